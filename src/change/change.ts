@@ -1,0 +1,42 @@
+import { digest } from "../digest.ts";
+
+/** Past this many files a change counts as too large to list, wherever it is read. A rename is one file. */
+export const MAX_FILES = 3000;
+
+export interface Version {
+  /** As git writes it: 100644, 100755, 120000 (a link) or 160000 (a submodule, whose `blob` is a commit). */
+  mode: string;
+  blob: string;
+}
+
+export interface ChangedFile {
+  path: string;
+  /** Set for a rename. */
+  oldPath?: string;
+  before: Version | null;
+  after: Version | null;
+}
+
+/** What differs between the merge base and the head. */
+export interface Change {
+  files: ChangedFile[];
+  /** False past MAX_FILES. Nothing may be skipped on such a list. */
+  complete: boolean;
+  /** Contents by blob id. One that is larger than `maxBytes`, or cannot be read, is left out of the answer. */
+  readBlobs(ids: string[], maxBytes: number): Promise<Map<string, Uint8Array>>;
+}
+
+/** Every changed path; a rename counts under both names. */
+export const changedPaths = (files: ChangedFile[]): string[] =>
+  files.flatMap(({ path, oldPath }) => (oldPath === undefined ? [path] : [oldPath, path]));
+
+/** Each path with its mode and blob at both ends. It does not depend on which files were paired as renames. */
+export function fingerprint(files: ChangedFile[]): string {
+  const side = (path: string, end: string, version: Version | null) =>
+    version ? [`${path}\0${end} ${version.mode} ${version.blob}`] : [];
+  return digest(
+    files
+      .flatMap((file) => [...side(file.oldPath ?? file.path, "-", file.before), ...side(file.path, "+", file.after)])
+      .sort(),
+  );
+}

@@ -1,0 +1,17 @@
+/** Something wrong in a file that a user wrote. The message holds the remedy. */
+export interface Problem {
+  file: string;
+  line: number;
+  message: string;
+}
+
+export const describeProblem = ({ file, line, message }: Problem): string => `${file}:${line}: ${message}`;
+
+/** We could not do the work, for a reason that the user can fix. Shown without a stack trace. */
+export class UserError extends Error {
+  constructor(cause: string, remedy: string) {
+    super(`${cause} ${remedy}`);
+  }
+}
+
+export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
