@@ -1,0 +1,81 @@
+import { spawn } from "node:child_process";
+import { existsSync } from "node:fs";
+import { UserError } from "../problem.ts";
+
+/** Git sets these for its hooks. Left in place, they would point us at another repository or index. */
+const INHERITED =
+  /^GIT_(DIR|WORK_TREE|COMMON_DIR|INDEX_FILE|PREFIX|NAMESPACE|OBJECT_DIRECTORY|ALTERNATE_\w+|\w+_PATHSPECS)$/;
+
+export interface GitOptions {
+  input?: string;
+  env?: Record<string, string>;
+}
+
+export interface GitAnswer {
+  ok: boolean;
+  stdout: Buffer;
+  stderr: string;
+}
+
+/** Runs git and leaves a failure to the caller. Its messages are in English, so that they can be matched. */
+export function tryGit(cwd: string, args: string[], { input, env }: GitOptions = {}): Promise<GitAnswer> {
+  const own = Object.fromEntries(Object.entries(process.env).filter(([name]) => !INHERITED.test(name)));
+  return new Promise((resolve, reject) => {
+    const child = spawn("git", args, {
+      cwd,
+      env: { ...own, LANGUAGE: "en", LC_MESSAGES: "C", GIT_OPTIONAL_LOCKS: "0", ...env },
+      stdio: [input === undefined ? "ignore" : "pipe", "pipe", "pipe"],
+      windowsHide: true,
+    });
+    const stdout: Buffer[] = [];
+    const stderr: Buffer[] = [];
+    child.stdout?.on("data", (chunk: Buffer) => stdout.push(chunk));
+    child.stderr?.on("data", (chunk: Buffer) => stderr.push(chunk));
+    // If git stops reading, its exit code says why.
+    child.stdin?.on("error", () => {}).end(input);
+    child.on("error", (error) => reject(cannotStart(cwd, error)));
+    child.on("close", (code) =>
+      resolve({ ok: code === 0, stdout: Buffer.concat(stdout), stderr: Buffer.concat(stderr).toString().trim() }),
+    );
+  });
+}
+
+export async function gitBytes(cwd: string, args: string[], options?: GitOptions): Promise<Buffer> {
+  const { ok, stdout, stderr } = await tryGit(cwd, args, options);
+  if (!ok) throw gitFailed(stderr);
+  return stdout;
+}
+
+/** Git's output without its last line end. A failure is a UserError. */
+export async function git(cwd: string, args: string[], options?: GitOptions): Promise<string> {
+  return (await gitBytes(cwd, args, options)).toString().replace(/\n$/, "");
+}
+
+export const gitFailed = (stderr: string): UserError =>
+  new UserError(`git failed: ${stderr || "it gave no reason"}\n`, "Fix that and try again.");
+
+function cannotStart(cwd: string, error: Error): UserError {
+  if (!existsSync(cwd)) return new UserError(`The folder ${cwd} does not exist.`, "Name a folder in a git repository.");
+  return new UserError(`Could not start git (${error.message}).`, "Install git and put it on PATH.");
+}
+
+export interface Repository {
+  /** The top of the working tree or, where there is none, the git folder. */
+  root: string;
+  bare: boolean;
+  indexFile: string;
+  objectFolder: string;
+}
+
+export async function findRepository(cwd: string): Promise<Repository> {
+  const questions = ["--git-path", "index", "--git-path", "objects", "--absolute-git-dir", "--show-toplevel"];
+  // Without a working tree git fails at the last question, having answered the others.
+  const { ok, stdout, stderr } = await tryGit(cwd, ["rev-parse", "--path-format=absolute", ...questions]);
+  const [indexFile, objectFolder, gitFolder, top] = stdout.toString().split("\n");
+  if (indexFile?.startsWith("--")) throw new UserError("This git is too old.", "Install git 2.34 or later.");
+  if (indexFile && objectFolder && gitFolder) return { root: top || gitFolder, bare: !ok, indexFile, objectFolder };
+  if (!stderr.includes("not a git repository")) throw gitFailed(stderr);
+  throw new UserError(`${cwd} is not in a git repository.`, 'Go to your project\'s folder, or run "git init".');
+}
+
+export const findRoot = async (cwd: string): Promise<string> => (await findRepository(cwd)).root;

@@ -1,0 +1,99 @@
+import { existsSync, lstatSync, readdirSync, readFileSync, readlinkSync, type Stats } from "node:fs";
+import { join } from "node:path";
+import { UserError } from "../problem.ts";
+import { readGitBlobs } from "./git-blobs.ts";
+import { git } from "./git.ts";
+import type { Entry, Tree } from "./tree.ts";
+
+const partsOf = (path: string) => path.split("/").filter((part) => part !== "" && part !== ".");
+
+function kindOnDisk(stats: Stats | undefined): Entry["kind"] | null {
+  if (stats?.isSymbolicLink()) return "link";
+  if (stats?.isDirectory()) return "folder";
+  return stats?.isFile() ? "file" : null;
+}
+
+/** The files below a folder on disk. Its calls are synchronous inside: for a few small files that is the faster way. */
+export function diskTree(dir: string): Tree {
+  const look = (...parts: string[]) => lstatSync(join(dir, ...parts), { throwIfNoEntry: false });
+
+  /** Not through a link, nor into a submodule: a commit has nothing there either. */
+  const canEnter = (parts: string[]) =>
+    parts.every((part, index) => {
+      const folder = parts.slice(0, index + 1);
+      return part !== ".." && look(...folder)?.isDirectory() && !existsSync(join(dir, ...folder, ".git"));
+    });
+
+  return {
+    async list(folder) {
+      const parts = partsOf(folder);
+      if (!canEnter(parts)) return [];
+      return readdirSync(join(dir, ...parts)).flatMap((name) => {
+        const stats = look(...parts, name);
+        const kind = kindOnDisk(stats);
+        if (!stats || !kind || name === ".git") return [];
+        return [{ name, kind, size: kind === "folder" ? 0 : stats.size }];
+      });
+    },
+    async read(path) {
+      const parts = partsOf(path);
+      const kind = canEnter(parts.slice(0, -1)) ? kindOnDisk(look(...parts)) : null;
+      if (kind === "link") return readlinkSync(join(dir, ...parts), "buffer");
+      return kind === "file" ? readFileSync(join(dir, ...parts)) : null;
+    },
+  };
+}
+
+const KINDS: Record<string, Entry["kind"]> = { "040000": "folder", "160000": "folder", "120000": "link" };
+
+async function listCommitted(root: string, ref: string, parts: string[]): Promise<Map<string, Entry & { id: string }>> {
+  const entries = new Map<string, Entry & { id: string }>();
+  if (parts.includes("..")) return entries;
+  const prefix = parts.map((part) => `${part}/`).join("");
+  const args = ["--literal-pathspecs", "ls-tree", "-lz", "--full-tree", "--end-of-options", ref, prefix || "."];
+  for (const line of (await git(root, args)).split("\0")) {
+    const [, mode = "", id = "", size, path] = /^(\d+) \w+ (\w+) +(\S+)\t(.*)$/s.exec(line) ?? [];
+    // Asked for the inside of a submodule, git names the submodule itself.
+    if (!path?.startsWith(prefix)) continue;
+    const name = path.slice(prefix.length);
+    entries.set(name, { name, kind: KINDS[mode] ?? "file", size: Number(size) || 0, id });
+  }
+  return entries;
+}
+
+/** The files of a commit, or of a tree id. It needs no working tree. */
+export function commitTree(root: string, ref: string): Tree {
+  const listings = new Map<string, ReturnType<typeof listCommitted>>();
+  const list = (parts: string[]) => {
+    const listing = listings.get(parts.join("/")) ?? listCommitted(root, ref, parts);
+    listings.set(parts.join("/"), listing);
+    return listing;
+  };
+
+  // Reads that are asked for together share one git process.
+  let waiting: string[] = [];
+  let batch: Promise<Map<string, Uint8Array>> | null = null;
+  const readWaiting = async () => {
+    await new Promise((resolve) => setImmediate(resolve));
+    const ids = waiting;
+    waiting = [];
+    batch = null;
+    return readGitBlobs(root, ids, Number.POSITIVE_INFINITY);
+  };
+
+  return {
+    async list(folder) {
+      return [...(await list(partsOf(folder))).values()].map(({ name, kind, size }) => ({ name, kind, size }));
+    },
+    async read(path) {
+      const parts = partsOf(path);
+      const entry = (await list(parts.slice(0, -1))).get(parts.at(-1) ?? "");
+      if (!entry || entry.kind === "folder") return null;
+      waiting.push(entry.id);
+      batch ??= readWaiting();
+      const bytes = (await batch).get(entry.id);
+      if (bytes) return bytes;
+      throw new UserError(`git does not have the contents of ${path} at ${ref}.`, 'Run "git fetch" and try again.');
+    },
+  };
+}

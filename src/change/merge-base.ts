@@ -1,0 +1,55 @@
+import { UserError } from "../problem.ts";
+import { git, tryGit } from "./git.ts";
+
+/** The last two are for a CI checkout, which has neither origin/HEAD nor local branches. */
+const DEFAULT_BASES = [
+  "refs/remotes/origin/HEAD",
+  "refs/heads/main",
+  "refs/heads/master",
+  "refs/remotes/origin/main",
+  "refs/remotes/origin/master",
+];
+
+/** The first of the usual bases that exists. */
+export async function defaultBase(cwd: string): Promise<string | null> {
+  const found = (await git(cwd, ["for-each-ref", "--format=%(refname)", ...DEFAULT_BASES])).split("\n");
+  return DEFAULT_BASES.find((name) => found.includes(name)) ?? null;
+}
+
+export async function findCommit(cwd: string, ref: string): Promise<string | null> {
+  const { ok, stdout } = await tryGit(cwd, ["rev-parse", "--verify", "-q", "--end-of-options", `${ref}^{commit}`]);
+  return ok ? stdout.toString().trim() : null;
+}
+
+export const unknownCommit = (flag: string, ref: string): UserError =>
+  new UserError(
+    `${flag} "${ref}" is not a branch, tag or commit here.`,
+    'Check the name with "git branch --all", or get it with "git fetch".',
+  );
+
+/** Where the change starts. In a repository with no commit that is the empty tree, so that every file is new. */
+export async function findMergeBase(cwd: string, given: string | undefined, head = "HEAD"): Promise<string> {
+  const base = given ?? (await defaultBase(cwd));
+  if (base === null) {
+    if (!(await findCommit(cwd, head))) return git(cwd, ["hash-object", "-t", "tree", "--stdin"], { input: "" });
+    throw new UserError(
+      "There is no origin/HEAD, main or master to compare with.",
+      'Name the branch that you will merge into with --base, or run "git remote set-head origin --auto".',
+    );
+  }
+  const { ok, stdout } = await tryGit(cwd, ["merge-base", "--end-of-options", base, head]);
+  if (ok) return stdout.toString().trim();
+  throw await whyNoMergeBase(cwd, base, head);
+}
+
+async function whyNoMergeBase(cwd: string, base: string, head: string): Promise<UserError> {
+  if (!(await findCommit(cwd, base))) return unknownCommit("--base", base);
+  const name = base.replace(/^refs\/(heads|remotes)\//, "");
+  if ((await git(cwd, ["rev-parse", "--is-shallow-repository"])) === "true") {
+    return new UserError(
+      `This clone is shallow, and has no merge base of ${name} and ${head}.`,
+      'Run "git fetch --unshallow", or give actions/checkout "fetch-depth: 0".',
+    );
+  }
+  return new UserError(`${name} and ${head} share no history.`, "Name the branch that you started from with --base.");
+}

@@ -1,0 +1,66 @@
+import { copyFileSync, existsSync, mkdtempSync, rmSync, statSync, utimesSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { UserError } from "../problem.ts";
+import { findRepository, git, gitFailed, type Repository, tryGit } from "./git.ts";
+
+/** Points git at a private index that holds the working tree, and at the objects which that needs. */
+type StagedEnv = Record<string, string>;
+
+/** Settings that would write into .git, run the user's hooks or refuse a file. */
+const QUIET = ["core.splitIndex=false", "core.hooksPath=/dev/null", "core.safecrlf=false"].flatMap((s) => ["-c", s]);
+
+/** The id of the tree that `git add -A && git commit` would make now. It writes nothing into .git. */
+export const snapshot = async (root: string): Promise<string> => snapshotOf(await findRepository(root));
+
+export const snapshotOf = (repository: Repository): Promise<string> =>
+  withStaged(repository, (env) => git(repository.root, [...QUIET, "write-tree"], { env }));
+
+/** Git itself stages the files, so that line ends, filters and modes come out as they will in a commit. */
+export async function withStaged<T>(repository: Repository, use: (env: StagedEnv) => Promise<T>): Promise<T> {
+  if (repository.bare) {
+    throw new UserError(`${repository.root} has no working tree.`, "Go to a checkout, or name a commit with --head.");
+  }
+  const scratch = mkdtempSync(join(tmpdir(), "verify-cycles-"));
+  const env = {
+    GIT_INDEX_FILE: join(scratch, "index"),
+    GIT_OBJECT_DIRECTORY: scratch,
+    // Quoted, because a colon would part two folders.
+    GIT_ALTERNATE_OBJECT_DIRECTORIES: JSON.stringify(repository.objectFolder),
+  };
+  try {
+    copyIndex(repository.indexFile, env.GIT_INDEX_FILE);
+    await stage(repository.root, env);
+    await stageEditedSubmodules(repository.root, env);
+    return await use(env);
+  } finally {
+    rmSync(scratch, { recursive: true, force: true });
+  }
+}
+
+function copyIndex(from: string, to: string): void {
+  const stats = statSync(from, { throwIfNoEntry: false });
+  if (!stats) return;
+  copyFileSync(from, to);
+  // Git rereads the files that are as new as the index. A copy with today's date would hide an edit to one of them.
+  utimesSync(to, stats.atime, Math.floor(stats.mtimeMs / 1000));
+}
+
+async function stage(root: string, env: StagedEnv): Promise<void> {
+  const { ok, stderr } = await tryGit(root, [...QUIET, "add", "--all", "--sparse", "--ignore-errors"], { env });
+  if (ok) return;
+  // A nested repository with no commit cannot be in any commit of ours. Every other failure hides a file from us.
+  const errors = stderr.split("\n").filter((line) => /^(error|fatal):/.test(line));
+  const harmless = /^error: ('.*\/' does not have a commit checked out|unable to index file '.*\/')$/;
+  if (errors.length === 0 || !errors.every((line) => harmless.test(line))) throw gitFailed(stderr);
+}
+
+/** Git records only a submodule's commit. One with uncommitted edits gets the id of its own snapshot instead. */
+async function stageEditedSubmodules(root: string, env: StagedEnv): Promise<void> {
+  if (!existsSync(join(root, ".gitmodules"))) return;
+  const listing = await git(root, ["diff-files", "--raw", "-z", "--ignore-submodules=none"], { env });
+  for (const [, path = ""] of listing.matchAll(/:160000 160000 [^\0]*\0([^\0]*)\0/g)) {
+    const entry = `160000,${await snapshot(join(root, path))},${path}`;
+    await git(root, [...QUIET, "update-index", "--cacheinfo", entry], { env });
+  }
+}

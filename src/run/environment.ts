@@ -1,0 +1,12 @@
+const OURS = [
+  /^OPENAI_/,
+  /^VERIFY_CYCLES_MODEL/,
+  // The Action's inputs and the runner's tokens.
+  /^(INPUT_|ACTIONS_\w*(TOKEN|URL))/,
+  // Writing to these files would steer the later steps of the job.
+  /^GITHUB_(OUTPUT|ENV|PATH|STATE|STEP_SUMMARY)$/,
+];
+
+/** A command may be code from a pull request, so it gets none of what we were trusted with. */
+export const withoutSecrets = (env: NodeJS.ProcessEnv): NodeJS.ProcessEnv =>
+  Object.fromEntries(Object.entries(env).filter(([name]) => !OURS.some((ours) => ours.test(name.toUpperCase()))));

@@ -1,0 +1,123 @@
+import { type ChildProcess, spawn } from "node:child_process";
+import { UserError } from "../problem.ts";
+import { withoutSecrets } from "./environment.ts";
+import { ProcessTree, unlessExiting } from "./process-tree.ts";
+
+const TAIL_CHARACTERS = 16_384;
+/** More than the pipes can hold when a command exits. */
+const PIPE_CHARACTERS = 2 ** 20;
+/** How long a background job that holds the pipes may keep us after the command has exited. */
+const LINGER_MS = 250;
+/** A longer delay would make setTimeout fire at once. */
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+/** While a promise that it returns is pending, the command's output waits. */
+export type OnOutput = (text: string, stream: "stdout" | "stderr") => void | Promise<void>;
+
+export interface CommandOptions {
+  cwd: string;
+  timeoutMs: number;
+  /** Its standard input. Without this it has none. */
+  input?: string;
+  /** Added to our own environment, after our secrets have been taken out of that. */
+  env?: Record<string, string | undefined>;
+  onOutput?: OnOutput;
+  /** Aborting ends the command, which then has no exit code. */
+  signal?: AbortSignal;
+}
+
+export interface CommandResult {
+  /** Null when it was ended by a signal, a timeout or an abort. */
+  code: number | null;
+  timedOut: boolean;
+  /** The end of its output, both streams together. */
+  tail: string;
+  ms: number;
+}
+
+export async function runCommand(command: string, options: CommandOptions): Promise<CommandResult> {
+  const tree = new ProcessTree();
+  try {
+    return await runInTree(tree, command, options);
+  } finally {
+    await tree.close();
+  }
+}
+
+/** Background jobs of the command live until the tree is closed. */
+export async function runInTree(tree: ProcessTree, command: string, options: CommandOptions): Promise<CommandResult> {
+  const { cwd, timeoutMs, input, env, onOutput, signal } = options;
+  if (signal?.aborted) return { code: null, timedOut: false, tail: "", ms: 0 };
+
+  const started = performance.now();
+  const child = spawn("bash", ["--noprofile", "--norc", "-eo", "pipefail", "-c", "--", command], {
+    cwd,
+    env: { ...withoutSecrets(process.env), ...env, ...tree.env },
+    stdio: [input === undefined ? "ignore" : "pipe", "pipe", "pipe"],
+    detached: process.platform !== "win32",
+    windowsHide: true,
+  });
+  tree.add(child);
+  // A command is free not to read its input.
+  child.stdin?.on("error", () => {}).end(input);
+  const tail = followOutput(child, onOutput);
+
+  let timedOut = false;
+  const end = () => void tree.end();
+  const expire = () => {
+    timedOut = true;
+    end();
+  };
+  const timer = setTimeout(expire, Math.min(timeoutMs, LONGEST_TIMER_MS));
+  child.once("exit", () => clearTimeout(timer));
+  signal?.addEventListener("abort", end);
+  try {
+    const code = await exitCodeOf(child, cwd);
+    await unlessExiting();
+    // A command that traps TERM and exits 0 has not passed.
+    return { code: tree.ended ? null : code, timedOut, tail: tail(), ms: Math.round(performance.now() - started) };
+  } finally {
+    clearTimeout(timer);
+    signal?.removeEventListener("abort", end);
+  }
+}
+
+function exitCodeOf(child: ChildProcess, cwd: string): Promise<number | null> {
+  return new Promise((resolve, reject) => {
+    child.on("error", ({ message }) => {
+      const remedy = "Install bash and put it on PATH; on Windows it comes with Git.";
+      reject(new UserError(`Could not start bash in ${cwd} (${message}).`, remedy));
+    });
+    child.on("exit", (code) => {
+      // setImmediate lets what is in the pipes be read first, however busy the machine was.
+      const linger = setTimeout(() => setImmediate(resolve, code), LINGER_MS);
+      child.on("close", () => {
+        clearTimeout(linger);
+        resolve(code);
+      });
+    });
+  });
+}
+
+/** Passes output on at the pace of its reader, and returns a way to get the end of it. */
+function followOutput(child: ChildProcess, onOutput?: OnOutput): () => string {
+  let tail = "";
+  // What the command left in the pipes is read at once, so that a slow reader does not lose it.
+  let withoutWaiting = 0;
+  child.once("exit", () => {
+    withoutWaiting = PIPE_CHARACTERS;
+  });
+  for (const name of ["stdout", "stderr"] as const) {
+    const stream = child[name];
+    child.once("exit", () => stream?.resume());
+    stream?.setEncoding("utf8").on("data", (text: string) => {
+      tail = (text.length < TAIL_CHARACTERS ? tail + text : text).slice(-TAIL_CHARACTERS);
+      withoutWaiting -= text.length;
+      const taken = onOutput?.(text, name);
+      if (!taken || withoutWaiting > 0) return;
+      stream.pause();
+      void taken.finally(() => stream.resume());
+    });
+  }
+  return () => tail;
+}
