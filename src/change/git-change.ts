@@ -2,7 +2,7 @@ import { type Change, type ChangedFile, MAX_FILES, type Version } from "./change
 import { readGitBlobs } from "./git-blobs.ts";
 import { findRepository, git, type Repository } from "./git.ts";
 import { findCommit, findMergeBase, unknownCommit } from "./merge-base.ts";
-import { withStaged } from "./snapshot.ts";
+import { withStaged, writeTree } from "./snapshot.ts";
 
 export interface Range {
   base?: string;
@@ -13,6 +13,8 @@ export interface Range {
 export interface GitChange extends Change {
   /** A commit, or the empty tree in a repository that has none. */
   mergeBase: string;
+  /** The id of the tree at which the change ends: the head's, or the snapshot of the working tree. */
+  tree: string;
 }
 
 // Plumbing commands with these flags give one answer whatever the user's git config says.
@@ -23,22 +25,25 @@ export async function readGitChange(root: string, { base, head }: Range = {}): P
   const commit = await findCommit(root, head);
   if (!commit) throw unknownCommit("--head", head);
   const mergeBase = await findMergeBase(root, base, head);
-  const listing = await git(root, ["diff-tree", ...DIFF, mergeBase, commit, "--"]);
-  return { ...parseListing(listing), mergeBase, readBlobs: (ids, maxBytes) => readGitBlobs(root, ids, maxBytes) };
+  const [listing, tree] = await Promise.all([
+    git(root, ["diff-tree", ...DIFF, mergeBase, commit, "--"]),
+    git(root, ["rev-parse", `${commit}^{tree}`]),
+  ]);
+  return { ...parseListing(listing), mergeBase, tree, readBlobs: (ids, maxBytes) => readGitBlobs(root, ids, maxBytes) };
 }
 
-export async function readWorkingChange(repository: Repository, base?: string): Promise<GitChange> {
+async function readWorkingChange(repository: Repository, base?: string): Promise<GitChange> {
   const { root } = repository;
   const starting = findMergeBase(root, base);
-  const [listing, mergeBase] = await Promise.all([
-    withStaged(repository, async (env) =>
-      git(root, ["diff-index", "--cached", ...DIFF, await starting, "--"], { env }),
-    ),
-    starting,
-  ]);
+  const reading = withStaged(repository, async (env) => {
+    const args = ["diff-index", "--cached", ...DIFF, await starting, "--"];
+    return Promise.all([git(root, args, { env }), writeTree(root, env)]);
+  });
+  const [mergeBase, [listing, tree]] = await Promise.all([starting, reading]);
   return {
     ...parseListing(listing),
     mergeBase,
+    tree,
     // Staging again leaves no folder to clean up later. A file edited since then has a new id, and so is left out.
     readBlobs: (ids, maxBytes) => withStaged(repository, (env) => readGitBlobs(root, ids, maxBytes, env)),
   };

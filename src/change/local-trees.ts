@@ -13,15 +13,19 @@ function kindOnDisk(stats: Stats | undefined): Entry["kind"] | null {
   return stats?.isFile() ? "file" : null;
 }
 
-/** The files below a folder on disk. Its calls are synchronous inside: for a few small files that is the faster way. */
-export function diskTree(dir: string): Tree {
+/**
+ * The files below a folder on disk. `opened` names a folder in it to read even if it is a repository of its own.
+ * The calls are synchronous inside: for a few small files that is the faster way.
+ */
+export function diskTree(dir: string, opened?: string): Tree {
   const look = (...parts: string[]) => lstatSync(join(dir, ...parts), { throwIfNoEntry: false });
 
   /** Not through a link, nor into a submodule: a commit has nothing there either. */
   const canEnter = (parts: string[]) =>
     parts.every((part, index) => {
       const folder = parts.slice(0, index + 1);
-      return part !== ".." && look(...folder)?.isDirectory() && !existsSync(join(dir, ...folder, ".git"));
+      if (part === ".." || !look(...folder)?.isDirectory()) return false;
+      return folder.join("/") === opened || !existsSync(join(dir, ...folder, ".git"));
     });
 
   return {

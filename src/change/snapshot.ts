@@ -11,10 +11,11 @@ type StagedEnv = Record<string, string>;
 const QUIET = ["core.splitIndex=false", "core.hooksPath=/dev/null", "core.safecrlf=false"].flatMap((s) => ["-c", s]);
 
 /** The id of the tree that `git add -A && git commit` would make now. It writes nothing into .git. */
-export const snapshot = async (root: string): Promise<string> => snapshotOf(await findRepository(root));
+export const snapshot = async (root: string): Promise<string> =>
+  withStaged(await findRepository(root), (env) => writeTree(root, env));
 
-export const snapshotOf = (repository: Repository): Promise<string> =>
-  withStaged(repository, (env) => git(repository.root, [...QUIET, "write-tree"], { env }));
+export const writeTree = (root: string, env: StagedEnv): Promise<string> =>
+  git(root, [...QUIET, "write-tree"], { env });
 
 /** Git itself stages the files, so that line ends, filters and modes come out as they will in a commit. */
 export async function withStaged<T>(repository: Repository, use: (env: StagedEnv) => Promise<T>): Promise<T> {
