@@ -1,0 +1,42 @@
+import { Command, CommanderError } from "commander";
+import manifest from "../../package.json" with { type: "json" };
+import { messageOf } from "../problem.ts";
+import { safeText } from "../render/terminal-text.ts";
+import { COMMANDS, type Define } from "./commands.ts";
+
+const DESCRIPTION = "Runs the checks that a change calls for. They are markdown files in .claude/verify-cycles/.";
+
+const HELP = `
+Start with "verify-cycles init", then "verify-cycles run".
+Exit 0: nothing blocks. 1: blocked. 2: could not run.`;
+
+export async function runProgram(args: string[]): Promise<void> {
+  const wanted = args[0] === "help" ? args[1] : args[0];
+  const program = new Command("verify-cycles")
+    .description(DESCRIPTION)
+    .version(manifest.version)
+    .addHelpText("after", HELP)
+    .showHelpAfterError("Add --help to see what is accepted.")
+    .exitOverride()
+    .enablePositionalOptions();
+
+  try {
+    for (const [name, summary] of Object.entries(COMMANDS)) {
+      const command = program.command(name).description(summary);
+      if (name === wanted) ((await import(`./commands/${name}.ts`)) as { default: Define }).default(command);
+    }
+    await program.parseAsync(args, { from: "user" });
+  } catch (error) {
+    reportError(error, args);
+  }
+}
+
+function reportError(error: unknown, args: string[]): void {
+  // The parser also throws after --help and --version, and has printed what it had to say.
+  const fromParser = error instanceof CommanderError;
+  if (fromParser && error.exitCode === 0) return;
+  process.exitCode = 2;
+  if (!fromParser) console.error(`verify-cycles: ${safeText(messageOf(error))}`);
+  const ownArgs = args.includes("--") ? args.slice(0, args.indexOf("--")) : args;
+  if (ownArgs.includes("--json")) console.log(JSON.stringify({ error: messageOf(error) }));
+}
