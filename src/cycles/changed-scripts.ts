@@ -1,0 +1,163 @@
+import { posix } from "node:path";
+import type { Tree } from "../change/tree.ts";
+import { decodeText } from "../markdown/decode.ts";
+import type { Cycle } from "./cycle.ts";
+import { joinPath } from "./links.ts";
+import { isRunBy, type PackageCall, readPackageCall, scriptsIn } from "./package-scripts.ts";
+import { scriptsStartedBy } from "./scripts.ts";
+import { type Call, callsOf, fromRoot, resolvePath } from "./shell.ts";
+import { commandsFor, includesOf, readTaskCall, type TaskCall } from "./task-files.ts";
+
+type Trees = { before: Tree; after: Tree };
+
+const NEVER_A_SCRIPT = /\.(?:md|mdx|rst|adoc|png|jpe?g|gif|svg|webp|ico|pdf|s?css|html|lock|snap|woff2?)$/i;
+const LOOKS_LIKE_A_SCRIPT = /\.(?:ba)?sh$|\/(?:scripts?|bin|tools)\/|\/Makefile$/;
+/** Shell scripts are followed into what they start. The wrappers of Gradle and Maven start nothing of ours. */
+const SHELL_SCRIPT = /\.(?:ba|z)?sh$|(?:^|\/)(?!gradlew$|mvnw$)[^./]+$/;
+const OWN_FOLDER =
+  /\$\(dirname (?:-- )?"?\$\{?(?:0|BASH_SOURCE(?:\[0\])?)\}?"?\)|\$\{0%\/\*\}|\$\{?(?:SCRIPT_?DIR|DIR|HERE)\b\}?/gi;
+/** Settings of .npmrc that decide what running a script does. */
+const SCRIPT_SETTINGS = /^\s*(?:script-shell|ignore-scripts|node-options|if-present|workspaces?)\b.*/gm;
+
+/**
+ * What this change does to the scripts that the cycles' commands start. The walk follows the old text: it leads to the
+ * same places as the new one up to the first difference, and that is reported.
+ */
+export async function changedScripts(cycles: Cycle[], paths: string[], trees: Trees): Promise<string[]> {
+  const search = new Search(paths, trees);
+  const commands = cycles.flatMap((cycle) => cycle.run);
+  if (paths.some((path) => !NEVER_A_SCRIPT.test(path)))
+    await Promise.all(commands.map((one) => search.command(one, "")));
+  return [...search.found].sort();
+}
+
+class Search {
+  readonly found = new Set<string>();
+  readonly #changed: Set<string>;
+  readonly #trees: Trees;
+  readonly #visited = new Set<string>();
+  readonly #texts = new Map<string, Promise<string | null>>();
+
+  constructor(paths: string[], trees: Trees) {
+    this.#changed = new Set(paths);
+    this.#trees = trees;
+  }
+
+  async command(text: string, folder: string | null): Promise<void> {
+    await Promise.all(callsOf(text, folder).map((call) => this.#call(call)));
+  }
+
+  async #call(call: Call): Promise<void> {
+    if (!this.#isNew(call)) return;
+    const packageCall = readPackageCall(call);
+    const taskCall = readTaskCall(call);
+    await Promise.all([
+      ...scriptsStartedBy(call).map((path) => this.#script(path, call.folder)),
+      packageCall && this.#packages(packageCall),
+      taskCall && this.#tasks(taskCall),
+      ...(call.words[0] === "concurrently" ? call.words.slice(1).map((word) => this.command(word, call.folder)) : []),
+    ]);
+  }
+
+  async #script(path: string, folder: string | null): Promise<void> {
+    if (this.#report(path) || !SHELL_SCRIPT.test(path)) return;
+    const text = await this.#read("before", path);
+    if (text === null || /^#!(?!.*sh\b)/.test(text)) return;
+    const own = fromRoot(posix.dirname(path));
+    // A link reads as its target, which is relative to the link's own folder.
+    const link = /^\S+$/.test(text) && resolvePath("", `${own}/${text}`);
+    if (link) this.#report(link);
+    await this.command(
+      text.replace(OWN_FOLDER, () => own),
+      folder,
+    );
+  }
+
+  async #tasks({ folder, files, targets }: TaskCall): Promise<void> {
+    if (files.filter((file) => this.#report(file)).length > 0) return;
+    const texts: string[] = [];
+    for (const file of files) {
+      if (texts.length === 0) texts.push(...[await this.#read("before", file)].filter((text) => text !== null));
+    }
+    for (const text of texts) {
+      for (const name of includesOf(text)) {
+        // `include mk/*.mk` takes in whatever starts and ends like that.
+        const [start = "", end] = joinPath(folder, name).replace(/^\.\//, "").split("*");
+        if (end !== undefined)
+          [...this.#changed]
+            .filter((path) => path.startsWith(start) && path.endsWith(end))
+            .forEach((path) => this.#report(path));
+        const file = resolvePath(folder, name);
+        if (file && !this.#report(file) && this.#isNew([file, folder, targets]))
+          texts.push((await this.#read("before", file)) ?? "");
+      }
+    }
+    await Promise.all(commandsFor(texts.join("\n"), targets).map((line) => this.command(line, folder)));
+  }
+
+  async #packages(call: PackageCall): Promise<void> {
+    const folders = call.workspaces.length > 0 ? this.#touchedPackages() : [call.folder];
+    await Promise.all([
+      ...folders.map((folder) => this.#package(folder, call)),
+      this.#npmrc(joinPath(call.folder, ".npmrc")),
+    ]);
+  }
+
+  async #package(folder: string, call: PackageCall): Promise<void> {
+    const file = joinPath(folder, "package.json");
+    const [oldText, newText] = await Promise.all([this.#read("before", file), this.#read("after", file)]);
+    // A package manager looks for package.json in the folders above too.
+    if (oldText === null && folder !== "" && call.workspaces.length === 0) await this.#package(parentOf(folder), call);
+    // A package that is new cannot weaken the others of its workspace.
+    if (oldText === null && call.workspaces.length > 0) return;
+
+    const before = scriptsIn(oldText, folder, call.workspaces);
+    const after = scriptsIn(newText, folder, call.workspaces);
+    const names = [...new Set([...before.keys(), ...after.keys()])].filter((name) =>
+      call.names.some((wanted) => isRunBy(name, wanted)),
+    );
+    if (names.length === 0 && call.otherwise.length > 0) await this.#call({ words: call.otherwise, folder });
+    await Promise.all(
+      names.map(async (name) => {
+        if (before.get(name) === after.get(name)) await this.command(before.get(name) ?? "", folder);
+        else this.found.add(`${file} script "${name}"`);
+      }),
+    );
+  }
+
+  async #npmrc(file: string): Promise<void> {
+    if (!this.#changed.has(file)) return;
+    const [before, after] = await Promise.all([this.#read("before", file), this.#read("after", file)]);
+    if (String(before?.match(SCRIPT_SETTINGS) ?? "") !== String(after?.match(SCRIPT_SETTINGS) ?? ""))
+      this.found.add(file);
+  }
+
+  /** The folders in which this change could have touched a workspace package's scripts. */
+  #touchedPackages(): string[] {
+    const folders = [...this.#changed].flatMap((path) => {
+      if (posix.basename(path) === "package.json") return [parentOf(path)];
+      const above = parentOf(path).split("/").slice(0, 3);
+      return LOOKS_LIKE_A_SCRIPT.test(path) ? above.map((_, index) => above.slice(0, index + 1).join("/")) : [];
+    });
+    return [...new Set(folders)];
+  }
+
+  #report(path: string): boolean {
+    if (this.#changed.has(path)) this.found.add(path);
+    return this.#changed.has(path);
+  }
+
+  #isNew(step: unknown): boolean {
+    return this.#visited.size < this.#visited.add(JSON.stringify(step)).size;
+  }
+
+  #read(wanted: keyof Trees, path: string): Promise<string | null> {
+    const side = this.#changed.has(path) ? wanted : "before";
+    const text =
+      this.#texts.get(`${side} ${path}`) ?? this.#trees[side].read(path).then((bytes) => bytes && decodeText(bytes));
+    this.#texts.set(`${side} ${path}`, text);
+    return text;
+  }
+}
+
+const parentOf = (path: string): string => path.slice(0, Math.max(0, path.lastIndexOf("/")));
