@@ -35,7 +35,7 @@ export async function readFrontMatter(text: string): Promise<FrontMatter> {
     const name = labelNamed(String(key));
     const meant = labelMeantBy(String(key));
     const items: unknown[] = isSeq(value) ? value.items : [value];
-    const values = items.map((item) => (isScalar(item) ? String(item.value ?? "").trim() : ""));
+    const values = items.map((item) => (isScalar(item) ? (item.source ?? "").trim() : ""));
     if (name) found.labels.push({ name, line: lineOf(key), values });
     else if (meant) found.nearMisses.push(notALabel(String(key), meant, lineOf(key)));
   }

@@ -93,8 +93,15 @@ export async function parseCycle(
   const { lines, unclosed } = readLines(front.body);
   const { labels, prose } = findLabels(lines);
   const draft: Draft = {
-    ...{ when: null, always: false, run: [], paths: [], check: null, approvers: [] },
-    ...{ everyMs: null, timeoutMs: null, leftOver: [] },
+    when: null,
+    always: false,
+    run: [],
+    paths: [],
+    check: null,
+    approvers: [],
+    everyMs: null,
+    timeoutMs: null,
+    leftOver: [],
   };
   const problems: Problem[] = [];
   const warn = (line: number, message: string, about?: LabelName) => {

@@ -16,9 +16,23 @@ export interface Block {
 // These constructs are also the ones on which crafted input takes the parser quadratic time. Without codeIndented, an
 // indented line is an ordinary one.
 const UNUSED = [
-  ...["attention", "autolink", "characterEscape", "characterReference", "codeText", "hardBreakEscape", "htmlText"],
-  ...["labelEnd", "labelStartImage", "labelStartLink", "definition", "blockQuote", "list", "codeIndented"],
-  ...["headingAtx", "setextUnderline", "thematicBreak"],
+  "attention",
+  "autolink",
+  "characterEscape",
+  "characterReference",
+  "codeText",
+  "hardBreakEscape",
+  "htmlText",
+  "labelEnd",
+  "labelStartImage",
+  "labelStartLink",
+  "definition",
+  "blockQuote",
+  "list",
+  "codeIndented",
+  "headingAtx",
+  "setextUnderline",
+  "thematicBreak",
 ];
 const FENCE = /^\s*(?:```|~~~)/;
 const MARKER_BEFORE_BLOCK = /^\s*(?:[-*+]|\d{1,9}[.)])\s+(?=```|~~~|<!--)/;

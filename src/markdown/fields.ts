@@ -14,7 +14,7 @@ export function readField(text: string): Field | null {
   if (name === undefined) return null;
   const field = (value: string) => ({ name: name.trim(), value: value.trim() });
   if (!open || close) return field(rest);
-  const mark = [...open].reverse().join("");
+  const mark = open.split("").reverse().join("");
   const inside = rest.trimStart();
   if (rest.startsWith(mark) || inside.startsWith(`${mark} `)) return field(inside.slice(mark.length));
   return field(rest.endsWith(mark) ? rest.slice(0, -mark.length) : rest);
