@@ -1,0 +1,94 @@
+import * as z from "zod/mini";
+import { Doubt } from "../doubt.ts";
+
+const MAX_REASON = 300;
+const DECISIONS = ["run", "skip", "unsure"] as const;
+
+export function oneLine(text: string): string {
+  const line = text.replace(/[\s\p{Cc}]+/gu, " ").trim();
+  return line.length > MAX_REASON ? `${line.slice(0, MAX_REASON - 1).replace(/\p{Cs}$/u, "")}…` : line;
+}
+
+const Decision = z.object({
+  id: z.string(),
+  file: z.catch(z.string(), ""),
+  reason: z.catch(z.string().check(z.overwrite(oneLine)), ""),
+  decision: z.pipe(z.string().check(z.trim(), z.toLowerCase()), z.enum(DECISIONS)),
+});
+export type Decision = z.infer<typeof Decision>;
+
+const Answer = z.object({ cycles: z.array(Decision), codes: z.optional(z.unknown()) });
+
+/** For servers that hold a model to a schema. The reason comes before the decision, so that it can inform it. */
+export function answerSchema(ids: string[]): Record<string, unknown> {
+  const text = { type: "string" };
+  const object = (properties: object) => ({
+    type: "object",
+    properties,
+    required: Object.keys(properties),
+    additionalProperties: false,
+  });
+  const decision = object({
+    id: { ...text, enum: ids },
+    file: text,
+    reason: text,
+    decision: { ...text, enum: DECISIONS },
+  });
+  return object({ cycles: { type: "array", minItems: 1, items: decision }, codes: text });
+}
+
+/**
+ * Reads the JSON wherever it stands in the reply. A reply can hold several answers, as when it quotes one that the
+ * diff planted. All of them count, so a quoted skip cannot outvote the model's own "run".
+ */
+export function readAnswer(reply: string, known: string[]): { cycles: Decision[]; codes: string } {
+  const invalid = (fault: string) =>
+    new Doubt(`The model's answer was invalid: ${fault}.`, "If that repeats, use a more capable model.");
+  const objects = findObjects(reply.replace(/^\s*<think>[^]*?<\/think>/, ""));
+  if (objects.length === 0) throw invalid("it was not the JSON that was asked for");
+
+  const { data: answers } = z.array(Answer).safeParse(objects);
+  if (!answers) throw invalid("it did not say run, skip or unsure for each cycle");
+  const cycles = answers.flatMap((answer) => answer.cycles);
+  if (cycles.some(({ id }) => !known.includes(id))) throw invalid("it named an unknown cycle");
+  return { cycles, codes: answers.map(({ codes }) => JSON.stringify(codes ?? "")).join(" ") };
+}
+
+/** Every outermost JSON object that has "cycles". */
+function findObjects(text: string): unknown[] {
+  const found: unknown[] = [];
+  const opening = /\{\s*"/g;
+  for (let match = opening.exec(text); match; match = opening.exec(text)) {
+    const end = closingBrace(text, match.index);
+    const value = end === -1 ? null : parse(text.slice(match.index, end + 1));
+    if (value && "cycles" in value) {
+      found.push(value);
+      opening.lastIndex = end;
+    } else if (/^\{\s*"(cycles|codes)"/.test(text.slice(match.index, match.index + 80))) {
+      // An answer that breaks off spoils the reply: it may have been the real one.
+      return [];
+    }
+  }
+  return found;
+}
+
+function closingBrace(text: string, start: number): number {
+  let depth = 0;
+  let inString = false;
+  for (let at = start; at < text.length; at++) {
+    const char = text[at];
+    if (inString && char === "\\") at++;
+    else if (char === '"') inString = !inString;
+    else if (!inString && char === "{") depth++;
+    else if (!inString && char === "}" && --depth === 0) return at;
+  }
+  return -1;
+}
+
+function parse(json: string): object | null {
+  try {
+    return JSON.parse(json) as object;
+  } catch {
+    return null;
+  }
+}

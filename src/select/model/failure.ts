@@ -1,0 +1,21 @@
+import { describeDuration } from "../../duration.ts";
+import { Doubt } from "../doubt.ts";
+import { maskSecrets } from "../show/secrets.ts";
+import { oneLine } from "./answer.ts";
+import { type Env, readModel } from "./settings.ts";
+
+export const timedOut = (timeoutMs: number): Doubt =>
+  new Doubt(
+    `The model timed out after ${describeDuration(timeoutMs)}.`,
+    "Try again, or raise VERIFY_CYCLES_MODEL_TIMEOUT.",
+  );
+
+/** A server's or a command's own words, fit for a public comment. Servers do echo the key that they refuse. */
+export function quote(text: string, env: Env): string {
+  const { key } = readModel(env);
+  let safe = text;
+  // A dummy key such as "x" counts only as a whole word, or the message would be unreadable.
+  if (key !== undefined && key.length >= 8) safe = safe.replaceAll(key, "[key]");
+  else if (key !== undefined) safe = safe.replace(/[\w-]+/g, (word) => (word === key ? "[key]" : word));
+  return oneLine(maskSecrets(safe.replace(/[\w-]{1,20}\*{3,}[\w-]*/g, "[key]"))).replace(/\.$/, "");
+}

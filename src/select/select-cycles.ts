@@ -1,0 +1,39 @@
+import type { Cycle } from "../cycles/cycle.ts";
+import { Doubt } from "./doubt.ts";
+import { hasModel, NO_MODEL, readLimits } from "./model/settings.ts";
+import { fallBack, noUsage } from "./outcome.ts";
+import { applyRules, TOO_MANY_FILES } from "./rules.ts";
+import type { Selected, SelectionRequest } from "./selection.ts";
+
+/** Decides every cycle. A failure of the model, or of reading the change for it, selects and never throws. */
+export async function selectCycles(request: SelectionRequest): Promise<Selected> {
+  const ruled = request.cycles.map((cycle) => applyRules(cycle, request));
+  const open = request.cycles.filter((_, index) => ruled[index] === null);
+  const { selections, warnings, usage } = await decideByModel(open, request);
+
+  if (!request.change.complete && ruled.some((selection) => selection?.by === "fallback")) {
+    warnings.push(`${TOO_MANY_FILES} No cycle was skipped. Split the change to get a selection.`);
+  }
+  const answers = selections.values();
+  return { selections: ruled.flatMap((selection) => selection ?? answers.next().value ?? []), warnings, usage };
+}
+
+async function decideByModel(open: Cycle[], request: SelectionRequest): Promise<Selected> {
+  if (open.length === 0) return { selections: [], warnings: [], usage: noUsage() };
+  if (!hasModel(request.env)) return fallBack(open, NO_MODEL);
+  const { askModel } = await import("./ask-model.ts");
+  return askModel(open, request);
+}
+
+/** What a model would be sent, one text for each request, whether or not one is set up or its answer is kept. */
+export async function showPrompts(request: SelectionRequest): Promise<string[]> {
+  const open = request.cycles.filter((cycle) => applyRules(cycle, request) === null);
+  if (open.length === 0) return [];
+  const { writePrompts } = await import("./show/prompt.ts");
+  try {
+    return (await writePrompts(open, request, readLimits(request.env))).map((prompt) => prompt.text);
+  } catch (error) {
+    if (error instanceof Doubt) return [];
+    throw error;
+  }
+}

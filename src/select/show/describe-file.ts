@@ -1,0 +1,100 @@
+import type { ChangedFile, Version } from "../../change/change.ts";
+import { Doubt } from "../doubt.ts";
+import { isBinary, isMinified, readText, saysGenerated, visible } from "./contents.ts";
+import type { SortedFile } from "./file-kind.ts";
+import { compare } from "./hunks.ts";
+import { summariseLockfile } from "./lockfile.ts";
+
+/** A built file whose diff is no longer than this is shown like any other. */
+const MAX_BUILT_CHARS = 3000;
+const SUBMODULE = "160000";
+const MODES: Record<string, string> = {
+  100644: "plain file",
+  100755: "executable",
+  120000: "link",
+  160000: "submodule",
+};
+
+export interface Description {
+  /** Hunks and notes. */
+  full: string[];
+  /** For a change that would not fit otherwise: less context, and no text of a deleted file. */
+  tight: string[];
+}
+
+export function headingOf({ path, oldPath, before, after }: ChangedFile): string {
+  const name = (text: string) => (/^[\w./@+-]+$/.test(text) ? text : visible(JSON.stringify(text)));
+  const modes = [...new Set([before, after].flatMap((version) => (version ? (MODES[version.mode] ?? []) : [])))];
+  const mode = modes.join() === "plain file" ? "" : ` (${modes.join(" -> ")})`;
+  if (oldPath !== undefined) return `renamed ${name(oldPath)} -> ${name(path)}${mode}`;
+  if (before && after) return `modified ${name(path)}${mode}`;
+  return `${after ? "added" : "deleted"} ${name(path)}${mode}`;
+}
+
+export function blobsNeeded({ kind, before, after }: SortedFile): string[] {
+  if (kind === "secret" || kind === "media" || before?.blob === after?.blob) return [];
+  return [before, after].flatMap((version) => (version && version.mode !== SUBMODULE ? version.blob : []));
+}
+
+const notes = (...lines: string[]): Description => {
+  const text = [lines.map((line) => `# ${line}`).join("\n")];
+  return { full: text, tight: text };
+};
+
+export function describeFile(file: SortedFile, blobs: Map<string, Uint8Array>): Description {
+  if (file.before?.blob === file.after?.blob) return notes("The contents are the same.");
+  if (file.kind === "secret") return notes("May hold secrets. Contents NOT SHOWN.");
+  if (file.kind === "media") return notes("Binary. Contents NOT SHOWN.");
+  if (blobsNeeded(file).some((id) => !blobs.has(id))) {
+    if (!file.after) return notes("The whole file is gone. Contents NOT SHOWN.");
+    if (file.kind === "bundle") return notes("A built file. Contents NOT SHOWN.");
+    throw new Doubt(
+      `${visible(file.path)} is too large, or could not be read, so the model cannot be shown the whole change.`,
+      "If the file is not large, try again.",
+    );
+  }
+
+  const bytesOf = (version: Version | null) =>
+    version?.mode === SUBMODULE ? Buffer.from(`Submodule at ${version.blob}\n`) : version && blobs.get(version.blob);
+  const [before, after] = [bytesOf(file.before), bytesOf(file.after)];
+  if ((!before || isBinary(file.oldPath ?? file.path, before)) && (!after || isBinary(file.path, after))) {
+    return notes(`Binary, ${before?.length ?? 0} -> ${after?.length ?? 0} bytes. Contents NOT SHOWN.`);
+  }
+  return describeText(file, before ? readText(before) : "", after ? readText(after) : "");
+}
+
+function describeText(file: SortedFile, before: string, after: string): Description {
+  if (file.kind === "lockfile") return notes("A lockfile, summarised:", ...summariseLockfile(file.path, before, after));
+
+  const [old, now] = [splitLines(before), splitLines(after)];
+  const hunksWith = compare(old.lines, now.lines);
+  const remarks: string[] = [];
+  if (before && after && old.ending !== now.ending) remarks.push(`# Line ends: ${old.ending} -> ${now.ending}.`);
+  if (before && after && before.replace(/\s+/g, "") === after.replace(/\s+/g, ""))
+    remarks.push("# Only white space differs.");
+  const full = [...remarks, ...hunksWith(3)];
+  if (full.length === 0) return notes(before || after ? "Only the encoding differs." : "The file is empty.");
+
+  const isLong = full.reduce((sum, hunk) => sum + hunk.length, 0) > MAX_BUILT_CHARS;
+  if (isLong && isBuilt(file, before, after)) {
+    return notes(`A built file, ${before.length} -> ${after.length} characters. Contents NOT SHOWN.`);
+  }
+  if (!file.after) return { full, tight: notes(`All its ${old.lines.length} lines are gone.`).tight };
+  return { full, tight: [...remarks, ...hunksWith(0)] };
+}
+
+/** Only what the file was before the change can vouch for it. A new one must be named as built, and be minified. */
+function isBuilt({ kind, before: existed }: SortedFile, before: string, after: string): boolean {
+  const named = kind === "built" || kind === "bundle";
+  if (!existed) return named && isMinified(after);
+  return named || (saysGenerated(before) && (after === "" || saysGenerated(after)));
+}
+
+/** Line ends that a whole file shares are said once. Mixed ones stay on their lines, where they show. */
+function splitLines(text: string): { lines: string[]; ending: string } {
+  const crlf = text.includes("\r\n") && !/(?<!\r)\n/.test(text);
+  const lines = text.split(crlf ? "\r\n" : "\n");
+  const closed = lines.at(-1) === "";
+  if (closed) lines.pop();
+  return { lines, ending: `${crlf ? "CRLF" : "LF"}${closed ? "" : " (none after the last line)"}` };
+}

@@ -1,0 +1,58 @@
+import { posix } from "node:path";
+
+const JSON_KEY =
+  /^\s{1,40}"(?!(?:\w*[dD]ependencies\w*|requires|engines|bin|funding|packages|locked|original|inputs)")(?:[^"\n]*node_modules\/)?(?<name>[^"\n]*)": \{\r?$/gm;
+const TOML_NAME = /^name = "(?<name>[^"\n]+)"/gm;
+
+/** For each lockfile, the line that starts a package's entry. Whatever an entry holds is compared, known or not. */
+const ENTRY_STARTS: Record<string, RegExp> = {
+  "package-lock.json": JSON_KEY,
+  "npm-shrinkwrap.json": JSON_KEY,
+  "packages.lock.json": JSON_KEY,
+  "Pipfile.lock": JSON_KEY,
+  "flake.lock": JSON_KEY,
+  "deno.lock": JSON_KEY,
+  "yarn.lock": /^"?(?<name>@?[^@\s"#]+)@.*:\r?$/gm,
+  "pnpm-lock.yaml": /^ {2}'?\/?(?<name>@?[^@\s']+)@(?<version>[^:('\s]+)/gm,
+  "bun.lock": /^ {4}"[^"\n]+": \["(?<name>@?[^@"\n]+)@(?<version>[^"\n]+)"/gm,
+  "Cargo.lock": TOML_NAME,
+  "poetry.lock": TOML_NAME,
+  "pdm.lock": TOML_NAME,
+  "uv.lock": TOML_NAME,
+  "composer.lock": /^ {12}"name": "(?<name>[^"\n]+)"/gm,
+  "go.sum": /^(?<name>\S+) (?<version>v[^\s/]+)/gm,
+  "Gemfile.lock": /^ {4}(?<name>\S+) \((?<version>[^)\n]+)\)/gm,
+  "Podfile.lock": /^ {2}- "?(?<name>\S+) \((?<version>\d[^)\n]*)\)/gm,
+  "gradle.lockfile": /^(?<name>[^:\s#]+:[^:\s]+):(?<version>[^=\s]+)=/gm,
+  "pubspec.lock": /^ {2}(?<name>\w+):\r?$/gm,
+  "mix.lock": /^ {2}"(?<name>\w+)": \{(?::hex, :\w+, "(?<version>[^"\n]+)")?/gm,
+  "Package.resolved": /^ +"(?:identity|package)" ?: "(?<name>[^"\n]+)"/gm,
+  ".terraform.lock.hcl": /^provider "(?<name>[^"\n]+)"/gm,
+};
+
+export const isLockfile = (path: string): boolean => Object.hasOwn(ENTRY_STARTS, posix.basename(path));
+
+export interface Entry {
+  name: string;
+  version: string;
+  text: string;
+}
+
+const VERSION = /^\s{0,40}"?version"? ?[:= ] ?"?([^"\s,]{1,80})/m;
+
+/** Every character of the file is in exactly one entry. */
+export function* readEntries(path: string, text: string): Generator<Entry> {
+  const starts = ENTRY_STARTS[posix.basename(path)];
+  let from = 0;
+  let named: Record<string, string | undefined> = { name: "(top of the file)", version: "" };
+  const entryUpTo = (to: number): Entry => {
+    const own = text.slice(from, to);
+    return { name: named.name || "(this project)", version: named.version ?? VERSION.exec(own)?.[1] ?? "", text: own };
+  };
+  for (const match of starts ? text.matchAll(starts) : []) {
+    yield entryUpTo(match.index);
+    from = match.index;
+    named = match.groups ?? {};
+  }
+  yield entryUpTo(text.length);
+}
