@@ -1,7 +1,7 @@
-import type { ChangedFile, Version } from "../../change/change.ts";
+import { type ChangedFile, changedPaths, type Version } from "../../change/change.ts";
 import { Doubt } from "../doubt.ts";
 import { isBinary, isMinified, readText, saysGenerated, visible } from "./contents.ts";
-import type { SortedFile } from "./file-kind.ts";
+import { mayBeBundled, type SortedFile } from "./file-kind.ts";
 import { compare } from "./hunks.ts";
 import { summariseLockfile } from "./lockfile.ts";
 
@@ -18,7 +18,7 @@ const MODES: Record<string, string> = {
 export interface Description {
   /** Hunks and notes. */
   full: string[];
-  /** For a change that would not fit otherwise: less context, and no text of a deleted file. */
+  /** For a change that would not fit otherwise: less context, and no text of a deleted or built file. */
   tight: string[];
 }
 
@@ -75,19 +75,23 @@ function describeText(file: SortedFile, before: string, after: string): Descript
   const full = [...remarks, ...hunksWith(3)];
   if (full.length === 0) return notes(before || after ? "Only the encoding differs." : "The file is empty.");
 
-  const isLong = full.reduce((sum, hunk) => sum + hunk.length, 0) > MAX_BUILT_CHARS;
-  if (isLong && isBuilt(file, before, after)) {
-    return notes(`A built file, ${before.length} -> ${after.length} characters. Contents NOT SHOWN.`);
+  const summary = (what: string) =>
+    notes(`${what}, ${before.length} -> ${after.length} characters. Contents NOT SHOWN.`);
+  if (isBuilt(file, before, after)) {
+    const isLong = full.reduce((sum, hunk) => sum + hunk.length, 0) > MAX_BUILT_CHARS;
+    return { ...summary("A built file"), ...(!isLong && { full }) };
   }
-  if (!file.after) return { full, tight: notes(`All its ${old.lines.length} lines are gone.`).tight };
+  if (!file.after) return { ...summary("The whole file is gone"), full };
   return { full, tight: [...remarks, ...hunksWith(0)] };
 }
 
-/** Only what the file was before the change can vouch for it. A new one must be named as built, and be minified. */
-function isBuilt({ kind, before: existed }: SortedFile, before: string, after: string): boolean {
-  const named = kind === "built" || kind === "bundle";
-  if (!existed) return named && isMinified(after);
-  return named || (saysGenerated(before) && (after === "" || saysGenerated(after)));
+/** Only what the file was before the change can vouch for it. Failing that, it must be named as built and be minified. */
+function isBuilt(file: SortedFile, before: string, after: string): boolean {
+  const namedAsBuilt = file.kind === "built" || file.kind === "bundle";
+  const allSides = (test: (text: string) => boolean) => [before, after].every((text) => text === "" || test(text));
+  if (before !== "" && (namedAsBuilt || allSides(saysGenerated))) return true;
+  const couldBe = namedAsBuilt || file.kind === "vendored" || changedPaths([file]).every(mayBeBundled);
+  return couldBe && allSides(isMinified);
 }
 
 /** Line ends that a whole file shares are said once. Mixed ones stay on their lines, where they show. */

@@ -29,9 +29,12 @@ const TOKENS = new RegExp(
 );
 
 // Each of these keeps its first group. A value holds no space or bracket, so that a mask cannot swallow a statement.
-const NAMED = String.raw`(?:passw(?:or)?d|passphrase|pwd|secret|token|credentials?|(?:api|access|private|secret|account|signing|encryption|auth)[_-]?key)(?:[_-]?(?:key|base|value|id))?["'\]]{0,2}\s{0,20}(?::\s?str(?:ing)?\s?=|:=|=>|[:=])\s{0,20}`;
+const NAMED = String.raw`(?:passw(?:or)?d|passphrase|pwd|secret|token|(?:api|access|private|secret|account|signing|encryption|auth)[_-]?key)(?:[_-]?(?:key|base|value|id))?["'\]]{0,2}\s{0,20}(?::\s?str(?:ing)?\s?=|:=|=>|[:=])\s{0,20}`;
 const VALUES = [
-  new RegExp(String.raw`(${NAMED}["'\x60])(?![$<{])[^\s"'\x60(){}]{6,}(?=["'\x60])`, "gi"),
+  new RegExp(
+    String.raw`(${NAMED}["'\x60])(?![$<{]|(?:required|optional|enabled|disabled|string|password)["'\x60])[^\s"'\x60(){}]{6,}(?=["'\x60])`,
+    "gi",
+  ),
   new RegExp(String.raw`(${NAMED})(?=[\w+/@!#%*~-]{0,80}\d)[\w+/=@!#%*~-]{6,}(?=$|[\s;&,"'])`, "gi"),
   /((?:PASSWORD|PASSWD|SECRET|TOKEN|_KEY)=)[\w+/=@!#%*~.-]{6,}(?=$|[\s;&"'])/g,
   /(:\/\/[^\s/:@"']{0,100}:)(?![$<{])[^\s/@"']{1,200}(?=@)/g,
