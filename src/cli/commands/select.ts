@@ -1,0 +1,50 @@
+import { openProject, type Project, type ProjectOptions } from "../../local/project.ts";
+import { select, selectionRequest } from "../../local/select.ts";
+import { safeText } from "../../render/terminal-text.ts";
+import { selectionLines, warningLines } from "../../render/terminal.ts";
+import { showPrompts } from "../../select/select-cycles.ts";
+import type { Define } from "../commands.ts";
+import { addProjectFlags } from "../project-flags.ts";
+import { openTerminal } from "../terminal.ts";
+
+const HELP = `
+The model comes from OPENAI_API_KEY, OPENAI_BASE_URL and VERIFY_CYCLES_MODEL, or from
+VERIFY_CYCLES_MODEL_COMMAND (such as "claude -p"). With none, every cycle that its
+Paths: cannot decide is selected.`;
+
+interface Flags extends ProjectOptions {
+  showPrompt?: boolean;
+  json?: boolean;
+}
+
+const define: Define = (command) => {
+  addProjectFlags(command)
+    .option("--show-prompt", "print what would be sent to the model, and send nothing")
+    .option("--json", "print one JSON object")
+    .addHelpText("after", HELP)
+    .action(async (flags: Flags) => {
+      const project = await openProject(process.cwd(), flags);
+      await (flags.showPrompt ? printPrompts(project, flags) : printSelection(project, flags));
+    });
+};
+
+async function printSelection(project: Project, { json }: Flags): Promise<void> {
+  const terminal = openTerminal(json ? process.stderr : process.stdout);
+  const report = await select(project).finally(terminal.progress("Selecting cycles"));
+  if (json) console.log(JSON.stringify(report, null, 2));
+  else terminal.print([...selectionLines(project, report), ...warningLines(report)]);
+}
+
+async function printPrompts(project: Project, { json }: Flags): Promise<void> {
+  const prompts = await showPrompts(selectionRequest(project));
+  if (json) return console.log(JSON.stringify({ prompts, warnings: project.warnings }, null, 2));
+  if (prompts.length === 0)
+    console.error('Nothing would be sent. "verify-cycles select" says what decides each cycle.');
+  for (const [index, prompt] of prompts.entries()) {
+    if (prompts.length > 1) console.error(`Request ${index + 1} of ${prompts.length}:`);
+    // A file or a pipe gets the exact text. A terminal or a CI log would obey what is in it.
+    console.log(process.stdout.isTTY || process.env.GITHUB_ACTIONS ? safeText(prompt) : prompt);
+  }
+}
+
+export default define;

@@ -1,0 +1,61 @@
+import type { Config } from "../config/config.ts";
+import { type Cycle, needsPerson } from "../cycles/cycle.ts";
+import type { Outcome } from "../run/run-cycle.ts";
+import type { Selection, Usage } from "../select/selection.ts";
+
+export type Result = Outcome["result"] | "manual";
+
+/** One cycle in the JSON of `list`, `select` and `run`. What a command does not know is null. */
+export interface CycleReport
+  extends Pick<Cycle, "id" | "title" | "file" | "kind" | "when" | "run" | "paths" | "check" | "checklist"> {
+  selected: boolean | null;
+  by: Selection["by"] | null;
+  reason: string | null;
+  result: Result | null;
+  /** Why it did not pass or did not run. */
+  detail?: string;
+  ms?: number;
+  /** The end of the output, when it did not pass. */
+  output?: string;
+  /** The whole cycle, when a person has to read it. */
+  text?: string;
+}
+
+export interface Report {
+  verdict: string | null;
+  cycles: CycleReport[];
+  warnings: string[];
+  usage?: Usage;
+}
+
+export function reportCycle(cycle: Cycle, selection?: Selection): CycleReport {
+  const { id, title, file, kind, when, run, paths, check, checklist } = cycle;
+  const { selected = null, by = null, reason = null } = selection ?? {};
+  return { id, title, file, kind, when, run, paths, check, checklist, selected, by, reason, result: null };
+}
+
+/** What became of a selected cycle. `outcome` is missing if its commands were not run. */
+export function reportResult(cycle: Cycle, outcome?: Outcome): Partial<CycleReport> {
+  const forPerson = needsPerson(cycle) ? { text: cycle.text } : {};
+  if (cycle.kind === "manual") return { result: "manual", ...forPerson };
+  if (outcome && outcome.result !== "passed") {
+    return { result: outcome.result, detail: outcome.detail, ms: outcome.ms, output: outcome.tail, ...forPerson };
+  }
+  if (cycle.check !== null) return { detail: `the check "${cycle.check}" must pass on the pull request`, ...forPerson };
+  if (!outcome) return { detail: "it is in agents.leave-to-ci; name it to run it here", ...forPerson };
+  return { result: "passed", ms: outcome.ms, ...forPerson };
+}
+
+export const isFailure = ({ result }: CycleReport): boolean =>
+  result === "failed" || result === "timed-out" || result === "script-not-found";
+
+export const isLeftToCi = ({ selected, result }: CycleReport): boolean => selected === true && result === null;
+
+export const isBlocked = ({ verdict }: Report): boolean => verdict?.startsWith("BLOCK:") ?? false;
+
+export function verdictOf(cycles: CycleReport[], check: Config["check"]): string {
+  const failure = cycles.find(isFailure);
+  if (failure) return `BLOCK:${failure.result === "script-not-found" ? failure.result : failure.id}:${failure.detail}`;
+  const waitsForPerson = check !== "disabled" && cycles.some(({ text }) => text !== undefined);
+  return waitsForPerson || cycles.some(isLeftToCi) ? "NEEDS_CHECK" : "APPROVED";
+}

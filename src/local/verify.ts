@@ -1,0 +1,61 @@
+import type { Cycle } from "../cycles/cycle.ts";
+import { UserError } from "../problem.ts";
+import type { OnOutput } from "../run/run-command.ts";
+import { type Outcome, runCycle } from "../run/run-cycle.ts";
+import { withCheckout } from "./checkout.ts";
+import type { Project } from "./project.ts";
+import { type Report, reportResult, verdictOf } from "./report.ts";
+import { select, type Wanted } from "./select.ts";
+
+export interface VerifyOptions extends Wanted {
+  /** Aborting ends the running command. `verify` then throws the signal's reason, and writes no receipt. */
+  signal?: AbortSignal;
+  onSelected?(report: Report): void;
+  onStart?(cycle: Cycle): void;
+  onOutput?: OnOutput;
+  onEnd?(cycle: Cycle, outcome: Outcome): void;
+}
+
+/** The report of `run`: selects, runs the commands and writes the receipt. It prints nothing. */
+export async function verify(project: Project, options: VerifyOptions = {}): Promise<Report> {
+  const { root, config } = project;
+  if (process.env.VERIFY_CYCLES_RUNNING === root) {
+    throw new UserError(
+      "A cycle started verify-cycles again, which would never end.",
+      "Have its script run the tests directly when VERIFY_CYCLES_RUNNING is set, as in docs/recipes.md.",
+    );
+  }
+
+  const selection = await select(project, options);
+  options.onSelected?.(selection);
+  const selected = project.cycles.filter((_, index) => selection.cycles[index]?.selected);
+  const asked = Boolean(options.all || options.ids?.length);
+  const toRun = selected.filter(
+    ({ id, run }) => run.length > 0 && (asked || !config.agents["leave-to-ci"].includes(id)),
+  );
+
+  const warnings = [...selection.warnings];
+  const outcomes = new Map<Cycle, Outcome>();
+  if (toRun.length > 0) {
+    await withCheckout(project, async (cwd) => {
+      if (cwd !== root)
+        warnings.push(`The commands ran in a temporary checkout of ${project.head}, with nothing installed.`);
+      for (const cycle of toRun) outcomes.set(cycle, await runWatched(cycle, cwd, options));
+    });
+  }
+
+  const cycles = selection.cycles.map((row, index) => {
+    const cycle = project.cycles[index];
+    return cycle && row.selected ? { ...row, ...reportResult(cycle, outcomes.get(cycle)) } : row;
+  });
+  return { ...selection, verdict: verdictOf(cycles, config.check), cycles, warnings };
+}
+
+async function runWatched(cycle: Cycle, cwd: string, options: VerifyOptions): Promise<Outcome> {
+  const { signal, onOutput } = options;
+  options.onStart?.(cycle);
+  const outcome = await runCycle(cycle, { cwd, onOutput, signal });
+  signal?.throwIfAborted();
+  options.onEnd?.(cycle, outcome);
+  return outcome;
+}

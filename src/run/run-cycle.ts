@@ -1,0 +1,52 @@
+import { existsSync } from "node:fs";
+import { basename, resolve } from "node:path";
+import type { Cycle } from "../cycles/cycle.ts";
+import { scriptsOf } from "../cycles/scripts.ts";
+import { describeDuration } from "../duration.ts";
+import { ProcessTree } from "./process-tree.ts";
+import { type CommandOptions, type CommandResult, runInTree } from "./run-command.ts";
+
+export interface Outcome {
+  result: "passed" | "failed" | "timed-out" | "script-not-found";
+  /** Such as "exit code 1", or the missing path. Empty for a pass. */
+  detail: string;
+  /** The end of the last command's output. */
+  tail: string;
+  ms: number;
+}
+
+type CycleOptions = Pick<CommandOptions, "cwd" | "onOutput" | "signal">;
+
+/** Runs the `Run:` lines in order, under one time limit. A server that one starts with `&` is there for the next. */
+export async function runCycle(cycle: Cycle, options: CycleOptions): Promise<Outcome> {
+  const tree = new ProcessTree();
+  const env = { VERIFY_CYCLES_RUNNING: options.cwd };
+  let outcome: Outcome = { result: "passed", detail: "", tail: "", ms: 0 };
+  try {
+    for (const command of cycle.run) {
+      const ended = await runInTree(tree, command, { ...options, env, timeoutMs: cycle.timeoutMs - outcome.ms });
+      outcome = { ...judge(cycle, command, ended, options.cwd), tail: ended.tail, ms: outcome.ms + ended.ms };
+      if (outcome.result !== "passed") break;
+    }
+    return outcome;
+  } finally {
+    await tree.close();
+  }
+}
+
+function judge(cycle: Cycle, command: string, ended: CommandResult, cwd: string): Pick<Outcome, "result" | "detail"> {
+  if (ended.timedOut) return { result: "timed-out", detail: `timed out after ${describeDuration(cycle.timeoutMs)}` };
+  if (ended.code === 0) return { result: "passed", detail: "" };
+  if (ended.code === null) return { result: "failed", detail: "ended by a signal" };
+  const missing = scriptsOf(command).find((path) => !existsSync(resolve(cwd, path)) && wasTried(path, ended));
+  return missing
+    ? { result: "script-not-found", detail: missing }
+    : { result: "failed", detail: `exit code ${ended.code}` };
+}
+
+/** How bash, node, python and their like say that a script is not there. */
+const NOT_THERE = /no such file|not found|cannot (find|open)|can't open|could not (open|find)|does not exist|ENOENT/i;
+
+/** In `make && ./out/test`, the script is also missing when make failed. Only the output tells the two apart. */
+const wasTried = (path: string, { code, tail }: CommandResult): boolean =>
+  tail.split("\n").some((line) => line.includes(basename(path)) && (code === 127 || NOT_THERE.test(line)));
