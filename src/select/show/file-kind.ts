@@ -3,7 +3,7 @@ import { isLockfile } from "./lockfile-formats.ts";
 import { isSecretFile } from "./secrets.ts";
 
 const MEDIA =
-  /\.(png|jpe?g|gif|webp|avif|ico|icns|bmp|tiff?|psd|woff2?|ttf|otf|eot|mp[34]|m4a|wav|ogg|webm|mov|flac|pdf|zip|t?gz|bz2|xz|7z|jar|aar|wasm|mo)$/i;
+  /\.(png|jpe?g|gif|webp|avif|ico|icns|bmp|tiff?|psd|ai|sketch|docx|xlsx|pptx|woff2?|ttf|otf|eot|mp[34]|m4a|wav|ogg|webm|mov|flac|pdf|zip|t?gz|bz2|xz|7z|jar|aar|wasm|mo)$/i;
 const BUNDLE = /[.-]min\.(m?js|css)$|\.(m?js|css)\.map$|[.-](?=[a-z]{0,20}\d)[\da-f]{8,20}(\.chunk)?\.(m?js|css)$/;
 const BUILT_FOLDER = /(^|\/)(dist|generated|__generated__)\//;
 const VENDORED = /(^|\/)(vendor|node_modules|third[_-]party)\//;
