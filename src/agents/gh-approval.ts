@@ -1,0 +1,89 @@
+import { parseArgs } from "node:util";
+import { type Invocation, UNKNOWN } from "./shell/invocation.ts";
+
+const DECISION = String.raw`/(approve|verify[ \t]+(approve|waive|override|allow))(?![\w/-])`;
+const DECISION_LINE = new RegExp(String.raw`^[^\S\n]*${DECISION}`, "im");
+const LABEL = /(^|,)\s*"?verify:approved"?\s*(,|$)/i;
+
+/** gh's options that take a value. What a letter means depends on the subcommand. */
+const COMMENT_OPTIONS = { body: "b", "body-file": "F", comment: "c", label: "l", "add-label": "", "remove-label": "" };
+const REVIEW_OPTIONS = { body: "b", "body-file": "F" };
+const API_OPTIONS = { method: "X", "raw-field": "f", field: "F", input: "", header: "H", jq: "q", template: "t" };
+
+/** How this call of `gh` would open the gate in a person's name, or undefined. `source` is the whole command line. */
+export function findApproval(gh: Invocation, source: string): string | undefined {
+  const [, group, verb] = gh.words;
+  // For text that only running the line would tell, the line itself is the evidence.
+  const decides = (text: string) =>
+    DECISION_LINE.test(text) || (text.includes(UNKNOWN) && new RegExp(String.raw`(?<![\w/.])${DECISION}`).test(source));
+  if (group === "api") return findInRequest(gh, decides);
+  if (group !== "pr" && group !== "issue") return undefined;
+
+  const options = readOptions(gh, verb === "review" ? REVIEW_OPTIONS : COMMENT_OPTIONS);
+  if (verb === "review" && (options.has("approve") || options.has("a"))) return "an approving review";
+  if (verb === "merge" && options.has("admin")) return "a merge past the required check";
+  if (verb === "create" || verb === "edit") {
+    return options.values("label", "add-label").some((label) => LABEL.test(label)) ? "the approval label" : undefined;
+  }
+  if (!["comment", "review", "close", "reopen"].includes(verb ?? "")) return undefined;
+  const bodies = [
+    ...options.values("body", "comment"),
+    ...options.values("body-file").map((path) => gh.readFile(path)),
+  ];
+  return bodies.some(decides) ? "a comment that approves, waives, overrides or allows" : undefined;
+}
+
+function findInRequest(gh: Invocation, decides: (text: string) => boolean): string | undefined {
+  const options = readOptions(gh, API_OPTIONS);
+  if (/^(GET|HEAD|DELETE)$/i.test(options.values("method").at(-1) ?? "")) return undefined;
+  const valueOf = (field: string) => field.slice(field.indexOf("=") + 1);
+  const fromFile = (value: string) => (value.startsWith("@") ? gh.readFile(value.slice(1)) : value);
+  const sent = [
+    ...options.values("raw-field").map(valueOf),
+    ...options.values("field").map(valueOf).map(fromFile),
+    ...options.values("input").map((path) => gh.readFile(path)),
+  ];
+  const texts = sent.flatMap(withQuotedStrings);
+  const anyIs = (pattern: RegExp) => texts.some((text) => pattern.test(text));
+  const endpoint = options.positionals[1] ?? "";
+  const isGraphql = /\bgraphql$/.test(endpoint);
+  if (isGraphql && !anyIs(/\bmutation\b/) && !anyIs(new RegExp(UNKNOWN))) return undefined;
+
+  if ((isGraphql || /\/(comments|reviews)\b/.test(endpoint)) && texts.some(decides)) {
+    return "a comment that approves, waives, overrides or allows";
+  }
+  if ((isGraphql || /\/reviews\b/.test(endpoint)) && anyIs(/^APPROVE$|\bevent\s*(:|:[^=)]*=)\s*APPROVE\b/)) {
+    return "an approving review";
+  }
+  if (/\/issues\//.test(endpoint) && anyIs(LABEL)) return "the approval label";
+  if (isGraphql && anyIs(/\blabelIds\b/)) return "a label given by id, which may be the approval label";
+  if (/\/(statuses|check-runs)\b/.test(endpoint) && anyIs(/^verify-cycles( \(.*\))?$/)) return "a write to the check";
+  return undefined;
+}
+
+/** The text, and each string inside it if it is JSON or GraphQL, which quote alike. */
+function withQuotedStrings(text: string): string[] {
+  if (!/^\s*([[{#]|mutation\b)/.test(text)) return [text];
+  const inner = [...text.matchAll(/"""(.*?)"""|"(?:[^"\\]|\\.)*"/gs)].flatMap(([quoted, block]) => {
+    try {
+      return withQuotedStrings(block ?? String(JSON.parse(quoted)));
+    } catch {
+      return [quoted.slice(1, -1)];
+    }
+  });
+  return [text, ...inner];
+}
+
+function readOptions(gh: Invocation, withValue: Record<string, string>) {
+  const known = Object.entries(withValue).map(([name, short]) => [name, { type: "string", ...(short && { short }) }]);
+  const options = Object.fromEntries(known) as Record<string, { type: "string" }>;
+  const { tokens, positionals } = parseArgs({ args: gh.words.slice(1), options, strict: false, tokens: true });
+  const given = tokens.filter((token) => token.kind === "option");
+  return {
+    positionals,
+    has: (name: string) => given.some((option) => option.name === name && option.value !== "false"),
+    // gh reads `-b=text` as `-b text`.
+    values: (...names: string[]) =>
+      given.filter(({ name }) => names.includes(name)).map(({ value }) => (value ?? "").replace(/^=/, "")),
+  };
+}

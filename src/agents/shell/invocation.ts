@@ -1,0 +1,21 @@
+/** Stands in a word for what only running the command would tell, such as the output of `$(date)`. */
+export const UNKNOWN = "\uFFFC";
+
+/** One program that a command line would start. */
+export interface Invocation {
+  /** The program and its arguments, after expansion. */
+  words: string[];
+  cwd: string;
+  /** Standard input. */
+  input: string;
+  /** A file's text as this program would find it: earlier parts of the line may have written it. */
+  readFile(path: string): string;
+  /** The folder in which an enclosing `verify-cycles done --` verifies first. */
+  verifiedIn?: string;
+}
+
+/** `gh` for `/usr/bin/gh` and `gh.exe`; `task-master` for `task-master@latest`. */
+export const programName = (word = ""): string => word.replace(/^.*[\\/]/s, "").replace(/\.(exe|cmd)$|(?<=.)@.*/i, "");
+
+/** Thrown where following a command line would take too long. */
+export class TooIntricate extends Error {}

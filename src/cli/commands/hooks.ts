@@ -1,0 +1,46 @@
+import { Argument, Option } from "commander";
+import { HOSTS, type Host } from "../../agents/hosts.ts";
+import {
+  type Installed,
+  type InstallOptions,
+  installHooks,
+  uninstallHooks,
+} from "../../agents/install/install-hooks.ts";
+import { findRoot } from "../../change/git.ts";
+import { diskTree } from "../../change/local-trees.ts";
+import { loadConfig } from "../../config/load-config.ts";
+import type { Define } from "../commands.ts";
+
+const agents = (otherwise: string) => new Argument("[agent...]", `by default ${otherwise}`).choices(HOSTS);
+
+function show(installed: Installed, json?: boolean): void {
+  const lines = [...installed.files.map(({ file, action }) => `${action.padEnd(9)} ${file}`), ...installed.notes];
+  console.log(json ? JSON.stringify(installed, null, 2) : lines.join("\n"));
+}
+
+const define: Define = (command) => {
+  command
+    .command("install")
+    .description("Add the stop and shell hooks to the agents' settings in this repository")
+    .addArgument(agents("those that the repository uses"))
+    .option("--run", "have the stop hook run the cycles itself")
+    .addOption(new Option("--prompt", "the weaker kind: a model judges what the agent says").conflicts("run"))
+    .option("--instructions", "also write a section in AGENTS.md and, for Cursor, a rule and a command")
+    .option("--json", "print one JSON object")
+    .action(async (hosts: Host[], flags: InstallOptions & { json?: boolean }) => {
+      const root = await findRoot(process.cwd());
+      const { config } = await loadConfig(diskTree(root));
+      show(installHooks(root, hosts, flags, config.agents["max-blocks"]), flags.json);
+    });
+
+  command
+    .command("uninstall")
+    .description("Remove what install added, and nothing else")
+    .addArgument(agents("all"))
+    .option("--json", "print one JSON object")
+    .action(async (hosts: Host[], { json }: { json?: boolean }) => {
+      show(uninstallHooks(await findRoot(process.cwd()), hosts), json);
+    });
+};
+
+export default define;
