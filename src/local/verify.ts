@@ -1,3 +1,4 @@
+import { writeReceipt } from "../agents/receipt.ts";
 import type { Cycle } from "../cycles/cycle.ts";
 import { UserError } from "../problem.ts";
 import type { OnOutput } from "../run/run-command.ts";
@@ -42,6 +43,15 @@ export async function verify(project: Project, options: VerifyOptions = {}): Pro
         warnings.push(`The commands ran in a temporary checkout of ${project.head}, with nothing installed.`);
       for (const cycle of toRun) outcomes.set(cycle, await runWatched(cycle, cwd, options));
     });
+  }
+
+  if (project.head === undefined) {
+    const runs = project.cycles.map((cycle) => ({
+      hash: cycle.hash,
+      skipped: !asked && !selected.includes(cycle),
+      result: outcomes.get(cycle)?.result ?? null,
+    }));
+    warnings.push(...(await writeReceipt({ root, tree: project.change.tree, change: project.change, cycles: runs })));
   }
 
   const cycles = selection.cycles.map((row, index) => {
