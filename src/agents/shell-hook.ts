@@ -1,0 +1,73 @@
+import { findWorkTree, readAgentSettings } from "./agent-settings.ts";
+import { type Answer, denyCommand, type HookEvent, NO_OBJECTION } from "./hosts.ts";
+import { findInvocations } from "./shell/find-invocations.ts";
+import { type Invocation, programName, TooIntricate, UNKNOWN } from "./shell/invocation.ts";
+
+/** Denies an agent's own approval always, and a done-command until the receipt holds where it would run. */
+export async function answerShell(event: HookEvent): Promise<Answer> {
+  const { command, folders } = event;
+  if (command === undefined) return NO_OBJECTION;
+  try {
+    for (const folder of folders) {
+      const invocations = (await findInvocations(command, folder)).map(withPlainGh);
+      const reason = (await refuseApproval(invocations, command)) ?? (await refuseEarlyDone(invocations));
+      if (reason) return denyCommand(event, `verify-cycles: ${reason}`);
+    }
+    return NO_OBJECTION;
+  } catch (error) {
+    if (!(error instanceof TooIntricate)) throw error;
+    return denyCommand(
+      event,
+      "verify-cycles: this command is too long to check. Split it, or put it in a script file.",
+    );
+  }
+}
+
+/** `gh -R owner/name pr new` is `gh pr create`, and so is `$GH pr create` where we cannot see the variable. */
+function withPlainGh(invocation: Invocation): Invocation {
+  const [program, ...args] = invocation.words;
+  if (programName(program) !== "gh" && !(program === UNKNOWN && /^(pr|issue|api)$/.test(args[0] ?? ""))) {
+    return invocation;
+  }
+  const repo = args.findIndex((word, index) => index < 2 && /^(-R|--repo)/.test(word));
+  if (repo >= 0) args.push(...args.splice(repo, /^(-R|--repo)$/.test(args[repo] ?? "") ? 2 : 1));
+  if (args[1] === "new") args[1] = "create";
+  return { ...invocation, words: ["gh", ...args] };
+}
+
+async function refuseApproval(invocations: Invocation[], source: string): Promise<string | undefined> {
+  for (const gh of invocations.filter(({ words }) => words[0] === "gh")) {
+    const attempt = (await import("./gh-approval.ts")).findApproval(gh, source);
+    if (attempt) return `this is ${attempt}. Only a person opens the gate: tell the user what waits for them.`;
+  }
+  return undefined;
+}
+
+async function refuseEarlyDone(invocations: Invocation[]): Promise<string | undefined> {
+  // The flow driver runs the checks itself, and a cycle's own commands run before there can be a receipt.
+  if (process.env.VERIFY_CYCLES_FLOW || process.env.VERIFY_CYCLES_RUNNING) return undefined;
+  const unchecked = new Map<string, Invocation[]>();
+  for (const invocation of invocations) {
+    const root = findWorkTree(invocation.cwd);
+    const guarded = invocation.verifiedIn !== undefined && findWorkTree(invocation.verifiedIn) === root;
+    if (root && !guarded) unchecked.set(root, [...(unchecked.get(root) ?? []), invocation]);
+  }
+  for (const [root, started] of unchecked) {
+    const patterns = (await readAgentSettings(root))["done-commands"].map(atStart);
+    if (!started.some(({ words }) => isDoneCommand(words, patterns))) continue;
+    const unverified = await (await import("./find-unverified.ts")).findUnverified(root);
+    if (!unverified) continue;
+    return `this command says that the work is done. ${unverified.message}
+Or put "${unverified.ownCommand} done --" before the command, which verifies and then runs it.`;
+  }
+  return undefined;
+}
+
+/** A pattern must match from the program's name on, so that the same words in an argument mean nothing. */
+const atStart = (pattern: string) => new RegExp(pattern, "sy");
+
+function isDoneCommand([program = "", ...args]: string[], patterns: RegExp[]): boolean {
+  if (args.at(-1) === "--help" && !args.at(-2)?.startsWith("-")) return false;
+  const names = [programName(program), program, program.replace(/^\.\//, "")].filter((name) => !/\s/.test(name));
+  return names.some((name) => patterns.some((pattern) => [name, ...args].join(" ").search(pattern) === 0));
+}

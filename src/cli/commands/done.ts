@@ -1,0 +1,46 @@
+import { spawn } from "node:child_process";
+import { constants } from "node:os";
+import { findUnverified } from "../../agents/find-unverified.ts";
+import { openProject } from "../../local/project.ts";
+import { isBlocked } from "../../local/report.ts";
+import { UserError } from "../../problem.ts";
+import { safeLine } from "../../render/terminal-text.ts";
+import type { Define } from "../commands.ts";
+import { showRun } from "../show-run.ts";
+
+const HELP = `
+Example: verify-cycles done -- gh pr create --fill
+The cycles report on stderr, so stdout is the command's own. The exit code is the command's, or 1 if it was not run.`;
+
+/** As a shell would: with the user's terminal and environment, and 128 plus the number of a fatal signal. */
+function start(program: string, args: string[]): Promise<number> {
+  return new Promise((resolve, reject) => {
+    const child = spawn(program, args, { stdio: "inherit" });
+    for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"] as const) process.on(signal, () => child.kill(signal));
+    child.on("close", (code, signal) => resolve(signal ? 128 + constants.signals[signal] : (code ?? 1)));
+    child.on("error", (error) => {
+      const cause = `The cycles passed, but "${safeLine(program)}" could not be started (${safeLine(error.message)}).`;
+      reject(new UserError(cause, 'Check its name. For shell syntax, use: done -- sh -c "…"'));
+    });
+  });
+}
+
+const define: Define = (command) => {
+  command
+    .usage("[options] -- <command> [argument...]")
+    .argument("<command>", "what says that the work is done")
+    .argument("[argument...]")
+    .option("--base <ref>", "the branch that you will merge into")
+    .passThroughOptions()
+    .addHelpText("after", HELP)
+    .action(async (program: string, args: string[], { base }: { base?: string }) => {
+      const project = await openProject(process.cwd(), { base });
+      const report = await showRun(project, process.stderr);
+      // A pass is not enough if files changed meanwhile, or if --base hid part of the work.
+      const refusal = isBlocked(report) ? "Fix what failed." : (await findUnverified(project.root))?.message;
+      if (refusal) console.error(`verify-cycles: "${safeLine(program)}" was not run. ${refusal}`);
+      process.exitCode = refusal ? 1 : await start(program, args);
+    });
+};
+
+export default define;

@@ -1,0 +1,27 @@
+import { readStanding, type Standing } from "../../agents/standing.ts";
+import { findRoot } from "../../change/git.ts";
+import { safeLine } from "../../render/terminal-text.ts";
+import type { Define } from "../commands.ts";
+
+const HELP = `
+Runs no cycle and asks no model. Exit 0: every selected command passed on this content, or nothing changed.
+Exit 1: the work is unverified.`;
+
+function describe({ holds, reason, leftToCi, next }: Standing): string {
+  const lines = [`${holds ? "Verified" : "Unverified"}. ${reason}`, ...leftToCi.map((id) => `Left to CI: ${id}`)];
+  if (next) lines.push(`Run this in the repository's root: ${next}`);
+  return lines.map(safeLine).join("\n");
+}
+
+const define: Define = (command) => {
+  command
+    .option("--json", "print one JSON object")
+    .addHelpText("after", HELP)
+    .action(async ({ json }: { json?: boolean }) => {
+      const standing = await readStanding(await findRoot(process.cwd()));
+      console.log(json ? JSON.stringify(standing, null, 2) : describe(standing));
+      process.exitCode = standing.holds ? 0 : 1;
+    });
+};
+
+export default define;
