@@ -1,10 +1,8 @@
 // Bundles each front door into a folder of dist/ that can ship alone.
-import { existsSync, rmSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
-import { build } from "esbuild";
+import { existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { basename, join } from "node:path";
+import { build, transform } from "esbuild";
 import { licenceNotices } from "./licence-notices.mjs";
-
-const ENTRIES = { cli: "src/cli/main.ts", action: "action/main.ts", app: "app/main.ts" };
 
 process.chdir(join(import.meta.dirname, ".."));
 
@@ -19,33 +17,74 @@ const dropUnusedUndici = {
   },
 };
 
-async function bundle(name, entry) {
-  const outdir = `dist/${name}`;
-  const { metafile } = await build({
+const COMMON = {
+  bundle: true,
+  platform: "node",
+  target: "node20",
+  minifyWhitespace: true,
+  minifySyntax: true,
+  lineLimit: 200,
+  legalComments: "none",
+  logLevel: "warning",
+};
+
+/** What is imported on demand becomes a chunk of its own, which costs nothing until then. */
+async function bundleInChunks(entry, outdir, type, options) {
+  const result = await build({
+    ...COMMON,
     entryPoints: [entry],
     outdir,
-    bundle: true,
     splitting: true,
     format: "esm",
-    platform: "node",
-    target: "node20",
-    keepNames: true,
-    lineLimit: 200,
-    legalComments: "none",
     metafile: true,
-    logLevel: "warning",
     plugins: [dropUnusedUndici],
+    ...options,
+  });
+  mkdirSync(outdir, { recursive: true });
+  writeFileSync(`${outdir}/package.json`, `{ "type": "${type}" }\n`);
+  writeFileSync(`${outdir}/THIRD-PARTY-NOTICES.txt`, licenceNotices(result.metafile));
+  return result;
+}
+
+async function bundleModule(name) {
+  if (!existsSync(`${name}/main.ts`)) return;
+  await bundleInChunks(`${name}/main.ts`, `dist/${name}`, "module", {
+    keepNames: true,
     banner: {
       js: 'import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);',
     },
   });
-  writeFileSync(`${outdir}/package.json`, '{ "type": "module" }\n');
-  writeFileSync(`${outdir}/THIRD-PARTY-NOTICES.txt`, licenceNotices(metafile));
+}
+
+/** The command's chunks are CommonJS, for src/cli/launcher.ts. esbuild splits only ES modules, so that is a second step. */
+async function bundleCommand() {
+  const options = { entryNames: "start-[hash]", write: false };
+  const { outputFiles } = await bundleInChunks("src/cli/main.ts", "dist/cli", "commonjs", options);
+  await Promise.all(outputFiles.map(async ({ path, text }) => writeFileSync(path, await toCommonJs(text))));
+
+  const main = outputFiles.map(({ path }) => basename(path)).find((name) => name.startsWith("start-"));
+  await build({
+    ...COMMON,
+    entryPoints: ["src/cli/launcher.ts"],
+    outfile: "dist/cli/main.js",
+    format: "cjs",
+    define: { MAIN_CHUNK: JSON.stringify(`./${main}`) },
+  });
+}
+
+async function toCommonJs(text) {
+  const { bundle: _, ...options } = COMMON;
+  const { code } = await transform(text, {
+    ...options,
+    format: "cjs",
+    supported: { "dynamic-import": false },
+    define: { "import.meta.dirname": "__dirname", "import.meta.filename": "__filename" },
+    logOverride: { "empty-import-meta": "error" },
+    // An ES module is strict without saying so.
+    banner: '"use strict";',
+  });
+  return code;
 }
 
 rmSync("dist", { recursive: true, force: true });
-await Promise.all(
-  Object.entries(ENTRIES)
-    .filter(([, entry]) => existsSync(entry))
-    .map(([name, entry]) => bundle(name, entry)),
-);
+await Promise.all([bundleCommand(), bundleModule("action"), bundleModule("app")]);

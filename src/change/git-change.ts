@@ -21,7 +21,10 @@ export interface GitChange extends Change {
 const DIFF = ["-r", "--raw", "-z", "--no-abbrev", "-M", `-l${MAX_FILES}`, "--ignore-submodules=none"];
 
 export async function readGitChange(root: string, { base, head }: Range = {}): Promise<GitChange> {
-  if (head === undefined) return readWorkingChange(await findRepository(root), base);
+  return head === undefined ? readWorkingChange(await findRepository(root), base) : readCommitted(root, head, base);
+}
+
+async function readCommitted(root: string, head: string, base?: string): Promise<GitChange> {
   const commit = await findCommit(root, head);
   if (!commit) throw unknownCommit("--head", head);
   const mergeBase = await findMergeBase(root, base, head);
@@ -32,7 +35,7 @@ export async function readGitChange(root: string, { base, head }: Range = {}): P
   return { ...parseListing(listing), mergeBase, tree, readBlobs: (ids, maxBytes) => readGitBlobs(root, ids, maxBytes) };
 }
 
-async function readWorkingChange(repository: Repository, base?: string): Promise<GitChange> {
+export async function readWorkingChange(repository: Repository, base?: string): Promise<GitChange> {
   const { root } = repository;
   const starting = findMergeBase(root, base);
   const reading = withStaged(repository, async (env) => {

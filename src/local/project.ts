@@ -1,7 +1,7 @@
 import { realpathSync, statSync } from "node:fs";
 import { basename, dirname, resolve } from "node:path";
-import { type GitChange, type Range, readGitChange } from "../change/git-change.ts";
-import { findRoot } from "../change/git.ts";
+import { type GitChange, type Range, readGitChange, readWorkingChange } from "../change/git-change.ts";
+import { findRepository } from "../change/git.ts";
 import { commitTree, diskTree } from "../change/local-trees.ts";
 import type { Tree } from "../change/tree.ts";
 import type { Config } from "../config/config.ts";
@@ -30,11 +30,17 @@ export interface Project extends Rules {
 }
 
 export async function openProject(cwd: string, options: ProjectOptions = {}): Promise<Project> {
-  const root = await findRoot(cwd);
-  const { head } = options;
-  const change = await readGitChange(root, options);
-  const tree = head === undefined ? diskTree(root) : commitTree(root, change.tree);
-  return { root, change, head, ...(await readRules(tree, options.cycles && resolve(cwd, options.cycles))) };
+  const repository = await findRepository(cwd);
+  const { root } = repository;
+  const { base, head } = options;
+  const folder = options.cycles && resolve(cwd, options.cycles);
+  if (head !== undefined) {
+    const change = await readGitChange(root, options);
+    return { root, change, head, ...(await readRules(commitTree(root, change.tree), folder)) };
+  }
+  // Git works while the parsers load.
+  const [change, rules] = await Promise.all([readWorkingChange(repository, base), readRules(diskTree(root), folder)]);
+  return { root, change, ...rules };
 }
 
 /** A broken config is an error: its defaults might check less than the team meant. */
