@@ -1,8 +1,8 @@
 import { parseArgs } from "node:util";
 import { type Invocation, UNKNOWN } from "./shell/invocation.ts";
 
-const DECISION = String.raw`/(approve|verify[ \t]+(approve|waive|override|allow))(?![\w/-])`;
-const DECISION_LINE = new RegExp(String.raw`^[^\S\n]*${DECISION}`, "im");
+const DECISION = /^[^\S\n]*\/(approve|verify[ \t]+(approve|waive|override|allow))(?![\w/-])/im;
+const COMMENT = "a comment that approves, waives, overrides or allows";
 const LABEL = /(^|,)\s*"?verify:approved"?\s*(,|$)/i;
 
 /** gh's options that take a value. What a letter means depends on the subcommand. */
@@ -13,10 +13,7 @@ const API_OPTIONS = { method: "X", "raw-field": "f", field: "F", input: "", head
 /** How this call of `gh` would open the gate in a person's name, or undefined. `source` is the whole command line. */
 export function findApproval(gh: Invocation, source: string): string | undefined {
   const [, group, verb] = gh.words;
-  // For text that only running the line would tell, the line itself is the evidence.
-  const decides = (text: string) =>
-    DECISION_LINE.test(text) || (text.includes(UNKNOWN) && new RegExp(String.raw`(?<![\w/.])${DECISION}`).test(source));
-  if (group === "api") return findInRequest(gh, decides);
+  if (group === "api") return findInRequest(gh, source);
   if (group !== "pr" && group !== "issue") return undefined;
 
   const options = readOptions(gh, verb === "review" ? REVIEW_OPTIONS : COMMENT_OPTIONS);
@@ -30,10 +27,10 @@ export function findApproval(gh: Invocation, source: string): string | undefined
     ...options.values("body", "comment"),
     ...options.values("body-file").map((path) => gh.readFile(path)),
   ];
-  return bodies.some(decides) ? "a comment that approves, waives, overrides or allows" : undefined;
+  return withGuesses(bodies, source).some(decides) ? COMMENT : undefined;
 }
 
-function findInRequest(gh: Invocation, decides: (text: string) => boolean): string | undefined {
+function findInRequest(gh: Invocation, source: string): string | undefined {
   const options = readOptions(gh, API_OPTIONS);
   if (/^(GET|HEAD|DELETE)$/i.test(options.values("method").at(-1) ?? "")) return undefined;
   const valueOf = (field: string) => field.slice(field.indexOf("=") + 1);
@@ -43,15 +40,13 @@ function findInRequest(gh: Invocation, decides: (text: string) => boolean): stri
     ...options.values("field").map(valueOf).map(fromFile),
     ...options.values("input").map((path) => gh.readFile(path)),
   ];
-  const texts = sent.flatMap(withQuotedStrings);
+  const texts = withGuesses(sent.flatMap(withQuotedStrings), source);
   const anyIs = (pattern: RegExp) => texts.some((text) => pattern.test(text));
   const endpoint = options.positionals[1] ?? "";
   const isGraphql = /\bgraphql$/.test(endpoint);
-  if (isGraphql && !anyIs(/\bmutation\b/) && !anyIs(new RegExp(UNKNOWN))) return undefined;
+  if (isGraphql && !anyIs(/\bmutation\b/)) return undefined;
 
-  if ((isGraphql || /\/(comments|reviews)\b/.test(endpoint)) && texts.some(decides)) {
-    return "a comment that approves, waives, overrides or allows";
-  }
+  if ((isGraphql || /\/(comments|reviews)\b/.test(endpoint)) && texts.some(decides)) return COMMENT;
   if ((isGraphql || /\/reviews\b/.test(endpoint)) && anyIs(/^APPROVE$|\bevent\s*(:|:[^=)]*=)\s*APPROVE\b/)) {
     return "an approving review";
   }
@@ -59,6 +54,14 @@ function findInRequest(gh: Invocation, decides: (text: string) => boolean): stri
   if (isGraphql && anyIs(/\blabelIds\b/)) return "a label given by id, which may be the approval label";
   if (/\/(statuses|check-runs)\b/.test(endpoint) && anyIs(/^verify-cycles( \(.*\))?$/)) return "a write to the check";
   return undefined;
+}
+
+const decides = (text: string): boolean => DECISION.test(text);
+
+/** Where a line comes from a program that we cannot follow, such as jq, it may be any string of the command line. */
+function withGuesses(texts: string[], source: string): string[] {
+  const hidden = texts.some((text) => text.split("\n").some((line) => line.trimStart().startsWith(UNKNOWN)));
+  return hidden ? [...texts, ...source.split(/\\n|\\?["'`]|\b(?:echo|printf) |--arg \w+ /)] : texts;
 }
 
 /** The text, and each string inside it if it is JSON or GraphQL, which quote alike. */

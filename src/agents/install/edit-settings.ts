@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
+// The package's default build cannot be bundled.
 import {
   applyEdits,
   findNodeAtLocation,
@@ -8,7 +9,7 @@ import {
   type ParseError,
   parse,
   printParseErrorCode,
-} from "jsonc-parser";
+} from "jsonc-parser/lib/esm/main.js";
 import { describeProblem, UserError } from "../../problem.ts";
 import { isOurs } from "./host-settings.ts";
 

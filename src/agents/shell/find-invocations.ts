@@ -17,7 +17,8 @@ export async function findInvocations(source: string, cwd: string): Promise<Invo
   };
   try {
     if (plain) followProgram(source.split(" "), shell, "");
-    else shell.followScript(source, shell, "");
+    // PowerShell may put its call operator first, where bash would see an error.
+    else shell.followScript(source.replace(/^\s*& /, ""), shell, "");
   } catch (error) {
     // Source that evaluates itself overflows the stack.
     throw error instanceof RangeError ? new TooIntricate() : error;
