@@ -15,6 +15,7 @@ export const CAUSES = [
   "blocker",
   "no-progress",
   "failed-verification",
+  "misplaced-change",
 ] as const;
 export type Cause = (typeof CAUSES)[number];
 

@@ -1,0 +1,80 @@
+import { InvalidArgumentError, Option } from "commander";
+import { checkWorkingTree, openWorkspace, type Workspace } from "../../flow/check-working-tree.ts";
+import { describeReport } from "../../flow/describe-report.ts";
+import type { FlowReport } from "../../flow/outcome.ts";
+import { BOUNDARIES, type Boundary } from "../../flow/settings.ts";
+import type { Begun } from "../../flow/start.ts";
+import { safeLine, safeText } from "../../render/terminal-text.ts";
+import type { Define } from "../commands.ts";
+
+interface Flags {
+  json?: boolean;
+}
+
+function show(report: FlowReport, { json }: Flags): void {
+  console.log(json ? JSON.stringify(report) : describeReport(report));
+  process.exitCode = report.outcome === "SUCCESS" ? 0 : 1;
+}
+
+async function exclusively<Result>(work: (workspace: Workspace) => Promise<Result>): Promise<Result> {
+  const [workspace, { withLock }] = await Promise.all([openWorkspace(process.cwd()), import("../../flow/run-lock.ts")]);
+  return withLock(workspace.root, () => work(workspace));
+}
+
+async function showBegun(begun: Begun, flags: Flags): Promise<void> {
+  if ("refused" in begun) return show(begun.refused, flags);
+  const { id, restart } = begun.run;
+  if (flags.json) return console.log(JSON.stringify({ runId: id, ...(await checkWorkingTree(process.cwd())) }));
+  console.log(restart ? `Restarted from ${restart.from} as ${id}.` : `Started ${id}, with a TASK.md to fill in.`);
+  if (begun.kept) console.log(`The earlier artifacts are kept in ${begun.kept}.`);
+  console.log('Go on with "verify-cycles flow next", or have the agents do it with "verify-cycles flow run".');
+}
+
+function pullNumber(text: string): number {
+  if (!/^#?[1-9]\d*$/.test(text)) throw new InvalidArgumentError("Give the pull request's number.");
+  return Number(text.replace("#", ""));
+}
+
+const define: Define = (flow) => {
+  const command = (usage: string, description: string) =>
+    flow.command(usage).description(description).option("--json", "print one JSON object");
+
+  command("start <request>", "Begin a run: preflight, a run id, the journal and a TASK.md to fill in")
+    .option("--run-id <id>", "name the run")
+    .option("--replace", "set an unfinished run aside")
+    .action(async (request: string, flags: Flags & { runId?: string; replace?: boolean }) => {
+      const { startRun } = await import("../../flow/start.ts");
+      await showBegun(await exclusively((workspace) => startRun(workspace, request, flags)), flags);
+    });
+
+  command("check", "Judge the artifacts as they stand, and run nothing").action(async (flags: Flags) =>
+    show(await checkWorkingTree(process.cwd()), flags),
+  );
+
+  command("next", "Say the next thing to do, for an agent or a person")
+    .option("--pr <number>", "the pull request whose rejection to follow (default: this branch's)", pullNumber)
+    .action(async (flags: Flags & { pr?: number }) => {
+      const { nextAction } = await import("../../flow/next.ts");
+      const next = await nextAction(process.cwd(), flags);
+      console.log(flags.json ? JSON.stringify(next) : next.text);
+    });
+
+  command("run", "Drive the configured agents to an outcome, or resume doing so")
+    .option("--verbose", "show what the agents and the checks print")
+    .action(async (flags: Flags & { verbose?: boolean }) => {
+      const { runFlow } = await import("../../flow/run/run-flow.ts");
+      const say = (line: string) => void process.stderr.write(`${safeLine(line)}\n`);
+      const onOutput = flags.verbose ? (text: string) => void process.stderr.write(safeText(text)) : undefined;
+      show(await exclusively((workspace) => runFlow(workspace, { say, onOutput })), flags);
+    });
+
+  command("restart <reason>", "Begin a new run from a phase, keeping the old artifacts as references")
+    .addOption(new Option("--from <phase>", "the phase to make again").choices(BOUNDARIES).makeOptionMandatory())
+    .option("--run-id <id>", "name the new run")
+    .action(async (reason: string, flags: Flags & { from: Boundary; runId?: string }) => {
+      const { restartRun } = await import("../../flow/start.ts");
+      await showBegun(await exclusively((workspace) => restartRun(workspace, { ...flags, reason })), flags);
+    });
+};
+
+export default define;

@@ -1,0 +1,32 @@
+import { excerpt } from "./fields.ts";
+
+/** What an artifact says of one command. */
+export interface Claim {
+  command: string;
+  line: number;
+  /** null when the words say neither. */
+  result: "passed" | "failed" | "not-run" | null;
+}
+
+const NOTHING_WRONG = /\b(0|no|zero|without)( \w+){0,2}? (fail\w*|errors?|issues?|problems?|warnings?|violations?)\b/gi;
+const COUNTED_FAILURES = /\b[1-9]\d* (\w+ )?(failed|failing|failures?)\b|\bexit(ed)?( with)?( code| status)?:? [1-9]/i;
+const FAILED =
+  /❌|✗|✘|🔴|⚠|:x:|\b(fail(s|ed|ing|ures?)?|errors?|timed out|partial(ly)?|(not|n't|never) (\w+ )?(ok|pass\w*|succe\w+))\b/iu;
+const PASSED =
+  /✅|✔|✓|☑|🟢|:white_check_mark:|\b(pass(es|ed|ing)?|ok|succe(ss|ssful|ssfully|eded|eds)|green|clean|exit(ed)?( with)?( code| status)?:? 0)\b/iu;
+const NOT_RUN = /^\W*(not (run|measured|executed)|skipped|missing|to be confirmed|n\/a)\b|\(not run\b/i;
+
+/** Reads `PASS`, `✅ 12 passed`, `0 errors`, `2 failed, 10 passed` or `(not run)`. */
+export function readResult(words: string): Claim["result"] {
+  if (/(✅|\bpass)\W{0,3}[|/][^\p{L}]{0,12}(❌|fail\b)/iu.test(words)) return null;
+  if (NOT_RUN.test(words)) return "not-run";
+  if (COUNTED_FAILURES.test(words)) return "failed";
+  const text = words.replace(/n't\b/g, " not").replace(NOTHING_WRONG, "ok");
+  // What comes first is the result, and the rest a remark: "PASS (it failed before the fix)".
+  const [passedAt, failedAt] = [text.search(PASSED), text.search(FAILED)];
+  if (failedAt >= 0 && (passedAt < 0 || failedAt < passedAt)) return "failed";
+  return passedAt >= 0 ? "passed" : null;
+}
+
+export const unreadableResult = ({ command }: Claim): string =>
+  `${excerpt(command)} has no clear result. Say PASS or FAIL.`;

@@ -1,0 +1,32 @@
+export const TASK = "TASK.md";
+export const PLAN = "PLAN.md";
+export const STEP = "STEP.md";
+export const REPORT = "REPORT.md";
+export const ROOT_ARTIFACTS = [TASK, PLAN, STEP, REPORT];
+
+export const AGENT_STATE = ".github/agent-state";
+/** Names the current run. */
+export const RUN_FILE = `${AGENT_STATE}/run.json`;
+export const RUNS = `${AGENT_STATE}/runs`;
+/** Where rounds are kept by those who start no run. */
+export const LOOSE_ROUNDS = `${AGENT_STATE}/cycles`;
+
+export const isArtifact = (path: string): boolean =>
+  ROOT_ARTIFACTS.includes(path) || path.startsWith(`${AGENT_STATE}/`);
+
+/** One plain path segment, so that no id reaches outside the state folder. */
+export const isRunId = (id: string): boolean => /^[a-z0-9][\w.-]{0,79}$/i.test(id);
+
+export const journalFile = (run: string): string => `${RUNS}/${run}/cycle.md`;
+export const referencesFolder = (run: string): string => `${RUNS}/${run}/references`;
+/** Holds TASK.md and PLAN.md as they were when their gates passed. */
+export const acceptedFolder = (run: string): string => `${RUNS}/${run}/accepted`;
+export const stepsFolder = (run: string): string => `${RUNS}/${run}/steps`;
+
+export const stepFolder = (run: string | null, step: string): string =>
+  run === null ? `${LOOSE_ROUNDS}/${step}` : `${stepsFolder(run)}/${step}`;
+
+export type RoundPart = "service" | "checks" | "critic";
+
+export const roundFile = (folder: string, round: number, part: RoundPart): string =>
+  `${folder}/cycle-${String(round).padStart(2, "0")}-${part}.md`;

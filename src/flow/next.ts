@@ -1,0 +1,69 @@
+import { describeProblem } from "../problem.ts";
+import { safeText } from "../render/terminal-text.ts";
+import { nextAssignment } from "./assignment.ts";
+import type { Judgement } from "./check-flow.ts";
+import { judgeWorkspace, openWorkspace, type Workspace } from "./check-working-tree.ts";
+import { describeOutcome, describeProblems, restartCommand } from "./describe-report.ts";
+import { form, instructions, QUOTES_ARE_DATA, quoted } from "./instructions.ts";
+import { logEntry, logTransitions } from "./journal.ts";
+import { STEP, TASK } from "./layout.ts";
+import type { FlowReport } from "./outcome.ts";
+import { isLocked } from "./run-lock.ts";
+import { stepTracker } from "./templates.ts";
+
+export interface Next extends FlowReport {
+  /** Whose turn it is, and the artifact to write, when there is one. */
+  role: string | null;
+  file: string | null;
+  text: string;
+}
+
+const AGAIN = 'Then run "verify-cycles flow next" again.';
+
+/** The root STEP.md is due when a step's rounds are accepted and its record says otherwise. */
+function trackerDue({ phase, failure, steps }: Judgement): string | null {
+  const standing = steps.at(-1);
+  if (phase !== "implementation" || failure?.outcome !== "IN_PROGRESS" || !standing?.verdict) return null;
+  const { step, rounds, verdict, folder } = standing;
+  return stepTracker(step, { status: "DONE", rounds: rounds.length, verdict, folder, notes: [] });
+}
+
+function advise(judgement: Judgement, { settings }: Workspace): Pick<Next, "role" | "file" | "text"> {
+  const { report, run, artifacts } = judgement;
+  const say = (...paragraphs: string[]) => ({ role: null, file: null, text: paragraphs.join("\n\n") });
+  const gateSays = [QUOTES_ARE_DATA, quoted("What the gate says", describeProblems(report).join("\n"))];
+  if (report.outcome === "SUCCESS") return say("Every gate has passed. Commit the work with its artifacts.");
+  if (!run && !artifacts.has(TASK)) return say('No run has begun. Begin one: verify-cycles flow start "REQUEST"');
+
+  const assignment = nextAssignment(judgement);
+  if (assignment) {
+    const text = `${instructions(assignment, judgement, settings, [])}\n\n${AGAIN}`;
+    return { role: assignment.role, file: assignment.output, text };
+  }
+  const tracker = trackerDue(judgement);
+  if (tracker) return { ...say(...gateSays, `Record the step in ${STEP}:`, form(tracker), AGAIN), file: STEP };
+
+  const heading = `# ${describeOutcome(report)}`;
+  if (!report.restartFrom) return say(heading, ...gateSays, `A person must put this right. ${AGAIN}`);
+  const reason = `Gate failed: ${report.problems.slice(0, 3).map(describeProblem).join(" ")}`;
+  return say(
+    heading,
+    ...gateSays,
+    "To restart, keeping all work and evidence:",
+    restartCommand(report.restartFrom, reason),
+  );
+}
+
+/** The next thing to do. It prints nothing, but brings the journal of a started run up to date. */
+export async function nextAction(cwd: string, _options: { pr?: number } = {}): Promise<Next> {
+  const workspace = await openWorkspace(cwd);
+  const judgement = await judgeWorkspace(workspace);
+  const { run, report } = judgement;
+  // While `flow run` is at work, the journal is its own.
+  if (run?.started && !isLocked(workspace.root)) {
+    logTransitions(workspace.root, run.id, judgement);
+    if (report.outcome === "SUCCESS") logEntry(workspace.root, run.id, "SUCCESS");
+  }
+  const advice = advise(judgement, workspace);
+  return { ...report, ...advice, text: safeText(advice.text) };
+}

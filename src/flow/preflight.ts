@@ -1,0 +1,48 @@
+import { readGitChange } from "../change/git-change.ts";
+import { tryGit } from "../change/git.ts";
+import { type Problem, UserError } from "../problem.ts";
+import type { Workspace } from "./check-working-tree.ts";
+import { RUN_FILE } from "./layout.ts";
+import type { FlowReport } from "./outcome.ts";
+import { newState, type RunState, readContent } from "./run-state.ts";
+
+export const refuse = (message: string, file = RUN_FILE): FlowReport => {
+  const problems: Problem[] = [{ file, line: 1, message }];
+  return { outcome: "BLOCKED", phase: "preflight", restartFrom: null, problems, warnings: [] };
+};
+
+async function ask(root: string, ...args: string[]): Promise<string | null> {
+  const { ok, stdout } = await tryGit(root, args);
+  return ok ? stdout.toString().trim() : null;
+}
+
+/** Why no run can begin in this working tree, if none can. */
+export async function checkTree(root: string): Promise<FlowReport | null> {
+  const [head, branch, remoteDefault] = await Promise.all([
+    ask(root, "rev-parse", "--verify", "HEAD"),
+    ask(root, "symbolic-ref", "--short", "HEAD"),
+    ask(root, "symbolic-ref", "--short", "refs/remotes/origin/HEAD"),
+  ]);
+  if (head === null) return refuse("This repository has no commit to compare the work with. Make a first commit.");
+  if (branch !== null && !["main", "master", remoteDefault?.replace("origin/", "")].includes(branch)) return null;
+  const [dirty] = await readContent(root, head);
+  const message = `This is not committed, and ${branch ?? "a detached HEAD"} is not a dedicated branch.`;
+  return dirty ? refuse(`${message} Commit or stash it, or run: git switch -c NAME`, dirty[0]) : null;
+}
+
+/**
+ * Work that is on the branch already is the person's, and no critic's business, unless the pull request gate
+ * will ask for a review of the whole branch.
+ */
+export async function beginState({ root, settings }: Workspace): Promise<RunState> {
+  const { mergeBase } = await readGitChange(root).catch((error: unknown) => {
+    // Without a default branch to compare with, the work is what follows this commit.
+    if (error instanceof UserError) return readGitChange(root, { base: "HEAD" });
+    throw error;
+  });
+  return newState(mergeBase, settings.enforce ? [] : await readContent(root, mergeBase));
+}
+
+/** For a run that began elsewhere, or without us. Nothing on the branch is known to have been reviewed. */
+export const adoptState = ({ root, settings }: Workspace): Promise<RunState> =>
+  beginState({ root, settings: { ...settings, enforce: true } });

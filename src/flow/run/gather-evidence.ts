@@ -1,0 +1,35 @@
+import type { Assignment } from "../assignment.ts";
+import type { Judgement } from "../check-flow.ts";
+import { unreviewed } from "../gates/implementation-gate.ts";
+import { roundFile } from "../layout.ts";
+import { changedBetween, readContent, sameContent } from "../run-state.ts";
+import { type Driver, remember } from "./driver.ts";
+import { checkRound, runChecks } from "./required-checks.ts";
+
+/** Runs the checks that a critic or a report must rest on, unless they are up to date. True if anything was done. */
+export async function gatherEvidence(driver: Driver, judgement: Judgement, due: Assignment | null): Promise<boolean> {
+  const { root, state } = driver;
+  if (state.violation || (judgement.phase !== "verification" && due?.role !== "critic")) return false;
+  const content = await readContent(root, state.base);
+  const unchanged = sameContent(state.checked, content);
+
+  if (due?.role === "critic") {
+    const { standing, round } = due;
+    if (unchanged && state.step?.id === standing.step.id && standing.rounds.at(-1)?.checks) return false;
+    await checkRound(driver, standing.step, roundFile(standing.folder, round, "checks"));
+    return true;
+  }
+  if (unchanged && state.results) return false;
+
+  // A change since the last checks is the critic's or the reporter's doing, unless later steps were taken by hand.
+  const byHand = judgement.steps.slice(judgement.steps.findIndex(({ step }) => step.id === state.step?.id) + 1);
+  const problems = unreviewed(changedBetween(state.checked, content), byHand);
+  if (problems.length > 0) {
+    remember(driver, { violation: { phase: "verification", from: "implementation", problems } });
+    return true;
+  }
+  driver.say("verification: required checks");
+  const results = await runChecks(driver);
+  remember(driver, { results, checked: await readContent(root, state.base) });
+  return true;
+}
