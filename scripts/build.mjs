@@ -58,17 +58,18 @@ async function bundleModule(name) {
 
 /** The command's chunks are CommonJS, for src/cli/launcher.ts. esbuild splits only ES modules, so that is a second step. */
 async function bundleCommand() {
-  const options = { entryNames: "start-[hash]", write: false };
-  const { outputFiles } = await bundleInChunks("src/cli/main.ts", "dist/cli", "commonjs", options);
+  const entry = "src/cli/main.ts";
+  const options = { entryNames: "main-[hash]", write: false };
+  const { outputFiles, metafile } = await bundleInChunks(entry, "dist/cli", "commonjs", options);
   await Promise.all(outputFiles.map(async ({ path, text }) => writeFileSync(path, await toCommonJs(text))));
 
-  const main = outputFiles.map(({ path }) => basename(path)).find((name) => name.startsWith("start-"));
+  const main = Object.keys(metafile.outputs).find((path) => metafile.outputs[path].entryPoint === entry);
   await build({
     ...COMMON,
     entryPoints: ["src/cli/launcher.ts"],
     outfile: "dist/cli/main.js",
     format: "cjs",
-    define: { MAIN_CHUNK: JSON.stringify(`./${main}`) },
+    define: { MAIN_CHUNK: JSON.stringify(`./${basename(main)}`) },
   });
 }
 
