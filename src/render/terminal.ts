@@ -20,7 +20,7 @@ export function renderLines(lines: Line[], coloured: boolean): string {
   return lines.map(paint).join("");
 }
 
-const count = (number: number, noun: string) => `${number} ${noun}${number === 1 ? "" : "s"}`;
+export const count = (number: number, noun: string) => `${number} ${noun}${number === 1 ? "" : "s"}`;
 
 const indented = (text: string, indent: string): Line[] =>
   safeText(text.trimEnd())
@@ -38,7 +38,7 @@ export function selectionLines({ change, cycles }: Project, report: Report): Lin
   return lines;
 }
 
-function describeUsage({ requests, inputTokens, outputTokens, ms }: Usage): string {
+export function describeUsage({ requests, inputTokens, outputTokens, ms }: Usage): string {
   const tokens = inputTokens + outputTokens > 0 ? `${inputTokens} tokens in, ${outputTokens} out, ` : "";
   return `Model: ${count(requests, "request")}, ${tokens}${describeDuration(ms)}.`;
 }

@@ -43,7 +43,7 @@ async function printPrompts(project: Project, { json }: Flags): Promise<void> {
   for (const [index, prompt] of prompts.entries()) {
     if (prompts.length > 1) console.error(`Request ${index + 1} of ${prompts.length}:`);
     // A file or a pipe gets the exact text. A terminal or a CI log would obey what is in it.
-    console.log(process.stdout.isTTY || process.env.GITHUB_ACTIONS ? safeText(prompt) : prompt);
+    process.stdout.write(process.stdout.isTTY || process.env.GITHUB_ACTIONS ? safeText(prompt) : prompt);
   }
 }
 
