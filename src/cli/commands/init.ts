@@ -1,0 +1,36 @@
+import { findRoot } from "../../change/git.ts";
+import { type SetUp, type SetUpOptions, setUp } from "../../init/set-up.ts";
+import { safeLine } from "../../render/terminal-text.ts";
+import type { Define } from "../commands.ts";
+
+const HELP = `
+It looks for Node, Python, Go, Rust, Java, Ruby and Make, and uses their test and lint
+commands. It asks nothing, overwrites nothing, and ends with the steps that are left.`;
+
+const define: Define = (command) => {
+  command
+    .option("--action <owner/repo@ref>", "where the workflows find the Action (default: a placeholder)")
+    .option("--solo", "let the author of a pull request approve it")
+    .option("--ghes", "write workflows for GitHub Enterprise Server")
+    .option("--app", "write the workflow that the App dispatches, in place of the Action's own gate")
+    .option("--json", "print one JSON object")
+    .addHelpText("after", HELP)
+    .action(async (flags: SetUpOptions & { json?: boolean }) => {
+      const result = await setUp(await findRoot(process.cwd()), flags);
+      console.log(flags.json ? JSON.stringify(result, null, 2) : describe(result).map(safeLine).join("\n"));
+    });
+};
+
+const describe = ({ toolchains, written, kept, warnings, steps }: SetUp): string[] => [
+  toolchains.length > 0
+    ? `Found ${toolchains.join(", ")}.`
+    : "Found no toolchain. Add its set-up to the workflow yourself.",
+  ...written.map((file) => `Wrote ${file}`),
+  ...kept.map((file) => `Kept ${file}, which was there already`),
+  ...warnings.map((warning) => `Warning: ${warning}`),
+  "",
+  "What is left, in this order:",
+  ...steps.flatMap(({ text, command }, index) => [`${index + 1}. ${text}`, ...(command ? [`     ${command}`] : [])]),
+];
+
+export default define;
