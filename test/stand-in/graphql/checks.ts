@@ -1,0 +1,63 @@
+import { demand } from "../access.ts";
+import { actorNode, identity } from "./conversation.ts";
+
+const PASSING = ["SUCCESS", "NEUTRAL", "SKIPPED"];
+
+function statusNode(repository, { id, context, state, description, target_url, by, createdAt }) {
+  const creator = actorNode(repository.github, by);
+  const fields = { context, description, createdAt, creator, targetUrl: target_url, state: state.toUpperCase() };
+  return { ...identity("StatusContext", id), ...fields };
+}
+
+function checkRunNode(repository, { id, name, app, suite, output, ...run }) {
+  const workflowRun = (_, caller) => {
+    const found = repository.actions.runs.find((each) => each.id === suite);
+    if (!found) return null;
+    demand(caller, repository, "actions", "read");
+    return { databaseId: suite, event: found.event, workflow: { name: found.workflow.name } };
+  };
+  const url = `${repository.url}/runs/${id}`;
+  return {
+    ...identity("CheckRun", id),
+    name,
+    url,
+    permalink: url,
+    status: run.status.toUpperCase(),
+    conclusion: run.conclusion?.toUpperCase(),
+    title: output.title,
+    summary: output.summary,
+    text: output.text,
+    externalId: run.external_id,
+    detailsUrl: run.details_url,
+    startedAt: run.started_at,
+    completedAt: run.completed_at,
+    checkSuite: { databaseId: suite, workflowRun, app: { databaseId: app.id, slug: app.slug, name: app.slug } },
+  };
+}
+
+function overallState(nodes) {
+  const outcomes = nodes.map((node) => node.state ?? node.conclusion ?? "PENDING");
+  if (outcomes.some((outcome) => outcome !== "PENDING" && !PASSING.includes(outcome))) return "FAILURE";
+  return outcomes.includes("PENDING") ? "PENDING" : "SUCCESS";
+}
+
+/** A commit's `status` and `statusCheckRollup`. Each is null while there is nothing in it. */
+export function checkFields(repository, sha) {
+  const statuses = (caller) => {
+    demand(caller, repository, "statuses", "read");
+    return repository.checks.latestStatuses(sha).map((status) => statusNode(repository, status));
+  };
+  return {
+    status(_, caller) {
+      const contexts = statuses(caller);
+      const context = ({ name }) => contexts.find((each) => each.context.toLowerCase() === name.toLowerCase());
+      return contexts.length === 0 ? null : { contexts, context, state: overallState(contexts) };
+    },
+    statusCheckRollup(_, caller) {
+      demand(caller, repository, "checks", "read");
+      const runs = repository.checks.latestRuns(sha).map((run) => checkRunNode(repository, run));
+      const contexts = [...runs.reverse(), ...statuses(caller).reverse()];
+      return contexts.length === 0 ? null : { contexts, state: overallState(contexts) };
+    },
+  };
+}

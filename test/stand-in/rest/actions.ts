@@ -1,0 +1,85 @@
+import { found } from "../refusal.ts";
+import { jobShape, runShape, workflowShape } from "../shapes.ts";
+
+function findRun({ repository, needs }, id) {
+  needs("actions", "read");
+  return found(repository.actions.runs.find((run) => run.id === id));
+}
+
+function findJob(repository, id) {
+  return found(repository.actions.runs.flatMap((run) => run.jobs).find((job) => job.id === id));
+}
+
+function listRuns({ workflow_id, event, status, head_sha, branch }, { repository, needs, page }) {
+  needs("actions", "read");
+  const workflow = workflow_id && repository.actions.workflow(workflow_id);
+  const runs = repository.actions.runs
+    .filter((run) => !workflow || run.workflow.id === workflow.id)
+    .filter((run) => event === undefined || run.event === event)
+    .filter((run) => status === undefined || [run.status, run.conclusion].includes(status))
+    .filter((run) => head_sha === undefined || run.sha === head_sha)
+    .filter((run) => branch === undefined || run.branch === branch)
+    .reverse();
+  return { total_count: runs.length, workflow_runs: page(runs).map((run) => runShape(repository, run)) };
+}
+
+function listJobs({ repository, page }, run, attempt) {
+  const jobs = run.jobs.filter((job) => attempt === undefined || job.attempt === attempt);
+  return { total_count: jobs.length, jobs: page(jobs).map((job) => jobShape(repository, run, job)) };
+}
+
+/** Where the redirect for a job's log leads. It takes no token. */
+export function downloadLog(github, path) {
+  const [, , owner, name, id] = path.split("/");
+  return { body: Buffer.from(`\uFEFF${findJob(found(github.repository(`${owner}/${name}`)), Number(id)).log}`) };
+}
+
+export const actions = {
+  "actions/list-repo-workflows"(_, { repository, needs, page }) {
+    needs("actions", "read");
+    const workflows = repository.actions.workflows();
+    return { total_count: workflows.length, workflows: page(workflows).map(workflowShape) };
+  },
+
+  "actions/get-workflow"({ workflow_id }, { repository, needs }) {
+    needs("actions", "read");
+    return workflowShape(repository.actions.workflow(workflow_id));
+  },
+
+  "actions/create-workflow-dispatch"({ workflow_id }, { github, repository, caller, body, needs, reply }) {
+    needs("actions", "write");
+    const { id } = repository.actions.dispatch(workflow_id, { ...body, by: caller.login });
+    if (!body.return_run_details) {
+      reply.status = 204;
+      return undefined;
+    }
+    const run_url = `${github.url}/repos/${repository.fullName}/actions/runs/${id}`;
+    return { workflow_run_id: id, run_url, html_url: `${repository.url}/actions/runs/${id}` };
+  },
+
+  "actions/list-workflow-runs": listRuns,
+  "actions/list-workflow-runs-for-repo": listRuns,
+
+  "actions/get-workflow-run": ({ run_id }, context) => runShape(context.repository, findRun(context, run_id)),
+
+  "actions/get-workflow-run-attempt"({ run_id, attempt_number }, context) {
+    const run = findRun(context, run_id);
+    return runShape(context.repository, found([...(run.earlierAttempts ?? []), run][attempt_number - 1]));
+  },
+
+  "actions/list-jobs-for-workflow-run"({ run_id, filter }, context) {
+    const run = findRun(context, run_id);
+    return listJobs(context, run, filter === "all" ? undefined : run.attempt);
+  },
+
+  "actions/list-jobs-for-workflow-run-attempt"({ run_id, attempt_number }, context) {
+    return listJobs(context, findRun(context, run_id), attempt_number);
+  },
+
+  "actions/download-job-logs-for-workflow-run"({ job_id }, { github, repository, needs, reply }) {
+    needs("actions", "read");
+    const job = findJob(repository, job_id);
+    found(job.status === "completed" && job.log !== "" ? job : undefined);
+    reply.headers.location = `${github.url}/_logs/${repository.fullName}/${job_id}`;
+  },
+};

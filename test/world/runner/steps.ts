@@ -1,0 +1,85 @@
+import { execFile, spawn } from "node:child_process";
+import { once } from "node:events";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+import { promisify } from "node:util";
+import { parse } from "yaml";
+import { gitEnv } from "../../stand-in/git/objects.ts";
+import { ACTION, project } from "../project.ts";
+import { expandToText } from "./expressions.ts";
+
+const run = promisify(execFile);
+
+/** Runs one step on `machine`, and returns `{ passed, outputs }`. A toolchain's set-up is skipped. */
+export function runStep(machine, step, contexts) {
+  const inputs = expandToText(step.with, contexts);
+  if (step.uses === ACTION) return runAction(machine, inputs, expandToText(step.env, contexts), contexts);
+  if (step.uses?.startsWith("actions/checkout@")) return checkOut(machine, inputs, contexts.github);
+  if (step.uses?.startsWith("actions/create-github-app-token@")) return createAppToken(machine, inputs);
+  return { passed: true, outputs: {} };
+}
+
+async function checkOut({ repository, workspace, log }, inputs, { sha, event, event_name }) {
+  const commit = repository.resolve(inputs.ref || sha)?.oid;
+  const fromFork = event.pull_request?.head.repo.fork ?? event.workflow_run?.head_repository.fork;
+  const isGuarded = ["pull_request_target", "workflow_run"].includes(event_name) && fromFork && commit !== sha;
+  if (!commit || (isGuarded && inputs["allow-unsafe-pr-checkout"] !== "true")) {
+    log.write(`##[error]${commit ? "Refusing to check out a fork's code" : `Could not find ${inputs.ref}`}`);
+    return { passed: false, outputs: {} };
+  }
+  const git = (...args) => run("git", args, { cwd: workspace, env: gitEnv });
+  const depth = inputs["fetch-depth"] ?? "1";
+  await git("init", "--quiet", "--template=");
+  await git("remote", "add", "origin", `file://${repository.objects.dir}`);
+  const wanted = depth === "0" ? ["+refs/heads/*:refs/remotes/origin/*"] : [`--depth=${depth}`];
+  await git("fetch", "--quiet", "--no-tags", "--no-auto-gc", "origin", commit, ...wanted);
+  await git("checkout", "--quiet", "--detach", commit);
+  // Without credentials, a later `git fetch` from a private repository fails.
+  if (repository.isPrivate && inputs["persist-credentials"] === "false") {
+    await git("remote", "set-url", "origin", `file://${repository.objects.dir}-needs-credentials`);
+  }
+  return { passed: true, outputs: { commit } };
+}
+
+function createAppToken({ repository, log }, inputs) {
+  const { access } = repository.github;
+  const app = access.apps.find(({ privateKey }) => privateKey === inputs["private-key"]);
+  const installation = access.installationOn(app, repository.owner);
+  if (!installation) return { passed: false, outputs: {} };
+  const token = access.installationToken(installation);
+  log.secrets.push(token);
+  return { passed: true, outputs: { token, "app-slug": app.slug } };
+}
+
+async function runAction(machine, given, stepEnv, contexts) {
+  const action = parse(readFileSync(join(project, "action.yml"), "utf8"));
+  const unknown = Object.keys(given).find((name) => !(name in action.inputs));
+  if (unknown) throw new Error(`The workflow gives the input "${unknown}", which action.yml lacks.`);
+  const defaults = Object.fromEntries(Object.entries(action.inputs).map(([name, input]) => [name, input.default]));
+  const inputs = Object.entries({ ...expandToText(defaults, contexts), ...given });
+
+  const names = ["GITHUB_OUTPUT", "GITHUB_STEP_SUMMARY", "GITHUB_ENV", "GITHUB_PATH", "GITHUB_STATE"];
+  const files = Object.fromEntries(names.map((name) => [name, join(machine.temp, name)]));
+  for (const file of Object.values(files)) writeFileSync(file, "");
+  const env = { ...machine.env, ...stepEnv, ...files, ACTIONS_RUNTIME_TOKEN: "stand-in-runtime-token" };
+  for (const [name, value] of inputs) env[`INPUT_${name.toUpperCase()}`] = value;
+
+  machine.log.write(`##[group]Run ${ACTION}\nwith:\n  mode: ${given.mode}\n##[endgroup]`);
+  const options = { cwd: machine.workspace, env, stdio: ["ignore", "pipe", "pipe"] };
+  const child = spawn(process.execPath, [join(project, action.runs.main)], options);
+  machine.kill = () => child.kill("SIGKILL");
+  for (const input of [child.stdout, child.stderr]) {
+    createInterface({ input, crlfDelay: Infinity }).on("line", (line) => machine.log.read(line));
+  }
+  const [code] = await once(child, "close");
+  machine.log.endStep();
+  machine.summary += readFileSync(files.GITHUB_STEP_SUMMARY, "utf8");
+  machine.action = { env, outputs: readOutputs(readFileSync(files.GITHUB_OUTPUT, "utf8")) };
+  return { passed: code === 0, outputs: machine.action.outputs };
+}
+
+function readOutputs(text) {
+  const entries = text.matchAll(/^([\w-]+)(?:=(.*)|<<(.+)\n([^]*?)\n?^\3)$/gm);
+  return Object.fromEntries(entries.map(([, name, line, , lines]) => [name, line ?? lines]));
+}

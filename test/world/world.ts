@@ -1,0 +1,118 @@
+import { startGitHub } from "../stand-in/github.ts";
+import { startModel } from "../stand-in/model.ts";
+import { actionDoor } from "./doors.ts";
+import { Events } from "./events.ts";
+import { filesFromInit } from "./project.ts";
+import { Runner } from "./runner/runner.ts";
+import { view } from "./view.ts";
+
+const MOST_STEPS = 1000;
+
+/**
+ * Stand-ins for GitHub, its runners and a model, around the built product. `modelEnv` changes the model's settings,
+ * such as OPENAI_API_KEY; other options are those of `startGitHub`.
+ */
+export async function startWorld(door = actionDoor, { modelEnv, ...options } = {}) {
+  const world = new World(door, await startGitHub(options), await startModel());
+  world.modelEnv = { ...world.model.env, ...modelEnv };
+  world.gate = await door.open(world);
+  return world;
+}
+
+class World {
+  events = new Events();
+
+  constructor(door, github, model) {
+    Object.assign(this, { door, github, model, runner: new Runner(github) });
+    // Even a job that loses the workflow's setting must not reach for a hosted model.
+    this.runner.env.OPENAI_BASE_URL = `${model.url}/from-the-machine`;
+    github.onEvent((event) => this.events.pending.push(event));
+  }
+
+  /**
+   * A repository with `files` and the workflows that `init` writes. Given `init`, a list of flags, it gets all that
+   * `init` writes for those files, starter cycles and config included. Other options are the stand-in's.
+   */
+  createRepository(files = {}, { init, ...options } = {}) {
+    const flags = [...this.door.initFlags, ...(this.github.isEnterprise ? ["--ghes"] : []), ...(init ?? [])];
+    const written = Object.entries(filesFromInit(flags, init && files));
+    const kept = written.filter(([path]) => init || path.startsWith(".github/workflows/"));
+    const repository = this.github.createRepository({ files: { ...Object.fromEntries(kept), ...files }, ...options });
+    const { OPENAI_API_KEY, ...variables } = this.modelEnv;
+    Object.assign(repository.settings, { variables, secrets: OPENAI_API_KEY ? { OPENAI_API_KEY } : {} });
+    return repository;
+  }
+
+  /** Delivers events and runs jobs until nothing more happens. Given a pull request, returns what it then shows. */
+  async settle(pull) {
+    for (let steps = 0; await this.step(); steps++) {
+      if (steps > MOST_STEPS) throw new Error("The story does not settle: something keeps starting itself.");
+    }
+    if (this.github.violations.length > 0) throw new Error(this.github.violations.join("\n"));
+    return pull && this.see(pull);
+  }
+
+  /** Delivers what is pending, or else runs one job. Returns false if there was nothing to do. */
+  async step() {
+    const events = this.events.take();
+    for (const event of events) {
+      this.runner.receive(event);
+      await this.gate.deliver(event);
+    }
+    await this.gate.idle();
+    return events.length > 0 || (await this.runner.step());
+  }
+
+  see(pull) {
+    return view(pull, this.gate.login);
+  }
+
+  /** A person presses "Run workflow". `inputs` are strings. */
+  dispatch(repository, inputs, by = "maintainer") {
+    return repository.actions.dispatch(this.door.workflow, { inputs, by });
+  }
+
+  /** Every workflow that has a schedule falls due. */
+  schedule() {
+    for (const repository of this.github.repositories.values()) this.github.emit("schedule", repository, "admin", {});
+  }
+
+  /** The gate looks at everything, as it does at intervals. */
+  sweep() {
+    return this.gate.sweep();
+  }
+
+  /** The jobs that were not skipped, oldest first, each with its `run`. `name` is a pattern. */
+  jobs(name = "") {
+    return [...this.github.repositories.values()]
+      .flatMap((repository) => repository.actions.runs)
+      .flatMap((run) => run.jobs.map((job) => ({ ...job, run })))
+      .filter((job) => job.conclusion !== "skipped" && job.name.match(name))
+      .sort((a, b) => a.id - b.id);
+  }
+
+  /** "id: conclusion" for each job that was started for a cycle, oldest first. */
+  get cyclesRun() {
+    return this.jobs(/^cycle /).map((job) => `${job.name.replace(/^cycle \S+ /, "")}: ${job.conclusion ?? job.status}`);
+  }
+
+  /** What happened, to read when a story goes wrong. */
+  transcript() {
+    const jobs = this.jobs().map(({ run, name, conclusion, log }) => {
+      return `--- ${run.event} ${run.id}, ${name}: ${conclusion}\n${log.replace(/^\S+Z /gm, "").slice(-1500)}`;
+    });
+    const refused = this.github.requests.filter(({ status }) => status >= 400);
+    const pulls = [...this.github.repositories.values()].flatMap((repository) => repository.pulls);
+    return [
+      ...jobs.slice(-8),
+      ...refused.map(({ status, method, path }) => `--- ${status} for ${method} ${path}`),
+      ...pulls.map((pull) => `--- #${pull.number}\n${this.see(pull).summary.slice(0, 3000)}`),
+    ].join("\n");
+  }
+
+  async stop() {
+    await this.gate.close();
+    this.model.close();
+    await this.github.stop();
+  }
+}
