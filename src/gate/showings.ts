@@ -1,0 +1,51 @@
+import { isDeepStrictEqual } from "node:util";
+import { checklistsOf } from "./checklists.ts";
+import { shortSha } from "./pull.ts";
+import type { PullRecord, Showing } from "./record.ts";
+import type { State } from "./state.ts";
+
+const MOST_SHOWINGS = 30;
+/** Only a command that raced a push needs an older showing's checklists. */
+const MOST_WITH_CHECKLISTS = 3;
+
+export const showingNow = (state: State): Showing => ({
+  head: state.pull.head,
+  change: state.facts.fingerprint,
+  branch: state.pull.target.branch,
+  checklists: checklistsOf(state).flatMap(({ id, stamp, state }) => (state === "note" ? [] : [{ id, stamp }])),
+  at: null,
+});
+
+export function keepShowing(state: State): PullRecord {
+  const { record } = state;
+  const now = showingNow(state);
+  if (isDeepStrictEqual({ ...record.shown.at(-1), at: null }, now)) return record;
+  const shown = [...record.shown, now]
+    .slice(-MOST_SHOWINGS)
+    .map((showing, n, all) => (n < all.length - MOST_WITH_CHECKLISTS ? { ...showing, checklists: [] } : showing));
+  return { ...record, shown };
+}
+
+/** GitHub's clock counts whole seconds, and what appeared in the same second cannot have been read. */
+export const shownBefore = ({ record }: State, time: number): Showing[] =>
+  record.shown.filter(({ at }) => at !== null && at < time);
+
+/** What a decision that opens the gate is for, or why it is not for this change. */
+export function seenBy(request: { at: number }, sha: string | null, state: State): Showing | string {
+  const { pull, facts, record } = state;
+  const head = `\`${shortSha(pull.head)}\``;
+  const earlier = shownBefore(state, request.at);
+  let seen = earlier.at(-1);
+  if (sha !== null) {
+    const named = [...record.shown.map(({ head }) => head), pull.head].filter((head) => head.startsWith(sha));
+    if (new Set(named).size > 1) return `More than one commit here starts with \`${sha}\`. The head is ${head}.`;
+    seen =
+      earlier.findLast(({ head }) => head === named[0]) ?? (named[0] === pull.head ? showingNow(state) : undefined);
+    if (!seen) return `\`${sha}\` is not this pull request's head, which is ${head}. Review that and try again.`;
+  }
+  if (!seen) return `The summary did not show this change yet. Review ${head} and try again.`;
+  if (seen.change !== facts.fingerprint || seen.branch !== pull.target.branch) {
+    return `That was for \`${shortSha(seen.head)}\`, and the change or its target is different now. Review ${head} and try again.`;
+  }
+  return seen;
+}
