@@ -1,0 +1,78 @@
+import { type Comment, LABELS } from "../gate/pull.ts";
+import type { Write } from "../gate/writes.ts";
+import type { GitHub } from "./client.ts";
+import { unless } from "./errors.ts";
+import { graphql, quoted } from "./graphql.ts";
+
+const LOOKS: Record<string, { color: string; description: string }> = {
+  [LABELS.approved]: { color: "0e8a16", description: "Add this to approve all that waits" },
+  [LABELS.rejected]: { color: "b60205", description: "Add this to reject the change" },
+  [LABELS.todo]: { color: "e99695", description: "Sent back to its author" },
+  [LABELS.doing]: { color: "fbca04", description: "A draft, or commands are running or failed" },
+  [LABELS.check]: { color: "1d76db", description: "Waits for a person" },
+  [LABELS.done]: { color: "c2e0c6", description: "Verified" },
+};
+
+async function post(
+  { api, repo }: GitHub,
+  number: number,
+  { body, file, thread }: Write & { kind: "post" },
+): Promise<Comment> {
+  const onPull = { ...repo, pull_number: number, body };
+  let posted = null;
+  if (thread !== undefined) {
+    posted = await unless(
+      [404, 422],
+      api.rest.pulls.createReplyForReviewComment({ ...onPull, comment_id: Number(thread) }),
+    );
+  } else if (file) {
+    // GitHub refuses a path that is not in the diff, and any path of a diff that is too large.
+    posted = await unless(
+      [422],
+      api.rest.pulls.createReviewComment({ ...onPull, path: file.path, commit_id: file.commit, subject_type: "file" }),
+    );
+  }
+  const { data } = posted ?? (await api.rest.issues.createComment({ ...repo, issue_number: number, body }));
+  const at = Date.parse(data.created_at);
+  return {
+    id: String(data.id),
+    place: posted ? "thread" : "conversation",
+    nodeId: data.node_id,
+    url: data.html_url,
+    author: { login: data.user?.login ?? "", bot: data.user?.type === "Bot" },
+    body,
+    createdAt: at,
+    changedAt: at,
+    editor: null,
+    acknowledged: false,
+  };
+}
+
+async function change(github: GitHub, number: number, write: Exclude<Write, { kind: "post" }>): Promise<unknown> {
+  const { api, repo } = github;
+  const { issues, pulls } = api.rest;
+  switch (write.kind) {
+    case "edit": {
+      const edit = { ...repo, comment_id: Number(write.comment.id), body: write.body };
+      return write.comment.place === "thread" ? pulls.updateReviewComment(edit) : issues.updateComment(edit);
+    }
+    case "delete":
+      return unless([404], issues.deleteComment({ ...repo, comment_id: Number(write.comment.id) }));
+    case "react": {
+      const input = `{ subjectId: ${quoted(write.comment.nodeId)}, content: THUMBS_UP }`;
+      return unless([404], graphql(github, `mutation { addReaction(input: ${input}) { clientMutationId } }`));
+    }
+    case "create-label":
+      return unless([422], issues.createLabel({ ...repo, name: write.label, ...LOOKS[write.label] }));
+    case "add-label":
+      return issues.addLabels({ ...repo, issue_number: number, labels: [write.label] });
+    case "remove-label":
+      return unless([404], issues.removeLabel({ ...repo, issue_number: number, name: write.label }));
+  }
+}
+
+export async function applyWrite(github: GitHub, number: number, write: Write): Promise<Comment | undefined> {
+  if (write.kind === "post") return post(github, number, write);
+  await change(github, number, write);
+  return undefined;
+}

@@ -1,0 +1,48 @@
+import { createHash } from "node:crypto";
+import type { GitHub } from "./client.ts";
+import { unless } from "./errors.ts";
+import { type Ask, quoted } from "./graphql.ts";
+
+export const BLOB = "... on Blob { oid byteSize text }";
+
+export interface BlobNode {
+  oid: string;
+  byteSize: number;
+  text: string | null;
+}
+
+/** GraphQL gives text, which may be cut short or converted from another encoding. The id tells whether it is the blob. */
+function exactBytes({ oid, text }: BlobNode): Uint8Array | null {
+  const bytes = Buffer.from(text ?? "");
+  const hash = createHash(oid.length > 40 ? "sha256" : "sha1")
+    .update(`blob ${bytes.length}\0`)
+    .update(bytes);
+  return hash.digest("hex") === oid ? bytes : null;
+}
+
+export async function bytesOf({ api, repo }: GitHub, blob: BlobNode): Promise<Uint8Array> {
+  return (
+    exactBytes(blob) ??
+    Buffer.from((await api.rest.git.getBlob({ ...repo, file_sha: blob.oid })).data.content, "base64")
+  );
+}
+
+/** A hundred to a request. Only a blob that GraphQL garbles or cuts short takes a request of its own. */
+export async function readBlobs(
+  github: GitHub,
+  ask: Ask,
+  ids: string[],
+  maxBytes: number,
+): Promise<Map<string, Uint8Array>> {
+  const nodes = await Promise.all(
+    [...new Set(ids)].map((id) => ask<Partial<BlobNode> | null>(`object(oid: ${quoted(id)}) { ${BLOB} }`)),
+  );
+  const blobs = new Map<string, Uint8Array>();
+  for (const blob of nodes.filter(
+    (node): node is BlobNode => node?.byteSize !== undefined && node.byteSize <= maxBytes,
+  )) {
+    const bytes = await unless([403, 404, 422], bytesOf(github, blob));
+    if (bytes) blobs.set(blob.oid, bytes);
+  }
+  return blobs;
+}

@@ -1,0 +1,64 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { Octokit } from "@octokit/rest";
+import { MINUTE, SECOND } from "../duration.ts";
+import { explainError, GitHubError, rateLimited } from "./errors.ts";
+
+export type Api = Pick<Octokit, "rest" | "request" | "paginate" | "hook">;
+
+/** One repository, and the client that may see it. */
+export interface GitHub {
+  api: Api;
+  repo: { owner: string; repo: string };
+}
+
+const RETRY_AFTER_MS = [250, SECOND];
+
+/**
+ * Pins the API version, words every error, and tries again where that is safe. Octokit's own plugins would repeat a
+ * POST whose reply was lost, which doubles a comment.
+ */
+export function harden(api: Pick<Api, "hook">, mostWaitMs: number): void {
+  api.hook.wrap("request", async (request, options) => {
+    options.headers["x-github-api-version"] = "2022-11-28";
+    const repeatable = options.method !== "POST" || options.url.endsWith("/graphql");
+    for (let tries = 0; ; tries++) {
+      try {
+        options.request = Object.assign(options.request, { signal: AbortSignal.timeout(MINUTE) });
+        const response = await request(options);
+        const { errors } = (options.url.endsWith("/graphql") ? response.data : {}) as { errors?: { type?: string }[] };
+        if (errors?.some(({ type }) => type?.startsWith("RATE_LIMIT"))) throw rateLimited(response.headers);
+        return response;
+      } catch (thrown) {
+        const error =
+          thrown instanceof GitHubError
+            ? thrown
+            : explainError(
+                thrown,
+                `${options.method} ${options.url.replace(/^https?:\/\/[^/]+|\/repos\/\{owner\}\/\{repo\}/g, "")}`,
+              );
+        const passing = repeatable && (error.status === 0 || error.status >= 500);
+        const wait = error.waitMs ?? (passing ? RETRY_AFTER_MS[tries] : undefined);
+        if (wait === undefined || tries >= RETRY_AFTER_MS.length || (error.waitMs !== null && wait >= mostWaitMs))
+          throw error;
+        await sleep(wait);
+      }
+    }
+  });
+}
+
+/** Node's own fetch ignores proxy variables, which self-hosted runners rely on. */
+export async function honourProxy(env = process.env): Promise<void> {
+  if (!["https_proxy", "http_proxy"].some((name) => env[name] || env[name.toUpperCase()])) return;
+  const { EnvHttpProxyAgent, setGlobalDispatcher } = await import("undici");
+  setGlobalDispatcher(new EnvHttpProxyAgent());
+}
+
+export async function connect(repository: string, token: string, baseUrl: string, mostWaitMs = 0): Promise<GitHub> {
+  await honourProxy();
+  const silent = () => {};
+  const log = { debug: silent, info: silent, warn: silent, error: silent };
+  const api = new Octokit({ auth: token, baseUrl: baseUrl.replace(/\/$/, ""), userAgent: "verify-cycles", log });
+  harden(api, mostWaitMs);
+  const [owner = "", repo = ""] = repository.split("/");
+  return { api, repo: { owner, repo } };
+}

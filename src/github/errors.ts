@@ -1,0 +1,61 @@
+import { messageOf, UserError } from "../problem.ts";
+
+/** GitHub did not do what we asked. */
+export class GitHubError extends UserError {
+  readonly status: number;
+  /** For a rate limit: how long until it lifts. */
+  readonly waitMs: number | null;
+
+  constructor(cause: string, remedy: string, status: number, waitMs: number | null = null) {
+    super(cause, remedy);
+    this.status = status;
+    this.waitMs = waitMs;
+  }
+}
+
+type Headers = Record<string, string | number | undefined>;
+
+export function rateLimited(headers: Headers): GitHubError {
+  const now = Date.parse(String(headers.date)) || Date.now();
+  const untilReset =
+    String(headers["x-ratelimit-remaining"]) === "0" ? Number(headers["x-ratelimit-reset"]) - now / 1000 : Number.NaN;
+  const seconds = [Number(headers["retry-after"]), untilReset, 60].find((value) => value >= 0) ?? 60;
+  return new GitHubError(
+    "GitHub's rate limit is reached.",
+    `Try again in ${Math.max(1, Math.ceil(seconds / 60))} min.`,
+    429,
+    seconds * 1000,
+  );
+}
+
+const REMEDIES: Record<number, string> = {
+  401: "The token is wrong or has expired; give a valid one.",
+  403: "Give the token the permissions that the workflow from `verify-cycles init` has.",
+  404: "Check the repository's name and the number, and that the token can see them.",
+};
+
+export function explainError(error: unknown, request: string): GitHubError {
+  const { status = 0, response } = error as { status?: number; response?: { headers: Headers } };
+  const message = messageOf(error)
+    .replace(/ - https?:\S+$/, "")
+    .replace(/\.$/, "")
+    .slice(0, 300);
+  if (!response)
+    return new GitHubError(`GitHub could not be reached (${message}).`, "Check the network and try again.", 0);
+  if (status === 429 || (status === 403 && /rate limit|abuse/i.test(message))) return rateLimited(response.headers);
+  return new GitHubError(
+    `GitHub answered ${status} to ${request}: ${message}.`,
+    REMEDIES[status] ?? "Try again.",
+    status,
+  );
+}
+
+/** For a request to which these statuses are an answer. A rate limit never is one. */
+export async function unless<T>(statuses: number[], request: Promise<T>): Promise<T | null> {
+  try {
+    return await request;
+  } catch (error) {
+    if (error instanceof GitHubError && statuses.includes(error.status)) return null;
+    throw error;
+  }
+}

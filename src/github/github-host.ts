@@ -1,0 +1,47 @@
+import type { Host } from "../reconcile/host.ts";
+import { loadRules } from "../reconcile/load-rules.ts";
+import { applyWrite } from "./apply.ts";
+import type { GitHub } from "./client.ts";
+import { batched } from "./graphql.ts";
+import { readQueue } from "./list-pulls.ts";
+import { publishCheckRun, publishStatus } from "./publish-check.ts";
+import { isMember, readCommits, readPushes, readRole } from "./read-access.ts";
+import { readChange, readMergeBase } from "./read-change.ts";
+import { readHead } from "./read-head.ts";
+import { hasEnded, readJobs, readLog } from "./read-jobs.ts";
+import { readPull } from "./read-pull.ts";
+import { remoteTree } from "./remote-tree.ts";
+
+function remembered<T>(make: (key: string) => T): (key: string) => T {
+  const made = new Map<string, T>();
+  return (key) => made.get(key) ?? (made.set(key, make(key)).get(key) as T);
+}
+
+/** Make one for each event: it keeps what it has read of commits, failures included. */
+export function githubHost(github: GitHub, publishes: Host["publishes"]): Host {
+  const ask = batched(github);
+  const tree = remembered((commit) => remoteTree(github, ask, commit));
+  return {
+    publishes,
+    tree,
+    readRules: remembered(async (commit) => {
+      await tree(commit).fetchRules();
+      return loadRules(tree(commit));
+    }),
+    readPull: (number) => readPull(github, ask, number),
+    readHead: (commit) => readHead(ask, commit),
+    readMergeBase: (base, head) => readMergeBase(github, base, head),
+    readChange: (mergeBase, head, pull) => readChange(github, ask, mergeBase, head, pull),
+    readRole: (login) => readRole(github, login),
+    isMember: (team, login) => isMember(github, team, login),
+    readPushes: (pull) => readPushes(github, pull),
+    readCommits: (pull) => readCommits(ask, pull),
+    readJobs: (run) => readJobs(github, run),
+    hasEnded: (run, attempt) => hasEnded(github, run, attempt),
+    readLog: (job) => readLog(github, job),
+    readQueue: (branch) => readQueue(ask, branch),
+    apply: (pull, write) => applyWrite(github, pull, write),
+    publish: (check, previous) =>
+      publishes === "status" ? publishStatus(github, check) : publishCheckRun(github, check, previous),
+  };
+}

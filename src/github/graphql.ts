@@ -1,0 +1,76 @@
+import type { GitHub } from "./client.ts";
+import { GitHubError } from "./errors.ts";
+
+export interface Page<T> {
+  nodes: T[];
+  pageInfo: { hasNextPage: boolean; endCursor: string | null };
+}
+
+export const PAGE_INFO = "pageInfo { hasNextPage endCursor }";
+
+/** As a GraphQL string. */
+export const quoted = (text: string): string => JSON.stringify(text);
+
+/** The data, and GitHub's clock. Part of an answer is no answer: any error fails the whole query. */
+export async function graphql<T>({ api }: GitHub, query: string): Promise<{ data: T; now: number }> {
+  const url = `${api.request.endpoint.DEFAULTS.baseUrl.replace(/\/v3$/, "")}/graphql`;
+  const response = await api.request({ method: "POST", url, query });
+  const { data, errors = [] } = response.data as { data?: T; errors?: { type?: string; message: string }[] };
+  const [error] = errors;
+  if (error || !data) {
+    const status = { NOT_FOUND: 404, FORBIDDEN: 403 }[error?.type ?? ""] ?? 400;
+    const remedy =
+      status === 400 ? "Try again." : "Check the repository's name, the number and the token's permissions.";
+    throw new GitHubError(`GitHub answered: ${error?.message.replace(/\.$/, "") ?? "nothing"}.`, remedy, status);
+  }
+  return { data, now: Date.parse(response.headers.date ?? "") || Date.now() };
+}
+
+export const inRepository = ({ repo }: GitHub, fields: string): string =>
+  `repository(owner: ${quoted(repo.owner)}, name: ${quoted(repo.repo)}) { ${fields} }`;
+
+/** Asks for one field of the repository. */
+export type Ask = <T>(field: string) => Promise<T>;
+
+const MOST_FIELDS = 100;
+
+/** Fields that are asked for side by side go to GitHub as one query. */
+export function batched(github: GitHub): Ask {
+  const waiting: { field: string; resolve: (value: unknown) => void; reject: (error: unknown) => void }[] = [];
+  let sending = false;
+
+  // One query at a time: GitHub limits concurrent requests, and a query's answer can be large.
+  async function send() {
+    for (let batch = waiting.splice(0, MOST_FIELDS); batch.length > 0; batch = waiting.splice(0, MOST_FIELDS)) {
+      const fields = batch.map(({ field }, n) => `f${n}: ${field}`).join("\n");
+      try {
+        const { data } = await graphql<{ repository: Record<string, unknown> }>(
+          github,
+          `{ ${inRepository(github, fields)} }`,
+        );
+        for (const [n, { resolve }] of batch.entries()) resolve(data.repository[`f${n}`]);
+      } catch (error) {
+        for (const { reject } of [...batch, ...waiting.splice(0)]) reject(error);
+      }
+    }
+    sending = false;
+  }
+
+  return <T>(field: string) =>
+    new Promise<T>((resolve, reject) => {
+      waiting.push({ field, resolve: (value) => resolve(value as T), reject });
+      if (!sending) setImmediate(() => void send());
+      sending = true;
+    });
+}
+
+/** All nodes of a connection. `next` takes the arguments that select the following page. */
+export async function allNodes<T>(first: Page<T> | null, next: (paging: string) => Promise<Page<T>>): Promise<T[]> {
+  let page = first ?? (await next("first: 100"));
+  const nodes = [...page.nodes];
+  while (page.pageInfo.hasNextPage) {
+    page = await next(`first: 100, after: ${quoted(page.pageInfo.endCursor ?? "")}`);
+    nodes.push(...page.nodes);
+  }
+  return nodes;
+}

@@ -1,0 +1,33 @@
+import { git } from "../change/git.ts";
+import { shortSha } from "../gate/pull.ts";
+import { UserError } from "../problem.ts";
+import { graphql, quoted } from "./graphql.ts";
+import { inspectPull } from "./inspect.ts";
+
+/** Hands finished work to the gate, which moves it to Check once its commands pass. Nothing here can approve. */
+export async function handIn(cwd: string, number?: number): Promise<string> {
+  const { github, host, assessment } = await inspectPull(cwd, number);
+  const { verdict } = assessment;
+  const { pull } = assessment.state;
+  const name = `Pull request #${pull.number}`;
+  if (!pull.open) throw new UserError(`${name} is closed.`, "Reopen it, or open another.");
+  if ((await git(cwd, ["rev-parse", "HEAD"])) !== pull.head || (await git(cwd, ["status", "--porcelain"])) !== "") {
+    throw new UserError(
+      `${name} is at ${shortSha(pull.head)}, which is not what you have here.`,
+      "Commit and push first.",
+    );
+  }
+  if (verdict.rejection)
+    throw new UserError(`${name} was rejected as it is.`, 'Act on "verify-cycles feedback", and push.');
+
+  if (pull.draft) {
+    await graphql(
+      github,
+      `mutation { markPullRequestReadyForReview(input: { pullRequestId: ${quoted(pull.nodeId)} }) { clientMutationId } }`,
+    );
+    return `${name} is marked ready. Once its commands pass it goes to Check, if a person is needed.`;
+  }
+  if (verdict.state !== "failure") return `${name} is already handed in, and is in ${verdict.column}.`;
+  await host.apply(pull.number, { kind: "post", body: "/verify" });
+  return `${name} had failed, so a rerun is asked for.`;
+}

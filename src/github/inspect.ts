@@ -1,0 +1,18 @@
+import { type Assessment, assess } from "../reconcile/assess.ts";
+import type { Host } from "../reconcile/host.ts";
+import type { GitHub } from "./client.ts";
+import { githubHost } from "./github-host.ts";
+import { currentPull, localGitHub } from "./local-github.ts";
+import { guessIdentity } from "./nodes.ts";
+
+/** Judges a pull request as the gate would, with the user's own token. It writes nothing and asks no model. */
+export async function inspectPull(
+  cwd: string,
+  number?: number,
+): Promise<{ github: GitHub; host: Host; assessment: Assessment }> {
+  const github = await localGitHub(cwd);
+  const host = githubHost(github, "status");
+  const pull = await host.readPull(number ?? (await currentPull(github, cwd)));
+  const identity = guessIdentity(pull.comments, pull.labelEvents);
+  return { github, host, assessment: await assess(host, { ...pull, identity }) };
+}

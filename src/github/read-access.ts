@@ -1,0 +1,65 @@
+import type { Pull, Role } from "../gate/pull.ts";
+import type { CommitPeople, Push } from "../reconcile/host.ts";
+import type { GitHub } from "./client.ts";
+import { unless } from "./errors.ts";
+import { type Ask, allNodes, PAGE_INFO, type Page } from "./graphql.ts";
+
+/** `author_association` is no permission: a private member shows as a contributor, and a member may be read-only. */
+export async function readRole({ api, repo }: GitHub, username: string): Promise<Role> {
+  const answer = await unless([404], api.rest.repos.getCollaboratorPermissionLevel({ ...repo, username }));
+  if (answer?.data.permission === "admin") return "admin";
+  if (answer?.data.permission !== "write") return "none";
+  return answer.data.role_name === "maintain" ? "maintain" : "write";
+}
+
+export async function isMember({ api }: GitHub, team: string, username: string): Promise<boolean | null> {
+  const [org = "", team_slug = ""] = team.split("/");
+  const membership = await unless([403, 404], api.rest.teams.getMembershipForUserInOrg({ org, team_slug, username }));
+  if (membership) return membership.data.state === "active";
+  // The same 404 stands for "not a member" and for "you may not ask".
+  return (await unless([403, 404], api.rest.teams.getByName({ org, team_slug }))) ? false : null;
+}
+
+/** Who pushed is known to the server alone; a commit's names are whatever its writer typed. */
+export async function readPushes({ api }: GitHub, { headRepository, headBranch }: Pull): Promise<Push[] | null> {
+  const [owner, repo] = headRepository?.split("/") ?? [];
+  if (!owner || !repo) return null;
+  const asked = { owner, repo, ref: `refs/heads/${headBranch}`, per_page: 100 };
+  const newestFirst = await unless([403, 404], api.paginate(api.rest.repos.listActivities, asked));
+  if (!newestFirst?.length) return null;
+  const deletion = newestFirst.findIndex(({ activity_type }) => activity_type === "branch_deletion");
+  const restored = deletion > 0 && newestFirst[deletion - 1]?.after === newestFirst[deletion]?.before;
+  // Before a deletion, the name was another branch's, unless the same commit was put back.
+  return (deletion < 0 || restored ? newestFirst : newestFirst.slice(0, deletion))
+    .filter(({ activity_type }) => activity_type !== "branch_deletion")
+    .map(({ actor, before, after }) => ({
+      actor: actor?.login ?? "",
+      before: /^0+$/.test(before) ? null : before,
+      after,
+    }));
+}
+
+interface GitActorNode {
+  email: string | null;
+  user: { login: string } | null;
+}
+
+interface CommitNode {
+  commit: { parents: { totalCount: number }; authors: { nodes: GitActorNode[] }; committer: GitActorNode | null };
+}
+
+const AGENT_ADDRESS = /(\[bot\]|\+Copilot)@users\.noreply\.|^(cursoragent@cursor\.com|noreply@anthropic\.com)$/i;
+
+export async function readCommits(ask: Ask, pull: number): Promise<CommitPeople[]> {
+  const nodes = await allNodes<CommitNode>(null, async (paging) => {
+    const field = `pullRequest(number: ${pull}) { commits(${paging}) { ${PAGE_INFO} nodes { commit {
+      parents(first: 1) { totalCount } authors(first: 10) { nodes { email user { login } } } committer { email user { login } } } } } }`;
+    return (await ask<{ commits: Page<CommitNode> }>(field)).commits;
+  });
+  return nodes.map(({ commit: { parents, authors, committer } }) => ({
+    merge: parents.totalCount > 1,
+    byAgent: [authors.nodes[0], committer].some((actor) => AGENT_ADDRESS.test(actor?.email ?? "")),
+    authors: authors.nodes.map(({ user }) => user?.login ?? ""),
+    committer: committer?.user?.login ?? null,
+  }));
+}

@@ -1,0 +1,85 @@
+import { type Change, type ChangedFile, MAX_FILES, type Version } from "../change/change.ts";
+import { readBlobs } from "./blobs.ts";
+import type { GitHub } from "./client.ts";
+import { GitHubError } from "./errors.ts";
+import type { Ask } from "./graphql.ts";
+
+type Listing = Map<string, Version & { folder: boolean }>;
+
+async function listTree({ api, repo }: GitHub, tree: string | undefined, deep: boolean): Promise<Listing | null> {
+  if (tree === undefined) return new Map();
+  const { data } = await api.rest.git.getTree({ ...repo, tree_sha: tree, ...(deep && { recursive: "1" }) });
+  if (data.truncated) return null;
+  return new Map(data.tree.map(({ path, mode, sha, type }) => [path, { mode, blob: sha, folder: type === "tree" }]));
+}
+
+/**
+ * The trees of two commits say exactly what differs, modes included. A pull request's list of files does not: it stops
+ * at 3,000 and can race a push. Where GitHub cuts a tree short, we go down the folders that differ.
+ */
+async function diffTrees(github: GitHub, trees: (string | undefined)[], prefix = ""): Promise<ChangedFile[]> {
+  const listBoth = (deep: boolean) => Promise.all(trees.map((tree) => listTree(github, tree, deep)));
+  const whole = await listBoth(true);
+  const deep = whole.every((listing) => listing !== null);
+  const [was, is] = deep ? whole : await listBoth(false);
+  if (!was || !is)
+    throw new GitHubError(`The folder "${prefix}" has more entries than GitHub lists.`, "Split it up.", 422);
+
+  const files: ChangedFile[] = [];
+  for (const path of new Set([...was.keys(), ...is.keys()])) {
+    const ends = [was.get(path), is.get(path)];
+    if (ends[0]?.blob === ends[1]?.blob && ends[0]?.mode === ends[1]?.mode) continue;
+    const [before = null, after = null] = ends.map((end) =>
+      end && !end.folder ? { mode: end.mode, blob: end.blob } : null,
+    );
+    if (before || after) files.push({ path: prefix + path, before, after });
+    if (deep || !ends.some((end) => end?.folder)) continue;
+    const folders = ends.map((end) => (end?.folder ? end.blob : undefined));
+    for (const file of await diffTrees(github, folders, `${prefix}${path}/`)) files.push(file);
+  }
+  return files;
+}
+
+/** GitHub's list only says which deletion goes with which addition, so a stale or short one does no harm. */
+async function pairRenames({ api, repo }: GitHub, files: ChangedFile[], pull: number): Promise<ChangedFile[]> {
+  const deleted = new Map(files.filter(({ after }) => after === null).map((file) => [file.path, file]));
+  if (deleted.size === 0 || files.every(({ before }) => before !== null)) return files;
+  const oldPaths = new Map(
+    await api.paginate(api.rest.pulls.listFiles, { ...repo, pull_number: pull, per_page: 100 }, ({ data }) =>
+      data.map(({ filename, previous_filename }) => [filename, previous_filename ?? ""] as const),
+    ),
+  );
+  return files
+    .map((file) => {
+      const old = file.before === null ? deleted.get(oldPaths.get(file.path) ?? "") : undefined;
+      return old && deleted.delete(old.path) ? { ...file, oldPath: old.path, before: old.before } : file;
+    })
+    .filter((file) => file.after !== null || deleted.has(file.path));
+}
+
+export async function readChange(
+  github: GitHub,
+  ask: Ask,
+  mergeBase: string,
+  head: string,
+  pull?: number,
+): Promise<Change> {
+  const unpaired = (await diffTrees(github, [mergeBase, head])).sort((a, b) => (a.path < b.path ? -1 : 1));
+  const files = pull === undefined ? unpaired : await pairRenames(github, unpaired, pull);
+  return {
+    files,
+    complete: files.length <= MAX_FILES,
+    readBlobs: (ids, maxBytes) => readBlobs(github, ask, ids, maxBytes),
+  };
+}
+
+export async function readMergeBase({ api, repo }: GitHub, base: string, head: string): Promise<string> {
+  // Only the first page carries the files and their patches, which we have no use for.
+  const { data } = await api.rest.repos.compareCommitsWithBasehead({
+    ...repo,
+    basehead: `${base}...${head}`,
+    per_page: 1,
+    page: 2,
+  });
+  return data.merge_base_commit.sha;
+}

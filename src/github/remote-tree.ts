@@ -1,0 +1,72 @@
+import type { Entry, Tree } from "../change/tree.ts";
+import { CONFIG_FILE } from "../config/config.ts";
+import { CYCLE_FOLDERS } from "../cycles/cycle.ts";
+import { BLOB, type BlobNode, bytesOf } from "./blobs.ts";
+import type { GitHub } from "./client.ts";
+import { GitHubError } from "./errors.ts";
+import { type Ask, quoted } from "./graphql.ts";
+
+interface EntryNode {
+  name: string;
+  type: string;
+  mode: number;
+  size: number;
+  object?: ObjectNode;
+}
+type ObjectNode = (Partial<BlobNode> & { entries?: EntryNode[] }) | null;
+
+const LINK_MODE = 0o120000;
+const CYCLE_DEPTH = 4;
+
+/** GraphQL has no recursion, so a folder's contents are spelt out to a depth. */
+const objectFields = (depth: number): string =>
+  `${BLOB} ... on Tree { entries { name type mode size ${depth > 0 ? `object { ${objectFields(depth - 1)} }` : ""} } }`;
+
+export interface RemoteTree extends Tree {
+  /** Fetches in one request what reading the rules would otherwise ask for folder by folder. */
+  fetchRules(): Promise<void>;
+}
+
+export function remoteTree(github: GitHub, ask: Ask, commit: string): RemoteTree {
+  const objects = new Map<string, Promise<ObjectNode>>();
+
+  function keepContents(path: string, node: ObjectNode): ObjectNode {
+    for (const { name, object } of node?.entries ?? []) {
+      if (object !== undefined)
+        objects.set(`${path}/${name}`, Promise.resolve(keepContents(`${path}/${name}`, object)));
+    }
+    return node;
+  }
+
+  function objectAt(path: string, depth = 0): Promise<ObjectNode> {
+    const found =
+      objects.get(path) ??
+      ask<ObjectNode>(`object(expression: ${quoted(`${commit}:${path}`)}) { ${objectFields(depth)} }`).then((node) =>
+        keepContents(path, node),
+      );
+    objects.set(path, found);
+    return found;
+  }
+
+  return {
+    async list(folder) {
+      const entries = (await objectAt(folder))?.entries ?? [];
+      return entries.map(({ name, type, mode, size }): Entry => {
+        return { name, size, kind: type !== "blob" ? "folder" : mode === LINK_MODE ? "link" : "file" };
+      });
+    },
+    async read(path) {
+      const node = await objectAt(path);
+      return node?.oid === undefined ? null : bytesOf(github, node as BlobNode);
+    },
+    async fetchRules() {
+      const parents = [...CYCLE_FOLDERS, CONFIG_FILE].map((path) => path.replace(/\/.*/, ""));
+      const [root] = await Promise.all([
+        ...["", ...parents, CONFIG_FILE].map((path) => objectAt(path)),
+        ...CYCLE_FOLDERS.map((folder) => objectAt(folder, CYCLE_DEPTH)),
+      ]);
+      // A commit that GitHub cannot find looks like one with no cycles, which would pass.
+      if (!root) throw new GitHubError(`GitHub does not show commit ${commit}.`, "Try again.", 404);
+    },
+  };
+}

@@ -1,0 +1,123 @@
+import type { Change } from "../change/change.ts";
+import { decide } from "../gate/decide.ts";
+import { type Opened, openRecord } from "../gate/open-record.ts";
+import type { Pull } from "../gate/pull.ts";
+import type { PullRecord, Run } from "../gate/record.ts";
+import { notYetWeighed, type Request, readRequests } from "../gate/requests.ts";
+import { checkName } from "../gate/rules.ts";
+import { currentRuns, type Job, jobFor, rerun, runStamp, unstartedCycles } from "../gate/runs.ts";
+import { forgetFallbacks, keepSelections, undecidedCycles } from "../gate/selections.ts";
+import type { State } from "../gate/state.ts";
+import { clip } from "../gate/text.ts";
+import type { Verdict } from "../gate/verdict.ts";
+import { followEdits, readForced, weighRequests } from "../gate/weigh.ts";
+import type { Door, Host } from "./host.ts";
+import { anchorFor, factsKey, readFacts } from "./read-facts.ts";
+import { readPeople } from "./read-people.ts";
+import { readRuns } from "./read-runs.ts";
+import { Refusal } from "./refusal.ts";
+
+export interface Assessment {
+  state: State;
+  verdict: Verdict;
+  /** The summary comment as it was found. */
+  opened: Opened;
+  /** The name of the required check. */
+  name: string;
+  /** What this assessment handed to `door.start`. */
+  started: Job[];
+}
+
+export async function readCheckName(
+  host: Host,
+  { target, defaultBranch }: Pick<Pull, "target" | "defaultBranch">,
+): Promise<string> {
+  const { config } = await host.readRules(defaultBranch.commit);
+  return checkName(target.branch, defaultBranch.branch, config.branches);
+}
+
+async function readState(
+  host: Host,
+  pull: Pull,
+  stored: PullRecord,
+): Promise<{ state: State; name: string; change: () => Promise<Change> }> {
+  const [rules, name, head, mergeBase] = await Promise.all([
+    host.readRules(pull.target.commit),
+    readCheckName(host, pull),
+    host.readHead(pull.head),
+    host.readMergeBase(pull.base, pull.head),
+  ]);
+  let reading: Promise<Change> | undefined;
+  const change = () => (reading ??= host.readChange(mergeBase, pull.head, pull.number));
+  const known = stored.facts?.key === factsKey(pull, mergeBase, rules) ? stored.facts : null;
+  const facts = known ?? (await readFacts(host, pull, rules, mergeBase, await change()));
+  const record = { ...(stored.facts?.head === pull.head ? stored : forgetFallbacks(stored)), facts };
+  return { state: { pull, head, rules, facts, record }, name, change };
+}
+
+async function select(state: State, change: () => Promise<Change>, door: Door): Promise<PullRecord> {
+  const cycles = undecidedCycles(state);
+  if (cycles.length === 0 || !door.select) return state.record;
+  const forced = state.record.forced.map(({ id }) => id).filter((id) => cycles.some((cycle) => cycle.id === id));
+  const read = await change();
+  const { selections, warnings } = await door.select({
+    cycles,
+    change: read,
+    forced,
+    send: state.rules.config.model.send,
+  });
+  const anchored = selections.map((selection) => ({ ...selection, file: anchorFor(selection.file, read.files) }));
+  return keepSelections(state, { selections: anchored, warnings });
+}
+
+async function start(state: State, door: Door): Promise<{ runs: Run[]; started: Job[] }> {
+  const { pull } = state;
+  const cycles = unstartedCycles(state);
+  if (cycles.length === 0 || !door.start) return { runs: [], started: [] };
+  const jobs = cycles.map((cycle) => jobFor(cycle, pull.head));
+  const runsAs = (run: Omit<Run, "id" | "stamp">) =>
+    cycles.map((cycle) => ({ id: cycle.id, stamp: runStamp(cycle, pull.head), ...run }));
+  try {
+    const { run, attempt } = await door.start({ jobs, head: pull.head, rules: pull.target.commit, pull: pull.number });
+    return { runs: runsAs({ run, attempt, state: "running" }), started: jobs };
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    return { runs: runsAs({ run: 0, attempt: 0, state: "never-ran", detail: clip(error.message, 400) }), started: [] };
+  }
+}
+
+/** Reads all that bears on a pull request and decides. It writes nothing to the pull request. */
+export async function assess(host: Host, pull: Pull, door: Door = {}): Promise<Assessment> {
+  const opened = openRecord(pull);
+  const { name, change, ...read } = await readState(host, pull, opened.record);
+  let { state } = read;
+  const keep = (record: PullRecord) => (state = { ...state, record });
+  keep({ ...state.record, runs: await readRuns(currentRuns(state), host, door) });
+
+  const requests = readRequests(pull, state.rules.config.approval.reviews);
+  keep(followEdits(requests, state));
+  const fresh = notYetWeighed(requests, state.record);
+  const people = await readPeople(fresh, host, state);
+
+  // These two say what to select and run. The other commands are about what that turns out to be.
+  const steers = ({ kind }: Request) => kind === "allow" || kind === "verify";
+  keep(weighRequests(fresh.filter(steers), people, state));
+  if (door.rerun) {
+    const forced = readForced(door.rerun.words, state);
+    if (typeof forced === "string") throw new Refusal(forced, "Nothing was changed.");
+    keep(rerun(state.record, forced, door.rerun.by));
+  }
+  keep(await select(state, change, door));
+  if (undecidedCycles(state).length === 0)
+    keep(
+      weighRequests(
+        fresh.filter((request) => !steers(request)),
+        people,
+        state,
+      ),
+    );
+
+  const { runs, started } = await start(state, door);
+  keep({ ...state.record, runs: [...state.record.runs, ...runs] });
+  return { ...decide(state, door.planFailed), opened, name, started };
+}

@@ -1,0 +1,95 @@
+import { type Check, worstCheck } from "../gate/check.ts";
+import type { Pull } from "../gate/pull.ts";
+import { unstartedCycles } from "../gate/runs.ts";
+import { undecidedCycles } from "../gate/selections.ts";
+import type { State } from "../gate/state.ts";
+import { planAnswers, planChecklists, planLabels, planSummary, type Write } from "../gate/writes.ts";
+import { messageOf } from "../problem.ts";
+import { renderSummary } from "../render/summary.ts";
+import { type Assessment, assess } from "./assess.ts";
+import type { Door, Host } from "./host.ts";
+import { checkOf, failQueue, publish, publishFailure, releaseHead, siblingChecks } from "./publish.ts";
+import { Refusal } from "./refusal.ts";
+
+export interface Reconciled extends Assessment {
+  /** A label or an answer that could not be written. The verdict stands, and the next reconcile tries again. */
+  unfinished?: unknown;
+}
+
+/** The checklists go first, so that the record can say which comment is which. */
+async function writeComments(host: Host, { state: start, verdict, opened }: Assessment): Promise<State> {
+  const { writes, kept } = planChecklists(start, verdict);
+  const comments = [...start.pull.comments];
+  for (const write of writes) {
+    const posted = await host.apply(start.pull.number, write);
+    if (!posted || write.kind !== "post" || write.checklist === undefined) continue;
+    comments.push(posted);
+    kept.push({ id: write.checklist, comment: posted.id, ticks: [] });
+  }
+  const state = { ...start, pull: { ...start.pull, comments }, record: { ...start.record, checklists: kept } };
+  await applyAll(
+    host,
+    state,
+    planSummary(opened, state.record, (room) => renderSummary(verdict, state, room)),
+  );
+  return state;
+}
+
+async function applyAll(host: Host, { pull }: State, writes: Write[]): Promise<void> {
+  for (const write of writes) await host.apply(pull.number, write);
+}
+
+/** A verdict that is not green is written first and a green one last, so that a write that fails leaves no false green. */
+async function write(host: Host, assessment: Assessment): Promise<Reconciled> {
+  const { verdict, name, opened } = assessment;
+  const { pull, head } = assessment.state;
+  const own = checkOf(assessment, host);
+  const shared = async (): Promise<Check> => worstCheck(own, await siblingChecks(host, pull, head, name));
+  const check = await shared();
+  if (check.state !== "success") await publish(host, check, head.checks, pull.identity);
+  if (own.state !== "success" && pull.queued) await failQueue(host, pull, own);
+
+  const state = await writeComments(host, assessment);
+  const finish = async () => {
+    await applyAll(host, state, planLabels(state, verdict));
+    await applyAll(host, state, planAnswers(state, verdict));
+    const earlierHead = opened.record.facts?.head;
+    if (earlierHead !== undefined && earlierHead !== pull.head) await releaseHead(host, pull, earlierHead);
+  };
+  const unfinished = await finish().catch((error: unknown) => error);
+
+  if (check.state === "success" && (await publish(host, check, head.checks, pull.identity)) && head.pulls.length > 1) {
+    // Pull requests on one head are reconciled side by side, and another may have been rejected meanwhile.
+    const latest = await shared();
+    if (latest.state !== "success") await host.publish(latest, undefined);
+  }
+  return { ...assessment, state, unfinished };
+}
+
+/** Reads a pull request, decides, and writes what differs. Null if it is closed. */
+export async function reconcile(host: Host, target: number | Pull, door: Door = {}): Promise<Reconciled | null> {
+  const pull = typeof target === "number" ? await host.readPull(target) : target;
+  if (!pull.open) {
+    await releaseHead(host, pull, pull.head);
+    return null;
+  }
+  try {
+    return await write(host, await assess(host, pull, door));
+  } catch (error) {
+    // If this fails too, the first error is the one to report.
+    if (!(error instanceof Refusal)) await publishFailure(host, pull, messageOf(error)).catch(() => {});
+    throw error;
+  }
+}
+
+/** Whether a reconcile would do anything. It writes nothing, starts nothing and asks no model. */
+export async function needsReconcile(host: Host, number: number): Promise<boolean> {
+  let writes = 0;
+  const count = async (): Promise<undefined> => {
+    writes++;
+  };
+  const result = await reconcile({ ...host, apply: count, publish: count }, number);
+  return (
+    writes > 0 || (result !== null && undecidedCycles(result.state).length + unstartedCycles(result.state).length > 0)
+  );
+}
