@@ -1,0 +1,45 @@
+name: Verify Cycles
+description: A pull request gate. Checks are markdown, a model selects them, and exit codes and people decide.
+branding: { icon: check-circle, color: green }
+
+inputs:
+  mode:
+    description: "`plan` selects and starts, `run` runs one cycle, and `report` reads the results."
+    required: true
+  token:
+    description: The GitHub token. For `plan` and `report`, an App token of your own makes the check unforgeable.
+    default: ${{ github.token }}
+  openai-api-key:
+    description: For `plan`. The key of any OpenAI-compatible endpoint. Without one, whatever is undecided runs.
+  openai-base-url:
+    description: For `plan`. That endpoint's address, if it is not OpenAI's.
+  model:
+    description: For `plan`. The model's name.
+  model-timeout:
+    description: For `plan`. Seconds for the whole selection.
+  cycle:
+    description: For `run`. The id of the cycle.
+  rules:
+    description: For `run`. The trusted commit that holds the cycle, from the output of `plan`.
+  plan-result:
+    description: For `report`. The result of the `plan` job.
+
+outputs:
+  verdict:
+    description: APPROVED, NEEDS_CHECK, PENDING or BLOCK:<id>:<reason>.
+  column:
+    description: todo, doing, check or done.
+  selected:
+    description: The ids of the selected cycles, as a JSON array.
+  feedback:
+    description: The standing rejection and the failures, written for an agent. Empty if there are none.
+  cycles:
+    description: From `plan`. The matrix of cycles to run, as a JSON array of key, id and minutes.
+  head:
+    description: From `plan`. The commit to run them on.
+  rules:
+    description: From `plan`. The trusted commit that holds them.
+
+runs:
+  using: node24
+  main: dist/action/main.js

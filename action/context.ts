@@ -1,0 +1,62 @@
+import { readFileSync } from "node:fs";
+import { getInput } from "@actions/core";
+import { MINUTE } from "../src/duration.ts";
+import { connect, type GitHub } from "../src/github/client.ts";
+import { UserError } from "../src/problem.ts";
+
+/** The little that we take from an event. It names a subject; what is true of that is read from GitHub. */
+export interface Payload {
+  sender?: { login: string; type: string };
+  pull_request?: { number: number };
+  issue?: { number: number; pull_request?: object };
+  inputs?: { pr?: string | number; cycles?: string } | null;
+  merge_group?: { head_sha: string; head_ref: string };
+  workflow_run?: { event: string; display_title: string; head_sha: string; head_branch: string | null };
+}
+
+export function variable(name: string): string {
+  const value = process.env[name];
+  if (!value) throw new UserError(`${name} is not set.`, "This program runs as a step of GitHub Actions.");
+  return value;
+}
+
+export function input(name: string): string {
+  // A cycle's id may begin or end with a space.
+  const value = getInput(name, { trimWhitespace: name !== "cycle" });
+  if (!value)
+    throw new UserError(
+      `The input \`${name}\` is missing.`,
+      "Compare the workflow with what `verify-cycles init` writes.",
+    );
+  return value;
+}
+
+export const readEvent = (): { name: string; payload: Payload } => ({
+  name: variable("GITHUB_EVENT_NAME"),
+  payload: JSON.parse(readFileSync(variable("GITHUB_EVENT_PATH"), "utf8")) as Payload,
+});
+
+export const thisRun = (): { run: number; attempt: number } => ({
+  run: Number(variable("GITHUB_RUN_ID")),
+  attempt: Number(process.env.GITHUB_RUN_ATTEMPT || 1),
+});
+
+/** A job can sit out a secondary rate limit, which lifts in about a minute, but not the hourly one. */
+export const connectFromInputs = (): Promise<GitHub> =>
+  connect(
+    variable("GITHUB_REPOSITORY"),
+    input("token"),
+    process.env.GITHUB_API_URL || "https://api.github.com",
+    2 * MINUTE,
+  );
+
+/** The inputs win over the step's environment. */
+export function modelEnv(): NodeJS.ProcessEnv {
+  const inputs = {
+    OPENAI_API_KEY: getInput("openai-api-key"),
+    OPENAI_BASE_URL: getInput("openai-base-url"),
+    VERIFY_CYCLES_MODEL: getInput("model"),
+    VERIFY_CYCLES_MODEL_TIMEOUT: getInput("model-timeout"),
+  };
+  return { ...process.env, ...Object.fromEntries(Object.entries(inputs).filter(([, value]) => value !== "")) };
+}

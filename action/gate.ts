@@ -1,0 +1,88 @@
+// The trusted modes. Neither checks out or runs anything of a pull request.
+import { setTimeout as sleep } from "node:timers/promises";
+import { getInput, info, setOutput } from "@actions/core";
+import { SECOND } from "../src/duration.ts";
+import { githubHost } from "../src/github/github-host.ts";
+import type { Door, Host } from "../src/reconcile/host.ts";
+import type { MergeGroup } from "../src/reconcile/merge-group.ts";
+import { reconcile } from "../src/reconcile/reconcile.ts";
+import { connectFromInputs, modelEnv, readEvent, thisRun } from "./context.ts";
+import { outputVerdict, outputWork, writeJobSummary } from "./outputs.ts";
+import { type Subject, subjectOf } from "./subject.ts";
+import { sweep } from "./sweep.ts";
+
+/** GitHub can take a moment to show a job's end, and no later event would bring us back. */
+const PATIENCE = [SECOND, 2 * SECOND, 5 * SECOND, 10 * SECOND];
+
+function planDoor(subject: Subject, sender: string): Door {
+  const run = thisRun();
+  // "Re-run all jobs" means /verify.
+  const words = (subject.kind === "pull" ? subject.rerun : undefined) ?? (run.attempt > 1 ? "" : undefined);
+  return {
+    select: async (request) =>
+      (await import("../src/select/select-cycles.ts")).selectCycles({ ...request, env: modelEnv() }),
+    // This run's own matrix is the work, so starting it is only a matter of outputs.
+    start: async () => run,
+    rerun: words === undefined ? undefined : { by: process.env.GITHUB_TRIGGERING_ACTOR || sender, words },
+  };
+}
+
+const reportDoor = (): Door => ({
+  recheck: true,
+  ended: thisRun().run,
+  planFailed: !["", "success"].includes(getInput("plan-result")),
+});
+
+/** Repeats a report while GitHub still shows one of this run's jobs as running. */
+async function patiently<T>(door: Door, look: () => Promise<T>, lags: (seen: T) => boolean): Promise<T> {
+  let seen = await look();
+  for (const wait of door.ended === undefined ? [] : PATIENCE) {
+    if (!lags(seen)) break;
+    await sleep(wait);
+    seen = await look();
+  }
+  return seen;
+}
+
+async function gatePull(host: Host, { number, head }: Subject & { kind: "pull" }, door: Door): Promise<void> {
+  // The doorbell's title is the pull request's to choose. A report has results to bring in, wherever the head is now.
+  if (door.start && head !== undefined && (await host.readPull(number)).head !== head)
+    return info(`#${number} is not at the commit that rang.`);
+  const reconciled = await patiently(
+    door,
+    () => reconcile(host, number, door),
+    (seen) => seen?.state.record.runs.some(({ run, state }) => run === door.ended && state === "running") ?? false,
+  );
+  if (!reconciled) return info(`#${number} is closed.`);
+  const { pull } = reconciled.state;
+  outputWork({ jobs: reconciled.started, head: pull.head, rules: pull.target.commit });
+  await outputVerdict(reconciled);
+}
+
+async function gateGroup(host: Host, group: MergeGroup, door: Door): Promise<void> {
+  const { reconcileGroup } = await import("../src/reconcile/merge-group.ts");
+  const result = await patiently(
+    door,
+    () => reconcileGroup(host, group, door),
+    (seen) => seen?.check.state === "pending",
+  );
+  if (!result) return info("This merge group has left the queue.");
+  const { check, started, rules } = result;
+  outputWork({ jobs: started, head: group.commit, rules });
+  const settled = check.state === "success" ? "APPROVED" : `BLOCK:merge-queue:${check.title}`;
+  setOutput("verdict", check.state === "pending" ? "PENDING" : settled);
+  await writeJobSummary(check.summary);
+}
+
+export async function gate(mode: "plan" | "report"): Promise<void> {
+  setOutput("cycles", "[]");
+  const { name, payload } = readEvent();
+  const subject = subjectOf(name, payload);
+  const github = await connectFromInputs();
+  const host = githubHost(github, "status");
+  const door = mode === "plan" ? planDoor(subject, payload.sender?.login ?? "") : reportDoor();
+
+  if (subject.kind === "pull") await gatePull(host, subject, door);
+  else if (subject.kind === "group") await gateGroup(host, subject.group, door);
+  else if (subject.kind === "sweep" && mode === "plan") await sweep(github, host, subject.head);
+}

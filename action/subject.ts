@@ -1,0 +1,43 @@
+import { UserError } from "../src/problem.ts";
+import type { MergeGroup } from "../src/reconcile/merge-group.ts";
+import type { Payload } from "./context.ts";
+
+/** What an event asks us to look at. */
+export type Subject =
+  /** With `head`, the number is only a hint, and holds if that is the pull request's head. */
+  | { kind: "pull"; number: number; head?: string; rerun?: string }
+  | { kind: "group"; group: MergeGroup }
+  | { kind: "issue"; number: number }
+  /** Every open pull request, or those on one commit. */
+  | { kind: "sweep"; head?: string };
+
+function dispatched({ inputs, sender }: Payload): Subject {
+  const pr = String(inputs?.pr ?? "").trim();
+  if (pr.toLowerCase() === "all") return { kind: "sweep" };
+  // The workflow's concurrency group is this very text, so `#12` or `012` would run beside other work on 12.
+  if (!/^[1-9]\d*$/.test(pr))
+    throw new UserError(`"${pr}" is not a pull request's number.`, "Give digits alone, or `all`.");
+  const cycles = inputs?.cycles?.trim() ?? "";
+  // A sweep dispatches too, and must not rerun a failure every hour.
+  return { kind: "pull", number: Number(pr), rerun: sender?.type === "Bot" && cycles === "" ? undefined : cycles };
+}
+
+function woken({ event, display_title, head_sha, head_branch }: NonNullable<Payload["workflow_run"]>): Subject {
+  if (event === "merge_group") return { kind: "group", group: { commit: head_sha, ref: head_branch ?? "" } };
+  const rang = event.startsWith("pull_request_review") && /^[1-9]\d*$/.test(display_title);
+  return rang ? { kind: "pull", number: Number(display_title), head: head_sha } : { kind: "sweep", head: head_sha };
+}
+
+export function subjectOf(name: string, payload: Payload): Subject {
+  const { pull_request, issue, merge_group, workflow_run } = payload;
+  if (name === "pull_request_target" && pull_request) return { kind: "pull", number: pull_request.number };
+  if (name === "issue_comment" && issue) return { kind: issue.pull_request ? "pull" : "issue", number: issue.number };
+  if (merge_group) return { kind: "group", group: { commit: merge_group.head_sha, ref: merge_group.head_ref } };
+  if (workflow_run) return woken(workflow_run);
+  if (name === "workflow_dispatch") return dispatched(payload);
+  if (name === "schedule" || name === "push") return { kind: "sweep" };
+  throw new UserError(
+    `The gate does not run on \`${name}\`${pull_request ? ", where a pull request can rewrite the workflow that judges it" : ""}.`,
+    "Use the triggers that `verify-cycles init` writes, such as `pull_request_target`.",
+  );
+}

@@ -1,0 +1,39 @@
+import { info, warning } from "@actions/core";
+import type { GitHub } from "../src/github/client.ts";
+import { GitHubError } from "../src/github/errors.ts";
+import { listOpenPulls } from "../src/github/list-pulls.ts";
+import { messageOf } from "../src/problem.ts";
+import type { Host } from "../src/reconcile/host.ts";
+import { needsReconcile } from "../src/reconcile/reconcile.ts";
+import { safeLine } from "../src/render/terminal-text.ts";
+
+const rateLimit = (error: unknown) => error instanceof GitHubError && error.waitMs !== null;
+
+/**
+ * Dispatches this workflow once for each pull request that needs it. It writes to none itself, since only a run in a
+ * pull request's own concurrency group can do that without a race.
+ */
+export async function sweep(github: GitHub, host: Host, head: string | undefined): Promise<void> {
+  const { api, repo } = github;
+  const pulls = (await listOpenPulls(github)).filter(({ headRefOid }) => head === undefined || headRefOid === head);
+  if (pulls.length === 0) return info("There is no open pull request to look at.");
+  const [, workflow = "verify-cycles.yml"] =
+    /\.github\/workflows\/([^@]+)@/.exec(process.env.GITHUB_WORKFLOW_REF ?? "") ?? [];
+  const ref = (await api.rest.repos.get(repo)).data.default_branch;
+
+  for (const { number } of pulls) {
+    const needed = await needsReconcile(host, number).catch((error: unknown) => {
+      if (rateLimit(error)) throw error;
+      warning(safeLine(`#${number} could not be read, so its own run will try: ${messageOf(error)}`));
+      return true;
+    });
+    info(`#${number} ${needed ? "needs a look" : "is up to date"}.`);
+    if (needed)
+      await api.rest.actions.createWorkflowDispatch({
+        ...repo,
+        workflow_id: workflow,
+        ref,
+        inputs: { pr: String(number) },
+      });
+  }
+}
