@@ -68,7 +68,7 @@ test("every operation that it serves answers in GitHub's published shape", async
     ~/actions/runs/${run.id}/attempts/1 ~/actions/runs/${run.id}/attempts/1/jobs ~/actions/policies ~/actions/policies/1
     ~/actions/secrets ~/actions/organization-secrets ~/rules/branches/main ~/branches/main ~/branches/main/protection
     ~/branches/main/protection/required_status_checks ~/collaborators/maintainer/permission /rate_limit
-    /orgs/acme/teams/design/memberships/reviewer /installation/repositories`;
+    /orgs/acme/teams/design /orgs/acme/teams/design/memberships/reviewer /installation/repositories`;
   for (const path of reads.split(/\s+/)) await call(`GET ${path}`);
   for (const path of ["/app", "/app/installations", "/repos/acme/shop/installation"]) await asApp.request(path);
   await client(github.access.userToken("reviewer")).request("/user");

@@ -31,7 +31,11 @@ function checkRunNode(repository, { id, name, app, suite, output, ...run }) {
     detailsUrl: run.details_url,
     startedAt: run.started_at,
     completedAt: run.completed_at,
-    checkSuite: { databaseId: suite, workflowRun, app: { databaseId: app.id, slug: app.slug, name: app.slug } },
+    checkSuite: {
+      ...identity("CheckSuite", suite),
+      workflowRun,
+      app: { databaseId: app.id, slug: app.slug, name: app.slug },
+    },
   };
 }
 

@@ -28,6 +28,7 @@ export function writingFields(github, { body, url, author, editor, createdAt, up
     createdAt,
     updatedAt,
     lastEditedAt,
+    publishedAt: createdAt,
     author: () => actorNode(github, author),
     editor: () => actorNode(github, editor),
     viewerDidAuthor: (_, caller) => caller.login === author,
@@ -53,7 +54,7 @@ export function commentNode(comment) {
   if (type === "IssueComment") return common;
   const commits = { commit: { oid: issue.head }, originalCommit: { oid: commit } };
   const replyTo = () => (comment.inThread[0] === comment ? null : commentNode(comment.inThread[0]));
-  return { ...common, ...commits, replyTo, path: comment.path, state: "SUBMITTED", publishedAt: comment.createdAt };
+  return { ...common, ...commits, replyTo, path: comment.path, state: "SUBMITTED" };
 }
 
 export function threadNodes(pull) {

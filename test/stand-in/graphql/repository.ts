@@ -178,6 +178,7 @@ function commitFields(repository, { oid, tree, parents, author, committer, messa
   const authors = [author, ...coAuthors];
   return {
     ...checkFields(repository, oid),
+    repository: () => repositoryNode(repository),
     message,
     messageHeadline: message.split("\n")[0],
     committedDate: date,

@@ -91,6 +91,8 @@ export const pulls = {
   },
 };
 
+/** A fork's pull requests are found only by asking the fork, never the repository that they are for. */
 export function pullsWith(repository, sha) {
-  return repository.pulls.filter((pull) => pull.commits.some(({ oid }) => oid === sha));
+  const pulls = (repository.parent ?? repository).pulls.filter((pull) => pull.headRepository === repository);
+  return pulls.filter((pull) => pull.commits.some(({ oid }) => oid === sha));
 }

@@ -29,6 +29,14 @@ function protectionOf({ repository, needs }, branch) {
   return found(repository.settings.protection[branch], "Branch not protected");
 }
 
+function membersOf({ github, caller }, org, slug) {
+  // GITHUB_TOKEN can never have Members: read.
+  if (caller.app && !(caller.permissions.members && caller.installation?.owner === org)) {
+    throw new Refusal(403, "Resource not accessible by integration");
+  }
+  return found(github.teams.get(`${org}/${slug}`));
+}
+
 export const settings = {
   "repos/get"(_, { repository, caller }) {
     const permissions = permissionsOf(caller.app ? "none" : repository.roleOf(caller.login));
@@ -46,12 +54,12 @@ export const settings = {
     return { permission: COARSE[role] ?? role, role_name, user };
   },
 
-  "teams/get-membership-for-user-in-org"({ org, team_slug, username }, { github, caller }) {
-    // GITHUB_TOKEN can never have Members: read.
-    if (caller.app && !(caller.permissions.members && caller.installation?.owner === org)) {
-      throw new Refusal(403, "Resource not accessible by integration");
-    }
-    const members = found(github.teams.get(`${org}/${team_slug}`));
+  "teams/get-by-name"({ org, team_slug }, context) {
+    return { slug: team_slug, name: team_slug, members_count: membersOf(context, org, team_slug).length };
+  },
+
+  "teams/get-membership-for-user-in-org"({ org, team_slug, username }, context) {
+    const members = membersOf(context, org, team_slug);
     found(members.find((login) => login.toLowerCase() === username.toLowerCase()));
     return { role: "member", state: "active" };
   },
