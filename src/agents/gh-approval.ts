@@ -42,17 +42,18 @@ function findInRequest(gh: Invocation, source: string): string | undefined {
   ];
   const texts = withGuesses(sent.flatMap(withQuotedStrings), source);
   const anyIs = (pattern: RegExp) => texts.some((text) => pattern.test(text));
-  const endpoint = options.positionals[1] ?? "";
-  const isGraphql = /\bgraphql$/.test(endpoint);
+  const endpoints = options.positionals.slice(1);
+  const goesTo = (path: RegExp) => endpoints.some((endpoint) => path.test(endpoint) || endpoint.endsWith(UNKNOWN));
+  const isGraphql = endpoints.some((endpoint) => /\bgraphql$/.test(endpoint));
   if (isGraphql && !anyIs(/\bmutation\b/)) return undefined;
 
-  if ((isGraphql || /\/(comments|reviews)\b/.test(endpoint)) && texts.some(decides)) return COMMENT;
-  if ((isGraphql || /\/reviews\b/.test(endpoint)) && anyIs(/^APPROVE$|\bevent\s*(:|:[^=)]*=)\s*APPROVE\b/)) {
+  if ((isGraphql || goesTo(/\/(comments|reviews)\b/)) && texts.some(decides)) return COMMENT;
+  if ((isGraphql || goesTo(/\/reviews\b/)) && anyIs(/^APPROVE$|\bevent\s*(:|:[^=)]*=)\s*APPROVE\b/)) {
     return "an approving review";
   }
-  if (/\/issues\//.test(endpoint) && anyIs(LABEL)) return "the approval label";
+  if (goesTo(/\/issues\//) && anyIs(LABEL)) return "the approval label";
   if (isGraphql && anyIs(/\blabelIds\b/)) return "a label given by id, which may be the approval label";
-  if (/\/(statuses|check-runs)\b/.test(endpoint) && anyIs(/^verify-cycles( \(.*\))?$/)) return "a write to the check";
+  if (goesTo(/\/(statuses|check-runs)\b/) && anyIs(/^verify-cycles( \(.*\))?$/)) return "a write to the check";
   return undefined;
 }
 
@@ -61,7 +62,7 @@ const decides = (text: string): boolean => DECISION.test(text);
 /** Where a line comes from a program that we cannot follow, such as jq, it may be any string of the command line. */
 function withGuesses(texts: string[], source: string): string[] {
   const hidden = texts.some((text) => text.split("\n").some((line) => line.trimStart().startsWith(UNKNOWN)));
-  return hidden ? [...texts, ...source.split(/\\n|\\?["'`]|\b(?:echo|printf) |--arg \w+ /)] : texts;
+  return hidden ? [...texts, ...source.split(/\\n|\\?["'`]|\b(?:echo|printf) |<<< ?|--arg \w+ /)] : texts;
 }
 
 /** The text, and each string inside it if it is JSON or GraphQL, which quote alike. */

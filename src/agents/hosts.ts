@@ -55,12 +55,13 @@ export function readEvent(input: string): HookEvent | undefined {
   if (!payload) return undefined;
   const host = recognise(payload);
   const tool = asObject(payload.tool_input ?? payload.toolArgs) ?? {};
+  const [session] = texts(payload.conversation_id, payload.session_id, payload.sessionId);
   const [toolName = "shell"] = texts(payload.tool_name, payload.toolName);
   const [toolFolder = "."] = texts(tool.workdir, tool.working_directory, tool.dir_path, tool.cwd);
   const [roots] = [payload.cwd, payload.workspace_roots].map((value) => texts(value)).filter((list) => list.length);
   return {
     host,
-    session: texts(payload.session_id, payload.conversation_id, payload.sessionId, payload.task_id).join("-"),
+    session: texts(session, payload.task_id).join("-"),
     folders: (roots ?? ["."]).map((root) => resolve(root, toolFolder)),
     // Copilot's hooks see every tool.
     command: /bash|shell/i.test(toolName) ? texts(payload.command, tool.command)[0] : undefined,

@@ -25,7 +25,7 @@ export interface Standing {
 const ALL_PASSED = "Every selected command passed on this content.";
 
 /** Whether the working tree is verified. Runs no cycle and asks no model. */
-export async function readStanding(root: string): Promise<Standing> {
+export async function readStanding(root: string, base?: string): Promise<Standing> {
   const { rules, hasCycles } = await digestRules(root);
   if (!hasCycles) return holding("This repository has no cycles.", null);
 
@@ -36,7 +36,7 @@ export async function readStanding(root: string): Promise<Standing> {
     if ((await snapshot(root)) === receipt.tree) return holding(ALL_PASSED, receipt.tree, leftToCi);
   }
 
-  const change = await readGitChange(root);
+  const change = await readGitChange(root, { base });
   if (change.files.length === 0) return holding("Nothing has changed against the base.", change.tree);
   const current = receipt?.rules === rules && receipt.tree === change.tree ? receipt : undefined;
   const open = await findOpenCycles(root, change, current);

@@ -121,9 +121,10 @@ test("by default it installs for the agents that the repository uses", async () 
 test.each([
   ['{\n  "a": 1\n  "b": 2\n}', ["cursor", "claude"], ".claude/settings.json:3: This is not valid JSON"],
   ['{\n  "hooks": {\n    "Stop": "x"\n  }\n}', ["claude"], ".claude/settings.json:3: hooks.Stop must be an array"],
+  [Buffer.from('{"a": "é"}', "latin1"), ["claude"], "is not UTF-8"],
   ["{}", ["codex", "--prompt"], "codex has no prompt hook"],
   ["{}", ["clod"], "claude, cursor, codex, copilot, gemini"],
-])("a refusal changes no file: %j %j", async (text, args, message) => {
+])("a refusal changes no file: case %#", async (text, args, message) => {
   const repo = createRepo({ [FILES.claude]: text });
   const result = await repo.cli(["hooks", "install", ...args]);
   expect(result).toMatchObject({ code: 2, stderr: expect.stringContaining(message) });

@@ -15,7 +15,7 @@ test("stale-receipt: an edit, a new file, a changed cycle or the time limit bloc
 
   repo.write({ "app.txt": "good, again\n" });
   expect((await stop(repo.dir)).reason).toContain("Files changed since the last run: app.txt.");
-  repo.git("checkout", "app.txt");
+  repo.git("checkout", "-q", "app.txt");
   repo.write({ "new.txt": "" });
   expect((await stop(repo.dir)).reason).toContain("Files changed since the last run: new.txt.");
   repo.write({ "new.txt": null, ...cycle("unit", "true") });

@@ -110,6 +110,8 @@ test("an agent's own approval is found in a comment, a file, a label, a review o
     `echo '{"body":"ok\\u000a\\/approve"}' | gh api repos/o/r/issues/4/comments --input -`,
     "gh api repos/o/r/issues/4/labels -f 'labels[]=verify:approved'",
     "gh api repos/o/r/pulls/4/reviews -f event=APPROVE",
+    'gh api --hostname git.example "$NOT_SET" -f body=/approve',
+    'while read b; do gh pr comment 4 -b "$b"; done <<< /approve',
     "gh api repos/o/r/pulls/4/reviews --input review.json",
     `jq -n '{event: "APPROVE"}' | gh api repos/o/r/pulls/4/reviews --input -`,
     `jq -n '{labels: ["verify:approved"]}' | gh api repos/o/r/issues/4/labels --input -`,

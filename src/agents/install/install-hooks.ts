@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { UserError } from "../../problem.ts";
@@ -97,6 +98,10 @@ function chooseHosts(root: string, named: Host[], { prompt }: InstallOptions): H
 }
 
 function apply(root: string, plan: Plan): Installed["files"] {
+  for (const file of plan.keys()) {
+    if (!existsSync(join(root, file)) || isUtf8(readFileSync(join(root, file)))) continue;
+    throw new UserError(`${file} is not UTF-8, so an edit would damage it.`, "Convert it and try again.");
+  }
   return [...plan].map(([file, text]) => {
     const path = join(root, file);
     if (text === read(root, file)) return { file, action: "unchanged" };

@@ -31,6 +31,8 @@ export function readIn(shell: Shell, path: string): string {
     const written = shell.written.get(file);
     if (written !== undefined) return written;
     const stats = statSync(file);
+    // Devices and pipes have no size, and reading one may never end.
+    if (stats.size === 0) return "";
     return stats.isFile() && stats.size <= MAX_FILE_BYTES ? readFileSync(file, "utf8") : UNKNOWN;
   } catch {
     return UNKNOWN;

@@ -15,10 +15,11 @@ function describe({ holds, reason, leftToCi, next }: Standing): string {
 
 const define: Define = (command) => {
   command
+    .option("--base <ref>", "the branch that you will merge into")
     .option("--json", "print one JSON object")
     .addHelpText("after", HELP)
-    .action(async ({ json }: { json?: boolean }) => {
-      const standing = await readStanding(await findRoot(process.cwd()));
+    .action(async ({ base, json }: { base?: string; json?: boolean }) => {
+      const standing = await readStanding(await findRoot(process.cwd()), base);
       console.log(json ? JSON.stringify(standing, null, 2) : describe(standing));
       process.exitCode = standing.holds ? 0 : 1;
     });

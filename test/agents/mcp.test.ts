@@ -1,0 +1,72 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { Client } from "@modelcontextprotocol/client";
+import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
+import { expect, onTestFinished, test } from "vitest";
+import { builtCommand, cleanEnv, scratch } from "../support/repo.ts";
+import { cycle, editedRepo } from "./payloads.ts";
+
+/** The official client on the built server. Anything but protocol on stdout fails the test. */
+async function connect(cwd, env = {}) {
+  const client = new Client({ name: "test", version: "1" });
+  const errors = [];
+  client.onerror = (error) => errors.push(error);
+  const server = { command: process.execPath, args: [builtCommand, "mcp"], cwd, env: { ...cleanEnv, ...env } };
+  await client.connect(new StdioClientTransport(server));
+  onTestFinished(async () => {
+    await client.close();
+    expect(errors).toEqual([]);
+  });
+  const call = async (name, input = {}, options = {}) => {
+    const result = await client.callTool({ name, arguments: input }, options);
+    return result.isError ? { error: result.content[0].text } : result.structuredContent;
+  };
+  return { client, call };
+}
+
+test("an agent lists, selects, fails, fixes and passes, in a folder that it names", async () => {
+  const repo = editedRepo(cycle("unit", `echo '{"not":"protocol"}'; cat; grep good app.txt`));
+  const { call } = await connect(scratch());
+  const directory = repo.dir;
+  expect((await call("list", { directory })).cycles).toMatchObject([{ id: "unit", selected: null }]);
+  expect((await call("select", { directory })).cycles).toMatchObject([{ selected: true, by: "always", result: null }]);
+
+  repo.write({ "app.txt": "bad\n" });
+  expect(await call("run", { directory })).toMatchObject({
+    verdict: "BLOCK:unit:exit code 1",
+    cycles: [{ output: expect.stringContaining("protocol") }],
+  });
+  expect(await call("status", { directory })).toMatchObject({ holds: false, needed: ["unit"] });
+
+  repo.write({ "app.txt": "good again\n" });
+  const progress = [];
+  const onprogress = ({ message }) => progress.push(message);
+  expect((await call("run", { directory }, { onprogress })).verdict).toBe("APPROVED");
+  expect(progress).toContain("Running unit");
+  expect((await repo.status()).holds).toBe(true);
+
+  expect((await call("run", { directory, ids: ["nope"] })).error).toContain("Choose from: unit");
+  expect((await call("run", { directory, id: "unit" })).error).toContain("id");
+  expect((await call("status")).error).toContain("not in a git repository");
+});
+
+test.each(["cancels", "leaves"])("a client that %s ends the running cycle", async (how) => {
+  const pidFile = join(scratch(), "pid");
+  const repo = editedRepo(cycle("unit", `echo $$ > ${pidFile}.new; mv ${pidFile}.new ${pidFile}; sleep 600`));
+  const { client, call } = await connect(repo.dir);
+  const cancel = new AbortController();
+  const running = call("run", {}, { signal: cancel.signal }).catch(() => "ended");
+  await expect.poll(() => existsSync(pidFile), { timeout: 60_000 }).toBe(true);
+  if (how === "cancels") cancel.abort();
+  else await client.close();
+  expect(await running).toBe("ended");
+  const isAlive = () => {
+    try {
+      return process.kill(Number(readFileSync(pidFile, "utf8")), 0);
+    } catch {
+      return false;
+    }
+  };
+  await expect.poll(isAlive, { timeout: 60_000 }).toBe(false);
+  expect((await repo.status()).holds).toBe(false);
+});
