@@ -131,6 +131,11 @@ test.each([
   expect(repo.git("status", "--short")).toBe("");
 });
 
+test("the plugin has the package's version, since its users get an update only when that changes", () => {
+  const versionOf = (file) => JSON.parse(readFileSync(join(project, file), "utf8")).version;
+  expect(versionOf("plugin/.claude-plugin/plugin.json")).toBe(versionOf("package.json"));
+});
+
 test("the plugin, copied without a build, finds the program or says what to install", () => {
   const plugin = join(scratch(), "cache/plugin");
   cpSync(join(project, "plugin"), plugin, { recursive: true });

@@ -70,3 +70,15 @@ test.each(["cancels", "leaves"])("a client that %s ends the running cycle", asyn
   await expect.poll(isAlive, { timeout: 60_000 }).toBe(false);
   expect((await repo.status()).holds).toBe(false);
 });
+
+test("the flow tools say what to write next, and what its gate refuses", async () => {
+  const repo = editedRepo();
+  repo.commit();
+  const { call } = await connect(repo.dir);
+  expect((await call("flow_next")).text).toContain("flow start");
+  expect((await repo.cli(["flow", "start", "Add an export"])).code).toBe(0);
+  expect(await call("flow_next")).toMatchObject({ phase: "task", file: "TASK.md" });
+  const report = await call("flow_check");
+  expect(report.problems[0].file).toBe("TASK.md");
+  expect(report).toEqual((await repo.cli(["flow", "check", "--json"])).json());
+});
