@@ -36,6 +36,7 @@ export function timeOnce(args, { cwd, env, input, status = 0 } = {}) {
     cwd,
     env: { ...cleanEnv, ...env },
     input,
+    encoding: "utf8",
     stdio: ["pipe", "ignore", "pipe"],
   });
   const ms = performance.now() - started;

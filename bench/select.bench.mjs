@@ -57,20 +57,24 @@ function createRepository({ files, changed, cycles }) {
   return dir;
 }
 
-function measureSelect(sizes) {
+function measureSelect(sizes, env) {
   const cwd = createRepository(sizes);
   const args = [builtCommand, "select", "--json"];
   const report = JSON.parse(execFileSync(process.execPath, args, { cwd, env: cleanEnv }));
   if (report.cycles.length !== sizes.cycles || report.cycles[0].by !== "paths") throw new Error("select did no work.");
-  const result = measure(args, { cwd });
+  const result = measure(args, { cwd, env });
   const times = `${result.ms.toFixed(0)} ms, beside ${result.nodeMs.toFixed(0)} ms for node -e 0`;
   console.log(`${sizes.files} files, ${sizes.changed} changed, ${sizes.cycles} cycles, a config file: ${times}`);
   return result;
 }
 
-const small = measureSelect({ files: 300, changed: 20, cycles: 10 });
+const SMALL = { files: 300, changed: 20, cycles: 10 };
+const small = measureSelect(SMALL);
 atMost("  time", small.times, 4, "times node -e 0");
 atMost("  memory", small.mib, 100, "MiB");
 
 const large = measureSelect({ files: 3000, changed: 200, cycles: 100 });
 atMost("  time", large.times / small.times, 10, "times the small one");
+
+const cold = measureSelect(SMALL, { NODE_DISABLE_COMPILE_CACHE: "1" });
+console.log(`  with no compiled code kept, as on a first run: ${cold.times.toFixed(2)} times node -e 0`);

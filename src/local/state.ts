@@ -1,4 +1,4 @@
-import { mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { lstatSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { messageOf, UserError } from "../problem.ts";
 
@@ -10,6 +10,8 @@ export const statePath = (root: string, ...parts: string[]): string => join(root
 /** Makes the state folder, which ignores itself, and the named folder in it. Returns the latter. */
 export function makeStateFolder(root: string, ...parts: string[]): string {
   try {
+    // A repository could bring a link of this name, to have us write somewhere else.
+    if (lstatSync(statePath(root), { throwIfNoEntry: false })?.isSymbolicLink()) throw new Error("it is a link");
     mkdirSync(statePath(root, ...parts), { recursive: true });
     if (readText(statePath(root, ".gitignore")) !== "*\n") writeWhole(statePath(root, ".gitignore"), "*\n");
     return statePath(root, ...parts);

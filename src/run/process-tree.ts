@@ -1,23 +1,26 @@
-import { type ChildProcess, spawnSync } from "node:child_process";
+import { spawnSync } from "node:child_process";
 import { constants } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 import { listProcesses } from "./process-list.ts";
+import type { Piped } from "./spawn-piped.ts";
 
 const GRACE_MS = 2000;
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 const open = new Set<ProcessTree>();
+/** Set once a signal is ending this process. It never settles. */
+let exiting: Promise<void> | undefined;
 
 /** Commands that belong together, each leading a process group, and all that they start. */
 export class ProcessTree {
   readonly #mark = `${process.pid}-${Math.random().toString(36).slice(2)}`;
-  readonly #leaders: ChildProcess[] = [];
+  readonly #leaders: Piped[] = [];
   #known = new Set<number>();
   #ending: Promise<void> | undefined;
 
   /** Finds a process that has left both its group and its parent. A run inside a run keeps the outer mark too. */
   readonly env = { VERIFY_CYCLES_RUN: `${process.env.VERIFY_CYCLES_RUN ?? ""} ${this.#mark}`.trim() };
 
-  add(leader: ChildProcess): void {
+  add(leader: Piped): void {
     if (open.size === 0) listen("on");
     open.add(this);
     this.#leaders.push(leader);
@@ -37,7 +40,9 @@ export class ProcessTree {
   async close(): Promise<void> {
     const leftovers = this.#groups().some((group) => send(-group, 0));
     await (this.#ending ?? (leftovers && this.#stop(() => this.#inGroups())));
-    for (const leader of this.#leaders) for (const pipe of leader.stdio) pipe?.destroy();
+    for (const { stream } of this.#leaders.flatMap(({ outputs }) => outputs)) stream.destroy();
+    // Nothing may start, or be reported, after Ctrl-C.
+    await exiting;
     open.delete(this);
     if (open.size === 0) listen("off");
   }
@@ -67,7 +72,7 @@ export class ProcessTree {
   }
 
   #groups(): number[] {
-    return this.#leaders.flatMap(({ pid }) => pid ?? []);
+    return this.#leaders.flatMap(({ child }) => child.pid ?? []);
   }
 
   #inGroups(): number[] {
@@ -100,11 +105,6 @@ function listen(how: "on" | "off"): void {
   for (const signal of SIGNALS) process[how](signal, endAllAndExit);
   process[how]("exit", killAll);
 }
-
-let exiting: Promise<void> | undefined;
-
-/** Never settles once a signal is ending this process, so that nothing starts or is reported after Ctrl-C. */
-export const unlessExiting = async (): Promise<void> => exiting;
 
 function endAllAndExit(signal: (typeof SIGNALS)[number]): void {
   const othersListen = process.listenerCount(signal) > 1;

@@ -1,7 +1,7 @@
-import { type ChildProcess, spawn } from "node:child_process";
 import { UserError } from "../problem.ts";
 import { withoutSecrets } from "./environment.ts";
-import { ProcessTree, unlessExiting } from "./process-tree.ts";
+import { ProcessTree } from "./process-tree.ts";
+import { type Piped, spawnPiped } from "./spawn-piped.ts";
 
 const TAIL_CHARACTERS = 16_384;
 /** More than the pipes can hold when a command exits. */
@@ -22,6 +22,8 @@ export interface CommandOptions {
   /** Added to our own environment, after our secrets have been taken out of that. */
   env?: Record<string, string | undefined>;
   onOutput?: OnOutput;
+  /** Gives `onOutput` both streams as stdout, in the order in which they were written. */
+  merged?: boolean;
   /** Aborting ends the command, which then has no exit code. */
   signal?: AbortSignal;
 }
@@ -46,21 +48,20 @@ export async function runCommand(command: string, options: CommandOptions): Prom
 
 /** Background jobs of the command live until the tree is closed. */
 export async function runInTree(tree: ProcessTree, command: string, options: CommandOptions): Promise<CommandResult> {
-  const { cwd, timeoutMs, input, env, onOutput, signal } = options;
+  const { cwd, timeoutMs, input, env, onOutput, merged = false, signal } = options;
   if (signal?.aborted) return { code: null, timedOut: false, tail: "", ms: 0 };
 
   const started = performance.now();
-  const child = spawn("bash", ["--noprofile", "--norc", "-eo", "pipefail", "-c", "--", command], {
+  const piped = spawnPiped("bash", ["--noprofile", "--norc", "-eo", "pipefail", "-c", "--", command], {
     cwd,
     env: { ...withoutSecrets(process.env), ...env, ...tree.env },
-    stdio: [input === undefined ? "ignore" : "pipe", "pipe", "pipe"],
+    input,
+    merged,
     detached: process.platform !== "win32",
     windowsHide: true,
   });
-  tree.add(child);
-  // A command is free not to read its input.
-  child.stdin?.on("error", () => {}).end(input);
-  const tail = followOutput(child, onOutput);
+  tree.add(piped);
+  const tail = followOutput(piped, onOutput);
 
   let timedOut = false;
   const end = () => void tree.end();
@@ -69,11 +70,10 @@ export async function runInTree(tree: ProcessTree, command: string, options: Com
     end();
   };
   const timer = setTimeout(expire, Math.min(timeoutMs, LONGEST_TIMER_MS));
-  child.once("exit", () => clearTimeout(timer));
+  piped.child.once("exit", () => clearTimeout(timer));
   signal?.addEventListener("abort", end);
   try {
-    const code = await exitCodeOf(child, cwd);
-    await unlessExiting();
+    const code = await exitCodeOf(piped, cwd);
     // A command that traps TERM and exits 0 has not passed.
     return { code: tree.ended ? null : code, timedOut, tail: tail(), ms: Math.round(performance.now() - started) };
   } finally {
@@ -82,7 +82,8 @@ export async function runInTree(tree: ProcessTree, command: string, options: Com
   }
 }
 
-function exitCodeOf(child: ChildProcess, cwd: string): Promise<number | null> {
+function exitCodeOf({ child, outputs }: Piped, cwd: string): Promise<number | null> {
+  const drained = Promise.all(outputs.map(({ stream }) => new Promise((resolve) => stream.on("close", resolve))));
   return new Promise((resolve, reject) => {
     child.on("error", ({ message }) => {
       const remedy = "Install bash and put it on PATH; on Windows it comes with Git.";
@@ -91,7 +92,7 @@ function exitCodeOf(child: ChildProcess, cwd: string): Promise<number | null> {
     child.on("exit", (code) => {
       // setImmediate lets what is in the pipes be read first, however busy the machine was.
       const linger = setTimeout(() => setImmediate(resolve, code), LINGER_MS);
-      child.on("close", () => {
+      void drained.then(() => {
         clearTimeout(linger);
         resolve(code);
       });
@@ -100,17 +101,16 @@ function exitCodeOf(child: ChildProcess, cwd: string): Promise<number | null> {
 }
 
 /** Passes output on at the pace of its reader, and returns a way to get the end of it. */
-function followOutput(child: ChildProcess, onOutput?: OnOutput): () => string {
+function followOutput({ child, outputs }: Piped, onOutput?: OnOutput): () => string {
   let tail = "";
   // What the command left in the pipes is read at once, so that a slow reader does not lose it.
   let withoutWaiting = 0;
   child.once("exit", () => {
     withoutWaiting = PIPE_CHARACTERS;
   });
-  for (const name of ["stdout", "stderr"] as const) {
-    const stream = child[name];
-    child.once("exit", () => stream?.resume());
-    stream?.setEncoding("utf8").on("data", (text: string) => {
+  for (const { name, stream } of outputs) {
+    child.once("exit", () => stream.resume());
+    stream.setEncoding("utf8").on("data", (text: string) => {
       tail = (text.length < TAIL_CHARACTERS ? tail + text : text).slice(-TAIL_CHARACTERS);
       withoutWaiting -= text.length;
       const taken = onOutput?.(text, name);

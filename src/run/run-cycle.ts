@@ -20,11 +20,11 @@ type CycleOptions = Pick<CommandOptions, "cwd" | "onOutput" | "signal">;
 /** Runs the `Run:` lines in order, under one time limit. A server that one starts with `&` is there for the next. */
 export async function runCycle(cycle: Cycle, options: CycleOptions): Promise<Outcome> {
   const tree = new ProcessTree();
-  const env = { VERIFY_CYCLES_RUNNING: options.cwd };
+  const shared = { ...options, env: { VERIFY_CYCLES_RUNNING: options.cwd }, merged: true };
   let outcome: Outcome = { result: "passed", detail: "", tail: "", ms: 0 };
   try {
     for (const command of cycle.run) {
-      const ended = await runInTree(tree, command, { ...options, env, timeoutMs: cycle.timeoutMs - outcome.ms });
+      const ended = await runInTree(tree, command, { ...shared, timeoutMs: cycle.timeoutMs - outcome.ms });
       outcome = { ...judge(cycle, command, ended, options.cwd), tail: ended.tail, ms: outcome.ms + ended.ms };
       if (outcome.result !== "passed") break;
     }

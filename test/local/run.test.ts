@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { cli, createRepo, project, scratch } from "../support/repo.ts";
@@ -160,6 +160,33 @@ test("a reader that leaves early changes neither the run nor the exit code", asy
   const running = changed({ c: "Run: seq 500000; exit 4\nWhen: always\n" }).cli(["run"]);
   running.child.stdout.once("data", () => running.child.stdout.destroy());
   expect(await running).toMatchObject({ code: 1, stderr: "" });
+});
+
+test("a link in place of the state folder is not written through", async () => {
+  const repo = changed({ c: "Run: true\nWhen: always\n" });
+  const elsewhere = scratch();
+  symlinkSync(elsewhere, join(repo.dir, ".verify-cycles"));
+  expect((await repo.cli(["run"])).stdout).toMatch(/No receipt.*it is a link/);
+  expect(readdirSync(elsewhere)).toEqual([]);
+});
+
+test("compiled code is kept between runs, and a damaged or unwritable cache changes nothing", async () => {
+  const repo = changed(MIXED);
+  const cache = scratch();
+  const select = async (XDG_CACHE_HOME) => {
+    const { code, stdout, stderr } = await repo.cli(["select"], { env: { XDG_CACHE_HOME } });
+    return { code, stdout, stderr };
+  };
+  const kept = () => readdirSync(cache, { recursive: true }).filter((name) => name.endsWith(".js"));
+  const first = await select(cache);
+  expect(first.code).toBe(0);
+  expect(kept()).not.toEqual([]);
+  expect(await select(cache)).toEqual(first);
+
+  for (const name of kept()) writeFileSync(join(cache, name), readFileSync(join(cache, name)).subarray(0, 100));
+  expect(await select(cache)).toEqual(first);
+  expect(readFileSync(join(cache, kept()[0])).length).toBeGreaterThan(100);
+  expect(await select(join(repo.dir, "src/a.js"))).toEqual(first);
 });
 
 test("--version and --help", async () => {
