@@ -1,4 +1,3 @@
-import { posix } from "node:path";
 import { changedPaths, MAX_FILES } from "../change/change.ts";
 import type { Cycle } from "../cycles/cycle.ts";
 import { matchPaths } from "../cycles/globs.ts";
@@ -21,7 +20,7 @@ export function applyRules(cycle: Cycle, { change, forced, send }: SelectionRequ
   const hasPaths = cycle.paths.length > 0;
   const match = hasPaths ? paths.find(matchPaths(cycle.paths)) : undefined;
   if (match !== undefined) return select("paths", `${match} matches Paths:.`, match);
-  const scripts = cycle.run.flatMap((command) => scriptsOf(command)).map((script) => posix.normalize(script));
+  const scripts = cycle.run.flatMap(scriptsOf);
   const script = paths.find((path) => scripts.includes(path));
   if (script !== undefined) return select("paths", `${script} is the script that Run: starts.`, script);
 

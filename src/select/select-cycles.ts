@@ -25,13 +25,24 @@ async function decideByModel(open: Cycle[], request: SelectionRequest): Promise<
   return askModel(open, request);
 }
 
+const leftToModel = (request: SelectionRequest) => request.cycles.filter((cycle) => !applyRules(cycle, request));
+
 /** What a model would be sent, one text for each request, whether or not one is set up or its answer is kept. */
-export async function showPrompts(request: SelectionRequest): Promise<string[]> {
-  const open = request.cycles.filter((cycle) => applyRules(cycle, request) === null);
-  if (open.length === 0) return [];
+export const showPrompts = (request: SelectionRequest): Promise<string[]> => promptsFor(leftToModel(request), request);
+
+/** How many requests `selectCycles` would make now. */
+export async function countRequests(request: SelectionRequest): Promise<number> {
+  if (!hasModel(request.env)) return 0;
+  const kept = await (await import("./kept-answers.ts")).openKeptAnswers(request);
+  const unasked = leftToModel(request).filter((cycle) => !kept.find(cycle));
+  return (await promptsFor(unasked, request)).length;
+}
+
+async function promptsFor(cycles: Cycle[], request: SelectionRequest): Promise<string[]> {
+  if (cycles.length === 0) return [];
   const { writePrompts } = await import("./show/prompt.ts");
   try {
-    return (await writePrompts(open, request, readLimits(request.env))).map((prompt) => prompt.text);
+    return (await writePrompts(cycles, request, readLimits(request.env))).map((prompt) => prompt.text);
   } catch (error) {
     if (error instanceof Doubt) return [];
     throw error;

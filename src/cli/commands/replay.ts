@@ -1,0 +1,60 @@
+import { UserError } from "../../problem.ts";
+import { count } from "../../render/terminal.ts";
+import { planReplay } from "../../replay/replay.ts";
+import { replayLines } from "../../replay/report-lines.ts";
+import type { Define } from "../commands.ts";
+import { openTerminal } from "../terminal.ts";
+
+const MAX_COMMITS = 1000;
+
+const HELP = `
+Uses the cycles as they are now, and runs none of them. A merge counts as one change.
+The model's answers are kept, so a second replay asks only about cycles that you edited.
+
+Examples:
+  verify-cycles replay --last 50 --dry-run
+  verify-cycles replay v1.0..main --json`;
+
+interface Flags {
+  last?: string;
+  cycles?: string;
+  dryRun?: boolean;
+  json?: boolean;
+}
+
+const define: Define = (command) => {
+  command
+    .argument("[revision]", "a branch, or a range such as v1.0..main", "HEAD")
+    .option("-n, --last <count>", `how many commits (default: 20; of a range, all up to ${MAX_COMMITS})`)
+    .option("--cycles <dir>", "read the cycles from this folder")
+    .option("--dry-run", "say how many requests it would make, and make none")
+    .option("--json", "print one JSON object")
+    .addHelpText("after", HELP)
+    .action(replay);
+};
+
+async function replay(revision: string, flags: Flags): Promise<void> {
+  const last = Number(flags.last ?? (revision.includes("..") ? MAX_COMMITS : 20));
+  if (!Number.isInteger(last) || last < 1 || last > MAX_COMMITS) {
+    throw new UserError(`--last "${flags.last}" is not a number of commits.`, `Give one from 1 to ${MAX_COMMITS}.`);
+  }
+  const output = openTerminal(flags.json ? process.stderr : process.stdout);
+  const progress = openTerminal(process.stderr);
+  const { commits, requests, start } = await planReplay(process.cwd(), { revision, last, cycles: flags.cycles }).finally(
+    progress.progress("Reading the commits"),
+  );
+  output.print([[`Replaying ${count(commits, "commit")} takes ${count(requests, "request")} to the model.`]]);
+  if (flags.dryRun) {
+    if (flags.json) console.log(JSON.stringify({ planned: { commits, requests } }, null, 2));
+    return;
+  }
+
+  let done = 0;
+  const report = await start(({ commit, subject }) =>
+    progress.print([[`[${++done}/${commits}] ${commit.slice(0, 7)} ${subject}`, "dim"]]),
+  );
+  if (flags.json) console.log(JSON.stringify({ planned: { commits, requests }, ...report }, null, 2));
+  else output.print([[""], ...replayLines(report)]);
+}
+
+export default define;
