@@ -31,7 +31,8 @@ function withSecondOpinions(request: SelectionRequest): SelectionRequest {
   return { ...request, cycles };
 }
 
-export const requestsToReplay = (request: SelectionRequest): Promise<number> => countRequests(withSecondOpinions(request));
+export const requestsToReplay = (request: SelectionRequest): Promise<number> =>
+  countRequests(withSecondOpinions(request));
 
 export async function replayCommit(request: SelectionRequest): Promise<CommitOutcome> {
   const { selections: asked, warnings, usage } = await selectCycles(withSecondOpinions(request));

@@ -37,7 +37,8 @@ function cycleLines(cycle: CycleHistory, { commits }: ReplayReport): Line[] {
 
 function flagLines({ fires, by }: CycleHistory): Line[] {
   if (fires === null) return [];
-  if (fires === "never") return [["  It never fires. Check its When: and Paths:, or look further back with --last.", "yellow"]];
+  if (fires === "never")
+    return [["  It never fires. Check its When: and Paths:, or look further back with --last.", "yellow"]];
   const advice = by.fallback ? "Fallbacks count as runs: see the warnings." : 'Narrow it, or write "When: always".';
   return [[`  It always fires. ${advice}`, "yellow"]];
 }

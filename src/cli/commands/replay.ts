@@ -40,9 +40,11 @@ async function replay(revision: string, flags: Flags): Promise<void> {
   }
   const output = openTerminal(flags.json ? process.stderr : process.stdout);
   const progress = openTerminal(process.stderr);
-  const { commits, requests, start } = await planReplay(process.cwd(), { revision, last, cycles: flags.cycles }).finally(
-    progress.progress("Reading the commits"),
-  );
+  const { commits, requests, start } = await planReplay(process.cwd(), {
+    revision,
+    last,
+    cycles: flags.cycles,
+  }).finally(progress.progress("Reading the commits"));
   output.print([[`Replaying ${count(commits, "commit")} takes ${count(requests, "request")} to the model.`]]);
   if (flags.dryRun) {
     if (flags.json) console.log(JSON.stringify({ planned: { commits, requests } }, null, 2));

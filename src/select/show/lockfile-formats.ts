@@ -33,26 +33,35 @@ const ENTRY_STARTS: Record<string, RegExp> = {
 export const isLockfile = (path: string): boolean => Object.hasOwn(ENTRY_STARTS, posix.basename(path));
 
 export interface Entry {
-  name: string;
   version: string;
   text: string;
 }
 
 const VERSION = /^\s{0,40}"?version"? ?[:= ] ?"?([^"\s,]{1,80})/m;
+const TOP = "(top of the file)";
 
-/** Every character of the file is in exactly one entry. */
-export function* readEntries(path: string, text: string): Generator<Entry> {
-  const starts = ENTRY_STARTS[posix.basename(path)];
-  let from = 0;
-  let named: Record<string, string | undefined> = { name: "(top of the file)", version: "" };
-  const entryUpTo = (to: number): Entry => {
-    const own = text.slice(from, to);
-    return { name: named.name || "(this project)", version: named.version ?? VERSION.exec(own)?.[1] ?? "", text: own };
-  };
-  for (const match of starts ? text.matchAll(starts) : []) {
-    yield entryUpTo(match.index);
-    from = match.index;
-    named = match.groups ?? {};
+/**
+ * A lockfile's entries by package. Every character of the file is in exactly one. Only their offsets are held, since
+ * there can be a hundred thousand.
+ */
+export function indexLockfile(path: string, text: string) {
+  const pattern = ENTRY_STARTS[posix.basename(path)] ?? JSON_KEY;
+  const startOf = new RegExp(pattern.source, "my");
+  const starts = [0];
+  const positions = new Map([[TOP, [0]]]);
+  for (const match of text.matchAll(pattern)) {
+    const name = match.groups?.name || "(this project)";
+    const known = positions.get(name);
+    if (known) known.push(starts.length);
+    else positions.set(name, [starts.length]);
+    starts.push(match.index);
   }
-  yield entryUpTo(text.length);
+
+  function entryAt(position: number): Entry {
+    const own = text.slice(starts[position], starts[position + 1]);
+    startOf.lastIndex = 0;
+    const version = position === 0 ? "" : (startOf.exec(own)?.groups?.version ?? VERSION.exec(own)?.[1] ?? "");
+    return { version, text: own };
+  }
+  return { names: () => positions.keys(), entriesOf: (name: string) => positions.get(name)?.map(entryAt) ?? [] };
 }

@@ -21,7 +21,7 @@ const TOKENS = new RegExp(
     /(?:AKIA|ASIA|ABIA|ACCA)[A-Z0-9]{16}|AIza[\w-]{30,}|ya29\.[\w.-]{20,}|GOCSPX-[\w-]{20,}/,
     /xox[abeprs]-[\w-]{10,}|xapp-\d-[\w-]{10,}|(?<=hooks\.slack\.com\/services\/)[\w/]{20,}/,
     /(?:npm|hf|gsk|dop_v1|dckr_pat|lin_api)_[A-Za-z0-9]{27,}|pypi-AgE[\w-]{20,}|hv[sb]\.[\w-]{24,}/,
-    /SG\.[\w-]{16,}\.[\w-]{16,}|AGE-SECRET-KEY-1\w{20,}|eyJ[\w-]{8,2000}\.eyJ[\w-]{8,}\.[\w-]*/,
+    /SG\.[\w-]{16,}\.[\w-]{16,}|AGE-SECRET-KEY-1\w{20,}|(?<![_-])eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]*/,
   ]
     .map(({ source }) => source)
     .join("|")})`,
@@ -35,11 +35,11 @@ const VALUES = [
     String.raw`(${NAMED}["'\x60])(?![$<{]|(?:required|optional|enabled|disabled|string|password)["'\x60])[^\s"'\x60(){}]{6,}(?=["'\x60])`,
     "gi",
   ),
-  new RegExp(String.raw`(${NAMED})(?=[\w+/@!#%*~-]{0,80}\d)[\w+/=@!#%*~-]{6,}(?=$|[\s;&,"'])`, "gi"),
-  /((?:PASSWORD|PASSWD|SECRET|TOKEN|_KEY)=)[\w+/=@!#%*~.-]{6,}(?=$|[\s;&"'])/g,
+  new RegExp(String.raw`(${NAMED})(?=[\w+/@!#%*~-]{0,80}\d)[\w+/=@!#%*~-]{6,500}(?=$|[\s;&,"'])`, "gi"),
+  /((?:PASSWORD|PASSWD|SECRET|TOKEN|_KEY)=)[\w+/=@!#%*~.-]{6,500}(?=$|[\s;&"'])/g,
   /(:\/\/[^\s/:@"']{0,100}:)(?![$<{])[^\s/@"']{1,200}(?=@)/g,
   /(\b(?:Bearer|Basic) )(?=[\w+/.-]{0,80}[\d=])[\w+/.=-]{12,}/g,
-  /(PRIVATE KEY(?: BLOCK)?-----)(?:[\w+/=]|\\[rn]| (?=[\w+/=]{16}))+/g,
+  /(PRIVATE KEY(?: BLOCK)?-----)(?:[\w+/=]|\\[rn]| (?=[\w+/=]{16})){1,50000}/g,
 ];
 
 /** Replaces what looks like a credential, and leaves the rest of the line to be read. */
@@ -64,7 +64,8 @@ export function maskPrivateKeys(lines: string[]): string[] {
   let inKey = false;
   return lines.map((line) => {
     const wasInKey = inKey;
-    if (line.includes("PRIVATE KEY")) inKey = /BEGIN [A-Z\d ]{0,20}PRIVATE KEY(?!.*END )/.test(line);
+    if (/(BEGIN|END) [A-Z\d ]{0,20}PRIVATE KEY/.test(line))
+      inKey = line.lastIndexOf("BEGIN ") > line.lastIndexOf("END ");
     if (!wasInKey) return line;
     return line
       .replace(/[A-Za-z0-9+/=]{40,}/g, MASK)
