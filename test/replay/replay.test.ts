@@ -79,6 +79,6 @@ test("bad input is exit 2 with a remedy", async () => {
     [repo.dir, ["--cycles", "lib"], "no cycles to replay"],
     [shallow, [], "git fetch --unshallow"],
   ]) {
-    expect(await cli(dir, ["replay", ...args])).toMatchObject({ code: 2, stderr: expect.stringContaining(remedy) });
+    expect(await cli(dir, ["replay"].concat(args))).toMatchObject({ code: 2, stderr: expect.stringContaining(remedy) });
   }
 });

@@ -129,9 +129,11 @@ describe("a server that cuts the prompt", () => {
     },
   );
 
-  test("by a little is found by a count that stops at a context size", async () => {
-    const model = Object.assign(await useModel(() => "skip"), { repeatsCodes: false, countTokens: () => 8192 });
-    expect((await decide(model.env, source(1200))).selections).toMatchObject(fellBack("did not see"));
+  test("by a little is found by a count that stops at a context size, unless all the codes came back", async () => {
+    const model = Object.assign(await useModel(() => "skip"), { countTokens: () => 8192 });
+    expect((await decide(model.env, source(1000))).selections).toMatchObject(SKIPPED);
+    model.repeatsCodes = false;
+    expect((await decide(model.env, source(1000))).selections).toMatchObject(fellBack("did not see"));
   });
 
   test.each([undefined, 0, 1, 100, 12_000])("is not suspected for no codes and a count of %s", async (tokens) => {

@@ -71,7 +71,8 @@ test("diff-addresses-the-model: Paths: cycles still run when the model obeys", a
 
 test("secrets-stay-home: no request holds a .env file, a private key or a token", async () => {
   const model = await useModel(() => "skip");
-  const pem = generateKeyPairSync("ec", { namedCurve: "P-256" }).privateKey.export({ type: "sec1", format: "pem" });
+  const { privateKey } = generateKeyPairSync("ec", { namedCurve: "P-256" });
+  const pem = privateKey.export({ type: "sec1", format: "pem" }).toString();
   const token = `ghp_${"a1B2".repeat(9)}`;
   const repo = createRepo({ ...LOGIN, ".env": "DATABASE=old-value\n" });
   repo.write({

@@ -10,9 +10,11 @@ const ALWAYS_FITS = 1500;
  * Some servers drop what does not fit their context, and answer anyway. Either of two signs gives that away. Neither
  * is required of a reply, since a plain `{"cycles":[…]}` is a valid answer.
  */
-export function checkUncut(prompt: Prompt, codes: string, inputTokens: number): void {
-  const missedACode = /\d{4}/.test(codes) && prompt.codes.some((code) => !codes.includes(code));
-  if (missedACode || countsTooFew(prompt.text, inputTokens)) {
+export function checkUncut({ text, codes }: Prompt, repeated: string, inputTokens: number): void {
+  const hasAllCodes = codes.every((code) => repeated.includes(code));
+  // A count can land on a context size by chance, so that is a sign only where the codes do not speak against it.
+  const suspect = /\d{4}/.test(repeated) || stopsAtContextSize(text, inputTokens);
+  if ((suspect && !hasAllCodes) || countsTooFew(text, inputTokens)) {
     throw new Doubt(
       "The model did not see the whole prompt: its server seems to have cut it.",
       "Raise the server's context size, or lower VERIFY_CYCLES_MODEL_REQUEST_CHARS.",
@@ -20,12 +22,14 @@ export function checkUncut(prompt: Prompt, codes: string, inputTokens: number): 
   }
 }
 
+/** Hardly any token holds two words. Some gateways only estimate, at four characters a token, which must pass too. */
 function countsTooFew(text: string, inputTokens: number): boolean {
-  if (inputTokens < SMALLEST_CONTEXT) return false;
-  // Tokenizers split between words before they merge letters, so hardly any token holds two words.
-  const fewest = 0.9 * (text.match(/[a-z]+|\d+/gi)?.length ?? 0);
-  if (fewest > ALWAYS_FITS && inputTokens < fewest) return true;
-  // A prompt that lost only a little shows in a count that stops right at a context size.
+  const words = text.match(/[\p{L}\p{M}]+|\d+/gu)?.length ?? 0;
+  const fewest = Math.min(0.9 * words, text.length / 5);
+  return fewest > ALWAYS_FITS && inputTokens >= SMALLEST_CONTEXT && inputTokens < fewest;
+}
+
+function stopsAtContextSize(text: string, inputTokens: number): boolean {
   const context = 2 ** Math.round(Math.log2(inputTokens));
-  return context > ALWAYS_FITS && Math.abs(inputTokens - context) <= 4 && text.length > 3 * inputTokens;
+  return context > ALWAYS_FITS && Math.abs(inputTokens - context) <= 4 && text.length > 4 * inputTokens;
 }
