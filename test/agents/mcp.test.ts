@@ -1,9 +1,12 @@
+import { execFileSync } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { expect, onTestFinished, test } from "vitest";
 import { builtCommand, cleanEnv, scratch } from "../support/repo.ts";
+import { worldForTest } from "../world/scenario.ts";
+import { createShop, page, style } from "../world/shop.ts";
 import { cycle, editedRepo } from "./payloads.ts";
 
 /** The official client on the built server. Anything but protocol on stdout fails the test. */
@@ -81,4 +84,37 @@ test("the flow tools say what to write next, and what its gate refuses", async (
   const report = await call("flow_check");
   expect(report.problems[0].file).toBe("TASK.md");
   expect(report).toEqual((await repo.cli(["flow", "check", "--json"])).json());
+});
+
+test("verified work is handed in to Check and no further, and a rejection comes back as feedback", async () => {
+  const world = await worldForTest();
+  const repository = createShop(world);
+  const pull = repository.open({ ...page("Sale"), ...style("red") }, { draft: true, branch: "sale" });
+  await world.settle();
+  const clone = scratch();
+  execFileSync("git", ["clone", "-q", "-b", "sale", repository.objects.dir, clone], { env: cleanEnv });
+  const { client, call } = await connect(clone, {
+    GITHUB_API_URL: world.github.url,
+    GH_REPO: repository.fullName,
+    GH_TOKEN: world.github.access.userToken("author"),
+  });
+  const names = (await client.listTools()).tools.map(({ name }) => name);
+  expect(names).toEqual(["list", "select", "run", "status", "pull_request", "hand_in", "flow_next", "flow_check"]);
+
+  expect(await call("pull_request")).toMatchObject({ pr: pull.number, column: "doing" });
+  expect((await call("hand_in")).error).toContain("no receipt");
+  expect(pull.draft).toBe(true);
+
+  expect((await call("run")).verdict).toBe("NEEDS_CHECK");
+  expect((await call("hand_in")).message).toContain("marked ready");
+  expect(await world.settle(pull)).toMatchObject({ check: "pending", column: "check" });
+  expect((await call("hand_in")).message).toContain("already handed in");
+
+  pull.comment("/reject Red is hard to read", "reviewer");
+  await world.settle();
+  expect(await call("pull_request", { pr: pull.number })).toMatchObject({
+    column: "todo",
+    rejection: { reason: "Red is hard to read" },
+  });
+  expect((await call("hand_in")).error).toContain("rejected");
 });
