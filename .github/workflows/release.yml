@@ -16,7 +16,7 @@ jobs:
     permissions:
       contents: write # to push the tags
     steps:
-      - uses: actions/checkout@v7
+      - uses: actions/checkout@v7 # zizmor: ignore[unpinned-uses] GitHub's own action
         with:
           fetch-depth: 0
           persist-credentials: false

@@ -1,4 +1,4 @@
-import { git, gitBytes } from "./git.ts";
+import { git, gitFailed } from "./git.ts";
 
 /** Contents by blob id, in two processes however many there are. Missing and oversized blobs are left out. */
 export async function readGitBlobs(
@@ -13,17 +13,23 @@ export async function readGitBlobs(
   const listing = await git(root, ["cat-file", "--batch-check", "--buffer"], { input: lines([...new Set(ids)]), env });
   const wanted = listing.split("\n").flatMap((line) => {
     const [id = "", type, size] = line.split(" ");
-    return type === "blob" && Number(size) <= maxBytes ? [{ id, size: Number(size) }] : [];
+    return type === "blob" && Number(size) <= maxBytes ? [{ id, header: line.length + 1, size: Number(size) }] : [];
   });
   if (wanted.length === 0) return blobs;
 
-  const input = lines(wanted.map(({ id }) => id));
-  const output = await gitBytes(root, ["cat-file", "--batch", "--buffer"], { input, env });
+  // Each blob comes as its line of the listing, its bytes and a line end. Gathering chunks would take twice the memory.
+  const output = Buffer.allocUnsafe(wanted.reduce((total, { header, size }) => total + header + size + 1, 0));
+  let filled = 0;
+  const onData = (chunk: Buffer) => {
+    filled += chunk.copy(output, filled);
+  };
+  await git(root, ["cat-file", "--batch", "--buffer"], { input: lines(wanted.map(({ id }) => id)), env, onData });
+  if (filled < output.length) throw gitFailed("an object went missing while it was read");
+
   let offset = 0;
-  for (const { id, size } of wanted) {
-    const start = output.indexOf("\n", offset) + 1;
-    blobs.set(id, output.subarray(start, start + size));
-    offset = start + size + 1;
+  for (const { id, header, size } of wanted) {
+    blobs.set(id, output.subarray(offset + header, offset + header + size));
+    offset += header + size + 1;
   }
   return blobs;
 }

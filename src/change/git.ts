@@ -9,6 +9,8 @@ const INHERITED =
 export interface GitOptions {
   input?: string;
   env?: Record<string, string>;
+  /** Takes the output as it comes, and leaves the answer's `stdout` empty. */
+  onData?: (chunk: Buffer) => void;
 }
 
 export interface GitAnswer {
@@ -18,7 +20,7 @@ export interface GitAnswer {
 }
 
 /** Runs git and leaves a failure to the caller. Its messages are in English, so that they can be matched. */
-export function tryGit(cwd: string, args: string[], { input, env }: GitOptions = {}): Promise<GitAnswer> {
+export function tryGit(cwd: string, args: string[], { input, env, onData }: GitOptions = {}): Promise<GitAnswer> {
   const own = Object.fromEntries(Object.entries(process.env).filter(([name]) => !INHERITED.test(name)));
   return new Promise((resolve, reject) => {
     const child = spawn("git", args, {
@@ -29,7 +31,7 @@ export function tryGit(cwd: string, args: string[], { input, env }: GitOptions =
     });
     const stdout: Buffer[] = [];
     const stderr: Buffer[] = [];
-    child.stdout?.on("data", (chunk: Buffer) => stdout.push(chunk));
+    child.stdout?.on("data", onData ?? ((chunk: Buffer) => stdout.push(chunk)));
     child.stderr?.on("data", (chunk: Buffer) => stderr.push(chunk));
     // If git stops reading, its exit code says why.
     child.stdin?.on("error", () => {}).end(input);
