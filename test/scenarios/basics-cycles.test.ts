@@ -193,3 +193,20 @@ scenario("dispatch-reruns: a dispatch with a number updates the check on that pu
   expect(world.see(other).summaries[0].updatedAt).toBe(otherBefore);
   expect(world.model.requests).toHaveLength(2);
 });
+
+scenario(
+  "the Action gives the verdict in its job summary and outputs",
+  async (world) => {
+    await world.settle(createShop(world).open(brokenPage));
+
+    const [report] = world.jobs("report");
+    expect(report.summary).toContain("Homepage renders failed");
+    expect(report.action.outputs).toMatchObject({
+      verdict: "BLOCK:homepage:exit code 1",
+      column: "doing",
+      selected: '["homepage"]',
+      feedback: expect.stringContaining("site/index.html has no heading"),
+    });
+  },
+  { only: "Action" },
+);

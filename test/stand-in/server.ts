@@ -62,6 +62,10 @@ async function answer(github, request, url, incoming) {
 function replyToError(github, request, error) {
   if (error instanceof Refusal) {
     const { status, headers, message, errors } = error;
+    // GraphQL reports a spent hour under a 200.
+    if (request.operation === "graphql" && headers?.["x-ratelimit-remaining"] === "0") {
+      return { headers, body: { errors: [{ type: "RATE_LIMITED", message }] } };
+    }
     return { status, headers, body: { message, errors, status: String(status) } };
   }
   const message = error instanceof Violation ? error.message : error.stack;

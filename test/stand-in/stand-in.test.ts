@@ -134,6 +134,18 @@ test("a fault strikes the chosen write, before or after it takes effect", async 
   expect(pull.comments.map(({ body }) => body)).toEqual(["a", "c", "d"]);
 });
 
+test("an hourly limit, once set, lasts until the stand-in's hour is over", async () => {
+  const { github, job } = await start();
+  const octokit = job({});
+  github.limits.hourly = 1;
+  await Promise.all([octokit.rest.repos.get(at), octokit.graphql("{ viewer { login } }")]);
+  await expect(octokit.rest.repos.get(at)).rejects.toMatchObject({ status: 403 });
+  await expect(octokit.graphql("{ viewer { login } }")).rejects.toMatchObject({ errors: [{ type: "RATE_LIMITED" }] });
+
+  github.advance(3_600_000);
+  expect((await octokit.rest.repos.get(at)).headers.date).toBe(new Date(github.now).toUTCString());
+});
+
 test("GraphQL shows who edited a comment, and names a bot as GitHub does", async () => {
   const { job, pull } = await start();
   pull.comment("- [ ] Look", "github-actions[bot]").tick("Look", "reviewer");

@@ -36,12 +36,15 @@ export class Machine {
   }
 
   /** Runs a job's steps, and returns what is to be recorded of it. */
-  async run({ workflow, definition, contexts: ofJob, isFork }) {
+  async run({ workflow, definition, contexts: ofJob, isRestricted }) {
     const { github, settings } = this.repository;
     const granted = Object.entries(definition.permissions ?? workflow.permissions ?? { contents: "read" });
-    const permissions = Object.fromEntries(granted.map(([scope, level]) => [scope, isFork ? "read" : level]));
+    const permissions = Object.fromEntries(granted.map(([scope, level]) => [scope, isRestricted ? "read" : level]));
     const token = github.access.workflowToken(this.repository, permissions);
-    const secrets = { ...(!isFork && { ...settings.organizationSecrets, ...settings.secrets }), GITHUB_TOKEN: token };
+    const secrets = {
+      ...(!isRestricted && { ...settings.organizationSecrets, ...settings.secrets }),
+      GITHUB_TOKEN: token,
+    };
     const contexts = { ...ofJob, github: { ...ofJob.github, token }, secrets, steps: {}, runner: { temp: this.temp } };
     contexts.env = expandToText({ ...workflow.env, ...definition.env }, contexts);
 

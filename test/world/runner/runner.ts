@@ -16,6 +16,8 @@ export class Runner {
   env = {};
   /** The machine whose job is running, if any. */
   machine;
+  /** Logins whose runs get a read-only token and no secrets, as Dependabot's may. */
+  restricted = [];
   #runs = new Map();
   #waiting = [];
   #mishaps = [];
@@ -90,7 +92,8 @@ export class Runner {
       this.#end(task, { conclusion: CONCLUSIONS[mishap.fate] });
     } else {
       this.machine = new Machine(repository, task.job, this.env);
-      this.#end(task, await this.machine.run(task));
+      const isRestricted = task.isFork || this.restricted.includes(run.by);
+      this.#end(task, await this.machine.run({ ...task, isRestricted }));
       this.machine = undefined;
     }
     return true;

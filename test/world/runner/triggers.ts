@@ -45,8 +45,8 @@ export function isStartedBy(workflow, occasion, repository, payload) {
   const { event, target } = occasion;
   const filters = workflow.triggers[event];
   if (!filters || workflow.state !== "active") return false;
+  // What GITHUB_TOKEN does starts no run. A dispatch does, but never comes this way.
   if (payload.sender.login === ACTIONS_BOT && event !== "workflow_run") return false;
-  // Actions' own check runs start nothing either, and they are the bot's.
   const types = filters.types ?? DEFAULT_TYPES[event];
   if (types && ![types].flat().includes(payload.action)) return false;
   if (event === "workflow_run" && !filters.workflows.includes(payload.workflow.name)) return false;
