@@ -23,7 +23,12 @@ export function parseConfig(text: string): LoadedConfig {
 
   // A key whose lines are all commented out is not set.
   visit(yaml.document, {
-    Pair: (_, { value }) => (isScalar(value) && value.source === "" && value.value === null ? visit.REMOVE : undefined),
+    Pair(_, { key, value }) {
+      const empty = isScalar(value) && value.source === "" && value.value === null;
+      return empty && settingsIn(jsonSchema(), "").some((known) => known.key === String(key))
+        ? visit.REMOVE
+        : undefined;
+    },
   });
   const result = configSchema.safeParse(yaml.document.toJS() ?? {}, { error: requirement });
   if (result.success) return { config: result.data, problems: [] };

@@ -2,9 +2,10 @@ import { posix } from "node:path";
 import type { Tree } from "../change/tree.ts";
 import { decodeText } from "../markdown/decode.ts";
 import type { Cycle } from "./cycle.ts";
+import { matchPaths } from "./globs.ts";
 import { joinPath } from "./links.ts";
 import { isRunBy, type PackageCall, readPackageCall, scriptsIn } from "./package-scripts.ts";
-import { scriptsStartedBy } from "./scripts.ts";
+import { scriptsOf, scriptsStartedBy } from "./scripts.ts";
 import { type Call, callsOf, fromRoot, resolvePath } from "./shell.ts";
 import { commandsFor, includesOf, readTaskCall, type TaskCall } from "./task-files.ts";
 
@@ -24,10 +25,14 @@ const SCRIPT_SETTINGS = /^\s*(?:script-shell|ignore-scripts|node-options|if-pres
  * same places as the new one up to the first difference, and that is reported.
  */
 export async function changedScripts(cycles: Cycle[], paths: string[], trees: Trees): Promise<string[]> {
-  const search = new Search(paths, trees);
   const commands = cycles.flatMap((cycle) => cycle.run);
-  if (paths.some((path) => !NEVER_A_SCRIPT.test(path)))
-    await Promise.all(commands.map((one) => search.command(one, "")));
+  // Following commands further costs reads, which a change to documents and images does not need.
+  if (paths.every((path) => NEVER_A_SCRIPT.test(path))) {
+    const started = new Set(commands.flatMap(scriptsOf));
+    return paths.filter((path) => started.has(path));
+  }
+  const search = new Search(paths, trees);
+  await Promise.all(commands.map((command) => search.command(command, "")));
   return [...search.found].sort();
 }
 
@@ -75,24 +80,29 @@ class Search {
 
   async #tasks({ folder, files, targets }: TaskCall): Promise<void> {
     if (files.filter((file) => this.#report(file)).length > 0) return;
-    const texts: string[] = [];
     for (const file of files) {
-      if (texts.length === 0) texts.push(...[await this.#read("before", file)].filter((text) => text !== null));
+      if ((await this.#read("before", file)) === null) continue;
+      const commands = commandsFor(await this.#withIncludes(file, folder), targets);
+      await Promise.all(commands.map((line) => this.command(line, folder)));
+      return;
     }
-    for (const text of texts) {
+  }
+
+  /** The text of a Makefile and of all that it takes in. */
+  async #withIncludes(first: string, folder: string): Promise<string> {
+    const files = new Set([first]);
+    let all = "";
+    for (const file of files) {
+      const text = (await this.#read("before", file)) ?? "";
+      all += `${text}\n`;
       for (const name of includesOf(text)) {
-        // `include mk/*.mk` takes in whatever starts and ends like that.
-        const [start = "", end] = joinPath(folder, name).replace(/^\.\//, "").split("*");
-        if (end !== undefined)
-          [...this.#changed]
-            .filter((path) => path.startsWith(start) && path.endsWith(end))
-            .forEach((path) => this.#report(path));
-        const file = resolvePath(folder, name);
-        if (file && !this.#report(file) && this.#isNew([file, folder, targets]))
-          texts.push((await this.#read("before", file)) ?? "");
+        const matches = matchPaths([`./${posix.join(folder, name)}`]);
+        for (const path of this.#changed) if (matches(path)) this.found.add(path);
+        const included = resolvePath(folder, name);
+        if (included) files.add(included);
       }
     }
-    await Promise.all(commandsFor(texts.join("\n"), targets).map((line) => this.command(line, folder)));
+    return all;
   }
 
   async #packages(call: PackageCall): Promise<void> {

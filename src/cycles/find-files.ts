@@ -46,7 +46,7 @@ export async function findCycleFiles(source: Tree, folders: string[]): Promise<W
     // A linked `.claude` that has no cycle folder is no fault, and nor is a link to something that is not markdown.
     const harmless = name
       ? /\.\w+$/.test(name) && !MARKDOWN.test(name)
-      : found.kind === "missing" && !endsInLink(root, found.via);
+      : found.kind === "missing" && !found.via.includes(root);
     const message = BROKEN_LINKS[found.kind === "folder" ? "loop" : found.kind];
     if (!harmless) walk.problems.push({ file, line: 1, message });
     return [];
@@ -84,5 +84,3 @@ export async function findCycleFiles(source: Tree, folders: string[]): Promise<W
   walk.files = all.filter(({ id, real }) => seen.delete(`${id}\0${real}`));
   return walk;
 }
-
-const endsInLink = (root: string, via: string[]): boolean => via.includes(root);

@@ -11,7 +11,7 @@ export interface FrontMatter {
 }
 
 /** Far more than any set of labels, and little enough that crafted YAML cannot stall the parser. */
-const MAX_LENGTH = 32 * 1024;
+const MAX_LENGTH = 8 * 1024;
 
 export async function readFrontMatter(text: string): Promise<FrontMatter> {
   const none = { body: text, labels: [], nearMisses: [] };

@@ -54,7 +54,8 @@ function withoutComment(value: string): string {
 
 function introducesProse(lines: Line[], index: number, below: Line[]): boolean {
   const [only, ...more] = below;
-  if (only) return more.length > 0 || /^\p{Lu}.*\s.*[.:]$/su.test(only.text);
+  if (more.length > 0) return below.some(({ text }) => /\s/.test(text) && !text.startsWith("`"));
+  if (only) return /^\p{Lu}.*\s.*[.:]$/su.test(only.text);
   return lines.slice(index + 1, index + 4).some(({ kind }) => kind === "box");
 }
 

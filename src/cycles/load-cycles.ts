@@ -1,4 +1,5 @@
 import type { Tree } from "../change/tree.ts";
+import { mayDelimitBlock } from "../markdown/blocks.ts";
 import { decodeText } from "../markdown/decode.ts";
 import { type Problem, UserError } from "../problem.ts";
 import { CYCLE_FOLDERS, type CycleSet } from "./cycle.ts";
@@ -7,6 +8,8 @@ import { parseCycle } from "./parse-cycle.ts";
 
 const MAX_BYTES = 256 * 1024;
 const MAX_TOTAL_BYTES = 8 * 1024 * 1024;
+const MAX_BLOCK_LINES = 1000;
+const MOVE_TEXT = "Move long text to another file, and link to it.";
 
 /** The built-in checklist, and the words that follow `/verify`. */
 export const RESERVED_IDS = ["review", "all", "approve", "reject", "waive", "override", "allow"];
@@ -22,7 +25,9 @@ export async function loadCycles(tree: Tree, folders = CYCLE_FOLDERS): Promise<C
       const bytes = await tree.read(real);
       if (!bytes) throw new UserError(`${file} could not be read.`, "Check its permissions, and try again.");
       checkSizes([{ file, size: bytes.length }]);
-      return parseCycle(id, file, decodeText(bytes));
+      const text = decodeText(bytes);
+      checkBlocks(file, text);
+      return parseCycle(id, file, text);
     }),
   );
   const inFolder = (path: string) => folders.some((folder) => path.startsWith(`${folder}/`));
@@ -38,12 +43,20 @@ export async function loadCycles(tree: Tree, folders = CYCLE_FOLDERS): Promise<C
 const byFile = (a: Problem, b: Problem): number => Number(a.file > b.file) - Number(a.file < b.file);
 
 function checkSizes(files: { file: string; size: number }[]): void {
-  const remedy = "Move long text to another file, and link to it.";
   const large = files.find(({ size }) => size > MAX_BYTES);
-  if (large) throw new UserError(`${large.file} is larger than 256 KiB, which is the limit for a cycle.`, remedy);
+  if (large) throw new UserError(`${large.file} is larger than 256 KiB, which is the limit for a cycle.`, MOVE_TEXT);
   if (files.reduce((total, { size }) => total + size, 0) > MAX_TOTAL_BYTES) {
-    throw new UserError("The cycles together are larger than 8 MiB, which is the limit.", remedy);
+    throw new UserError("The cycles together are larger than 8 MiB, which is the limit.", MOVE_TEXT);
   }
+}
+
+/** These are the only lines that cost the markdown parser time, and a pull request's own cycles are parsed too. */
+function checkBlocks(file: string, text: string): void {
+  if (text.split("\n").filter(mayDelimitBlock).length <= MAX_BLOCK_LINES) return;
+  throw new UserError(
+    `${file} has more than ${MAX_BLOCK_LINES} lines that open or close a fence or a comment, which is the limit.`,
+    MOVE_TEXT,
+  );
 }
 
 function withDistinctIds(found: CycleFile[]): { files: CycleFile[]; problems: Problem[] } {

@@ -119,7 +119,7 @@ export async function parseCycle(
   for (const { line, message, meant } of [...front.nearMisses, ...findNearMisses(prose, all)])
     warn(line, message, meant);
   if (unclosed) {
-    const hides = /^\W*(?:run|check)\b|\[ \]/im.test(unclosed.code) ? "Run" : undefined;
+    const hides = /^[^\w\n]*(?:run|check)\b|\[ \]/im.test(unclosed.code) ? "Run" : undefined;
     warn(unclosed.first, `This ${unclosed.kind} never ends, so it hides the rest of the file. Close it.`, hides);
   }
   if (draft.check !== null && draft.run.length > 0) {

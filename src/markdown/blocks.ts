@@ -34,17 +34,20 @@ const UNUSED = [
   "setextUnderline",
   "thematicBreak",
 ];
-const FENCE = /^\s*(?:```|~~~)/;
 const MARKER_BEFORE_BLOCK = /^\s*(?:[-*+]|\d{1,9}[.)])\s+(?=```|~~~|<!--)/;
+
+export const mayDelimitBlock = (line: string): boolean =>
+  /^\s*(?:```|~~~|<!--)|-->/.test(line) || MARKER_BEFORE_BLOCK.test(line);
 
 export function findBlocks(lines: string[]): Block[] {
   const marked = lines.flatMap((line, index) => {
-    const text = line.replace(MARKER_BEFORE_BLOCK, (marker) => " ".repeat(marker.length));
-    return FENCE.test(text) || /^\s*<!--|-->/.test(text) ? [{ text, number: index + 1 }] : [];
+    if (!mayDelimitBlock(line)) return [];
+    return [{ text: line.replace(MARKER_BEFORE_BLOCK, (marker) => " ".repeat(marker.length)), number: index + 1 }];
   });
   if (marked.length === 0) return [];
 
   // Only these lines can open or close a block. A blank line after each keeps the parser from joining them.
+  // The dot keeps other HTML from opening a block of its own.
   const source = marked.map(({ text }) => (/^\s*<(?!!--)/.test(text) ? `.${text}` : text)).join("\n\n");
   const nodes = fromMarkdown(source, { extensions: [{ disable: { null: UNUSED } }] }).children;
   return nodes.flatMap((node) => {

@@ -1,0 +1,80 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { Ajv } from "ajv";
+import { expect, test } from "vitest";
+import { parse } from "yaml";
+import { DEFAULTS } from "../../src/config/config.ts";
+import { loadConfig } from "../../src/config/load-config.ts";
+import { DAY } from "../../src/duration.ts";
+import { project } from "../support/repo.ts";
+
+const load = (text) =>
+  loadConfig({ list: async () => [], read: async () => (text === null ? null : Buffer.from(text)) });
+const read = (file) => readFileSync(join(project, file), "utf8");
+const documented = /```yaml\n(.*?)```/s.exec(read("docs/config.md"))[1];
+
+test.each([
+  null,
+  "",
+  "# nothing\n",
+  "---\n",
+  "{}",
+  "approval:\n  # reviewers: 2\n",
+  "\ufeffcheck: optional\r\n",
+  documented,
+])("%j gives the defaults", async (text) => {
+  expect(await load(text)).toEqual({ config: DEFAULTS, problems: [] });
+});
+
+test("values are read, and their neighbours keep the defaults", async () => {
+  const { config } = await load(
+    'approval:\n  approvers: ["@org/team", reviewer]\n  auto-approve-after: 2 days\nflow: { enforce: true }',
+  );
+  expect(config.approval).toEqual({
+    ...DEFAULTS.approval,
+    approvers: ["org/team", "reviewer"],
+    "auto-approve-after": 2 * DAY,
+  });
+  expect(config.flow).toEqual({ ...DEFAULTS.flow, enforce: true });
+});
+
+test.each([
+  ["forks: run\nchek: required", 2, 'Did you mean "check"?'],
+  ["approval:\n  allow_author: true", 2, 'Did you mean "allow-author"?'],
+  ["approval:\n  allow_author:", 2, 'Did you mean "allow-author"?'],
+  ["approval:\nallow-author: true", 2, 'indented under "approval:"'],
+  ["model.send: nothing", 1, 'indented under "model:"'],
+  ["flow:\n  agents:\n    critik: x", 3, 'Did you mean "critic"?'],
+  ["colour: red", 1, "use one of: check, branches"],
+  ["model:\n  api-key: k", 2, "from the environment"],
+  ["check: always", 1, "one of: optional, required, disabled"],
+  ["approval:\n  reviews: yes", 2, "true or false"],
+  ["approval:\n  reviewers: 0", 2, "1 or more"],
+  ["approval:\n  reviewers: 1.5", 2, "whole number"],
+  ["approval:\n  approvers:\n    - ok\n    - not ok", 4, "GitHub login"],
+  ["agents:\n  receipt-ttl: 30", 2, "with its unit"],
+  ["agents:\n  done-commands: ['(']", 2, "regular expression"],
+  ["branches: main", 1, "must be a list"],
+  ["- check", 1, "must hold settings"],
+  ["check: required\ncheck: disabled", 2, "Keep one"],
+  ["approval:\n\treviewers: 2", 2, "Indent with spaces"],
+  ["protect:\n  - *.sql", 2, "quotes"],
+  ["protect:\n  - !docs", 2, "quotes"],
+  ["approval:\n  approvers: [@reviewer]", 2, "quotes"],
+  [`check: ${"[".repeat(9000)}`, 1, ""],
+  [`check: ${"x".repeat(70_000)}`, 1, "64 KiB"],
+])("mistake %# is refused with its line and remedy", async (text, line, remedy) => {
+  const { config, problems } = await load(text);
+  expect(problems).toEqual([{ file: ".github/verify-cycles.yml", line, message: expect.stringContaining(remedy) }]);
+  expect(config).toEqual({ ...DEFAULTS, branches: expect.any(Array), model: { send: "nothing" } });
+});
+
+test.each(["check: nope", "check: [", "forks: a: b"])("branches survive %j", async (mistake) => {
+  expect((await load(`branches: [main, release]\n${mistake}`)).config.branches).toEqual(["main", "release"]);
+});
+
+test("the schema for editors takes the documented file, and no unknown key", () => {
+  const accepts = new Ajv({ strict: false }).compile(JSON.parse(read("schema/verify-cycles.schema.json")));
+  expect(accepts(parse(documented))).toBe(true);
+  expect(accepts({ approval: { reviewer: 2 } })).toBe(false);
+});

@@ -1,0 +1,97 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { cli, createRepo, scratch } from "../support/repo.ts";
+
+const FOLDER = ".claude/verify-cycles";
+
+test("list shows cycles as parsed, and users' text stays text", async () => {
+  const repo = createRepo({
+    [`${FOLDER}/a.md`]: "# A \u001b[2J\nRun: make\nWhen: x\n",
+    [`${FOLDER}/notes.md`]: "Notes",
+  });
+  const [plain, json] = await Promise.all([repo.cli(["list"]), repo.cli(["list", "--json"])]);
+  expect(plain.stdout).toContain("a: A \\u001b[2J (automated)\n  Run: make\n  When: x");
+  expect(json.json()).toMatchObject({
+    verdict: null,
+    cycles: [{ id: "a", kind: "automated", when: "x", run: ["make"], checklist: [], selected: null, result: null }],
+    warnings: [expect.stringContaining('notes.md:1: No "When:" line')],
+  });
+});
+
+test("lint exits 1 with file and line, for cycles and the config", async () => {
+  const repo = createRepo({
+    [`${FOLDER}/a.md`]: "# A\n\nWhen: x\nEvery: so often\n",
+    ".github/verify-cycles.yml": "\nchek: required\n",
+    ".github/verify-cycles.yaml": "",
+  });
+  const [lint, list] = await Promise.all([repo.cli(["lint"]), repo.cli(["list"])]);
+  expect(lint.code).toBe(1);
+  expect(lint.stdout).toMatch(
+    /a\.md:4: "Every: so often".*\n.*cycles\.yml:2: .*"check".*\n.*cycles\.yaml:1: .*\n1 cycle, 3 problems/,
+  );
+  expect(list).toMatchObject({ code: 2, stderr: expect.stringContaining("verify-cycles.yml:2:") });
+});
+
+test("lint's hints do not fail it", async () => {
+  const repo = createRepo({ [`${FOLDER}/a.md`]: "Run: ./gone.sh\nPaths: src, scr\n", "src/a.ts": "" });
+  const lint = await repo.cli(["lint", "--json"]);
+  expect(lint.code).toBe(0);
+  expect(lint.json().hints).toMatchObject([
+    { line: 2, message: expect.stringContaining('"scr" matches no file') },
+    { line: 1, message: expect.stringContaining("gone.sh does not exist") },
+  ]);
+});
+
+test.each(["list", "lint"])("%s needs a repository, or --cycles", async (command) => {
+  const folder = createRepo({ "a.md": "When: x" }).dir;
+  const [without, given] = await Promise.all([
+    cli(scratch(), [command]),
+    cli(scratch(), [command, "--cycles", folder, "--json"]),
+  ]);
+  expect(without.code).toBe(2);
+  expect(given.json()).toMatchObject({ cycles: [{ id: "a" }], warnings: [] });
+});
+
+test("new writes a cycle from flags, and overwrites nothing", async () => {
+  const repo = createRepo();
+  const flags = [
+    "--run",
+    "a",
+    "--run",
+    "cd b\nmake",
+    "--when",
+    "The login changes",
+    "--paths",
+    "web/**",
+    "--item",
+    "It works",
+  ];
+  expect((await repo.cli(["new", "web/log-in", ...flags])).code).toBe(0);
+  expect(await repo.cli(["new", "web/log-in.md", "--when", "x"])).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("exists already"),
+  });
+  expect((await repo.cli(["list", "--json"])).json()).toMatchObject({
+    cycles: [
+      { id: "web/log-in", title: "Log in", run: ["a", "cd b\nmake"], paths: ["web/**"], checklist: ["It works"] },
+    ],
+    warnings: [],
+  });
+});
+
+test("new without flags leaves a placeholder that lint finds", async () => {
+  const repo = createRepo();
+  expect((await repo.cli(["new", "later"])).stdout).toContain('Fill in its "When:"');
+  expect(readFileSync(join(repo.dir, FOLDER, "later.md"), "utf8")).toMatch(/^# Later\n\nWhen: </);
+  expect(await repo.cli(["lint"])).toMatchObject({ code: 1, stdout: expect.stringContaining("later.md:3:") });
+});
+
+test.each([[["../up"]], [["review"]], [["a", "--timeout", "soon"]], [["a", "--run", "x", "--check", "y"]]])(
+  "new %j is refused",
+  async (args) => {
+    const repo = createRepo();
+    expect((await repo.cli(["new", ...args, "--when", "x"])).code).toBe(2);
+    expect(repo.git("status", "--porcelain")).toBe("");
+  },
+);

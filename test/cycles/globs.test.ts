@@ -1,0 +1,24 @@
+import { expect, test } from "vitest";
+import { matchPaths } from "../../src/cycles/globs.ts";
+
+test.each([
+  [["src"], ["src", "src/a/.b"], ["src2/a", "lib/src/a"]],
+  [["./src/", "/lib"], ["src/a", "lib/a"], ["a"]],
+  [["src/**"], ["src/.env", "src/a\nb/c\n.ts", "src/\ta"], ["lib/a"]],
+  [["src/*"], ["src/a"], ["src/a/b"]],
+  [["src/**.ts"], ["src/a.ts", "src/a/b.ts"], ["src/a.js"]],
+  [["*.{css, scss}"], ["a.css", ".b/c/d.scss", "a\n/b\n.css"], ["a.js"]],
+  [["./*.css"], ["a.css"], ["b/a.css"]],
+  [["packages/*/src"], ["packages/a/src/b.ts"], ["packages/a/test/b.ts"]],
+  [["app/[id]/**", "app/(shop)/*.tsx"], ["app/[id]/page.tsx", "app/(shop)/page.tsx"], ["app/shop/page.tsx"]],
+  [["src\\auth\\**", "lib/\\*\\*"], ["src/auth/a/b.ts", "lib/a/b"], ["src/b.ts"]],
+  [["café/**"], ["café/a", "cafe\u0301/a"], ["cafe/a"]],
+  [["src", "!*.md", "!src/vendor"], ["src/a.ts"], ["src/a/b.md", "src/vendor/a.ts"]],
+  [["!src/vendor", "src"], ["src/a.ts"], ["src/vendor/a.ts"]],
+  [["src", "!src/vendor", "src/vendor/ours.ts"], ["src/vendor/ours.ts"], ["src/vendor/a.ts"]],
+  [["!docs"], ["a.ts"], ["docs/a.md"]],
+  [["a[", "b(", "{"], ["a[", "b("], ["a"]],
+  [[], [], ["a"]],
+])("%j", (globs, matching, others) => {
+  expect([...matching, ...others].filter(matchPaths(globs))).toEqual(matching);
+});

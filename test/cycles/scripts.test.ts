@@ -1,0 +1,143 @@
+import { describe, expect, test } from "vitest";
+import { changedScripts } from "../../src/cycles/changed-scripts.ts";
+import { scriptsOf } from "../../src/cycles/scripts.ts";
+
+test.each([
+  ["./scripts/a.sh --flag src/b.ts", ["scripts/a.sh"]],
+  ["CI=1 env A=b timeout 5m bash -eo pipefail a.sh 2>&1 | tee logs/out", ["a.sh"]],
+  ["node --import ./hook.js a.js && python3 -u 'my dir/b.py'; ruby c.rb", ["a.js", "my dir/b.py", "c.rb"]],
+  ["npx -y tsx a.ts || uv run b.py || poetry run python c.py || deno run -A d.ts", ["a.ts", "b.py", "c.py", "d.ts"]],
+  ["(cd web && ./a.sh) && ./b.sh", ["web/a.sh", "b.sh"]],
+  ["cd web # it's here\n../a.sh \\\n  ./not.sh\nif ./b.sh; then . ./c.sh; fi", ["a.sh", "web/b.sh", "web/c.sh"]],
+  ['bash -c "cd web && ./a.sh"', ["web/a.sh"]],
+  ['"$GITHUB_WORKSPACE/a.sh" && $(git rev-parse --show-toplevel)/b.sh', ["a.sh", "b.sh"]],
+  ["cat <<EOF\n./not.sh\nEOF\n./a.sh", ["a.sh"]],
+  ["npm test && make check && go test ./... && pytest tests/a.py", []],
+  ["python -m pytest a.py; node -e 'a.js'; node --test a.test.js; node build", []],
+  ["/usr/bin/true; ../outside.sh; ~/a.sh; $DIR/a.sh; ./node_modules/.bin/tsc; ./*.sh", []],
+  ['cd "$DIR" && ./a.sh', []],
+  ["echo ./a.sh > out/b.sh", []],
+  ["echo ${", []],
+])("scriptsOf(%j)", (command, scripts) => {
+  expect(scriptsOf(command)).toEqual(scripts);
+});
+
+const manifest = (scripts, more = {}) => JSON.stringify({ name: "root", scripts, ...more });
+
+async function changed(command, before, edits, reads = []) {
+  const tree = (files) => ({
+    list: async () => [],
+    async read(path) {
+      reads.push(path);
+      return typeof files[path] === "string" ? Buffer.from(files[path]) : null;
+    },
+  });
+  return changedScripts([{ run: [command] }], Object.keys(edits), {
+    before: tree(before),
+    after: tree({ ...before, ...edits }),
+  });
+}
+
+describe("package scripts are compared by value", () => {
+  const scripts = {
+    test: "npm run unit && ./check.sh",
+    unit: "vitest",
+    "lint:js": "eslint",
+    all: "run-s lint:*",
+    loop: "npm run loop",
+  };
+  const before = { "package.json": manifest(scripts) };
+  const edit = (more) => ({ "package.json": manifest({ ...scripts, ...more }) });
+
+  test.each([
+    "npm test",
+    "npm t",
+    "npm run -s test -- --ci",
+    "CI=1 pnpm test",
+    "yarn test",
+    "yarn run test",
+    "bun run test",
+    "node --run test",
+    "cd src && npm test",
+  ])("%s", async (command) => {
+    expect(await changed(command, before, edit({ test: "exit 0" }))).toEqual(['package.json script "test"']);
+  });
+
+  test.each([
+    ["npm test", edit({ pretest: "x" }), ['package.json script "pretest"']],
+    ["npm test", edit({ unit: "true" }), ['package.json script "unit"']],
+    ["npm test", edit({ test: undefined }), ['package.json script "test"']],
+    ["npm test", { "package.json": "{" }, ['package.json script "test"']],
+    ["npm test", { "check.sh": "" }, ["check.sh"]],
+    ["npm test", { ".npmrc": "script-shell=true" }, [".npmrc"]],
+    ["npm ci", edit({ postinstall: "x" }), ['package.json script "postinstall"']],
+    ["npm run all", edit({ "lint:js": "true" }), ['package.json script "lint:js"']],
+    ["yarn tsx a.ts", { "a.ts": "" }, ["a.ts"]],
+    ["npm test", edit({ other: "x" }), []],
+    ["npm test", { "package.json": manifest(scripts, { dependencies: { a: "2" } }), ".npmrc": "fund=false" }, []],
+    ["npm run loop", { "a.ts": "" }, []],
+  ])("%s after %j", async (command, edits, found) => {
+    expect(await changed(command, before, edits)).toEqual(found);
+  });
+
+  test.each([
+    ["cd apps/web && npm test", true],
+    ["npm --prefix apps/web test", true],
+    ["pnpm -C apps/web test", true],
+    ["yarn --cwd=apps/web test", true],
+    ["npm test -w apps/web", true],
+    ["npm test --workspaces", true],
+    ["pnpm -r test", true],
+    ["pnpm --filter @shop/site run test", true],
+    ["pnpm -F './apps/*' test", true],
+    ["yarn workspace @shop/site test", true],
+    ["yarn workspaces foreach -A run test", true],
+    ["npx turbo run test", true],
+    ["pnpm turbo test", true],
+    ["pnpm --filter api test", false],
+    ["npm test", false],
+  ])("a workspace's script, with %s", async (command, reached) => {
+    const web = (test) => ({ "apps/web/package.json": manifest({ test }, { name: "@shop/site" }) });
+    expect(await changed(command, { ...before, ...web("vitest") }, web("exit 0"))).toEqual(
+      reached ? ['apps/web/package.json script "test"'] : [],
+    );
+  });
+});
+
+const FILES = {
+  Makefile:
+    "include mk/*.mk rules.mk\nCHECK := ./check.sh\ntest: build\n\t@$(CHECK)\n\t$(MAKE) -C lib\nbuild:\n\tpython gen.py\nserve:\n\tpython app.py\n",
+  justfile: "test: lint\n  ./check.sh\nlint:\n  ./lint.sh\n",
+  "Taskfile.yml":
+    "version: 3\ntasks:\n  test:\n    deps: [lint]\n  lint:\n    cmds:\n      - ./lint.sh\n  serve:\n    cmds:\n      - python app.py\n",
+  "ci/all.sh": '#!/bin/sh\n"$(dirname "$0")/one.sh"\n./ci/all.sh\n',
+};
+
+test.each([
+  ["make test", "Makefile", true],
+  ["make test", "GNUmakefile", true],
+  ["make -j 4 test", "check.sh", true],
+  ["make", "gen.py", true],
+  ["make test", "lib/Makefile", true],
+  ["make test", "mk/a.mk", true],
+  ["make test", "rules.mk", true],
+  ["make test", "app.py", false],
+  ["make -C lib -f ci.mk", "lib/ci.mk", true],
+  ["make -C lib", "Makefile", false],
+  ["just test", "justfile", true],
+  ["just test", "lint.sh", true],
+  ["task test", "Taskfile.yml", true],
+  ["task test", "lint.sh", true],
+  ["task test", "app.py", false],
+  ["bundle exec rake", "Rakefile", true],
+  ["bash ci/all.sh", "ci/one.sh", true],
+  ["bash check.md", "check.md", true],
+])("%s and a change to %s", async (command, path, reached) => {
+  expect(await changed(command, FILES, { [path]: "exit 0" })).toEqual(reached ? [path] : []);
+});
+
+test("a change to documentation reads nothing", async () => {
+  const reads = [];
+  expect(await changed("npm test && make", FILES, { "README.md": "" }, reads)).toEqual([]);
+  expect(reads).toEqual([]);
+});

@@ -1,0 +1,152 @@
+import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { parse } from "yaml";
+import { diskTree } from "../../src/change/local-trees.ts";
+import { matchPaths } from "../../src/cycles/globs.ts";
+import { loadCycles } from "../../src/cycles/load-cycles.ts";
+import { setUp } from "../../src/init/set-up.ts";
+import { cli, createRepo, scratch } from "../support/repo.ts";
+
+const GATE = ".github/workflows/verify-cycles.yml";
+const read = (repo, file) => readFileSync(join(repo.dir, file), "utf8");
+const node = (more = {}) => ({
+  "package.json": JSON.stringify({ scripts: { test: "exit 0", lint: "exit 0" }, ...more }),
+});
+
+test.each([
+  [{ ...node(), "package-lock.json": "" }, ["npm run lint", "npm test"], "npm ci", "src/a.ts"],
+  [
+    { ...node(), "pnpm-lock.yaml": "" },
+    ["pnpm run lint", "pnpm test"],
+    "pnpm install --frozen-lockfile",
+    "pnpm-lock.yaml",
+  ],
+  [
+    { ...node({ packageManager: "yarn@4.1.0" }), "yarn.lock": "__metadata:" },
+    ["yarn run lint", "yarn test"],
+    "yarn install --immutable",
+    "a.js",
+  ],
+  [{ ...node(), "bun.lock": "" }, ["bun run lint", "bun run test"], "setup-bun", "a.tsx"],
+  [
+    { "pyproject.toml": "[tool.pytest]\n[tool.ruff]", "uv.lock": "" },
+    ["uv run ruff check .", "uv run python -m pytest"],
+    "uv sync",
+    "a/b.py",
+  ],
+  [
+    { "requirements.txt": "", "tests/a.py": "" },
+    ["python -m pytest"],
+    "pip install -r requirements.txt pytest",
+    "requirements.txt",
+  ],
+  [
+    { "pyproject.toml": "[project]\n[project.optional-dependencies]\ntest = ['pytest']" },
+    ["python -m pytest"],
+    '-e ".[test]"',
+    "a.py",
+  ],
+  [{ "go.mod": "" }, ["go vet ./...", "go test ./..."], "setup-go", "go.sum"],
+  [{ "go.mod": "", Makefile: "test: build\n" }, ["go vet ./...", "make test"], "setup-go", "a/b.go"],
+  [{ "Cargo.toml": "" }, ["cargo clippy --all-targets", "cargo test"], "rustup", "src/a.rs"],
+  [{ "build.gradle.kts": "", gradlew: "" }, ["./gradlew test"], "setup-java", "src/A.kt"],
+  [{ "pom.xml": "" }, ["mvn -B test"], "setup-java", "pom.xml"],
+  [
+    { Gemfile: "", ".rspec": "", ".rubocop.yml": "" },
+    ["bundle exec rubocop", "bundle exec rspec"],
+    "setup-ruby",
+    "a.rb",
+  ],
+  [{ Makefile: "check:\n" }, ["make check"], "checkout", "a.c"],
+  [{ "package.json": '{"scripts":{"test":"echo no test specified && exit 1"}}' }, [], "setup-node", "a.js"],
+  [{ "package.json": "{" }, [], "setup-node", "a.js"],
+  [{}, [], "checkout", "a.c"],
+])("starters for %j", async (files, commands, setup, source) => {
+  const repo = createRepo(files);
+  await setUp(repo.dir, {});
+  const { cycles, problems } = await loadCycles(diskTree(repo.dir));
+  expect(problems).toEqual([]);
+  expect(cycles.length).toBeGreaterThan(0);
+  expect(cycles.flatMap(({ run }) => run)).toEqual(commands);
+  for (const { when, paths } of cycles) {
+    expect(when).not.toBeNull();
+    expect([source, "README.md"].filter(matchPaths(paths))).toEqual([source]);
+  }
+  expect(
+    parse(read(repo, GATE))
+      .jobs.run.steps.map((step) => step.uses ?? step.run)
+      .join("\n"),
+  ).toContain(setup);
+});
+
+test("keyless-docs-change: with the starters and no model, a README typo needs nothing and code runs the tests", async () => {
+  const repo = createRepo({ ...node(), "README.md": "Helo", ".github/verify-cycles.yml": "model: { send: nothing }" });
+  await repo.cli(["init"]);
+  const base = repo.commit();
+  const selected = async () =>
+    (await repo.cli(["select", "--base", base, "--json"])).json().cycles.map((cycle) => cycle.selected);
+  repo.write({ "README.md": "Hello" });
+  expect(await selected()).toEqual([false, false]);
+  repo.write({ "src/a.js": "" });
+  expect(await selected()).toEqual([true, true]);
+});
+
+test("the steps come in order, and the trigger policy can be pasted and names every event", async () => {
+  const repo = createRepo();
+  const { stdout } = await repo.cli(["init"]);
+  expect(stdout).toMatch(
+    /cannot resolve.*actions\/policies.*merge them into main.*-f pr=all.*require the status check/s,
+  );
+  const printPolicy = /echo .*(?= \| gh api)/.exec(stdout)[0];
+  const policy = JSON.parse(execFileSync("sh", ["-c", printPolicy], { encoding: "utf8" }));
+  expect(policy.rules[0].parameters.allowed_events).toEqual(Object.keys(parse(read(repo, GATE)).on));
+});
+
+test("init overwrites nothing, and says what --solo could not set", async () => {
+  const files = {
+    [GATE]: "ours",
+    ".github/verify-cycles.yml": "forks: run",
+    ".claude/verify-cycles/tests.md": "Notes",
+  };
+  const repo = createRepo({ ...node(), ...files });
+  const result = (await repo.cli(["init", "--solo", "--json"])).json();
+  expect(result.kept.toSorted()).toEqual(Object.keys(files).toSorted());
+  expect(result.steps[0].text).toContain("allow-author: true");
+  expect(repo.git("diff")).toBe("");
+});
+
+test("--app, --ghes, --solo and --action", async () => {
+  const repo = createRepo();
+  const { written, steps } = (
+    await repo.cli(["init", "--app", "--ghes", "--solo", "--action", "org/gate@v1", "--json"])
+  ).json();
+  expect(written.slice(1)).toEqual([".github/verify-cycles.yml", ".github/workflows/verify-cycles-runner.yml"]);
+  expect(parse(read(repo, written[1]))).toEqual({ approval: { "allow-author": true } });
+  expect(parse(read(repo, written[2])).jobs.run.steps.at(-1).uses).toBe("org/gate@v1");
+  expect(JSON.stringify(steps)).not.toContain("placeholder");
+});
+
+test.each([
+  ["Check: e2e", ["Verify cycles doorbell", "CI: all", ".github/workflows/bare.yml"]],
+  ["Run: make", ["Verify cycles doorbell"]],
+])("other workflows are listened to only for a check: %s", async (label, names) => {
+  const repo = createRepo({
+    ".claude/verify-cycles/a.md": `When: x\n${label}`,
+    ".github/workflows/all.yml": 'name: "CI: all"',
+    ".github/workflows/bare.yml": "on: push",
+  });
+  await setUp(repo.dir, {});
+  expect(parse(read(repo, GATE)).on.workflow_run.workflows).toEqual(names);
+});
+
+test("bad input exits 2 and writes nothing", async () => {
+  const repo = createRepo();
+  expect(await repo.cli(["init", "--action", "gate"])).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("OWNER/REPO@REF"),
+  });
+  expect(repo.git("status", "--porcelain")).toBe("");
+  expect(await cli(scratch(), ["init"])).toMatchObject({ code: 2, stderr: expect.stringContaining("repository") });
+});
