@@ -17,7 +17,8 @@ export function parseConfig(text: string): LoadedConfig {
   if (text.length > MAX_LENGTH) {
     return broken([{ line: 1, message: "The file is larger than 64 KiB, which is the limit. Shorten it." }]);
   }
-  const yaml = readYaml(text, "core");
+  // Text copied from a web page brings no-break spaces along.
+  const yaml = readYaml(text.replaceAll("\u00a0", " "), "core");
   // One slip makes YAML misread all that follows, so only the first error helps.
   if (yaml.errors.length > 0) return broken(yaml.errors.slice(0, 1), yaml.document);
 
@@ -50,7 +51,7 @@ function broken(faults: Fault[], document?: Document): LoadedConfig {
 }
 
 const KINDS: Record<string, string> = {
-  boolean: "must be true or false",
+  boolean: "must be true or false, without quotes",
   string: "must be text. Put it in quotes",
   array: "must be a list, such as [one, two]",
   object: 'must hold settings, each written as "name: value"',
@@ -58,7 +59,7 @@ const KINDS: Record<string, string> = {
 
 /** For the keys whose schema has no wording of its own. */
 function requirement(issue: z.core.$ZodRawIssue): string {
-  if (issue.code === "invalid_type") return KINDS[issue.expected] ?? "must be a whole number";
+  if (issue.code === "invalid_type") return KINDS[issue.expected] ?? "must be a whole number, without quotes";
   if (issue.code === "invalid_value") return `must be one of: ${issue.values.join(", ")}`;
   if (issue.code !== "too_small") return "cannot have this value. See docs/config.md";
   return issue.origin === "string" ? "is empty. Fill it in" : `must be ${issue.minimum} or more`;

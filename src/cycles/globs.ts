@@ -2,6 +2,9 @@ import picomatch from "picomatch/posix.js";
 
 type Matcher = (path: string) => boolean;
 
+/** A longer glob is taken literally: picomatch would refuse it. */
+const MAX_LENGTH = 4096;
+
 /** `!` excludes, a folder means all below it, and a list of exclusions alone means everything else. */
 export function matchPaths(globs: string[]): Matcher {
   const rules = globs.map((glob) => {
@@ -35,9 +38,17 @@ function normalize(glob: string): string {
 }
 
 function matchOne(pattern: string): Matcher {
-  // A name such as app/[id] is first of all itself.
-  const literal: Matcher = (path) => path.startsWith(pattern) && (path[pattern.length] ?? "/") === "/";
-  const matches = /[*?[{(\\]/.test(pattern) && pattern.length < 4096 ? either(literal, compile(pattern)) : literal;
+  const wildcard = pattern.length < MAX_LENGTH ? pattern.search(/[*?[{(\\]/) : -1;
+  const folder = pattern.slice(0, pattern.lastIndexOf("/", wildcard) + 1).replace(/\/$/, "");
+  let compiled: Matcher | undefined;
+  const matches: Matcher = (path) => {
+    // A name such as app/[id] is first of all itself.
+    if (path.startsWith(pattern) && (path[pattern.length] ?? "/") === "/") return true;
+    // Most globs are about a folder that the change does not touch, and are never compiled.
+    if (wildcard === -1 || !path.startsWith(folder)) return false;
+    compiled ??= compile(pattern);
+    return compiled(path);
+  };
   // macOS may store an accent as a letter and a mark.
   return /[^ -~]/.test(pattern) ? (path) => matches(path.normalize()) : matches;
 }
@@ -52,8 +63,3 @@ function compile(pattern: string): Matcher {
   const below = picomatch.makeRe(`${escaped}/**`, options);
   return (path) => itself.test(path) || below.test(path);
 }
-
-const either =
-  (first: Matcher, second: Matcher): Matcher =>
-  (path) =>
-    first(path) || second(path);

@@ -1,5 +1,5 @@
 import { plain, readField } from "../markdown/fields.ts";
-import type { Line } from "../markdown/lines.ts";
+import type { Line } from "../markdown/split-lines.ts";
 
 export const LABELS = ["When", "Run", "Paths", "Timeout", "Check", "Approvers", "Every"] as const;
 export type LabelName = (typeof LABELS)[number];
@@ -41,7 +41,8 @@ export function findLabels(lines: Line[]): { labels: Label[]; prose: Line[] } {
     // A bare "Check:" above a list or a sentence introduces things for a person to check.
     if (name === "Check" && !inline && introducesProse(lines, index, below)) continue;
     labels.push({ name, line: line.number, values: joinValues(name, inline, below) });
-    for (const taken of [line, ...below]) used.add(taken);
+    // `When:` takes in any line below it, so those lines must still be searched for near misses.
+    for (const taken of name === "When" ? [line] : [line, ...below]) used.add(taken);
   }
   return { labels, prose: lines.filter((line) => !used.has(line)) };
 }

@@ -1,5 +1,5 @@
 import type { Tree } from "../change/tree.ts";
-import { mayDelimitBlock } from "../markdown/blocks.ts";
+import { mayDelimitBlock } from "../markdown/split-lines.ts";
 import { decodeText } from "../markdown/decode.ts";
 import { type Problem, UserError } from "../problem.ts";
 import { CYCLE_FOLDERS, type CycleSet } from "./cycle.ts";

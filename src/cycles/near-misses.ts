@@ -1,5 +1,5 @@
 import { suggest } from "../config/suggest.ts";
-import type { Line } from "../markdown/lines.ts";
+import type { Line } from "../markdown/split-lines.ts";
 import { fieldOn, type Label, type LabelName, LABELS, labelNamed } from "./labels.ts";
 
 export interface NearMiss {
@@ -55,5 +55,7 @@ export function findNearMisses(prose: Line[], labels: Label[]): NearMiss[] {
 function looksLikeRun({ kind, text }: Line, besideLabel: boolean): boolean {
   if (kind !== "text" && kind !== "bullet") return false;
   if (/^[|*_\s]{0,8}run[*_:\s]{0,8}[|=;–—-]\s*\S/i.test(text)) return true;
-  return (besideLabel && /^[*_]{0,2}run[*_]{0,2}\s/i.test(text)) || (kind === "text" && /^run `[^`]+`$/i.test(text));
+  return (
+    (besideLabel && /^[*_]{0,2}(?:Run|RUN)[*_]{0,2}\s/.test(text)) || (kind === "text" && /^run `[^`]+`$/i.test(text))
+  );
 }

@@ -1,8 +1,9 @@
 import { digest } from "../digest.ts";
 import { describeDuration, HOUR, MINUTE, parseDuration } from "../duration.ts";
-import { boxesOf } from "../markdown/boxes.ts";
+import { boxesOf } from "../markdown/box-lines.ts";
 import { plain } from "../markdown/fields.ts";
-import { readLines } from "../markdown/lines.ts";
+import type { Document } from "../markdown/lines.ts";
+import { mayDelimitBlock, splitLines } from "../markdown/split-lines.ts";
 import type { Problem } from "../problem.ts";
 import type { Cycle } from "./cycle.ts";
 import { readFrontMatter } from "./front-matter.ts";
@@ -28,7 +29,7 @@ type Reader = (draft: Draft, values: string[]) => string | undefined;
 
 const READERS: Record<LabelName, Reader> = {
   When(draft, values) {
-    const when = values.reduce((all, next) => `${all}${all.endsWith(":") ? " " : "; "}${next}`).replace(/\s+/g, " ");
+    const when = values.join("; ").replaceAll(":; ", ": ").replace(/\s+/g, " ");
     draft.always ||= /^always[.!]?$/i.test(plain(values[0] ?? ""));
     draft.when = draft.when ? `${draft.when}; ${when}` : when;
     return undefined;
@@ -83,6 +84,15 @@ function take(draft: Draft, { name, values }: Label): string | undefined {
   return READERS[name](draft, values);
 }
 
+async function readBody(body: string): Promise<Document> {
+  // Colours and padding that came along from a terminal must not hide a label.
+  // oxlint-disable-next-line no-control-regex
+  const text = body.replace(/\u001b\[[\d;]*m|\0/g, "");
+  // Most cycles have no fence or comment, and need not wait for the markdown parser to load.
+  if (!text.split("\n").some(mayDelimitBlock)) return { lines: splitLines(text, []) };
+  return (await import("../markdown/lines.ts")).readLines(text);
+}
+
 /** The cycle is null if nothing says when it applies. */
 export async function parseCycle(
   id: string,
@@ -90,7 +100,7 @@ export async function parseCycle(
   text: string,
 ): Promise<{ cycle: Cycle | null; problems: Problem[] }> {
   const front = await readFrontMatter(text);
-  const { lines, unclosed } = readLines(front.body);
+  const { lines, unclosed } = await readBody(front.body);
   const { labels, prose } = findLabels(lines);
   const draft: Draft = {
     when: null,
@@ -145,7 +155,10 @@ export async function parseCycle(
     title: plain(prose.find((line) => line.kind === "heading" && line.text)?.text ?? "") || id,
     file,
     text,
-    hash: digest(id, text),
+    // On demand, so that `select` without a model does not load node:crypto.
+    get hash() {
+      return digest(id, text);
+    },
     kind: automated ? "automated" : "manual",
     ...settings,
     timeoutMs: timeoutMs ?? DEFAULT_TIMEOUT,

@@ -60,7 +60,7 @@ const runJob = (
     strategy:
       fail-fast: false
       matrix:
-        cycle: \${{ fromJSON(${from}.cycles) }}
+        cycle: \${{ fromJSON(${from}.cycles || '[]') }}
     steps:
       - uses: ${reference("actions/checkout@v7")}
         with:

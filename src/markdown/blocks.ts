@@ -1,16 +1,5 @@
 import { fromMarkdown } from "mdast-util-from-markdown";
-
-/** A fenced block or an HTML comment: lines that say nothing as markdown. */
-export interface Block {
-  kind: "fence" | "comment";
-  /** Line numbers, from 1. */
-  first: number;
-  last: number;
-  /** What is between the fences. */
-  code: string;
-  /** False if it runs to the end of the file. */
-  closed: boolean;
-}
+import { type Block, MARKER_BEFORE_BLOCK, mayDelimitBlock } from "./split-lines.ts";
 
 // Values come from the source, so inline markup need not be parsed, and lines show their own list and quote markers.
 // These constructs are also the ones on which crafted input takes the parser quadratic time. Without codeIndented, an
@@ -34,12 +23,9 @@ const UNUSED = [
   "setextUnderline",
   "thematicBreak",
 ];
-const MARKER_BEFORE_BLOCK = /^\s*(?:[-*+]|\d{1,9}[.)])\s+(?=```|~~~|<!--)/;
 
-export const mayDelimitBlock = (line: string): boolean =>
-  /^\s*(?:```|~~~|<!--)|-->/.test(line) || MARKER_BEFORE_BLOCK.test(line);
-
-export function findBlocks(lines: string[]): Block[] {
+export function findBlocks(document: string): Block[] {
+  const lines = document.split("\n");
   const marked = lines.flatMap((line, index) => {
     if (!mayDelimitBlock(line)) return [];
     return [{ text: line.replace(MARKER_BEFORE_BLOCK, (marker) => " ".repeat(marker.length)), number: index + 1 }];

@@ -49,6 +49,7 @@ test.each([
   ["model:\n  api-key: k", 2, "from the environment"],
   ["check: always", 1, "one of: optional, required, disabled"],
   ["approval:\n  reviews: yes", 2, "true or false"],
+  ['approval:\n  reviewers:\u00a0"2"', 2, "without quotes"],
   ["approval:\n  reviewers: 0", 2, "1 or more"],
   ["approval:\n  reviewers: 1.5", 2, "whole number"],
   ["approval:\n  approvers:\n    - ok\n    - not ok", 4, "GitHub login"],

@@ -43,6 +43,7 @@ test.each([
   "* **NAME:** VALUE",
   "1. NAME: VALUE",
   "✅ NAME: VALUE",
+  "\u001b[1mNAME: VALUE\u001b[0m\0",
   "NAME:\nVALUE",
   "NAME:\n- VALUE",
   "## NAME\nVALUE",
@@ -116,6 +117,7 @@ test.each([
 
 test.each([
   ["When: The cart\nor prices change\n\nProse.", { when: "The cart or prices change" }],
+  ["When: It changes how we\nrun the shop", { when: "It changes how we run the shop" }],
   ["When: Any of:\n\n- the cart\n- prices\n- [ ] A box", { when: "Any of: the cart; prices", checklist: ["A box"] }],
   ["When: The cart changes\n\n1. Open it", { when: "The cart changes" }],
   ["- When: The cart changes\n- Something else", { when: "The cart changes" }],
@@ -156,6 +158,8 @@ describe("what cannot be read is a warning with its line, and never a pass", () 
     ["Runs: make", 'Did you mean "Run:"?'],
     ["Rnu: make", 'Did you mean "Run:"?'],
     ["**Command:** make", 'Did you mean "Run:"?'],
+    ["command: make", 'Did you mean "Run:"?'],
+    ["- Script: make", 'Did you mean "Run:"?'],
     ["Run = make", "not read as a command"],
     ["Run make", "not read as a command"],
     ["1. Run: make", "not read as a command"],
@@ -163,7 +167,7 @@ describe("what cannot be read is a warning with its line, and never a pass", () 
     [`${FENCE}\nexample\nRun: make`, "never ends"],
     ["<!-- note\nRun: make", "never ends"],
   ])("%j goes to a person", async (body, message) => {
-    const { cycle, problems } = await parse(`# T\nWhen: always\n${body}\n`);
+    const { cycle, problems } = await parse(`# T\nWhen: The cart changes\n${body}\n`);
     expect(problems).toEqual([{ file: "one.md", line: 3, message: expect.stringContaining(message) }]);
     expect(cycle).toMatchObject({ kind: "manual", run: [] });
   });
@@ -221,7 +225,7 @@ test("a box's offset is that of its tick", () => {
 });
 
 test("a command that `new` writes is read back byte for byte", async () => {
-  const pieces = fc.constantFrom(..."ab *_\\<&#:|'\"$-[]\n", "`", FENCE, "<!--", "-->", "Run: ", "When: ");
+  const pieces = fc.constantFrom(..."ab *_\\<&#:|'\"$-[]\n".split(""), "`", FENCE, "<!--", "-->", "Run: ", "When: ");
   await fc.assert(
     fc.asyncProperty(fc.string({ unit: pieces }), async (middle) => {
       const command = `x${middle}`.trim();
