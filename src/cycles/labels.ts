@@ -113,16 +113,16 @@ function belongs(line: Line, { name, label, inline, last, afterGap }: Place): bo
 }
 
 function joinValues(name: LabelName, inline: string, below: Line[]): string[] {
-  const values = inline ? [inline] : [];
+  const values = inline ? [[inline]] : [];
   for (const { kind, text, source } of below) {
-    const before = values.at(-1);
+    const value = values.at(-1);
+    const before = value?.at(-1) ?? "";
     // "Run: these two:" only introduces what follows.
-    if (name === "Run" && before?.endsWith(":") && kind !== "text") values.pop();
-    if (kind !== "text" || before === undefined) values.push(text.trim());
-    else if (name === "When") values[values.length - 1] = `${before} ${text}`;
+    if (name === "Run" && before.endsWith(":") && kind !== "text") values.pop();
+    if (kind === "text" && value && name === "When") value.push(text);
     // Lines of one script share a shell, so that `cd` and `if` work.
-    else if (name === "Run" && !before.endsWith("`")) values[values.length - 1] = `${before}\n${source}`;
-    else values.push(text);
+    else if (kind === "text" && value && name === "Run" && !before.endsWith("`")) value.push(source);
+    else values.push([text.trim()]);
   }
-  return values;
+  return values.map((value) => value.join("\n"));
 }
