@@ -9,7 +9,7 @@ import { messageOf } from "../problem.ts";
 import { digestRules, editedBetween, listContents, nameSome, RECEIPT_FILE, readReceipt } from "./receipt-file.ts";
 import type { Receipt, ReceiptEntry } from "./receipt-file.ts";
 
-export interface CycleRun {
+interface CycleRun {
   hash: string;
   /** Selection skipped it. Not so for the cycles that a run of other ids passes over. */
   skipped: boolean;
@@ -17,7 +17,7 @@ export interface CycleRun {
   result: string | null;
 }
 
-export interface FinishedRun {
+interface FinishedRun {
   root: string;
   /** The snapshot from before any command ran. */
   tree: string;

@@ -1,11 +1,11 @@
 import type { Host } from "../hosts.ts";
 
-export interface Hook {
+interface Hook {
   command: string;
   seconds: number;
 }
 
-export interface HostSettings {
+interface HostSettings {
   file: string;
   /** Any of these shows that the repository uses this agent. */
   signs: string[];
