@@ -29,48 +29,47 @@ const COMMON = {
 };
 
 /** What is imported on demand becomes a chunk of its own, which costs nothing until then. */
-async function bundleInChunks(entry, outdir, type, options) {
-  const result = await build({
-    ...COMMON,
-    entryPoints: [entry],
-    outdir,
-    splitting: true,
-    format: "esm",
-    metafile: true,
-    plugins: [dropUnusedUndici],
-    ...options,
-  });
-  mkdirSync(outdir, { recursive: true });
+const IN_CHUNKS = { ...COMMON, splitting: true, format: "esm", metafile: true, plugins: [dropUnusedUndici] };
+
+function describeBundle(outdir, type, metafile) {
   writeFileSync(`${outdir}/package.json`, `{ "type": "${type}" }\n`);
-  writeFileSync(`${outdir}/THIRD-PARTY-NOTICES.txt`, licenceNotices(result.metafile));
-  return result;
+  writeFileSync(`${outdir}/THIRD-PARTY-NOTICES.txt`, licenceNotices(metafile));
 }
 
 async function bundleModule(name) {
   if (!existsSync(`${name}/main.ts`)) return;
-  await bundleInChunks(`${name}/main.ts`, `dist/${name}`, "module", {
+  const { metafile } = await build({
+    ...IN_CHUNKS,
+    entryPoints: [`${name}/main.ts`],
+    outdir: `dist/${name}`,
     keepNames: true,
     banner: {
       js: 'import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);',
     },
   });
+  describeBundle(`dist/${name}`, "module", metafile);
 }
 
-/** The command's chunks are CommonJS, for src/cli/launcher.ts. esbuild splits only ES modules, so that is a second step. */
 async function bundleCommand() {
-  const entry = "src/cli/main.ts";
-  const options = { entryNames: "main-[hash]", write: false };
-  const { outputFiles, metafile } = await bundleInChunks(entry, "dist/cli", "commonjs", options);
-  await Promise.all(outputFiles.map(async ({ path, text }) => writeFileSync(path, await toCommonJs(text))));
-
-  const main = Object.keys(metafile.outputs).find((path) => metafile.outputs[path].entryPoint === entry);
+  mkdirSync("dist/cli", { recursive: true });
+  const [main, select] = await Promise.all(["src/cli/main.ts", "src/cli/select-main.ts"].map(bundleForLauncher));
   await build({
     ...COMMON,
     entryPoints: ["src/cli/launcher.ts"],
     outfile: "dist/cli/main.js",
     format: "cjs",
-    define: { MAIN_CHUNK: JSON.stringify(`./${basename(main)}`) },
+    define: { ENTRIES: JSON.stringify({ main: main.chunk, select: select.chunk }) },
   });
+  describeBundle("dist/cli", "commonjs", main.metafile);
+}
+
+/** The launcher loads CommonJS. esbuild splits only ES modules, so that is a second step. */
+async function bundleForLauncher(entry) {
+  const options = { entryPoints: [entry], outdir: "dist/cli", entryNames: "[name]-[hash]", write: false };
+  const { outputFiles, metafile } = await build({ ...IN_CHUNKS, ...options });
+  await Promise.all(outputFiles.map(async ({ path, text }) => writeFileSync(path, await toCommonJs(text))));
+  const first = Object.keys(metafile.outputs).find((path) => metafile.outputs[path].entryPoint === entry);
+  return { chunk: `./${basename(first)}`, metafile };
 }
 
 async function toCommonJs(text) {

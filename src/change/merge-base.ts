@@ -29,17 +29,17 @@ export const unknownCommit = (flag: string, ref: string): UserError =>
 
 /** Where the change starts. In a repository with no commit that is the empty tree, so that every file is new. */
 export async function findMergeBase(cwd: string, given: string | undefined, head = "HEAD"): Promise<string> {
-  const base = given ?? (await defaultBase(cwd));
-  if (base === null) {
-    if (!(await findCommit(cwd, head))) return git(cwd, ["hash-object", "-t", "tree", "--stdin"], { input: "" });
-    throw new UserError(
-      "There is no origin/HEAD, main or master to compare with.",
-      'Name the branch that you will merge into with --base, or run "git remote set-head origin --auto".',
-    );
+  // Trying each is one process fewer than looking first, in a clone that has origin/HEAD.
+  for (const base of given === undefined ? DEFAULT_BASES : [given]) {
+    const { ok, stdout, stderr } = await tryGit(cwd, ["merge-base", "--end-of-options", base, head]);
+    if (ok) return stdout.toString().trim();
+    if (given !== undefined || !stderr.includes(`object name ${base}`)) throw await whyNoMergeBase(cwd, base, head);
   }
-  const { ok, stdout } = await tryGit(cwd, ["merge-base", "--end-of-options", base, head]);
-  if (ok) return stdout.toString().trim();
-  throw await whyNoMergeBase(cwd, base, head);
+  if (!(await findCommit(cwd, head))) return git(cwd, ["hash-object", "-t", "tree", "--stdin"], { input: "" });
+  throw new UserError(
+    "There is no origin/HEAD, main or master to compare with.",
+    'Name the branch that you will merge into with --base, or run "git remote set-head origin --auto".',
+  );
 }
 
 async function whyNoMergeBase(cwd: string, base: string, head: string): Promise<UserError> {

@@ -6,8 +6,8 @@ import { join } from "node:path";
 import { Script } from "node:vm";
 import { COMMANDS } from "./commands.ts";
 
-/** The chunk that main.ts became. Like every chunk's, its name holds a hash of its contents. */
-declare const MAIN_CHUNK: string;
+/** The chunks that main.ts and select-main.ts became. Every chunk's name holds a hash of its contents. */
+declare const ENTRIES: { main: string; select: string };
 
 const chunks = new Map<string, { script: Script; cached: boolean; module: { exports: unknown } }>();
 const cacheFolder = findCacheFolder(process.argv[2] ?? "");
@@ -68,4 +68,4 @@ function keepCompiled(exitCode: number): void {
 }
 
 process.on("exit", keepCompiled);
-load(MAIN_CHUNK);
+load(process.argv[2] === "select" ? ENTRIES.select : ENTRIES.main);

@@ -1,11 +1,13 @@
+import type { Define } from "./commands.ts";
+
+const loadCommand = async (name: string) => ((await import(`./commands/${name}.ts`)) as { default: Define }).default;
+
 async function main(args: string[]): Promise<void> {
   // A hook runs before each of an agent's shell commands, so it loads no argument parser.
   if (args[0] === "hook" && !args.includes("--help") && !args.includes("-h")) {
     return (await import("../agents/hook.ts")).answerHook(args.slice(1));
   }
-  // A reader that leaves early, such as `head`, changes neither what we do nor our exit code.
-  for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
-  return (await import("./program.ts")).runProgram(args);
+  return (await import("./program.ts")).runProgram(args, loadCommand);
 }
 
 void main(process.argv.slice(2));

@@ -10,7 +10,10 @@ const HELP = `
 Start with "verify-cycles init", then "verify-cycles run".
 Exit 0: nothing blocks. 1: blocked. 2: could not run.`;
 
-export async function runProgram(args: string[]): Promise<void> {
+export async function runProgram(args: string[], loadCommand: (name: string) => Promise<Define>): Promise<void> {
+  // A reader that leaves early, such as `head`, changes neither what we do nor our exit code.
+  for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
+
   const wanted = args[0] === "help" ? args[1] : args[0];
   const program = new Command("verify-cycles")
     .description(DESCRIPTION)
@@ -21,9 +24,11 @@ export async function runProgram(args: string[]): Promise<void> {
     .enablePositionalOptions();
 
   try {
-    for (const [name, summary] of Object.entries(COMMANDS)) {
+    const listed = Object.entries(COMMANDS);
+    const match = listed.find(([name]) => name === wanted);
+    for (const [name, summary] of match ? [match] : listed) {
       const command = program.command(name).description(summary);
-      if (name === wanted) ((await import(`./commands/${name}.ts`)) as { default: Define }).default(command);
+      if (match) (await loadCommand(name))(command);
     }
     await program.parseAsync(args, { from: "user" });
   } catch (error) {
