@@ -1,5 +1,6 @@
-import { stripVTControlCharacters } from "node:util";
-
+/** Colours, cursor moves and links. Node's stripVTControlCharacters takes quadratic time on unfinished ones. */
+// oxlint-disable-next-line no-control-regex
+const SEQUENCES = /\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\))/g;
 /** Control characters, line separators, and the marks that reorder text. */
 const UNSAFE = /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu;
 const ESCAPES: Record<string, string> = { "\n": "\\n", "\r": "\\r", "\t": "\\t" };
@@ -15,7 +16,8 @@ export const safeLine = (text: string): string => withoutLogCommands(text.replac
 
 /** The same for text of several lines, such as a cycle or a log. Lines and tabs are kept, and colours dropped. */
 export const safeText = (text: string): string =>
-  stripVTControlCharacters(text)
+  text
+    .replace(SEQUENCES, "")
     .split(/\r\n|[\r\n]/)
     .map((line) => withoutLogCommands(line.replace(UNSAFE, (found) => (found === "\t" ? found : spellOut(found)))))
     .join("\n");
