@@ -1,0 +1,28 @@
+import { findRoot } from "../../change/git.ts";
+import { diagnose } from "../../doctor/diagnose.ts";
+import { safeLine } from "../../render/terminal-text.ts";
+import type { Define } from "../commands.ts";
+
+const HELP = `
+Reads the cycles, the config and the workflows here, the repository's settings on GitHub, and tries the
+model. Exit 1 if anything is stuck or weak. What it could not see is listed, and is no failure.`;
+
+const define: Define = (command) => {
+  command
+    .option("--json", "print one JSON object")
+    .addHelpText("after", HELP)
+    .action(async ({ json }: { json?: boolean }) => {
+      const findings = await diagnose(await findRoot(process.cwd()));
+      const count = (status: string) => findings.filter((finding) => finding.status === status).length;
+      const ok = count("stuck") + count("weak") === 0;
+      process.exitCode = ok ? 0 : 1;
+      if (json) return console.log(JSON.stringify({ ok, findings }, null, 2));
+      for (const { status, topic, message, remedy } of findings) {
+        console.log(safeLine(`${status.padEnd(7)}${topic}: ${message}`));
+        if (remedy) console.log(safeLine(`       ${remedy}`));
+      }
+      console.log(`\n${count("stuck")} stuck, ${count("weak")} weak, ${count("unseen")} unseen.`);
+    });
+};
+
+export default define;

@@ -1,0 +1,25 @@
+export interface Finding {
+  topic: "cycles" | "workflow" | "permissions" | "trigger-policy" | "required-check" | "key" | "github";
+  /** `stuck`: a pull request would wait or fail for it. `weak`: green would mean less. `unseen`: we could not look. */
+  status: "ok" | "stuck" | "weak" | "unseen";
+  message: string;
+  remedy: string | null;
+}
+
+export function findingsOn(topic: Finding["topic"]) {
+  const of =
+    (status: Finding["status"]) =>
+    (message: string, remedy: string | null = null): Finding => ({ topic, status, message, remedy });
+  const ok = of("ok");
+  return {
+    ok,
+    stuck: of("stuck"),
+    weak: of("weak"),
+    unseen: of("unseen"),
+    /** Those that apply or, if none does, that all is well. */
+    orOk: (findings: (Finding | false)[], message: string): Finding[] => {
+      const found = findings.filter((finding) => finding !== false);
+      return found.length > 0 ? found : [ok(message)];
+    },
+  };
+}

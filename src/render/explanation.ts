@@ -1,0 +1,128 @@
+import { describeDuration } from "../duration.ts";
+import { timeInCheck } from "../gate/decide.ts";
+import { shortSha } from "../gate/pull.ts";
+import type { Decision } from "../gate/record.ts";
+import { standingRejections, whyVoid } from "../gate/standing.ts";
+import type { State } from "../gate/state.ts";
+import type { Assessment } from "../reconcile/assess.ts";
+import { safeLine } from "./terminal-text.ts";
+
+const iso = (at: number) => new Date(at).toISOString().replace(".000", "");
+
+/** Why a decision has no effect now; null if it has. */
+function whyNot(decision: Decision, state: State): string | null {
+  if (decision.refused !== undefined) return decision.refused;
+  if (decision.kind === "verify" || decision.kind === "allow") return null;
+  if (decision.kind === "reject") {
+    if (standingRejections(state).includes(decision)) return null;
+    return decision.change === state.facts.fingerprint ? "it was lifted by an approval" : "the change is different now";
+  }
+  return whyVoid(decision, state);
+}
+
+export function explanationOf({ state, verdict, name }: Assessment) {
+  const { pull, record, head } = state;
+  const published = head.checks.find((check) => check.name === name);
+  const outdated = ({ kind, signs = [] }: Decision) =>
+    kind === "approve" &&
+    signs.length > 0 &&
+    !verdict.checklists.some(({ id, stamp }) => signs.some((s) => s.id === id && s.stamp === stamp));
+  return {
+    pr: pull.number,
+    url: pull.url,
+    open: pull.open,
+    head: pull.head,
+    rules: pull.target,
+    check: { name, state: verdict.state, shown: published ? { state: published.state, title: published.title } : null },
+    sharesHeadWith: head.pulls.filter((number) => number !== pull.number),
+    verdict: verdict.code,
+    column: verdict.column,
+    headline: verdict.headline,
+    action: verdict.action,
+    iteration: verdict.iteration,
+    blocked: verdict.blocked,
+    cycles: verdict.rows.map(({ id, title, state, status, by, reason, url }) => ({
+      id,
+      title,
+      state,
+      status,
+      by,
+      reason,
+      url: url ?? null,
+    })),
+    decisions: record.decisions.map((decision) => {
+      const { kind, by, via, at, text, from, iteration, signs, ticks } = decision;
+      const why = whyNot(decision, state) ?? (outdated(decision) ? "its checklists are different now" : null);
+      return {
+        kind,
+        by,
+        via,
+        at: iso(at),
+        counts: why === null,
+        why,
+        text: text ?? "",
+        from,
+        iteration,
+        signs: signs?.map(({ id }) => id),
+        ticks,
+      };
+    }),
+    heads: record.shown.flatMap(({ head, at }, n, all) =>
+      at === null || all[n - 1]?.head === head ? [] : [{ head, shownAt: iso(at) }],
+    ),
+    stays: record.stays.map(({ entered, left }) => ({ entered: iso(entered), left: left === null ? null : iso(left) })),
+    secondsInCheck: Math.round(timeInCheck(record, pull.now) / 1000),
+    exceptions: verdict.exceptions,
+    warnings: verdict.warnings,
+  };
+}
+
+type Explanation = ReturnType<typeof explanationOf>;
+
+function history({ heads, stays, decisions }: Explanation): string[] {
+  return [
+    ...heads.map(({ head, shownAt }) => [shownAt, `commit ${shortSha(head)} shown`]),
+    ...decisions.map(({ at, kind, by, text, counts, why }) => {
+      const said = `${kind}${by ? ` by ${by}` : ""}${text ? ` ("${text}")` : ""}`;
+      return [at, `${said} ${counts ? "counts" : `does not count: ${why}`}`];
+    }),
+    ...stays.flatMap(({ entered, left }) => [[entered, "entered Check"], ...(left ? [[left, "left Check"]] : [])]),
+  ]
+    .sort(([a = ""], [b = ""]) => a.localeCompare(b))
+    .map((entry) => entry.join("  "));
+}
+
+export function renderExplanation(explanation: Explanation): string {
+  const { pr, check, column, iteration, headline, action, cycles, sharesHeadWith, secondsInCheck } = explanation;
+  const section = (title: string, lines: string[]) =>
+    lines.length > 0 ? ["", title, ...lines.map((line) => `  ${line}`)] : [];
+  const openness = (state: string) => (state === "waiting" ? "pending" : state);
+  const stale = !check.shown || openness(check.shown.state) !== openness(check.state);
+  const remedy =
+    sharesHeadWith.length > 0
+      ? `It is shared with #${sharesHeadWith.join(", #")}.`
+      : 'Comment /verify; if that does nothing, run "verify-cycles doctor".';
+  return [
+    `#${pr}${explanation.open ? "" : " (closed)"} is in ${column}: ${headline}`,
+    action,
+    ...(stale && explanation.open
+      ? [
+          `On GitHub, ${check.name} is ${check.shown ? `${check.shown.state} (${check.shown.title})` : "missing"}. ${remedy}`,
+        ]
+      : []),
+    ...section(
+      "Cycles",
+      cycles.map(
+        ({ id, status, by, reason }) => `${id} ${status}${reason ? ` [${by ? `${by}: ` : ""}${reason}]` : ""}`,
+      ),
+    ),
+    ...section("Exceptions", explanation.exceptions),
+    ...section("Warnings", explanation.warnings),
+    ...section("History", history(explanation)),
+    "",
+    `Iteration ${iteration}; ${describeDuration(secondsInCheck * 1000)} in Check; rules from ${explanation.rules.branch} at ${shortSha(explanation.rules.commit)}.`,
+    explanation.verdict,
+  ]
+    .map(safeLine)
+    .join("\n");
+}
