@@ -1,0 +1,64 @@
+import { spawnSync } from "node:child_process";
+import { expect, test } from "vitest";
+import { createRepo, project } from "../support/repo.ts";
+import { actionDoor } from "../world/doors.ts";
+import { ACTION } from "../world/project.ts";
+import { worldForTest } from "../world/scenario.ts";
+import { brokenPage, createShop, page, style } from "../world/shop.ts";
+import { act, findProgram, releasedAction } from "./act.ts";
+
+test("act runs the workflow from init --ghes, with the released bundle, through a failing and a passing pull request", async () => {
+  const action = releasedAction();
+  const world = await worldForTest(actionDoor, { isEnterprise: true });
+  const repository = createShop(world);
+  const { OPENAI_API_KEY, ...variables } = world.modelEnv;
+
+  async function deliver(name, event, pull) {
+    const cause = world.events.drop().findLast((each) => each.name === name);
+    const workflow = repository.actions.workflow("verify-cycles.yml");
+    const run = repository.actions.addRun({
+      workflow,
+      event,
+      cause,
+      sha: repository.tip(),
+      branch: "main",
+      by: "author",
+    });
+    const { output } = await act(repository, run, { action, secrets: { OPENAI_API_KEY }, variables });
+    const jobs = run.jobs.map(({ name, conclusion }) => `${name.replace(/^cycle \S+/, "cycle")}: ${conclusion}`);
+    return { ...world.see(pull), jobs, output };
+  }
+
+  const failing = await deliver("pull_request", "pull_request_target", repository.open(brokenPage));
+  expect(failing.jobs, failing.output).toEqual(["plan: success", "cycle homepage: failure", "report: success"]);
+  expect(failing).toMatchObject({ check: "failure", column: "doing" });
+  expect(failing.summary).toContain("site/index.html has no heading");
+
+  const pull = repository.open({ ...page("Sale"), ...style("red") });
+  const passing = await deliver("pull_request", "pull_request_target", pull);
+  expect(passing.jobs, passing.output).toEqual(["plan: success", "cycle homepage: success", "report: success"]);
+  expect(passing).toMatchObject({ check: "pending", column: "check" });
+
+  pull.comment("Thanks!");
+  expect((await deliver("issue_comment", "issue_comment", pull)).jobs).toEqual([]);
+
+  pull.comment("/approve");
+  const approved = await deliver("issue_comment", "issue_comment", pull);
+  expect(approved, approved.output).toMatchObject({ check: "success", column: "done", jobs: ["plan: success"] });
+});
+
+function lint(cwd, program, ...args) {
+  const { status, stdout, stderr } = spawnSync(findProgram(program), args, { cwd, encoding: "utf8" });
+  expect(status, stdout + stderr).toBe(0);
+}
+
+test.each([[[]], [["--app"]]])("actionlint and zizmor accept what init --ghes %j writes", async (flags) => {
+  const repo = createRepo({ "package.json": '{"scripts":{"test":"node --test"}}', "package-lock.json": "{}" });
+  expect((await repo.cli(["init", "--ghes", "--action", ACTION, ...flags])).code).toBe(0);
+  lint(repo.dir, "actionlint");
+  lint(repo.dir, "zizmor", "--offline", "--strict-collection", ".github/workflows");
+});
+
+test("actionlint accepts this repository's own workflows, but for the two keys that it predates", () => {
+  lint(project, "actionlint", "-ignore", 'unexpected key "(cache-mode|queue)"');
+});
