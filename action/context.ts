@@ -11,7 +11,7 @@ export interface Payload {
   issue?: { number: number; pull_request?: object };
   inputs?: { pr?: string | number; cycles?: string } | null;
   merge_group?: { head_sha: string; head_ref: string };
-  workflow_run?: { event: string; display_title: string; head_sha: string; head_branch: string | null };
+  workflow_run?: { name: string; event: string; display_title: string; head_sha: string; head_branch: string | null };
 }
 
 export function variable(name: string): string {

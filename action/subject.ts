@@ -22,8 +22,10 @@ function dispatched({ inputs, sender }: Payload): Subject {
   return { kind: "pull", number: Number(pr), rerun: sender?.type === "Bot" && cycles === "" ? undefined : cycles };
 }
 
-function woken({ event, display_title, head_sha, head_branch }: NonNullable<Payload["workflow_run"]>): Subject {
-  if (event === "merge_group") return { kind: "group", group: { commit: head_sha, ref: head_branch ?? "" } };
+function woken({ name, event, display_title, head_sha, head_branch }: NonNullable<Payload["workflow_run"]>): Subject {
+  // With an App token of its own, the gate hears of merge groups through the doorbell. Other workflows run on them too.
+  if (event === "merge_group" && /doorbell/i.test(name))
+    return { kind: "group", group: { commit: head_sha, ref: head_branch ?? "" } };
   const rang = event.startsWith("pull_request_review") && /^[1-9]\d*$/.test(display_title);
   return rang ? { kind: "pull", number: Number(display_title), head: head_sha } : { kind: "sweep", head: head_sha };
 }

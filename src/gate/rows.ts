@@ -63,11 +63,10 @@ function cycleRow(cycle: Cycle, checklist: Checklist | undefined, state: State):
 }
 
 function gateRow(gate: Facts["gates"][number], state: State): Row {
+  // A job does not say which of its commands failed, so a claim is only disproved if it covers them all.
   const failedCommands = selectedCycles(state)
     .filter(({ id }) => state.record.runs.some((run) => run.id === id && run.state === "failed"))
-    .flatMap(({ run }) =>
-      gate.claims.some((claim) => run.includes(claim)) && run.every((line) => gate.claims.includes(line)) ? run : [],
-    );
+    .flatMap(({ run }) => (run.every((command) => gate.claims.includes(command)) ? [run.join(" && ")] : []));
   const problems = [
     ...gate.problems,
     ...failedCommands.map((command) => `The report says that ${code(command)} passed, but it failed here.`),

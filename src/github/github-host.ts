@@ -29,7 +29,7 @@ export function githubHost(github: GitHub, publishes: Host["publishes"]): Host {
       return loadRules(tree(commit));
     }),
     readPull: (number) => readPull(github, ask, number),
-    readHead: (commit) => readHead(ask, commit),
+    readHead: (commit, fork) => readHead(ask, commit, fork),
     readMergeBase: (base, head) => readMergeBase(github, base, head),
     readChange: (mergeBase, head, pull) => readChange(github, ask, mergeBase, head, pull),
     readRole: (login) => readRole(github, login),

@@ -8,6 +8,8 @@ export interface Page<T> {
 
 export const PAGE_INFO = "pageInfo { hasNextPage endCursor }";
 
+export const NO_PAGE: Page<never> = { nodes: [], pageInfo: { hasNextPage: false, endCursor: null } };
+
 /** As a GraphQL string. */
 export const quoted = (text: string): string => JSON.stringify(text);
 

@@ -1,6 +1,6 @@
 import type { QueueEntry } from "../reconcile/host.ts";
 import type { GitHub } from "./client.ts";
-import { type Ask, allNodes, batched, PAGE_INFO, type Page, quoted } from "./graphql.ts";
+import { type Ask, allNodes, batched, NO_PAGE, PAGE_INFO, type Page, quoted } from "./graphql.ts";
 
 export interface OpenPull {
   number: number;
@@ -32,7 +32,7 @@ export async function readQueue(ask: Ask, branch: string): Promise<QueueEntry[]>
     const queue = await ask<{ entries: Page<EntryNode> } | null>(
       `mergeQueue(branch: ${quoted(branch)}) { entries(${paging}) { ${PAGE_INFO} nodes { position headCommit { oid } pullRequest { number } } } }`,
     );
-    return queue?.entries ?? { nodes: [], pageInfo: { hasNextPage: false, endCursor: null } };
+    return queue?.entries ?? NO_PAGE;
   });
   return entries
     .sort((a, b) => a.position - b.position)

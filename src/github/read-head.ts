@@ -1,5 +1,5 @@
 import type { CommitCheck, Head } from "../gate/pull.ts";
-import { type Ask, allNodes, PAGE_INFO, type Page, quoted } from "./graphql.ts";
+import { type Ask, allNodes, NO_PAGE, PAGE_INFO, type Page, quoted } from "./graphql.ts";
 import { ACTOR, type ActorNode, toActor } from "./nodes.ts";
 
 type ContextNode =
@@ -60,33 +60,46 @@ const isSuperseded = (node: ContextNode, all: ContextNode[]) =>
       other.databaseId > node.databaseId,
   );
 
-export async function readHead(ask: Ask, commit: string): Promise<Head> {
-  const onCommit = <T>(fields: string) =>
-    ask<T | null>(`object(oid: ${quoted(commit)}) { ... on Commit { ${fields} } }`);
-  const nothing = { nodes: [], pageInfo: { hasNextPage: false, endCursor: null } };
-  const [contexts, pulls] = await Promise.all([
-    allNodes<ContextNode>(null, async (paging) => {
-      const found = await onCommit<{ statusCheckRollup: { contexts: Page<ContextNode> } | null }>(
-        `statusCheckRollup { contexts(${paging}) { ${PAGE_INFO} nodes {
-          ... on StatusContext { context state description targetUrl creator ${ACTOR} }
-          ... on CheckRun { databaseId name conclusion title externalId url checkSuite { id app { slug } } } } } }`,
-      );
-      return found?.statusCheckRollup?.contexts ?? nothing;
-    }),
-    allNodes<PullNode>(null, async (paging) => {
-      const found = await onCommit<{ repository: { id: string }; associatedPullRequests: Page<PullNode> }>(
-        `associatedPullRequests(${paging}) { ${PAGE_INFO} nodes { number state headRefOid repository { id } } } repository { id }`,
-      );
-      const page = found?.associatedPullRequests ?? nothing;
-      // A fork's commit may also be in pull requests of other repositories, whose numbers mean nothing here.
-      return { ...page, nodes: page.nodes.filter(({ repository }) => repository.id === found?.repository.id) };
-    }),
+const onCommit = (commit: string, fields: string) => `object(oid: ${quoted(commit)}) { ... on Commit { ${fields} } }`;
+
+async function readChecks(ask: Ask, commit: string): Promise<CommitCheck[]> {
+  const contexts = await allNodes<ContextNode>(null, async (paging) => {
+    const fields = `statusCheckRollup { contexts(${paging}) { ${PAGE_INFO} nodes {
+      ... on StatusContext { context state description targetUrl creator ${ACTOR} }
+      ... on CheckRun { databaseId name conclusion title externalId url checkSuite { id app { slug } } } } } }`;
+    const found = await ask<{ statusCheckRollup: { contexts: Page<ContextNode> } | null } | null>(
+      onCommit(commit, fields),
+    );
+    return found?.statusCheckRollup?.contexts ?? NO_PAGE;
+  });
+  return contexts.filter((node) => !isSuperseded(node, contexts)).map(toCheck);
+}
+
+/** A commit does not know of pull requests from forks. For a fork's head, every open one is therefore looked at. */
+async function readPulls(ask: Ask, commit: string, fork: boolean): Promise<number[]> {
+  const nodes = `${PAGE_INFO} nodes { number state headRefOid repository { id } }`;
+  const open = (paging: string) =>
+    ask<Page<PullNode>>(
+      `pullRequests(${paging}, states: OPEN, orderBy: { field: UPDATED_AT, direction: DESC }) { ${nodes} }`,
+    );
+  const [recent, found] = await Promise.all([
+    open("first: 100"),
+    ask<{ associatedPullRequests: Page<PullNode> } | null>(
+      onCommit(commit, `associatedPullRequests(last: 100) { ${nodes} }`),
+    ),
   ]);
-  return {
-    checks: contexts.filter((node) => !isSuperseded(node, contexts)).map(toCheck),
-    pulls: pulls
-      .filter(({ state, headRefOid }) => state === "OPEN" && headRefOid === commit)
-      .map(({ number }) => number)
-      .sort((a, b) => a - b),
-  };
+  // The commit may also be in pull requests of other repositories, whose numbers mean nothing here.
+  const here = recent.nodes[0]?.repository.id;
+  const numbers = [
+    ...(fork ? await allNodes(recent, open) : recent.nodes),
+    ...(found?.associatedPullRequests.nodes ?? []),
+  ]
+    .filter(({ state, headRefOid, repository }) => state === "OPEN" && headRefOid === commit && repository.id === here)
+    .map(({ number }) => number);
+  return [...new Set(numbers)].sort((a, b) => a - b);
+}
+
+export async function readHead(ask: Ask, commit: string, fork = false): Promise<Head> {
+  const [checks, pulls] = await Promise.all([readChecks(ask, commit), readPulls(ask, commit, fork)]);
+  return { checks, pulls };
 }

@@ -44,7 +44,7 @@ async function readState(
   const [rules, name, head, mergeBase] = await Promise.all([
     host.readRules(pull.target.commit),
     readCheckName(host, pull),
-    host.readHead(pull.head),
+    host.readHead(pull.head, pull.fork),
     host.readMergeBase(pull.base, pull.head),
   ]);
   let reading: Promise<Change> | undefined;

@@ -33,7 +33,8 @@ export interface Host {
   /** How the required check is written. */
   publishes: CommitCheck["kind"];
   readPull(number: number): Promise<Pull>;
-  readHead(commit: string): Promise<Head>;
+  /** It takes more requests to find the pull requests on a fork's commit. */
+  readHead(commit: string, fork?: boolean): Promise<Head>;
   readRules(commit: string): Promise<Rules>;
   tree(commit: string): Tree;
   readMergeBase(base: string, head: string): Promise<string>;

@@ -46,7 +46,7 @@ export async function publish(host: Host, check: Check, shown: CommitCheck[], id
 
 /** A pull request that has closed, or moved on, no longer holds back those that shared its head. */
 export async function releaseHead(host: Host, pull: Pull, commit: string): Promise<void> {
-  const [head, name] = await Promise.all([host.readHead(commit), readCheckName(host, pull)]);
+  const [head, name] = await Promise.all([host.readHead(commit, pull.fork), readCheckName(host, pull)]);
   const [first, ...others] = await siblingChecks(host, { ...pull, head: commit }, head, name);
   if (first) await publish(host, worstCheck(first, others), head.checks, pull.identity);
 }

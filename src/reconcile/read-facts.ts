@@ -4,6 +4,7 @@ import { changedScripts } from "../cycles/changed-scripts.ts";
 import { CYCLE_FOLDERS } from "../cycles/cycle.ts";
 import { matchPaths } from "../cycles/globs.ts";
 import { digest } from "../digest.ts";
+import { commandKey } from "../flow/artifacts/values.ts";
 import type { Pull } from "../gate/pull.ts";
 import type { Facts } from "../gate/record.ts";
 import type { Rules } from "../gate/rules.ts";
@@ -44,7 +45,9 @@ async function readGates(host: Host, pull: Pull, rules: Rules, paths: string[]):
     state,
     restartFrom,
     problems: few(problems.map(describeProblem)),
-    claims: claims.filter((claim) => rules.cycles.some(({ run }) => run.includes(claim))),
+    claims: [...new Set(rules.cycles.flatMap(({ run }) => run))].filter((command) =>
+      claims.includes(commandKey(command)),
+    ),
   }));
 }
 
