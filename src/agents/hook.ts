@@ -1,3 +1,4 @@
+import { fstatSync, readSync, writeSync } from "node:fs";
 import { messageOf } from "../problem.ts";
 import { type Answer, NO_OBJECTION, readEvent, tellUser } from "./hosts.ts";
 
@@ -10,7 +11,7 @@ const USAGE = 'verify-cycles: use "hook stop", "hook stop --run" or "hook shell"
 export async function answerHook(args: string[]): Promise<void> {
   const { json, stderr, exitCode = 0 } = await decide(args);
   if (stderr) console.error(stderr);
-  console.log(JSON.stringify(json));
+  print(JSON.stringify(json));
   process.exitCode = exitCode;
 }
 
@@ -26,12 +27,29 @@ async function decide([name, ...flags]: string[]): Promise<Answer> {
   }
 }
 
+// Node's streams cost a tenth of a hook's time to load, so they serve only where the plain calls fail.
+
 async function readInput(): Promise<string> {
   const chunks: Buffer[] = [];
   try {
-    if (!process.stdin.isTTY) for await (const chunk of process.stdin) chunks.push(chunk as Buffer);
-    return Buffer.concat(chunks).toString();
+    // Nobody is going to type a payload into a terminal.
+    if (fstatSync(0).isCharacterDevice()) return "";
+    const buffer = Buffer.allocUnsafe(65_536);
+    for (let size = readSync(0, buffer); size > 0; size = readSync(0, buffer)) {
+      chunks.push(Buffer.from(buffer.subarray(0, size)));
+    }
+  } catch (error) {
+    const isLate = (error as NodeJS.ErrnoException).code === "EAGAIN";
+    if (isLate) chunks.push(...((await process.stdin.toArray().catch(() => [])) as Buffer[]));
+  }
+  return Buffer.concat(chunks).toString();
+}
+
+function print(line: string): void {
+  let rest = Buffer.from(`${line}\n`);
+  try {
+    while (rest.length > 0) rest = rest.subarray(writeSync(1, rest));
   } catch {
-    return "";
+    process.stdout.on("error", () => {}).write(rest);
   }
 }

@@ -1,7 +1,10 @@
+import { spawn } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { json } from "node:stream/consumers";
+import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
-import { scratch } from "../support/repo.ts";
+import { builtCommand, cleanEnv, scratch } from "../support/repo.ts";
 import { CONFIG, cycle, editedRepo, HOSTS, hook, shell, stop } from "./payloads.ts";
 
 test("every host is answered in its own dialect, and gets {} once the receipt holds", async () => {
@@ -17,6 +20,20 @@ test("every host is answered in its own dialect, and gets {} once the receipt ho
     expect(await hook(["shell"], host.shell(repo.dir, "gh pr ready"))).toEqual({});
   }
   expect(await shell(repo.dir, "gh pr comment 1 -b /approve")).toContain("Only a person");
+});
+
+test("a large payload that arrives late, on a pipe that does not block, is read whole", async () => {
+  const payload = JSON.stringify(HOSTS.gemini.shell(scratch(), `echo ${"é".repeat(200_000)}; gh pr review -a`));
+  // Opening standard input as a stream is what makes it non-blocking.
+  const child = spawn(
+    process.execPath,
+    ["--import", "data:text/javascript,process.stdin", builtCommand, "hook", "shell"],
+    { env: cleanEnv },
+  );
+  child.stdin.write(payload.slice(0, 1000));
+  await sleep(500);
+  child.stdin.end(payload.slice(1000));
+  expect(await json(child.stdout)).toEqual(HOSTS.gemini.denies(expect.stringContaining("Only a person")));
 });
 
 test("Cursor and Copilot keep their dialects when they run Claude's hooks", async () => {
