@@ -1,4 +1,4 @@
-import { copyFileSync, existsSync, mkdtempSync, rmSync, statSync, utimesSync } from "node:fs";
+import { copyFileSync, existsSync, mkdtempSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { UserError } from "../problem.ts";
@@ -7,8 +7,9 @@ import { findRepository, git, gitFailed, type Repository, tryGit } from "./git.t
 /** Points git at a private index that holds the working tree, and at the objects which that needs. */
 type StagedEnv = Record<string, string>;
 
-/** Settings that would write into .git, run the user's hooks or refuse a file. */
-const QUIET = ["core.splitIndex=false", "core.hooksPath=/dev/null", "core.safecrlf=false"].flatMap((s) => ["-c", s]);
+/** Turns off what would write into .git, run the user's hooks, refuse a file or compress objects that we throw away. */
+const SETTINGS = ["splitIndex=false", "hooksPath=/dev/null", "safecrlf=false", "compression=0"];
+const QUIET = SETTINGS.flatMap((setting) => ["-c", `core.${setting}`]);
 
 /** The id of the tree that `git add -A && git commit` would make now. It writes nothing into .git. */
 export const snapshot = async (root: string): Promise<string> =>
@@ -30,6 +31,8 @@ export async function withStaged<T>(repository: Repository, use: (env: StagedEnv
     GIT_ALTERNATE_OBJECT_DIRECTORIES: JSON.stringify(repository.objectFolder),
   };
   try {
+    // A sandbox may put the temporary folder inside the working tree.
+    writeFileSync(join(scratch, ".gitignore"), "*\n");
     copyIndex(repository.indexFile, env.GIT_INDEX_FILE);
     await stage(repository.root, env);
     await stageEditedSubmodules(repository.root, env);

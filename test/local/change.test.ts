@@ -66,7 +66,7 @@ test("a blob that is too large, missing or edited since is left out", async () =
   expect([...blobs.values()].map(textOf)).toEqual(["x".repeat(10)]);
 });
 
-test("reading the working tree writes nothing into .git, even from inside a git hook", async () => {
+test("reading the working tree writes nothing into .git, even from a git hook or with TMPDIR inside it", async () => {
   const repo = createRepo({ a: "1" });
   repo.git("config", "core.splitIndex", "true");
   repo.write({ a: "2", b: "3", ".git/hooks/post-index-change": "#!/bin/sh\ntouch .git/hooked\n" });
@@ -74,6 +74,7 @@ test("reading the working tree writes nothing into .git, even from inside a git 
   const before = look();
   vi.stubEnv("GIT_DIR", join(createRepo().dir, ".git"));
   vi.stubEnv("GIT_INDEX_FILE", join(scratch(), "index"));
+  vi.stubEnv("TMPDIR", repo.dir);
 
   expect(await pathsOf(repo.dir)).toEqual(["a", "b"]);
   expect(look()).toEqual(before);
