@@ -1,0 +1,45 @@
+import { Probot, ProbotOctokit } from "probot";
+import { type Api, harden } from "../src/github/client.ts";
+import { GitHubError } from "../src/github/errors.ts";
+import { noteBudget } from "./budget.ts";
+import type { Log } from "./log.ts";
+import { githubRequests } from "./metrics.ts";
+import type { Settings } from "./settings.ts";
+
+export function createProbot({ appId, privateKey, secret, baseUrl }: Settings, log: Log): Promise<Probot> {
+  // These plugins would space writes by seconds, sit out a rate limit in a slot of the queue, and repeat a POST.
+  const Octokit = ProbotOctokit.defaults((options: object) => ({
+    ...options,
+    throttle: { enabled: false },
+    retry: { enabled: false },
+  }));
+  // Below this level Probot logs the text of what we send.
+  const quiet = log.child({}, { level: log.isLevelEnabled("warn") ? "warn" : log.level });
+  return new Probot({ appId, privateKey, secret, baseUrl, Octokit, log: quiet }).ready();
+}
+
+/** A client for one task, as an installation or, for 0, as the App. `beforeWrite` may throw to stop a write. */
+export async function connect(probot: Probot, installation: number, beforeWrite: () => Promise<void>): Promise<Api> {
+  // `probot.auth()` gives everyone the same client for the App, on which hooks would pile up.
+  const api = await (installation === 0 ? appClient(probot) : probot.auth(installation));
+  harden(api, 0);
+  api.hook.wrap("request", async (request, options) => {
+    const kind = options.url.endsWith("/graphql") ? "graphql" : "rest";
+    if (kind === "rest" && options.method !== "GET") await beforeWrite();
+    try {
+      const response = await request(options);
+      githubRequests.inc({ api: kind, status: response.status });
+      noteBudget(installation, response.headers);
+      return response;
+    } catch (error) {
+      githubRequests.inc({ api: kind, status: error instanceof GitHubError ? error.status : 0 });
+      throw error;
+    }
+  });
+  return api;
+}
+
+async function appClient(probot: Probot): Promise<ProbotOctokit> {
+  const Octokit = (await probot.auth()).constructor as typeof ProbotOctokit;
+  return new Octokit();
+}

@@ -1,0 +1,85 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { SECOND } from "../../src/duration.ts";
+import type { Log } from "../log.ts";
+import type { Settings } from "../settings.ts";
+import { fold, keyOf, SWEEP, type Task } from "../task.ts";
+import type { Again, Backend, Counts, Run } from "./backend.ts";
+import { MemoryBackend } from "./memory.ts";
+
+/** One act on GitHub, such as a review with comments, is several deliveries within about this long. */
+const GATHER_MS = 100;
+
+/** What the queue lends a task while it runs. */
+export interface Turn {
+  add: (task: Task) => void;
+  stillMine: () => Promise<void>;
+}
+
+/** Gathers tasks for a moment, and keeps them for as long as the backend cannot take them. */
+export class Queue {
+  readonly #backend: Backend;
+  readonly #gathered = new Map<string, Task>();
+  #handing: Promise<void> | undefined;
+
+  constructor(backend: Backend) {
+    this.#backend = backend;
+  }
+
+  add(task: Task): void {
+    const key = keyOf(task);
+    this.#gathered.set(key, fold(this.#gathered.get(key), task));
+    this.#handing ??= this.#handOver();
+  }
+
+  repeat(task: Task, everyMs: number): void {
+    const addIfOurs = async () => {
+      // A little under the period, or a timer that fires early would find its own last claim.
+      if (await this.#backend.claim(keyOf(task), Math.floor(everyMs * 0.9))) this.add(task);
+    };
+    setInterval(() => void addIfOurs(), everyMs);
+  }
+
+  async count(): Promise<Counts> {
+    // A task moves between the two while we count, and must not be missed in both.
+    const before = this.#gathered.size;
+    const counts = await this.#backend.count();
+    return { ...counts, waiting: counts.waiting + Math.max(before, this.#gathered.size) };
+  }
+
+  async drain(): Promise<void> {
+    do {
+      await this.#handing;
+      await this.#backend.drain();
+    } while (this.#handing);
+  }
+
+  async #handOver(): Promise<void> {
+    do {
+      await sleep(GATHER_MS);
+      const batch = [...this.#gathered];
+      try {
+        await this.#backend.put(batch.map(([, task]) => task));
+        for (const [key, task] of batch) if (this.#gathered.get(key) === task) this.#gathered.delete(key);
+      } catch {
+        await sleep(SECOND);
+      }
+    } while (this.#gathered.size > 0);
+    this.#handing = undefined;
+  }
+}
+
+export async function openQueue(
+  { redisUrl, concurrency }: Settings,
+  log: Log,
+  work: (task: Task, turn: Turn) => Promise<Again | undefined>,
+): Promise<Queue> {
+  const add = (task: Task) => queue.add(task);
+  const run: Run = (task, stillMine) => work(task, { add, stillMine });
+  // Redis may come back empty.
+  const onReconnect = () => add(SWEEP);
+  const backend = redisUrl
+    ? new (await import("./redis.ts")).RedisBackend({ url: redisUrl, concurrency, log, run, onReconnect })
+    : new MemoryBackend(concurrency, run);
+  const queue = new Queue(backend);
+  return queue;
+}

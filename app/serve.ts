@@ -1,0 +1,60 @@
+import { once } from "node:events";
+import type { AddressInfo } from "node:net";
+import { setTimeout as sleep } from "node:timers/promises";
+import { SECOND } from "../src/duration.ts";
+import { honourProxy } from "../src/github/client.ts";
+import { hasModel, NO_MODEL } from "../src/select/model/settings.ts";
+import { createProbot } from "./clients.ts";
+import { listen } from "./http.ts";
+import { createLog } from "./log.ts";
+import { exposeMetrics } from "./metrics.ts";
+import { openQueue } from "./queue/queue.ts";
+import { receiver } from "./receive.ts";
+import { readSettings } from "./settings.ts";
+import { SWEEP } from "./task.ts";
+import { attempt } from "./work/attempt.ts";
+
+/** Under the 30 seconds that orchestrators commonly allow. */
+const DRAIN_MS = 25 * SECOND;
+
+const SECRETS = ["PRIVATE_KEY", "PRIVATE_KEY_PATH", "WEBHOOK_SECRET", "GITHUB_CLIENT_SECRET", "REDIS_URL"];
+
+/** Starts the App. It needs none of GitHub, Redis and the model to be up. */
+export async function serve(env: NodeJS.ProcessEnv): Promise<void> {
+  const settings = readSettings(env);
+  // A model command inherits our environment, and reads text that a pull request's author wrote.
+  for (const name of SECRETS) delete env[name];
+  const log = createLog(settings.logLevel);
+  await honourProxy(env);
+  const probot = await createProbot(settings, log);
+  const queue = await openQueue(settings, log, (task, turn) => attempt(task, { ...turn, probot, settings, log }));
+  const routes = { receive: receiver(probot, queue, settings), metrics: exposeMetrics(queue) };
+  const server = await listen(settings, routes, log);
+
+  queue.add(SWEEP);
+  queue.repeat(SWEEP, settings.sweepEveryMs);
+  process.on("SIGHUP", () => {
+    queue.add(SWEEP);
+    log.info("Sweeping now");
+  });
+
+  async function drain(): Promise<true> {
+    await once(server.close(), "close");
+    await queue.drain();
+    return true;
+  }
+
+  async function stop(): Promise<void> {
+    if (!server.listening) return;
+    log.info("Stopping once the work in hand is done");
+    const drained = await Promise.race([drain(), sleep(DRAIN_MS, false)]);
+    if (drained) log.info("Stopped");
+    else log.warn("Stopped with work left, which the next sweep takes up");
+    process.exit(0);
+  }
+  for (const signal of ["SIGTERM", "SIGINT"]) process.on(signal, () => void stop());
+
+  if (!hasModel(env)) log.warn(NO_MODEL.message);
+  const { port } = server.address() as AddressInfo;
+  log.info({ host: settings.host, port, queue: settings.redisUrl ? "redis" : "memory" }, "Listening");
+}

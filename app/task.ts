@@ -1,0 +1,57 @@
+import type { Press } from "../src/gate/requests.ts";
+import type { MergeGroup } from "../src/reconcile/merge-group.ts";
+
+export interface Repository {
+  id: number;
+  owner: string;
+  name: string;
+}
+
+/** What only a delivery can tell us, since GitHub keeps no trace of it. */
+export type Ask =
+  | { kind: "press"; press: Press; delivery: string; receivedAt: number }
+  | { kind: "rerun"; by: string; delivery: string }
+  | { kind: "run-ended"; run: number; delivery: string };
+
+/** What to look at in a repository. What is true of it is read from GitHub when its turn comes. */
+export type Subject =
+  | { kind: "pull"; number: number }
+  | ({ kind: "group" } & MergeGroup)
+  /** The pull requests that have this head. */
+  | { kind: "commit"; commit: string }
+  | { kind: "push"; branch: string; onDefault: boolean; before: string; after: string }
+  | { kind: "merge-queues" }
+  | { kind: "sweep-repository" }
+  | { kind: "sweep-pull"; number: number };
+
+export type Task = (
+  | (Subject & { repository: Repository })
+  | { kind: "sweep-installation" }
+  | { kind: "sweep-app" }
+) & {
+  /** 0 for the App itself. */
+  installation: number;
+  asks?: Ask[];
+  /** How often it has failed. */
+  tries?: number;
+};
+
+export const SWEEP: Task = { kind: "sweep-app", installation: 0 };
+
+function subjectIdOf(task: Task): string | number {
+  if ("number" in task) return task.number;
+  if ("commit" in task) return task.commit;
+  return task.kind === "push" ? `${task.before} ${task.after} ${task.branch}` : "";
+}
+
+/** Tasks with one key are folded into one, and never run side by side. */
+export const keyOf = (task: Task): string =>
+  `${task.kind} ${"repository" in task ? task.repository.id : task.installation} ${subjectIdOf(task)}`;
+
+/** Nobody is waiting for it, so it gives way to what people did. */
+export const isSweep = (task: Task): boolean => task.kind.startsWith("sweep-");
+
+export function fold(earlier: Task | undefined, later: Task): Task {
+  const asks = [...(earlier?.asks ?? []), ...(later.asks ?? [])];
+  return { ...later, asks: [...new Map(asks.map((ask) => [ask.delivery, ask])).values()] };
+}

@@ -1,0 +1,58 @@
+import type { Probot } from "probot";
+import { MINUTE, SECOND } from "../../src/duration.ts";
+import { GitHubError } from "../../src/github/errors.ts";
+import { Refusal } from "../../src/reconcile/refusal.ts";
+import { sweepWaitMs } from "../budget.ts";
+import { connect } from "../clients.ts";
+import type { Log } from "../log.ts";
+import { taskSeconds } from "../metrics.ts";
+import type { Again } from "../queue/backend.ts";
+import type { Turn } from "../queue/queue.ts";
+import type { Settings } from "../settings.ts";
+import { isSweep, type Task } from "../task.ts";
+import { perform } from "./perform.ts";
+
+/** After the last, it is left to the next event or sweep. */
+const BACKOFF_MS = [2 * SECOND, 10 * SECOND, MINUTE, 5 * MINUTE, 15 * MINUTE, 30 * MINUTE];
+
+type Tools = Turn & { probot: Probot; settings: Settings; log: Log };
+
+function retryFor(error: unknown, { tries = 0 }: Task): Again | undefined {
+  if (error instanceof GitHubError && error.waitMs !== null)
+    return { afterMs: Math.max(SECOND, error.waitMs), tries, pause: true };
+  const isGone = error instanceof GitHubError && [404, 410].includes(error.status);
+  const backoff = BACKOFF_MS[tries];
+  if (isGone || error instanceof Refusal || backoff === undefined) return undefined;
+  // Spread, so that all that failed in one outage does not come back in one instant.
+  return { afterMs: backoff * (1 + Math.random() / 4), tries: tries + 1 };
+}
+
+const describe = (task: Task) => ({
+  task: task.kind,
+  installation: task.installation,
+  repository: "repository" in task ? `${task.repository.owner}/${task.repository.name}` : undefined,
+  number: "number" in task ? task.number : undefined,
+});
+
+/** Performs a task, and says whether and when to try it again. */
+export async function attempt(task: Task, tools: Tools): Promise<Again | undefined> {
+  const { probot, settings, log, add, stillMine } = tools;
+  const waitMs = isSweep(task) ? sweepWaitMs(task.installation) : 0;
+  if (waitMs > 0) return { afterMs: waitMs, tries: task.tries ?? 0 };
+
+  const end = taskSeconds.startTimer({ kind: task.kind });
+  try {
+    const api = await connect(probot, task.installation, stillMine);
+    await perform(task, { api, settings, add });
+    const ms = Math.round(end({ outcome: "done" }) * SECOND);
+    log[task.kind === "pull" || task.kind === "group" ? "info" : "debug"]({ ...describe(task), ms }, "Done");
+    return undefined;
+  } catch (error) {
+    const again = retryFor(error, task);
+    const outcome = again?.pause ? "rate-limited" : again ? "failed" : "given-up";
+    end({ outcome });
+    const retryInMs = again && Math.round(again.afterMs);
+    log[again ? "warn" : "error"]({ ...describe(task), outcome, retryInMs, err: error }, "Not done");
+    return again;
+  }
+}

@@ -1,0 +1,39 @@
+// From an event that names no pull request, to those that it bears on.
+import { digest } from "../../src/digest.ts";
+import { unless } from "../../src/github/errors.ts";
+import { listOpenPulls, type OpenPull } from "../../src/github/list-pulls.ts";
+import type { Subject } from "../task.ts";
+import type { InRepository } from "./context.ts";
+
+/** Other checks matter only where a cycle has `Check:`. Everywhere else, a busy CI must not cost a reconcile a job. */
+export async function followCommit(commit: string, { host, asks, add }: InRepository): Promise<void> {
+  const watchesChecks = async (number: number) => {
+    const { cycles } = await host.readRules((await host.readPull(number)).target.commit);
+    return cycles.some(({ check }) => check !== null);
+  };
+  for (const number of (await host.readHead(commit)).pulls) {
+    if (asks.length > 0 || (await watchesChecks(number))) add({ kind: "pull", number }, asks);
+  }
+}
+
+/** The rules are compared, and not the payload's paths, which miss what a force push removes or a link leads to. */
+export async function followPush(push: Subject & { kind: "push" }, here: InRepository): Promise<void> {
+  const pulls = await listOpenPulls(here.github);
+  // The default branch's config names the check for all, and a stack takes its rules from the branch at its bottom.
+  const bearsOnAny = pulls.some(({ baseRefName }) => push.onDefault || baseRefName === push.branch);
+  if (!bearsOnAny) return;
+  const stamp = async (commit: string) => digest(await here.host.readRules(commit), await here.hasActionGate(commit));
+  if ((await unless([404], stamp(push.before))) === (await stamp(push.after))) return;
+  for (const { number } of pulls) here.add({ kind: "pull", number });
+}
+
+export async function followMergeQueues(here: InRepository, pulls?: OpenPull[]): Promise<void> {
+  const branches = new Set((pulls ?? (await listOpenPulls(here.github))).map(({ baseRefName }) => baseRefName));
+  const follow = async (branch: string) => {
+    for (const { pull, commit } of await here.host.readQueue(branch)) {
+      // Only the branch and the number are read from a group's ref.
+      if (commit) here.add({ kind: "group", commit, ref: `gh-readonly-queue/${branch}/pr-${pull}-0` }, here.asks);
+    }
+  };
+  await Promise.all([...branches].map(follow));
+}

@@ -1,0 +1,50 @@
+import type { Pull } from "../../src/gate/pull.ts";
+import type { Door } from "../../src/reconcile/host.ts";
+import { type MergeGroup, reconcileGroup } from "../../src/reconcile/merge-group.ts";
+import { reconcile } from "../../src/reconcile/reconcile.ts";
+import { selectCycles } from "../../src/select/select-cycles.ts";
+import { selections, verdicts } from "../metrics.ts";
+import type { InRepository } from "./context.ts";
+import { recordPresses } from "./presses.ts";
+import { standDown } from "./rival.ts";
+import { startRun } from "./start-run.ts";
+
+const select: Door["select"] = async (request) => {
+  const selected = await selectCycles({ ...request, env: process.env });
+  for (const { by } of selected.selections) selections.inc({ by });
+  return selected;
+};
+
+function doorFor({ github, asks }: InRepository): Door {
+  const rerun = asks.findLast((ask) => ask.kind === "rerun");
+  return {
+    select,
+    start: (work) => startRun(github, work),
+    rerun: rerun && { by: rerun.by, words: "" },
+    recheck: asks.some(({ kind }) => kind === "run-ended"),
+  };
+}
+
+/** GitHub can take a moment to show a job's end, and no later event would bring us back. */
+function demandEnded(running: (number | undefined)[], { asks }: InRepository): void {
+  if (asks.some((ask) => ask.kind === "run-ended" && running.includes(ask.run)))
+    throw new Error("A run has ended, but GitHub still shows one of its jobs as running.");
+}
+
+export async function gatePull(number: number, here: InRepository): Promise<void> {
+  let pull: Pull = await here.host.readPull(number);
+  if (await standDown(pull, here)) return;
+  if (await recordPresses(pull, here)) pull = await here.host.readPull(number);
+
+  const reconciled = await reconcile(here.host, pull, doorFor(here));
+  if (!reconciled) return;
+  verdicts.inc({ column: reconciled.verdict.column });
+  if (reconciled.unfinished) throw reconciled.unfinished;
+  const running = reconciled.state.record.runs.filter(({ state }) => state === "running").map(({ run }) => run);
+  demandEnded(running, here);
+}
+
+export async function gateGroup(group: MergeGroup, here: InRepository): Promise<void> {
+  const result = await reconcileGroup(here.host, group, doorFor(here));
+  if (result?.check.state === "pending") demandEnded([result.check.run], here);
+}

@@ -1,0 +1,40 @@
+import { Lru } from "toad-cache";
+import type { Rules } from "../../src/gate/rules.ts";
+import { githubHost } from "../../src/github/github-host.ts";
+import { GATE_WORKFLOW } from "../../src/init/workflows.ts";
+import { decodeText } from "../../src/markdown/decode.ts";
+import type { Repository, Task } from "../task.ts";
+import type { Context, InRepository } from "./context.ts";
+
+interface Known {
+  rules: Rules;
+  hasActionGate: boolean;
+}
+
+/** A commit never changes, and most events in a repository meet the same one at its default branch's tip. */
+const known = new Lru<Known>(500);
+const MOST_KEPT_CHARACTERS = 50_000;
+
+export function inRepository(task: Task & { repository: Repository }, { api, add }: Context): InRepository {
+  const { installation, repository, asks = [] } = task;
+  const github = { api, repo: { owner: repository.owner, repo: repository.name } };
+  const host = githubHost(github, "check-run");
+
+  async function read(commit: string): Promise<Known> {
+    const key = `${repository.id} ${commit}`;
+    const kept = known.get(key);
+    if (kept) return kept;
+    const [rules, workflow] = await Promise.all([host.readRules(commit), host.tree(commit).read(GATE_WORKFLOW)]);
+    const found = { rules, hasActionGate: workflow !== null && /\bmode:\s*["']?plan\b/.test(decodeText(workflow)) };
+    if (JSON.stringify(rules).length <= MOST_KEPT_CHARACTERS) known.set(key, found);
+    return found;
+  }
+
+  return {
+    github,
+    asks,
+    host: { ...host, readRules: async (commit) => (await read(commit)).rules },
+    hasActionGate: async (commit) => (await read(commit)).hasActionGate,
+    add: (subject, asks) => add({ ...subject, installation, repository, asks }),
+  };
+}

@@ -1,0 +1,36 @@
+import { posix } from "node:path";
+import type { Check } from "../../src/gate/check.ts";
+import type { Pull } from "../../src/gate/pull.ts";
+import { unless } from "../../src/github/errors.ts";
+import { GATE_WORKFLOW } from "../../src/init/workflows.ts";
+import { readCheckName } from "../../src/reconcile/assess.ts";
+import { publish } from "../../src/reconcile/publish.ts";
+import type { InRepository } from "./context.ts";
+
+const FILE = posix.basename(GATE_WORKFLOW);
+
+const TITLE = `This repository has both the App and the Action's gate. Disable ${FILE}, or uninstall the App.`;
+
+// Disabling needs no pull request, which this very check would block.
+const SUMMARY = `Two gates would each write a summary and move the labels, so the App does nothing here but say so.
+
+- **To keep the App:** run \`gh workflow disable ${FILE}\` and comment \`/verify\`. Then delete \`${GATE_WORKFLOW}\`, and run \`verify-cycles init --app\`.
+- **To keep the Action:** take this repository out of the App's installation, then push again.`;
+
+async function hasRival({ defaultBranch }: Pull, { github, hasActionGate }: InRepository): Promise<boolean> {
+  if (!(await hasActionGate(defaultBranch.commit))) return false;
+  const workflow = await unless([404], github.api.rest.actions.getWorkflow({ ...github.repo, workflow_id: FILE }));
+  return workflow?.data.state === "active";
+}
+
+/** Where the Action's own gate is at work, says so on the check and returns true. */
+export async function standDown(pull: Pull, here: InRepository): Promise<boolean> {
+  if (!(await hasRival(pull, here))) return false;
+  if (!pull.open) return true;
+  const { host } = here;
+  const [name, { checks }] = await Promise.all([readCheckName(host, pull), host.readHead(pull.head)]);
+  // It is no pull request's verdict, so it gets no buttons.
+  const check: Check = { name, commit: pull.head, state: "failure", title: TITLE, summary: SUMMARY, url: pull.url, pull: 0 };
+  await publish(host, check, checks, pull.identity);
+  return true;
+}

@@ -1,0 +1,89 @@
+import { posix } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { SECOND } from "../../src/duration.ts";
+import { shortSha } from "../../src/gate/pull.ts";
+import type { GitHub } from "../../src/github/client.ts";
+import { GitHubError } from "../../src/github/errors.ts";
+import { graphql, inRepository } from "../../src/github/graphql.ts";
+import { RUNNER_WORKFLOW } from "../../src/init/workflows.ts";
+import type { Work } from "../../src/reconcile/host.ts";
+import { Refusal } from "../../src/reconcile/refusal.ts";
+import type { Subject } from "../task.ts";
+
+const FILE = posix.basename(RUNNER_WORKFLOW);
+const LOOK_AFTER_MS = [SECOND, 2 * SECOND, 4 * SECOND, 8 * SECOND];
+
+/** The input `pr`, which the workflow puts at the end of the run's title. */
+const labelOf = ({ pull, head }: Work) => (pull === 0 ? `merge group ${shortSha(head)}` : String(pull));
+
+export function readRunTitle(title: string): Subject | null {
+  if (/merge group \w+$/.test(title)) return { kind: "merge-queues" };
+  const number = /(?:^|[ #])([1-9]\d{0,8})$/.exec(title)?.[1];
+  return number ? { kind: "pull", number: Number(number) } : null;
+}
+
+function refusalFor(error: unknown, branch: string): Refusal | null {
+  if (!(error instanceof GitHubError)) return null;
+  const [file, init] = [`\`${RUNNER_WORKFLOW}\``, "`verify-cycles init --app`"];
+  if (error.status === 404) {
+    return new Refusal(
+      `${file} is not on ${branch}, or Actions is switched off.`,
+      `Write it with ${init} and merge it; an admin can let that pull request through with \`/verify override REASON\`.`,
+    );
+  }
+  if (error.status === 403)
+    return new Refusal("The App may not start workflows.", "An admin can grant it write permission for Actions.");
+  if (error.status !== 422) return null;
+  if (/disabled/i.test(error.message))
+    return new Refusal(`${file} is disabled.`, `Enable it with \`gh workflow enable ${FILE}\`.`);
+  const cause = error.message.replace(/^.*?: | Try again\.$/g, "");
+  return new Refusal(`GitHub would not start ${file}: ${cause}`, `Compare it with what ${init} writes.`);
+}
+
+async function dispatch({ api, repo }: GitHub, ref: string, work: Work) {
+  const inputs = { pr: labelOf(work), head: work.head, rules: work.rules, cycles: JSON.stringify(work.jobs) };
+  const send = (more: object) => api.rest.actions.createWorkflowDispatch({ ...repo, workflow_id: FILE, ref, inputs, ...more });
+  try {
+    return await send({ return_run_details: true }).catch((error: unknown) => {
+      // An Enterprise host that predates the parameter.
+      if (error instanceof GitHubError && error.message.includes("return_run_details")) return send({});
+      throw error;
+    });
+  } catch (error) {
+    throw refusalFor(error, ref) ?? error;
+  }
+}
+
+/** For a host that returns no run id. The run must be ours: anyone with write permission can start a look-alike. */
+async function findRun({ api, repo }: GitHub, work: Work, ours: { branch: string; login: string; since: number }) {
+  const asked = { ...repo, workflow_id: FILE, event: "workflow_dispatch", branch: ours.branch, per_page: 50 };
+  for (const wait of LOOK_AFTER_MS) {
+    await sleep(wait);
+    const run = (await api.rest.actions.listWorkflowRuns(asked)).data.workflow_runs.find(
+      ({ actor, created_at, display_title }) =>
+        actor?.login === ours.login &&
+        Date.parse(created_at) >= ours.since &&
+        ` ${display_title}`.endsWith(` ${labelOf(work)}`),
+    );
+    if (run) return run.id;
+  }
+  throw new Refusal(
+    `GitHub did not show the run of \`${RUNNER_WORKFLOW}\` that the App started.`,
+    "Its `run-name` must end with the input `pr`.",
+  );
+}
+
+interface Where {
+  viewer: { login: string };
+  repository: { defaultBranchRef: { name: string } };
+}
+
+/** Dispatches the runner workflow on the default branch, whose copy no pull request can have changed. */
+export async function startRun(github: GitHub, work: Work): Promise<{ run: number; attempt: number }> {
+  const query = `{ viewer { login } ${inRepository(github, "defaultBranchRef { name }")} }`;
+  const { data, now } = await graphql<Where>(github, query);
+  const branch = data.repository.defaultBranchRef.name;
+  const details = (await dispatch(github, branch, work)).data as { workflow_run_id?: number } | undefined;
+  const run = details?.workflow_run_id ?? (await findRun(github, work, { branch, login: data.viewer.login, since: now }));
+  return { run, attempt: 1 };
+}
