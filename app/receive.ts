@@ -57,7 +57,11 @@ function taskFor(event: string, delivery: string, payload: Envelope, { appId, se
  */
 export function receiver(probot: Probot, queue: Queue, settings: Settings) {
   return async (request: IncomingMessage): Promise<Outcome> => {
-    const { "x-github-event": event, "x-github-delivery": delivery, "x-hub-signature-256": signature } = request.headers;
+    const {
+      "x-github-event": event,
+      "x-github-delivery": delivery,
+      "x-hub-signature-256": signature,
+    } = request.headers;
     const body = await readBody(request);
     if (body === null) return "too-large";
     if (body === "" || typeof event !== "string" || typeof delivery !== "string") return "malformed";

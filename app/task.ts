@@ -24,11 +24,7 @@ export type Subject =
   | { kind: "sweep-repository" }
   | { kind: "sweep-pull"; number: number };
 
-export type Task = (
-  | (Subject & { repository: Repository })
-  | { kind: "sweep-installation" }
-  | { kind: "sweep-app" }
-) & {
+export type Task = ((Subject & { repository: Repository }) | { kind: "sweep-installation" } | { kind: "sweep-app" }) & {
   /** 0 for the App itself. */
   installation: number;
   asks?: Ask[];

@@ -138,6 +138,10 @@ export class RedisBackend implements Backend {
   async #retry(task: Task, { afterMs, tries, pause }: Again): Promise<void> {
     const delay = Math.ceil(afterMs);
     if (pause) await this.#redis.set(pauseKey(task), "", "PX", delay);
-    await this.#queue.add("retry", { ...task, tries }, { delay, deduplication: { id: `retry ${tries} ${keyOf(task)}` } });
+    await this.#queue.add(
+      "retry",
+      { ...task, tries },
+      { delay, deduplication: { id: `retry ${tries} ${keyOf(task)}` } },
+    );
   }
 }

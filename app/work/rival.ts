@@ -30,7 +30,15 @@ export async function standDown(pull: Pull, here: InRepository): Promise<boolean
   const { host } = here;
   const [name, { checks }] = await Promise.all([readCheckName(host, pull), host.readHead(pull.head)]);
   // It is no pull request's verdict, so it gets no buttons.
-  const check: Check = { name, commit: pull.head, state: "failure", title: TITLE, summary: SUMMARY, url: pull.url, pull: 0 };
+  const check: Check = {
+    name,
+    commit: pull.head,
+    state: "failure",
+    title: TITLE,
+    summary: SUMMARY,
+    url: pull.url,
+    pull: 0,
+  };
   await publish(host, check, checks, pull.identity);
   return true;
 }

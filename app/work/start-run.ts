@@ -42,7 +42,8 @@ function refusalFor(error: unknown, branch: string): Refusal | null {
 
 async function dispatch({ api, repo }: GitHub, ref: string, work: Work) {
   const inputs = { pr: labelOf(work), head: work.head, rules: work.rules, cycles: JSON.stringify(work.jobs) };
-  const send = (more: object) => api.rest.actions.createWorkflowDispatch({ ...repo, workflow_id: FILE, ref, inputs, ...more });
+  const send = (more: object) =>
+    api.rest.actions.createWorkflowDispatch({ ...repo, workflow_id: FILE, ref, inputs, ...more });
   try {
     return await send({ return_run_details: true }).catch((error: unknown) => {
       // An Enterprise host that predates the parameter.
@@ -84,6 +85,7 @@ export async function startRun(github: GitHub, work: Work): Promise<{ run: numbe
   const { data, now } = await graphql<Where>(github, query);
   const branch = data.repository.defaultBranchRef.name;
   const details = (await dispatch(github, branch, work)).data as { workflow_run_id?: number } | undefined;
-  const run = details?.workflow_run_id ?? (await findRun(github, work, { branch, login: data.viewer.login, since: now }));
+  const run =
+    details?.workflow_run_id ?? (await findRun(github, work, { branch, login: data.viewer.login, since: now }));
   return { run, attempt: 1 };
 }

@@ -1,3 +1,5 @@
+import { appDoor } from "./app-door.ts";
+
 /**
  * A door is how events reach the gate. Workflows run behind every door, so the Action's needs nothing more.
  *
@@ -18,4 +20,4 @@ export const actionDoor = {
   }),
 };
 
-export const doors = [actionDoor];
+export const doors = [actionDoor, appDoor];
