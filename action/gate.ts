@@ -2,6 +2,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { getInput, info, setOutput } from "@actions/core";
 import { SECOND } from "../src/duration.ts";
+import type { GitHub } from "../src/github/client.ts";
 import { githubHost } from "../src/github/github-host.ts";
 import type { Door, Host } from "../src/reconcile/host.ts";
 import type { MergeGroup } from "../src/reconcile/merge-group.ts";
@@ -74,6 +75,12 @@ async function gateGroup(host: Host, group: MergeGroup, door: Door): Promise<voi
   await writeJobSummary(check.summary);
 }
 
+async function gateLoops(github: GitHub, host: Host, door: Door): Promise<void> {
+  const { reconcileLoops } = await import("../src/loop/reconcile-loops.ts");
+  const work = await reconcileLoops(github, host, door);
+  if (work) outputWork(work);
+}
+
 export async function gate(mode: "plan" | "report"): Promise<void> {
   setOutput("cycles", "[]");
   const { name, payload } = readEvent();
@@ -84,5 +91,9 @@ export async function gate(mode: "plan" | "report"): Promise<void> {
 
   if (subject.kind === "pull") await gatePull(host, subject, door);
   else if (subject.kind === "group") await gateGroup(host, subject.group, door);
-  else if (subject.kind === "sweep" && mode === "plan") await sweep(github, host, subject.head);
+  else {
+    if (subject.kind === "sweep" && mode === "plan") await sweep(github, host, subject.head);
+    // Last, since nothing may fail once jobs are written down as started.
+    if (subject.kind === "issue" || subject.head === undefined) await gateLoops(github, host, door);
+  }
 }

@@ -7,7 +7,7 @@ export type Subject =
   /** With `head`, the number is only a hint, and holds if that is the pull request's head. */
   | { kind: "pull"; number: number; head?: string; rerun?: string }
   | { kind: "group"; group: MergeGroup }
-  | { kind: "issue"; number: number }
+  | { kind: "issue" }
   /** Every open pull request, or those on one commit. */
   | { kind: "sweep"; head?: string };
 
@@ -33,7 +33,8 @@ function woken({ name, event, display_title, head_sha, head_branch }: NonNullabl
 export function subjectOf(name: string, payload: Payload): Subject {
   const { pull_request, issue, merge_group, workflow_run } = payload;
   if (name === "pull_request_target" && pull_request) return { kind: "pull", number: pull_request.number };
-  if (name === "issue_comment" && issue) return { kind: issue.pull_request ? "pull" : "issue", number: issue.number };
+  if (name === "issue_comment" && issue)
+    return issue.pull_request ? { kind: "pull", number: issue.number } : { kind: "issue" };
   if (merge_group) return { kind: "group", group: { commit: merge_group.head_sha, ref: merge_group.head_ref } };
   if (workflow_run) return woken(workflow_run);
   if (name === "workflow_dispatch") return dispatched(payload);

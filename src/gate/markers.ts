@@ -1,7 +1,7 @@
 import type { Comment } from "./pull.ts";
 
 /** Each of our comments starts with hidden JSON that says what it is. */
-type Kind = "record" | "checklist" | "notice" | "press";
+type Kind = "record" | "checklist" | "notice" | "press" | "loop";
 
 const PREFIX = "<!-- verify-cycles:";
 

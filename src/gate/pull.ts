@@ -48,6 +48,8 @@ export interface CommitCheck {
   title: string;
   url: string;
   creator: string | null;
+  /** When it was written or started. */
+  at?: number;
   /** Of a check run. */
   id?: number;
   externalId?: string;

@@ -1,4 +1,5 @@
 import type { Cycle } from "../cycles/cycle.ts";
+import type { Head } from "./pull.ts";
 import type { Run } from "./record.ts";
 import type { State } from "./state.ts";
 import { code, plain } from "./text.ts";
@@ -42,8 +43,8 @@ export function runResult({ state, detail, url, output }: Run): Result {
 }
 
 /** Every check of that name must succeed: a passing namesake must not mask a failure. */
-function checkResult(name: string, { head }: State): Result {
-  const found = head.checks.filter((check) => check.name.toLowerCase() === name.toLowerCase());
+export function checkResult(name: string, { checks }: Head): Result {
+  const found = checks.filter((check) => check.name.toLowerCase() === name.toLowerCase());
   const worst = (["failure", "skipped", "waiting", "pending", "success"] as const)
     .map((state) => found.find((check) => check.state === state))
     .find((check) => check !== undefined);
@@ -71,7 +72,7 @@ export function commandResult(cycle: Cycle, state: State): Result | null {
     const action = "If nothing starts within a few minutes, comment `/verify`.";
     results.push(run ? runResult(run) : { state: "running", status: "has not started", action, waivable: false });
   }
-  if (cycle.check !== null) results.push(checkResult(cycle.check, state));
+  if (cycle.check !== null) results.push(checkResult(cycle.check, state.head));
   return (
     results.find(({ state }) => state === "failed") ??
     results.find(({ state }) => state === "running") ??

@@ -1,5 +1,6 @@
 import { type Comment, LABELS } from "../gate/pull.ts";
 import type { Write } from "../gate/writes.ts";
+import { LOOP_LABEL } from "../loop/loop.ts";
 import type { GitHub } from "./client.ts";
 import { unless } from "./errors.ts";
 import { graphql, quoted } from "./graphql.ts";
@@ -11,6 +12,7 @@ const LOOKS: Record<string, { color: string; description: string }> = {
   [LABELS.doing]: { color: "fbca04", description: "A draft, or commands are running or failed" },
   [LABELS.check]: { color: "1d76db", description: "Waits for a person" },
   [LABELS.done]: { color: "c2e0c6", description: "Verified" },
+  [LOOP_LABEL]: { color: "5319e7", description: "A loop cycle that fails or is due" },
 };
 
 async function post(

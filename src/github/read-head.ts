@@ -3,9 +3,17 @@ import { type Ask, allNodes, NO_PAGE, PAGE_INFO, type Page, quoted } from "./gra
 import { ACTOR, type ActorNode, toActor } from "./nodes.ts";
 
 type ContextNode =
-  | { context: string; state: string; description: string | null; targetUrl: string | null; creator: ActorNode }
+  | {
+      context: string;
+      state: string;
+      createdAt: string;
+      description: string | null;
+      targetUrl: string | null;
+      creator: ActorNode;
+    }
   | {
       databaseId: number;
+      startedAt: string | null;
       name: string;
       conclusion: string | null;
       title: string | null;
@@ -41,12 +49,23 @@ function toCheck(node: ContextNode): CommitCheck {
       title: description ?? "",
       url: targetUrl ?? "",
       creator: login,
+      at: Date.parse(node.createdAt),
     };
   }
   const { databaseId: id, name, conclusion, title, externalId, url, checkSuite } = node;
   const creator = checkSuite.app && `${checkSuite.app.slug}[bot]`;
   const state = STATES[conclusion ?? "PENDING"] ?? "failure";
-  return { kind: "check-run", id, name, state, title: title ?? "", externalId: externalId ?? "", url, creator };
+  return {
+    kind: "check-run",
+    id,
+    name,
+    state,
+    title: title ?? "",
+    externalId: externalId ?? "",
+    url,
+    creator,
+    at: Date.parse(node.startedAt ?? "") || 0,
+  };
 }
 
 /** Within one suite the newest run of a name decides. */
@@ -65,8 +84,8 @@ const onCommit = (commit: string, fields: string) => `object(oid: ${quoted(commi
 async function readChecks(ask: Ask, commit: string): Promise<CommitCheck[]> {
   const contexts = await allNodes<ContextNode>(null, async (paging) => {
     const fields = `statusCheckRollup { contexts(${paging}) { ${PAGE_INFO} nodes {
-      ... on StatusContext { context state description targetUrl creator ${ACTOR} }
-      ... on CheckRun { databaseId name conclusion title externalId url checkSuite { id app { slug } } } } } }`;
+      ... on StatusContext { context state createdAt description targetUrl creator ${ACTOR} }
+      ... on CheckRun { databaseId name startedAt conclusion title externalId url checkSuite { id app { slug } } } } } }`;
     const found = await ask<{ statusCheckRollup: { contexts: Page<ContextNode> } | null } | null>(
       onCommit(commit, fields),
     );

@@ -35,6 +35,10 @@ export const link = (text: string, url: string | undefined): string =>
 export const withoutMentions = (markdown: string): string =>
   markdown.replace(/(`+)[\s\S]*?\1|(?<![\w/])@(?=\w)/g, (match) => (match === "@" ? `@${BREAK}` : match));
 
+/** The only way in which we mention anyone. A bot's login does not pass. */
+export const mentions = (names: string[]): string =>
+  names.flatMap((name) => (/^[\w-]+(\/[\w.-]+)?$/.test(name) ? `@${name} ` : [])).join("");
+
 export const paragraphs = (...parts: (string | false | null | undefined)[]): string =>
   parts.filter(Boolean).join("\n\n");
 

@@ -189,6 +189,15 @@ function commitFields(repository, { oid, tree, parents, author, committer, messa
     committer: () => signer(committer),
     tree: () => objectNode(repository, objects.get(tree)),
     parents: () => parents.map((parent) => objectNode(repository, objects.get(parent))),
+    history: ({ path }) => changesTo(objects, oid, path).map((commit) => objectNode(repository, commit)),
     associatedPullRequests: guarded(repository, "pull_requests", (args) => pullNodes(pullsWith(repository, oid), args)),
   };
+}
+
+/** The commits that changed `path`, newest first. Like git, it follows the parent that a merge took the file from. */
+function changesTo(objects, oid, path) {
+  const commit = objects.get(oid);
+  if (!commit) return [];
+  const same = commit.parents.find((parent) => objects.at(parent, path)?.oid === objects.at(oid, path)?.oid);
+  return same ? changesTo(objects, same, path) : [commit, ...changesTo(objects, commit.parents[0], path)];
 }

@@ -1,0 +1,43 @@
+import { describeDuration } from "../duration.ts";
+import { code, listed, plain } from "../gate/text.ts";
+import { type LoopCycle, loopMarker } from "../loop/loop.ts";
+import type { IssueChange } from "../loop/plan-issue.ts";
+import { renderCycleText } from "./checklist.ts";
+import { fenced, link, mentions, paragraphs, prose } from "./markdown.ts";
+
+export function renderLoopIssue(
+  cycle: LoopCycle,
+  change: Exclude<IssueChange, { to: "closed" }>,
+  now: number,
+): { title: string; body: string } {
+  const { id, approvers } = cycle;
+  const title = plain(cycle.title, 150);
+  const about = change.to === "due" ? change.about : change.news.about;
+  const hidden = loopMarker({ id, manual: change.to === "due", since: now, about });
+  const text = paragraphs("---", renderCycleText({ text: cycle.text, path: cycle.file }));
+  const every = `It comes round every ${describeDuration(cycle.everyMs)}.`;
+
+  if (change.to === "due") {
+    const who = approvers.length > 0 ? listed(approvers.map(code), "or", 5) : "Anyone with write permission";
+    const action = `${mentions(approvers)}${prose(`${who} can go through it on the default branch, then comment \`/approve\`. ${every}`)}`;
+    return {
+      title: `${title} is due`,
+      body: paragraphs(`${hidden}\n### 👀 ${prose(`${title} is due`)}`, action, text),
+    };
+  }
+  const { status, url, output, action } = change.news.result;
+  const retry = cycle.run.length > 0 ? ", or comment `/verify` to run it now" : "";
+  return {
+    title: `${title} fails on the default branch`,
+    body: paragraphs(
+      `${hidden}\n### ❌ ${link(prose(`${title} ${status}`), url)}`,
+      prose(
+        `${(status === "never ran" && action) || "Fix it on the default branch."} This closes at its next pass${retry}. ${every}`,
+      ),
+      (cycle.when !== null || cycle.paths.length > 0) &&
+        prose("If a pull request broke it without running it, widen its `When:` or `Paths:`."),
+      output && fenced(output),
+      text,
+    ),
+  };
+}
