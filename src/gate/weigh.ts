@@ -51,7 +51,15 @@ function whyNot(request: Request, person: Person, state: State): string | null {
   return null;
 }
 
-function readRejection({ words, note }: Request): Pick<Decision, "text" | "from"> {
+/** A reason may well mention a commit, so only a first word that is one of this pull request's heads names it. */
+function takeHead(words: string, { record, pull }: State): { head?: string; rest: string } {
+  const [, sha, rest = ""] = /^([0-9a-f]{7,64})(?:\s+(.*))?$/.exec(words) ?? [];
+  const head = sha && [pull.head, ...record.shown.map(({ head }) => head)].find((head) => head.startsWith(sha));
+  return head ? { head, rest } : { rest: words };
+}
+
+function readRejection({ note, ...request }: Request, state: State): Pick<Decision, "text" | "from"> {
+  const words = takeHead(request.words, state).rest;
   const flag = new RegExp(`(?:^|\\s)(?:--|—)from[= ]+(${PHASES.join("|")})\\b`, "i").exec(words);
   const from = PHASES.find((phase) => phase === flag?.[1]?.toLowerCase()) ?? "plan";
   return { from, text: clip(`${words.replace(flag?.[0] ?? "", "").trim()}\n${note}`.trim(), 2000) };
@@ -59,12 +67,12 @@ function readRejection({ words, note }: Request): Pick<Decision, "text" | "from"
 
 function weighRejection(request: Request, state: State): Weight {
   const earlier = shownBefore(state, request.at);
-  const { commit } = request;
+  const commit = takeHead(request.words, state).head ?? request.commit;
   const seen = commit === undefined ? earlier.at(-1) : earlier.findLast(({ head }) => head === commit);
   // Where we cannot tell what was rejected, it is what is here now.
   const change = seen?.change ?? state.facts.fingerprint;
   const iteration = iterationOf({ ...state, facts: { ...state.facts, fingerprint: change } });
-  return { ...readRejection(request), change, iteration, ticks: ticksNow(state) };
+  return { ...readRejection(request, state), change, iteration, ticks: ticksNow(state) };
 }
 
 function weighWaiver(request: Request, state: State): Weight {
@@ -136,7 +144,8 @@ export function weighRequests(requests: Request[], people: Map<string, Person>, 
 }
 
 /** Follows what became of the comments behind earlier decisions. A rejection outlives its comment; a signature does not. */
-export function followEdits(requests: Request[], { record, pull }: State): PullRecord {
+export function followEdits(requests: Request[], state: State): PullRecord {
+  const { record, pull } = state;
   const current = new Map(requests.map((request) => [request.id, request]));
   const editedByOthers = new Set(
     pull.comments.filter(({ editor, author }) => editor !== null && editor !== author.login).map(({ id }) => id),
@@ -148,7 +157,7 @@ export function followEdits(requests: Request[], { record, pull }: State): PullR
     // We ask for a missing reason, and an edit is a natural way to give it.
     const givesReason =
       decision.kind === "reject" && !decision.text && request && !editedByOthers.has(decision.source.slice(1));
-    return givesReason ? { ...decision, ...readRejection(request) } : decision;
+    return givesReason ? { ...decision, ...readRejection(request, state) } : decision;
   });
   return { ...record, decisions };
 }
