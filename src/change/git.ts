@@ -54,7 +54,7 @@ export async function git(cwd: string, args: string[], options?: GitOptions): Pr
 }
 
 export const gitFailed = (stderr: string): UserError =>
-  new UserError(`git failed: ${stderr || "it gave no reason"}\n`, "Fix that and try again.");
+  new UserError(`git failed (${stderr.replaceAll("\n", "; ") || "it gave no reason"}).`, "Fix that and try again.");
 
 function cannotStart(cwd: string, error: Error): UserError {
   if (!existsSync(cwd)) return new UserError(`The folder ${cwd} does not exist.`, "Name a folder in a git repository.");
