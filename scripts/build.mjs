@@ -6,14 +6,16 @@ import { licenceNotices } from "./licence-notices.mjs";
 
 process.chdir(join(import.meta.dirname, ".."));
 
-/** @actions/core imports undici for a call that we never make. Our own on-demand import, for proxies, is kept. */
+/**
+ * @actions/core imports undici for a call that we never make. That import is left out, not merely unused: it would
+ * still load the chunk that our own on-demand import, for proxies, keeps.
+ */
 const dropUnusedUndici = {
   name: "drop-unused-undici",
   setup(bundler) {
-    bundler.onResolve({ filter: /^(undici|tunnel)$/ }, async ({ path, kind, importer, resolveDir }) => {
-      if (!/@actions[\\/]http-client/.test(importer)) return undefined;
-      return { ...(await bundler.resolve(path, { kind, resolveDir })), sideEffects: false };
-    });
+    bundler.onResolve({ filter: /^(undici|tunnel)$/ }, ({ importer }) =>
+      /@actions[\\/]http-client/.test(importer) ? { external: true, sideEffects: false } : undefined,
+    );
   },
 };
 
