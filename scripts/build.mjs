@@ -6,16 +6,22 @@ import { licenceNotices } from "./licence-notices.mjs";
 
 process.chdir(join(import.meta.dirname, ".."));
 
-/**
- * @actions/core imports undici for a call that we never make. That import is left out, not merely unused: it would
- * still load the chunk that our own on-demand import, for proxies, keeps.
- */
-const dropUnusedUndici = {
-  name: "drop-unused-undici",
+/** undici is large, and only needed behind a proxy. */
+const undiciOnDemand = {
+  name: "undici-on-demand",
   setup(bundler) {
+    // @actions/core imports it for a call that we never make. Even unused, that would load its chunk at every start.
     bundler.onResolve({ filter: /^(undici|tunnel)$/ }, ({ importer }) =>
       /@actions[\\/]http-client/.test(importer) ? { external: true, sideEffects: false } : undefined,
     );
+    // The chunk of a CommonJS package has only a default export, so we name the ones that src/github/client.ts takes.
+    bundler.onResolve({ filter: /^undici$/ }, ({ path, kind, importer }) =>
+      kind === "dynamic-import" && !importer.includes("node_modules") ? { path, namespace: "named" } : undefined,
+    );
+    bundler.onLoad({ filter: /^undici$/, namespace: "named" }, () => ({
+      contents: 'export { EnvHttpProxyAgent, setGlobalDispatcher } from "undici";',
+      resolveDir: process.cwd(),
+    }));
   },
 };
 
@@ -31,7 +37,7 @@ const COMMON = {
 };
 
 /** What is imported on demand becomes a chunk of its own, which costs nothing until then. */
-const IN_CHUNKS = { ...COMMON, splitting: true, format: "esm", metafile: true, plugins: [dropUnusedUndici] };
+const IN_CHUNKS = { ...COMMON, splitting: true, format: "esm", metafile: true, plugins: [undiciOnDemand] };
 
 function describeBundle(outdir, type, metafile) {
   writeFileSync(`${outdir}/package.json`, `{ "type": "${type}" }\n`);
