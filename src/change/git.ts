@@ -42,15 +42,11 @@ export function tryGit(cwd: string, args: string[], { input, env, onData }: GitO
   });
 }
 
-export async function gitBytes(cwd: string, args: string[], options?: GitOptions): Promise<Buffer> {
-  const { ok, stdout, stderr } = await tryGit(cwd, args, options);
-  if (!ok) throw gitFailed(stderr);
-  return stdout;
-}
-
 /** Git's output without its last line end. A failure is a UserError. */
 export async function git(cwd: string, args: string[], options?: GitOptions): Promise<string> {
-  return (await gitBytes(cwd, args, options)).toString().replace(/\n$/, "");
+  const { ok, stdout, stderr } = await tryGit(cwd, args, options);
+  if (!ok) throw gitFailed(stderr);
+  return stdout.toString().replace(/\n$/, "");
 }
 
 export const gitFailed = (stderr: string): UserError =>
