@@ -2,12 +2,10 @@ import { findRoot } from "../change/git.ts";
 import { diskTree } from "../change/local-trees.ts";
 import { loadConfig } from "../config/load-config.ts";
 import { describeProblem, UserError } from "../problem.ts";
-import { commandKey } from "./artifacts/values.ts";
 import { checkFlow, type Judgement } from "./check-flow.ts";
-import type { Run } from "./current-run.ts";
-import type { OwnResults } from "./gates/verification-gate.ts";
 import { type FlowReport, mustRestart, toReport } from "./outcome.ts";
-import { loadState, readContent, sameContent } from "./run-state.ts";
+import { ownResults } from "./own-results.ts";
+import { loadState } from "./run-state.ts";
 import type { FlowSettings } from "./settings.ts";
 
 export interface Workspace {
@@ -21,13 +19,6 @@ export async function openWorkspace(cwd: string): Promise<Workspace> {
   if (problems.length > 0)
     throw new UserError(problems.map(describeProblem).join("\n"), "Fix the config and try again.");
   return { root, settings: config.flow };
-}
-
-/** A result counts only for the content that it was got on. */
-async function ownResults(root: string, run: Run | null): Promise<OwnResults> {
-  const state = run && loadState(root, run.id);
-  const fresh = state?.results && sameContent(state.checked, await readContent(root, state.base)) ? state.results : [];
-  return new Map(fresh.map(({ command, passed }) => [commandKey(command), passed]));
 }
 
 /** The artifacts on disk, weighed against what we have seen for ourselves. `flow run` names the run that it drives. */

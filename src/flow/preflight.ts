@@ -25,9 +25,9 @@ export async function checkTree(root: string): Promise<FlowReport | null> {
   ]);
   if (head === null) return refuse("This repository has no commit to compare the work with. Make a first commit.");
   if (branch !== null && !["main", "master", remoteDefault?.replace("origin/", "")].includes(branch)) return null;
-  const [dirty] = await readContent(root, head);
+  const [dirty] = Object.keys(await readContent(root, head));
   const message = `This is not committed, and ${branch ?? "a detached HEAD"} is not a dedicated branch.`;
-  return dirty ? refuse(`${message} Commit or stash it, or run: git switch -c NAME`, dirty[0]) : null;
+  return dirty ? refuse(`${message} Commit or stash it, or run: git switch -c NAME`, dirty) : null;
 }
 
 /**
@@ -40,7 +40,7 @@ export async function beginState({ root, settings }: Workspace): Promise<RunStat
     if (error instanceof UserError) return readGitChange(root, { base: "HEAD" });
     throw error;
   });
-  return newState(mergeBase, settings.enforce ? [] : await readContent(root, mergeBase));
+  return newState(mergeBase, settings.enforce ? {} : await readContent(root, mergeBase));
 }
 
 /** For a run that began elsewhere, or without us. Nothing on the branch is known to have been reviewed. */

@@ -1,13 +1,13 @@
+import { editedBetween, listContents } from "../agents/receipt-file.ts";
 import { readGitChange } from "../change/git-change.ts";
-import { digest } from "../digest.ts";
 import { readState, STATE_FOLDER, writeState } from "../local/state.ts";
 import { type Problem, UserError } from "../problem.ts";
 import { isArtifact } from "./layout.ts";
 import type { Phase } from "./outcome.ts";
 import type { Boundary } from "./settings.ts";
 
-/** Each path that differs from the run's base commit, artifacts aside, with what it holds now. Sorted by path. */
-export type Content = [path: string, version: string][];
+/** Each path that differs from the run's base commit, artifacts aside, with what it holds now. */
+export type Content = Record<string, string>;
 
 export interface CheckResult {
   command: string;
@@ -56,23 +56,17 @@ const stateName = (run: string) => `flow/runs/${run}.json`;
 export function loadState(root: string, run: string): RunState | null {
   const state = readState(root, stateName(run)) as RunState | null | undefined;
   if (!state) return null;
-  if (state.version === 1 && Array.isArray(state.origin) && Array.isArray(state.checked)) return state;
+  if (state.version === 1 && state.origin instanceof Object && state.checked instanceof Object) return state;
   const cause = `${STATE_FOLDER}/${stateName(run)} is damaged, or a newer verify-cycles wrote it.`;
   throw new UserError(cause, "Upgrade, or delete it: the run then goes on from its artifacts.");
 }
 
 export const saveState = (root: string, run: string, state: RunState): void => writeState(root, stateName(run), state);
 
-export async function readContent(root: string, base: string): Promise<Content> {
-  const { files } = await readGitChange(root, { base });
-  const versions = new Map(files.flatMap(({ oldPath }) => (oldPath === undefined ? [] : [[oldPath, "deleted"]])));
-  for (const { path, after } of files) versions.set(path, after ? `${after.mode} ${after.blob}` : "deleted");
-  return [...versions].filter(([path]) => !isArtifact(path)).sort(([a], [b]) => (a < b ? -1 : 1));
-}
+export const withoutArtifacts = (content: Content): Content =>
+  Object.fromEntries(Object.entries(content).filter(([path]) => !isArtifact(path)));
 
-export const sameContent = (a: Content, b: Content): boolean => digest(a) === digest(b);
+export const readContent = async (root: string, base: string): Promise<Content> =>
+  withoutArtifacts(listContents((await readGitChange(root, { base })).files));
 
-export function changedBetween(before: Content, after: Content): string[] {
-  const [then, now] = [new Map(before), new Map(after)];
-  return [...new Set([...then.keys(), ...now.keys()])].filter((path) => then.get(path) !== now.get(path)).sort();
-}
+export const sameContent = (a: Content, b: Content): boolean => editedBetween(a, b).length === 0;

@@ -1,8 +1,9 @@
+import { editedBetween } from "../../agents/receipt-file.ts";
 import type { Assignment } from "../assignment.ts";
 import type { Judgement } from "../check-flow.ts";
 import { unreviewed } from "../gates/implementation-gate.ts";
 import { roundFile } from "../layout.ts";
-import { changedBetween, readContent, sameContent } from "../run-state.ts";
+import { readContent, sameContent } from "../run-state.ts";
 import { type Driver, remember } from "./driver.ts";
 import { checkRound, runChecks } from "./required-checks.ts";
 
@@ -23,7 +24,7 @@ export async function gatherEvidence(driver: Driver, judgement: Judgement, due: 
 
   // A change since the last checks is the critic's or the reporter's doing, unless later steps were taken by hand.
   const byHand = judgement.steps.slice(judgement.steps.findIndex(({ step }) => step.id === state.step?.id) + 1);
-  const problems = unreviewed(changedBetween(state.checked, content), byHand);
+  const problems = unreviewed(editedBetween(state.checked, content), byHand);
   if (problems.length > 0) {
     remember(driver, { violation: { phase: "verification", from: "implementation", problems } });
     return true;

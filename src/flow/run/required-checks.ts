@@ -1,3 +1,4 @@
+import { editedBetween } from "../../agents/receipt-file.ts";
 import { matchPaths } from "../../cycles/globs.ts";
 import { describeDuration } from "../../duration.ts";
 import { openProject } from "../../local/project.ts";
@@ -7,7 +8,7 @@ import { runCommand } from "../../run/run-command.ts";
 import { writeArtifact } from "../artifact-files.ts";
 import type { Step } from "../artifacts/plan-steps.ts";
 import { asCode } from "../artifacts/values.ts";
-import { type CheckResult, changedBetween, readContent } from "../run-state.ts";
+import { type CheckResult, readContent } from "../run-state.ts";
 import { bullets, quote } from "../templates.ts";
 import { type Driver, remember } from "./driver.ts";
 
@@ -57,7 +58,7 @@ export async function checkRound(driver: Driver, step: Step, file: string): Prom
   const { state, root } = driver;
   const content = await readContent(root, state.base);
   const before = state.step?.id === step.id ? state.step.before : state.checked;
-  const changed = changedBetween(before, content);
+  const changed = editedBetween(before, content);
   const inScope = matchPaths(step.scope);
   const paths = (names: string[]) => bullets(names.map((name) => asCode(safeLine(name))));
   const record = `# CHECKS_RESULT

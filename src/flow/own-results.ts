@@ -1,0 +1,41 @@
+import { readReceipt } from "../agents/receipt-file.ts";
+import { diskTree } from "../change/local-trees.ts";
+import { UserError } from "../problem.ts";
+import { commandKey } from "./artifacts/values.ts";
+import type { Run } from "./current-run.ts";
+import type { OwnResults } from "./gates/verification-gate.ts";
+import { type Content, loadState, readContent, sameContent, withoutArtifacts } from "./run-state.ts";
+
+type Result = [command: string, passed: boolean];
+
+/** Whether the work is still as it was. A base that git no longer has leaves that unknown. */
+async function isCurrent(root: string, base: string, content: Content): Promise<boolean> {
+  try {
+    return sameContent(content, await readContent(root, base));
+  } catch (error) {
+    if (error instanceof UserError) return false;
+    throw error;
+  }
+}
+
+async function fromFlowRun(root: string, run: Run | null): Promise<Result[] | null> {
+  const state = run && loadState(root, run.id);
+  if (!state?.results || !(await isCurrent(root, state.base, state.checked))) return null;
+  return state.results.map(({ command, passed }) => [commandKey(command), passed]);
+}
+
+async function fromReceipt(root: string): Promise<Result[]> {
+  const receipt = readReceipt(root);
+  if (!receipt || !(await isCurrent(root, receipt.mergeBase, withoutArtifacts(receipt.files)))) return [];
+  const { loadCycles } = await import("../cycles/load-cycles.ts");
+  const { cycles } = await loadCycles(diskTree(root));
+  const commandsThat = (outcome: "passed" | "failed") =>
+    cycles
+      .filter(({ id }) => receipt.cycles.some((entry) => entry.id === id && entry.outcome === outcome))
+      .flatMap(({ run }) => run.map((command): Result => [commandKey(command), outcome === "passed"]));
+  return [...commandsThat("passed"), ...commandsThat("failed")];
+}
+
+/** What `flow run`, or failing that `run`, found on this content. Writing an artifact does not outdate it. */
+export const ownResults = async (root: string, run: Run | null): Promise<OwnResults> =>
+  new Map((await fromFlowRun(root, run)) ?? (await fromReceipt(root)));
