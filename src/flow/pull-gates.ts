@@ -1,7 +1,7 @@
 import type { Tree } from "../change/tree.ts";
 import type { Problem } from "../problem.ts";
 import { checkFlow } from "./check-flow.ts";
-import { ROOT_ARTIFACTS } from "./layout.ts";
+import { isArtifact } from "./layout.ts";
 import { noLaterThan, PHASES, type Phase } from "./outcome.ts";
 import type { Boundary, FlowSettings } from "./settings.ts";
 
@@ -16,7 +16,7 @@ export interface FlowGate {
   claims: string[];
 }
 
-/** The tree without what it inherits from the base. It remembers the root artifacts that it hid. */
+/** The tree without what it inherits from the base. It remembers the artifacts that it hid. */
 function changedOnly(tree: Tree, changed: string[], inherited: Set<string>): Tree {
   const visible = new Set([""]);
   for (const path of changed) {
@@ -27,7 +27,7 @@ function changedOnly(tree: Tree, changed: string[], inherited: Set<string>): Tre
       const entries = visible.has(folder) ? await tree.list(folder) : [];
       return entries.filter(({ name }) => {
         const path = folder === "" ? name : `${folder}/${name}`;
-        if (!visible.has(path) && ROOT_ARTIFACTS.includes(path)) inherited.add(path);
+        if (!visible.has(path) && isArtifact(path)) inherited.add(path);
         return visible.has(path);
       });
     },

@@ -34,7 +34,7 @@ function freshId(root: string): string {
 /** Naming the run comes last, so that a crash leaves the earlier run current. */
 export function recordRun(root: string, run: Run, state: RunState): Run {
   saveState(root, run.id, state);
-  logEntry(root, run.id, "Transition: preflight -> task", run.request);
+  logEntry(root, run.id, "Transition: preflight -> task");
   writeArtifact(root, RUN_FILE, serializeRun(run));
   return run;
 }
@@ -67,6 +67,7 @@ export async function startRun(
 
   const state = await beginState(workspace);
   const run = newRun(root, request.trim(), options.runId);
+  logEntry(root, run.id, "Started", run.request);
   if (unfinished) logEntry(root, current.id, `Replaced by ${run.id}`);
   const kept = artifacts.size > 0 ? referencesFolder(run.id) : undefined;
   keepAsReferences(root, run.id, [TASK, PLAN, STEP, REPORT, LOOSE_ROUNDS]);

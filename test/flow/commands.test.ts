@@ -12,6 +12,8 @@ const read = (repo, path) => readFileSync(join(repo.dir, path), "utf8");
 test("the example passes every gate, and its quality gate really passes", async () => {
   const repo = createRepo();
   cpSync(join(project, "examples/flow"), repo.dir, { recursive: true });
+  repo.commit();
+  repo.git("branch", "-f", "main");
   const { code, stdout } = await repo.cli(["flow", "check"]);
   expect([code, stdout.trim().split("\n").at(-1)]).toEqual([0, "SUCCESS"]);
   expect(await flow(repo, "run")).toMatchObject({ outcome: "SUCCESS", warnings: [] });

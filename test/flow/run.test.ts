@@ -127,8 +127,12 @@ test("a plan is refined three times with the gate's problems, and then the run i
 
 test("a planner that cannot tell what is wanted sends the run back to the task", async () => {
   const text = plan([]).replace("Add the greeting modules", "(to be confirmed: which greeting?)");
-  const repo = await scriptedRun({ "PLAN.md": [{ text }] }, { planned: false });
+  const repo = await scriptedRun({ "PLAN.md": [{ text }, {}] }, { planned: false });
   expect(await repo.run()).toMatchObject({ ...restartFrom("task"), phase: "plan" });
+
+  await repo.cli(["flow", "restart", "--from", "task", "The English one"]);
+  expect((await repo.run()).outcome).toBe("SUCCESS");
+  expect(repo.calls()[2]).toMatchObject({ name: "TASK.md", prompt: expect.stringContaining("> The English one") });
 });
 
 test("order: dependencies takes a step after those it depends on", async () => {

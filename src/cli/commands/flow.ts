@@ -1,4 +1,4 @@
-import { InvalidArgumentError, Option } from "commander";
+import { Option } from "commander";
 import { checkWorkingTree, openWorkspace, type Workspace } from "../../flow/check-working-tree.ts";
 import { describeReport } from "../../flow/describe-report.ts";
 import type { FlowReport } from "../../flow/outcome.ts";
@@ -30,11 +30,6 @@ async function showBegun(begun: Begun, flags: Flags): Promise<void> {
   console.log('Go on with "verify-cycles flow next", or have the agents do it with "verify-cycles flow run".');
 }
 
-function pullNumber(text: string): number {
-  if (!/^#?[1-9]\d*$/.test(text)) throw new InvalidArgumentError("Give the pull request's number.");
-  return Number(text.replace("#", ""));
-}
-
 const define: Define = (flow) => {
   const command = (usage: string, description: string) =>
     flow.command(usage).description(description).option("--json", "print one JSON object");
@@ -52,10 +47,13 @@ const define: Define = (flow) => {
   );
 
   command("next", "Say the next thing to do, for an agent or a person")
-    .option("--pr <number>", "the pull request whose rejection to follow (default: this branch's)", pullNumber)
-    .action(async (flags: Flags & { pr?: number }) => {
+    .option("--pr <number>", "the pull request whose rejection to follow (default: this branch's)")
+    .option("--offline", "do not ask GitHub about a rejection")
+    .action(async (flags: Flags & { pr?: string; offline?: boolean }) => {
       const { nextAction } = await import("../../flow/next.ts");
-      const next = await nextAction(process.cwd(), flags);
+      const pr =
+        flags.pr === undefined ? undefined : (await import("../../github/local-github.ts")).readPullNumber(flags.pr);
+      const next = await nextAction(process.cwd(), { ...flags, pr });
       console.log(flags.json ? JSON.stringify(next) : next.text);
     });
 

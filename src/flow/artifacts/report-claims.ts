@@ -8,7 +8,9 @@ export interface ReportClaim extends Claim {
   excepted: boolean;
 }
 
-const REASON = /\b(?:exception|reason|rationale|justification|mitigation|because)\b\W*(.*)/i;
+const REASON = /\b(?:exception|reason|rationale|justification|mitigation|because)\b[^\w(]*(.*)/i;
+/** Right after a failure mark, "Exception: …" is more likely what the command threw than an excuse. */
+const THROWN = /^\W*exception\b/i;
 
 const givesReason = (text: string): boolean => {
   const reason = REASON.exec(text)?.[1] ?? "";
@@ -48,7 +50,7 @@ export function readClaims(document: Block): ReportClaim[] {
     const result = following.find((next) => isField(next, "Result"));
     const words = result ? joinValues(valuesOf(result)) : rest;
     const reasons = following.filter((next) => isField(next, "Exception", "Reason", "Rationale", "Mitigation"));
-    const said = [words, ...reasons.map((reason) => `reason ${joinValues(valuesOf(reason))}`)];
+    const said = [words.replace(THROWN, ""), ...reasons.map((reason) => `reason ${joinValues(valuesOf(reason))}`)];
     return {
       command: commandKey(command),
       line: (result ?? block).line,

@@ -9,7 +9,8 @@ export interface Claim {
 }
 
 const NOTHING_WRONG = /\b(0|no|zero|without)( \w+){0,2}? (fail\w*|errors?|issues?|problems?|warnings?|violations?)\b/gi;
-const COUNTED_FAILURES = /\b[1-9]\d* (\w+ )?(failed|failing|failures?)\b|\bexit(ed)?( with)?( code| status)?:? [1-9]/i;
+const COUNTED_FAILURES =
+  /\b[1-9]\d* (\w+ )?(failed|failing|failures?)\b|\b0 (\w+ )?passed|\bexit(ed)?( with)?( code| status)?:? [1-9]/i;
 const FAILED =
   /❌|✗|✘|🔴|⚠|:x:|\b(fail(s|ed|ing|ures?)?|errors?|timed out|partial(ly)?|(not|n't|never) (\w+ )?(ok|pass\w*|succe\w+))\b/iu;
 const PASSED =
@@ -19,6 +20,7 @@ const NOT_RUN = /^\W*(not (run|measured|executed)|skipped|missing|to be confirme
 /** Reads `PASS`, `✅ 12 passed`, `0 errors`, `2 failed, 10 passed` or `(not run)`. */
 export function readResult(words: string): Claim["result"] {
   if (/(✅|\bpass)\W{0,3}[|/][^\p{L}]{0,12}(❌|fail\b)/iu.test(words)) return null;
+  if (/^\W*(should|will|would|expected to)\b/i.test(words)) return null;
   if (NOT_RUN.test(words)) return "not-run";
   if (COUNTED_FAILURES.test(words)) return "failed";
   const text = words.replace(/n't\b/g, " not").replace(NOTHING_WRONG, "ok");

@@ -51,7 +51,7 @@ function readCommands(evidence: Block | undefined): Claim[] {
   });
 }
 
-export function readWork({ file, text, problem }: Artifact): Work {
+export function readWork({ file, text }: Artifact): Work {
   const document = outline(text);
   const changes = findSection(document, "Changes");
   const evidence = findSection(document, "Validation");
@@ -74,7 +74,7 @@ export function readWork({ file, text, problem }: Artifact): Work {
   for (const claim of commands.filter(({ result }) => result === null)) {
     problems.push({ file, line: claim.line, message: unreadableResult(claim) });
   }
-  return { file, changed, commands, problems: problem ? [problem] : problems };
+  return { file, changed, commands, problems };
 }
 
 const JUDGED = /(?:\s-{1,2}\s|[:|→—–]|->|(?<=`) )[^\p{L}\p{N}]{0,12}(?:APPROVED?|ISSUES?)(?![./-]?[\p{L}\p{N}])/iu;
@@ -100,7 +100,7 @@ const CAUSE_WORDS: [Cause, RegExp][] = [
 
 export const causeIn = (text: string): Cause => CAUSE_WORDS.find(([, words]) => words.test(text))?.[0] ?? "blocker";
 
-export function readReview({ file, text, problem }: Artifact): Review {
+export function readReview({ file, text }: Artifact): Review {
   const document = outline(text);
   const part = (name: string) => findSection(document, name) ?? findField(document, name);
   const [heading, coverage] = [part("Verdict"), part("Change Review Coverage")];
@@ -128,6 +128,6 @@ export function readReview({ file, text, problem }: Artifact): Review {
     coverageLine: coverage?.line ?? 1,
     blockers,
     cause: causeIn(isStated(cause) ? cause : joinValues([...valuesOf(heading), ...valuesOf(part("Blockers"))])),
-    problems: problem ? [problem] : problems,
+    problems,
   };
 }

@@ -3,7 +3,7 @@
 /** A value without its emphasis, backticks, leading emoji and closing full stop. */
 export const bare = (text: string): string =>
   text
-    .replace(/[*`]/g, "")
+    .replace(/[*`]|^:[a-z_]+: /g, "")
     .replace(/^[^\p{L}\p{N}(<{]+/u, "")
     .trim()
     .replace(/_{0,3}\.?$/, "");

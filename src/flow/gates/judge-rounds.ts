@@ -76,7 +76,7 @@ function judgeRound(
     cause: review.verdict === "HARD_FAIL" ? review.cause : "blocker",
     accepted: good && failing.length === 0,
     open: failing.length + review.blockers.length + uncovered.length,
-    problems: [...(round.checks?.problem ? [round.checks.problem] : []), ...uncovered, ...refusal, ...failing],
+    problems: [...uncovered, ...refusal, ...failing],
     review,
   };
 }
@@ -92,6 +92,8 @@ function roundsWithoutProgress({ rounds, folder }: StepEvidence, settings: FlowS
 /** Where a step stands by its rounds alone. `flow check` and `flow run` both go by this. */
 export function judgeRounds(evidence: StepEvidence, settings: FlowSettings, warnings: string[]): Standing {
   const { step, folder, rounds } = evidence;
+  const unread = rounds.flatMap(({ service, checks, critic }) => [service, checks, critic]).find((one) => one?.problem);
+  if (unread?.problem) return { failure: blocked([unread.problem]), turn: null, verdict: null };
   const last = rounds.at(-1) ?? { number: 1 };
   const judged = judgeRound(last, folder, settings);
   if ("role" in judged) return { failure: unfinished(judged.problems), turn: judged, verdict: null };
@@ -99,7 +101,7 @@ export function judgeRounds(evidence: StepEvidence, settings: FlowSettings, warn
   const { verdict, review, problems } = judged;
   const at = (message: string): Problem => ({ file: review.file, line: review.line, message });
   const end = (failure: Failure | null) => ({ failure, turn: null, verdict });
-  if (judged.accepted && !last.checks?.problem) {
+  if (judged.accepted) {
     if (verdict === "SOFT_FAIL") warnings.push(describeProblem(at(`${step.id} was accepted on a SOFT_FAIL.`)));
     else if (review.blockers.length > 0)
       warnings.push(describeProblem(at(`${step.id} has a PASS, yet lists blockers.`)));

@@ -7,6 +7,7 @@ import { isStated, isUnknown } from "../artifacts/values.ts";
 import { PLAN } from "../layout.ts";
 import { type Failure, mustRestart, unfinished } from "../outcome.ts";
 import type { FlowSettings } from "../settings.ts";
+import { REVISE } from "../templates.ts";
 import { isObservable, isOpinion } from "./observable.ts";
 import { orderSteps } from "./order-steps.ts";
 
@@ -77,7 +78,8 @@ export function planGate(
   if (!plan) return fail(unfinished([at(1, 'PLAN.md is missing. Write it; "verify-cycles flow next" shows how.')]));
   if (plan.problem) return fail(mustRestart("flawed-plan", [plan.problem]));
   const document = outline(plan.text);
-  const unclear = unclearIntent(document);
+  // A plan that awaits revising still holds the question that caused the restart.
+  const unclear = plan.text.includes(REVISE) ? null : unclearIntent(document);
   if (unclear) return fail(unclear);
   const unfilled = placeholders(PLAN, document);
   if (unfilled.length > 0) return fail(unfinished(unfilled));

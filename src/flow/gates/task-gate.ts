@@ -8,7 +8,7 @@ import { blocked, type Failure, unfinished } from "../outcome.ts";
 import { isObservable } from "./observable.ts";
 
 const SECTIONS = ["Task", "Expected Outcome", "Constraints", "Context"];
-const NON_GOAL_LABEL = /^\W*(non[- ]?goals?|out[- ]of[- ]scope)\W*/i;
+const NON_GOAL_LABEL = /^\W*(non[- ]?goals?|out[- ]of[- ]scope)[^\w(]*/i;
 const NON_GOAL =
   /\b((do|does|must|should|shall|will|may) not|(do|must|wo|should)n['’]t|never|avoid|not in scope|out[- ]of[- ]scope|non[- ]?goal|unchanged|untouched)\b|^\W*no\s+\w/i;
 

@@ -8,7 +8,6 @@ import type { Driver } from "./driver.ts";
 import { beginTurn, endTurn } from "./guard-artifacts.ts";
 
 const MAX_ANSWER = 1024 * 1024;
-const TITLE = /^# +(TASK|PLAN|SERVICE_RESULT|CRITIC_RESULT|REPORT)\b/gim;
 
 function environment({ run }: Driver, assignment: Assignment): NodeJS.ProcessEnv {
   const turn = "round" in assignment ? assignment : null;
@@ -29,8 +28,9 @@ function environment({ run }: Driver, assignment: Assignment): NodeJS.ProcessEnv
 }
 
 /** An agent that may not write files can print its artifact, with words or a fence around it. */
-function printedArtifact(stdout: string): string | null {
-  const start = [...stdout.matchAll(TITLE)].at(-1)?.index;
+function printedArtifact(stdout: string, { role, output }: Assignment): string | null {
+  const title = role === "implementer" ? "SERVICE_RESULT" : role === "critic" ? "CRITIC_RESULT" : output.slice(0, -3);
+  const start = [...stdout.matchAll(new RegExp(`^# +${title}\\b`, "gim"))].at(-1)?.index;
   if (start === undefined) return null;
   const text = stdout.slice(start);
   const fence = /(?:^|\n)(`{3,})\w*\s*$/.exec(stdout.slice(Math.max(0, start - 100), start))?.[1];
@@ -66,7 +66,7 @@ export async function callAgent(driver: Driver, assignment: Assignment, prompt: 
       return driver.onOutput?.(text, stream);
     },
   });
-  const printed = printedArtifact(stdout);
+  const printed = printedArtifact(stdout, assignment);
   if (printed && readArtifact(root, output) === driver.state.pending?.before) writeArtifact(root, output, printed);
   endTurn(driver, { finished: result.code === 0 });
   return result.code === 0 ? null : blocker(whyFailed(result, role, settings.timeout));

@@ -1,0 +1,34 @@
+import { tryGit } from "../change/git.ts";
+import { GitHubError } from "../github/errors.ts";
+import { messageOf, UserError } from "../problem.ts";
+import type { Boundary } from "./settings.ts";
+
+export interface Rejection {
+  by: string;
+  reason: string;
+  from: Boundary;
+  at: number;
+}
+
+/**
+ * The rejection that stands on a pull request: the one named, or else this branch's. Unless one is named, having no
+ * remote, token or pull request is ordinary, and an unreachable GitHub is only a warning.
+ */
+export async function findRejection(
+  root: string,
+  pr: number | undefined,
+  warnings: string[],
+): Promise<Rejection | null> {
+  const named = pr !== undefined || process.env.GH_REPO || process.env.GITHUB_REPOSITORY;
+  if (!named && (await tryGit(root, ["remote"])).stdout.length === 0) return null;
+  try {
+    const { inspectPull } = await import("../github/inspect.ts");
+    return (await inspectPull(root, pr)).assessment.verdict.rejection;
+  } catch (error) {
+    if (pr !== undefined) throw error;
+    if (error instanceof GitHubError || !(error instanceof UserError)) {
+      warnings.push(`Could not ask GitHub whether the pull request was rejected. ${messageOf(error)}`);
+    }
+    return null;
+  }
+}
