@@ -8,7 +8,7 @@ import { form, instructions, QUOTES_ARE_DATA, quoted } from "./instructions.ts";
 import { logEntry, logTransitions } from "./journal.ts";
 import { RUN_FILE, STEP, TASK } from "./layout.ts";
 import type { FlowReport } from "./outcome.ts";
-import { findRejection, type Rejection } from "./rejection.ts";
+import { findRejection, isAnswered, type Rejection } from "./rejection.ts";
 import { isLocked } from "./run-lock.ts";
 import { stepTracker } from "./templates.ts";
 
@@ -82,9 +82,8 @@ export async function nextAction(cwd: string, options: { pr?: number; offline?: 
   }
 
   const rejection = options.offline ? null : await findRejection(root, options.pr, report.warnings);
-  // A rejection stands on GitHub until the next push, but a run that began after it is the answer to it.
-  const answered = rejection && run?.started && Date.parse(run.started) > rejection.at;
-  if (rejection && !answered && (run || artifacts.has(TASK))) return followRejection(rejection, report);
+  const begun = run !== null || artifacts.has(TASK);
+  if (rejection && begun && !isAnswered(root, rejection, run)) return followRejection(rejection, report);
 
   const advice = advise(judgement, workspace);
   const remarks = [

@@ -1,6 +1,8 @@
 import { tryGit } from "../change/git.ts";
 import { GitHubError } from "../github/errors.ts";
+import { readState, writeState } from "../local/state.ts";
 import { messageOf, UserError } from "../problem.ts";
+import type { Run } from "./current-run.ts";
 import type { Boundary } from "./settings.ts";
 
 export interface Rejection {
@@ -31,4 +33,19 @@ export async function findRejection(
     }
     return null;
   }
+}
+
+const SEEN = "flow/rejection.json";
+
+/**
+ * A rejection stands on GitHub until the next push, but a run that began after it is the answer to it. This machine's
+ * clock may be behind GitHub's, so we also note which run it was first seen on.
+ */
+export function isAnswered(root: string, { at }: Rejection, run: Run | null): boolean {
+  if (run?.started && Date.parse(run.started) > at) return true;
+  const current = { version: 1, at, run: run?.id ?? null };
+  const seen = readState(root, SEEN) as Partial<typeof current> | null | undefined;
+  if (seen?.at === at) return seen.run !== current.run;
+  writeState(root, SEEN, current);
+  return false;
 }

@@ -32,6 +32,7 @@ const FLAWS = {
     [TASK, WHOLE, null, "TASK.md is missing"],
     [TASK, WHOLE, "x".repeat(300_000), "larger than 256 KiB"],
     [TASK, WHOLE, "PK\u0003\u0004\0\0\0", "not text"],
+    [TASK, WHOLE, "```\n".repeat(6000), "too many code blocks"],
     ...["Task", "Expected Outcome", "Constraints", "Context"].map((name) => [
       TASK,
       without(name),

@@ -5,6 +5,8 @@ import type { Problem } from "../../problem.ts";
 const MAX_ARTIFACT_BYTES = 256 * 1024;
 const MAX_TOTAL_BYTES = 4 * 1024 * 1024;
 const MAX_ARTIFACTS = 2000;
+/** Fences and comments take the markdown parser far longer than any other text. */
+const MAX_FENCES = 5000;
 
 export interface Artifact {
   file: string;
@@ -22,7 +24,7 @@ export interface ArtifactReader {
 
 /** Reads within fixed bounds, since on a pull request the artifacts are anyone's. */
 export function artifactReader(tree: Tree): ArtifactReader {
-  const total = { bytes: 0, files: 0 };
+  const total = { bytes: 0, files: 0, fences: 0 };
 
   function refusal({ kind, size }: Entry): string | null {
     if (kind !== "file") return `This is a ${kind}, not a file. Put the artifact itself here.`;
@@ -40,6 +42,9 @@ export function artifactReader(tree: Tree): ArtifactReader {
     const bytes = await tree.read(file);
     if (!bytes) return unreadable("This could not be read. Check that it is a readable file.");
     const text = decodeText(bytes);
+    total.fences += text.match(/```|~~~|<!--|-->/g)?.length ?? 0;
+    if (total.fences > MAX_FENCES)
+      return unreadable("The run's artifacts have too many code blocks. Keep logs elsewhere.");
     return text.includes("\0") ? unreadable("This is not text. Save it as UTF-8.") : { file, text, problem: null };
   }
 

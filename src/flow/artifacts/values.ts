@@ -22,7 +22,7 @@ export const isStated = (text: string): boolean => !isNone(text) && !isUnknown(t
 /** What a template leaves to fill in. An autolink has the same brackets. */
 export const isPlaceholder = (text: string): boolean =>
   /^(\.\.\.|…)$/.test(text.trim()) ||
-  /^`?(<(?!https?:|\/|(details|summary|br|hr|img)\b)[^<>]+>|\{[^{}]+\|[^{}]+\})`?$/.test(text.trim());
+  /^`?(<(?!https?:|\/|(details|summary|br|hr|img)\b)[^<>]+>|\{[^{}|]+\|[^{}]+\})`?$/.test(text.trim());
 
 /**
  * The one choice that a value names, as in `**PASS**` or `✅ Done (all steps)`.
