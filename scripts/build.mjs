@@ -68,7 +68,22 @@ async function bundleCommand() {
     format: "cjs",
     define: { ENTRIES: JSON.stringify({ main: main.chunk, select: select.chunk }) },
   });
-  describeBundle("dist/cli", "commonjs", main.metafile);
+  describeBundle("dist/cli", "commonjs", { outputs: { ...main.metafile.outputs, ...(await bundlePage()).outputs } });
+}
+
+/** The board's page, which `board --web` serves from beside the command. */
+async function bundlePage() {
+  const { metafile } = await build({
+    ...COMMON,
+    entryPoints: ["main.tsx", "index.html", "icon.svg"].map((file) => `src/board/page/${file}`),
+    outdir: "dist/cli/board",
+    platform: "browser",
+    target: "es2023",
+    format: "esm",
+    loader: { ".html": "copy", ".svg": "copy" },
+    metafile: true,
+  });
+  return metafile;
 }
 
 /** The launcher loads CommonJS. esbuild splits only ES modules, so that is a second step. */

@@ -1,9 +1,11 @@
 // One pull request's way to green, through the built Action. GitHub, its runners and the model are stand-ins.
+// With --board, it opens the board on a busier repository instead.
 import { join } from "node:path";
 import { styleText } from "node:util";
 import { project } from "../test/world/project.ts";
 import { brokenPage, CYCLES, createShop, page, shop, style } from "../test/world/shop.ts";
 import { startWorld } from "../test/world/world.ts";
+import { showBoard } from "./demo/board.mjs";
 import { printBox, printPage } from "./demo/print.mjs";
 
 const say = (text) => console.log(`\n${text}`);
@@ -12,7 +14,7 @@ const chapter = (title) => say(styleText(["bold", "cyan"], `\n${++chapters}. ${t
 
 const world = await startWorld();
 try {
-  await tell();
+  await (process.argv.includes("--board") ? showBoard(world) : tell());
 } finally {
   await world.stop();
 }
@@ -67,6 +69,6 @@ async function tell() {
   say(
     `That took ${world.jobs().length} jobs, ${github.requests.length} requests to GitHub and ${model.requests.length} to the model.`,
   );
-  say("Next, try it in a repository of your own:\n");
+  say("`npm run demo -- --board` opens the board. Or try it in a repository of your own:\n");
   for (const command of ["init", "run"]) console.log(`  node ${join(project, "dist/cli/main.js")} ${command}`);
 }

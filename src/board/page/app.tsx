@@ -1,0 +1,95 @@
+import { useEffect, useState } from "preact/hooks";
+import { type Card, cardsOf, type Decision, type Seen } from "../board.ts";
+import { type Actions, ActionsContext, seen } from "./actions.ts";
+import { ChartsView } from "./charts-view.tsx";
+import { Columns } from "./columns.tsx";
+import { Drawer } from "./drawer.tsx";
+import { lookOf, Note, Warning } from "./parts.tsx";
+import { RejectDialog } from "./reject-dialog.tsx";
+import { SelectionBar } from "./selection-bar.tsx";
+import { TopBar } from "./top-bar.tsx";
+import { useBoard } from "./use-board.ts";
+import { type Failure, isPending, useDecisions } from "./use-decisions.ts";
+import { useDrag } from "./use-drag.ts";
+import { useKeyboard } from "./use-keyboard.ts";
+
+const has = (cards: { number: number }[], { number }: Seen) => cards.some((card) => card.number === number);
+
+function ReadError({ error, onRetry }: { error: string; onRetry: () => void }) {
+  return (
+    <div class="banner" role="alert">
+      <Note look={lookOf("failed")} text={error} />
+      <button type="button" class="button" onClick={onRetry}>
+        Try again
+      </button>
+    </div>
+  );
+}
+
+export function App() {
+  const { send, answerOn } = useDecisions();
+  const { board, readAt, error, refresh } = useBoard((board) => cardsOf(board).map(answerOn).some(isPending));
+  const [filter, setFilter] = useState("");
+  const [picked, setPicked] = useState<Seen[]>([]);
+  const [failures, setFailures] = useState<Failure[]>([]);
+  const [opened, setOpened] = useState<Card | null>(null);
+  const [rejecting, setRejecting] = useState<Seen[] | null>(null);
+  const cards = board ? cardsOf(board) : [];
+  const selected = picked.filter((card) => has(cards, card));
+  useKeyboard();
+
+  const waiting = board?.columns.check.length;
+  useEffect(() => {
+    if (board) document.title = `${waiting ? `(${waiting}) ` : ""}${board.repository} · Verify Cycles`;
+  }, [waiting]);
+
+  /** What a batch could not post is left selected, ready for another try. */
+  async function decide(decision: Decision, chosen: Seen[]): Promise<Failure[]> {
+    setPicked((earlier) => earlier.filter((card) => !has(chosen, card)));
+    const failed = await send(decision, chosen);
+    const again = chosen.filter((card) => has(failed, card) && has(selected, card));
+    setPicked((earlier) => [...earlier.filter((card) => !has(again, card)), ...again]);
+    setFailures(failed);
+    return failed;
+  }
+
+  const approve = (chosen: Seen[], note = "") => void decide({ kind: "approve", note }, chosen);
+  const { drag, start } = useDrag({ approve, reject: setRejecting });
+  const actions: Actions = {
+    approve,
+    reject: setRejecting,
+    open: setOpened,
+    answerOn,
+    isSelected: (card) => has(selected, card),
+    isDecidable: (card) => card.waitsForApproval && !isPending(answerOn(card)),
+    toggle: (card) =>
+      setPicked((earlier) =>
+        has(earlier, card) ? earlier.filter(({ number }) => number !== card.number) : [...earlier, seen(card)],
+      ),
+    startDrag: (event, card) => start(event, has(selected, card) ? selected.filter(({ head }) => head) : [seen(card)]),
+  };
+
+  const openedNow = cards.find(({ number }) => number === opened?.number);
+  const trouble = error && `As of ${readAt?.toLocaleTimeString(undefined, { timeStyle: "short" })}`;
+  return (
+    <ActionsContext.Provider value={actions}>
+      <TopBar board={board} trouble={trouble} onFilter={setFilter} />
+      <main tabIndex={-1}>
+        {error && <ReadError error={error} onRetry={refresh} />}
+        {board?.warnings.map((warning) => (
+          <Warning key={warning} text={warning} />
+        ))}
+        {!board && !error && <p class="empty">Reading pull requests…</p>}
+        {board && <Columns board={board} filter={filter} drag={drag} />}
+        <SelectionBar
+          selected={selected}
+          failures={failures.filter(({ number }) => selected.some((card) => card.number === number))}
+          onClear={() => setPicked([])}
+        />
+        {board && <ChartsView charts={board.charts} />}
+      </main>
+      {opened && <Drawer card={openedNow ?? opened} gone={!openedNow} onClose={() => setOpened(null)} />}
+      {rejecting && <RejectDialog chosen={rejecting} cards={cards} send={decide} onClose={() => setRejecting(null)} />}
+    </ActionsContext.Provider>
+  );
+}

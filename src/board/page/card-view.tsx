@@ -1,0 +1,118 @@
+import type { Card } from "../board.ts";
+import { describeWait } from "../describe-wait.ts";
+import { seen, useActions } from "./actions.ts";
+import { AnswerNote, Icon, lookOf, Sentence, Warning } from "./parts.tsx";
+
+const MOST_CHIPS = 4;
+const BY_URGENCY = ["failed", "waiting", "running", "waived", "approved", "passed", "note"];
+
+function Chips({ card }: { card: Card }) {
+  const cycles = BY_URGENCY.flatMap((state) => card.cycles.filter((cycle) => cycle.state === state));
+  if (cycles.length === 0) return null;
+  return (
+    <ul class="chips" aria-label="Cycles">
+      {cycles.slice(0, MOST_CHIPS).map(({ id, state }) => (
+        <li key={id} class={`chip ${lookOf(state)[1]}`} title={`${id}: ${state}`}>
+          <Icon name={lookOf(state)[0]} />
+          <span>{id}</span>
+          <span class="unseen">: {state}</span>
+        </li>
+      ))}
+      {cycles.length > MOST_CHIPS && <li class="chip quiet">{cycles.length - MOST_CHIPS} more</li>}
+    </ul>
+  );
+}
+
+export function Facts({ card: { iteration, msInCheck } }: { card: Card }) {
+  if (iteration === null) return null;
+  return (
+    <p class="facts">
+      <span class={iteration > 1 ? "again" : undefined}>Iteration {iteration}</span>
+      {msInCheck !== null && <span>{describeWait(msInCheck)} in Check</span>}
+    </p>
+  );
+}
+
+function Buttons({ card }: { card: Card }) {
+  const { approve, reject } = useActions();
+  const shortcut = (key: string, verb: string) => ({
+    "aria-keyshortcuts": key,
+    "aria-label": `${verb} #${card.number}`,
+  });
+  return (
+    <div class="buttons">
+      {card.kind === "pull" && (
+        <button type="button" class="button" {...shortcut("r", "Reject")} onClick={() => reject([seen(card)])}>
+          Reject…
+        </button>
+      )}
+      <button
+        type="button"
+        class="button soft"
+        {...shortcut("a", "Approve")}
+        // The second half of a double click must not approve whatever has moved under the pointer.
+        onClick={({ detail }) => detail < 2 && approve([seen(card)])}
+      >
+        <Icon name="tick" />
+        Approve
+      </button>
+    </div>
+  );
+}
+
+export function CardView({ card }: { card: Card }) {
+  const actions = useActions();
+  const { number, kind } = card;
+  const decidable = actions.isDecidable(card);
+  const selected = actions.isSelected(card);
+  const draggable = decidable && kind === "pull";
+  return (
+    <article
+      id={`card-${number}`}
+      class={selected ? "card selected" : "card"}
+      aria-label={`#${number} ${card.title}`}
+      onPointerDown={(event) => draggable && actions.startDrag(event, card)}
+    >
+      <div class="card-top">
+        {(decidable || selected) && (
+          <label class="select">
+            <input
+              type="checkbox"
+              aria-label={`Select #${number}`}
+              aria-keyshortcuts="x"
+              checked={selected}
+              onChange={() => actions.toggle(card)}
+            />
+          </label>
+        )}
+        <span class="number">#{number}</span>
+        {kind === "pull" && <span class="author">{card.author}</span>}
+        {kind === "loop" && (
+          <span class="chip loop">
+            <Icon name="loop" />
+            Loop
+          </span>
+        )}
+        {card.draft && <span class="chip quiet">Draft</span>}
+        {draggable && (
+          <span class="grip" title="Drag to Todo or Done">
+            <Icon name="grip" />
+          </span>
+        )}
+      </div>
+      <h3>
+        <button type="button" class="title" aria-haspopup="dialog" onClick={() => actions.open(card)}>
+          {card.title}
+        </button>
+      </h3>
+      <p class="headline">
+        <Sentence text={card.headline} />
+      </p>
+      {card.problem && <Warning text={card.problem} />}
+      <Chips card={card} />
+      <Facts card={card} />
+      <AnswerNote answer={actions.answerOn(card)} />
+      {decidable && <Buttons card={card} />}
+    </article>
+  );
+}

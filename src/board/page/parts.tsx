@@ -1,0 +1,117 @@
+// The small pieces that cards, the drawer and the dialogs share.
+import type { ComponentChildren } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import type { Answer, Failure } from "./use-decisions.ts";
+
+const ICONS = {
+  tick: "M3.5 8.5l3 3 6-7",
+  cross: "M4 4l8 8M12 4l-8 8",
+  clock: "M14 8A6 6 0 1 1 2 8a6 6 0 0 1 12 0M8 4.8V8l2.2 1.4",
+  eye: "M1.5 8S4 3.5 8 3.5 14.5 8 14.5 8 12 12.5 8 12.5 1.5 8 1.5 8M9.6 8a1.6 1.6 0 1 1-3.2 0 1.6 1.6 0 0 1 3.2 0",
+  dash: "M4.5 8h7",
+  warning: "M8 2.2l6.2 11H1.8zM8 6.5v3M8 11.4v.1",
+  loop: "M13.5 8a5.5 5.5 0 1 1-1.8-4.1M12.5 1.5v3h-3",
+  grip: "M6 3.5v.1M10 3.5v.1M6 8v.1M10 8v.1M6 12.5v.1M10 12.5v.1",
+  out: "M5 11l6-6M6 5h5v5",
+};
+
+type IconName = keyof typeof ICONS;
+
+export const Icon = ({ name }: { name: IconName }) => (
+  <svg class="icon" viewBox="0 0 16 16" aria-hidden="true">
+    <path d={ICONS[name]} />
+  </svg>
+);
+
+type Look = [icon: IconName, tone: "bad" | "busy" | "person" | "good" | "quiet"];
+
+/** For a cycle's state, and for the gate's answer. Each has a shape as well as a colour. */
+const LOOKS: Record<string, Look> = {
+  failed: ["cross", "bad"],
+  refused: ["cross", "bad"],
+  running: ["clock", "busy"],
+  waiting: ["eye", "person"],
+  waived: ["warning", "person"],
+  late: ["warning", "person"],
+  passed: ["tick", "good"],
+  approved: ["tick", "good"],
+  counted: ["tick", "good"],
+};
+
+export const lookOf = (state: string): Look => LOOKS[state] ?? ["dash", "quiet"];
+
+/** One of the gate's sentences: what is in backticks is code, and the rest is text. */
+export const Sentence = ({ text }: { text: string }) => (
+  <>{text.split(/`([^`]+)`/).map((part, n) => (n % 2 === 1 ? <code key={n}>{part}</code> : part))}</>
+);
+
+export function Note({ look: [icon, tone], text }: { look: Look; text: string }) {
+  return (
+    <p class={`note ${tone}`}>
+      <Icon name={icon} />
+      <span>
+        <Sentence text={text} />
+      </span>
+    </p>
+  );
+}
+
+export const Warning = ({ text }: { text: string }) => <Note look={["warning", "person"]} text={text} />;
+
+export function AnswerNote({ answer }: { answer: Answer | null }) {
+  const state = answer?.state === "posting" || answer?.state === "waiting" ? "running" : answer?.state;
+  return <div role="status">{answer && state && <Note look={lookOf(state)} text={answer.text} />}</div>;
+}
+
+/** Cards that failed for the same reason share a line. */
+export function Failures({ failures }: { failures: Failure[] }) {
+  const numbersWith = (error: string) =>
+    failures.flatMap((failure) => (failure.error === error ? `#${failure.number}` : [])).join(", ");
+  return (
+    <div role="alert">
+      {[...new Set(failures.map(({ error }) => error))].map((error) => (
+        <Note key={error} look={lookOf("failed")} text={`Not posted on ${numbersWith(error)}. ${error}`} />
+      ))}
+    </div>
+  );
+}
+
+/** An address from a record is a link only if it is a web page's. */
+export function Link({ url, children }: { url: string | null; children: ComponentChildren }) {
+  if (!url || !/^https?:\/\//.test(url)) return null;
+  return (
+    <a href={url} target="_blank" rel="noreferrer">
+      {children}
+      <Icon name="out" />
+    </a>
+  );
+}
+
+interface ModalProps {
+  class: string;
+  title: string;
+  onClose: () => void;
+  children: ComponentChildren;
+}
+
+/** A native dialog, open for as long as it is drawn. The browser traps focus in it. */
+export function Modal({ class: name, title, onClose, children }: ModalProps) {
+  const dialog = useRef<HTMLDialogElement>(null);
+  useLayoutEffect(() => {
+    const element = dialog.current;
+    element?.showModal();
+    // Only a dialog that is closed, and not merely removed, hands focus back.
+    return () => element?.close();
+  }, []);
+  return (
+    <dialog ref={dialog} class={name} aria-label={title} closedby="any" onClose={onClose}>
+      <div class="dialog-top">
+        <h2>{title}</h2>
+        <button type="button" class="button plain" aria-label="Close" onClick={onClose}>
+          <Icon name="cross" />
+        </button>
+      </div>
+      {children}
+    </dialog>
+  );
+}

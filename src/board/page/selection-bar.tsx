@@ -1,0 +1,40 @@
+import { MOST_AT_ONCE, type Seen } from "../board.ts";
+import { useActions } from "./actions.ts";
+import { Failures } from "./parts.tsx";
+import type { Failure } from "./use-decisions.ts";
+
+interface Props {
+  selected: Seen[];
+  /** Of the last batch. */
+  failures: Failure[];
+  onClear: () => void;
+}
+
+export function SelectionBar({ selected, failures, onClear }: Props) {
+  const { approve, reject } = useActions();
+  if (selected.length === 0) return null;
+  const fits = selected.length <= MOST_AT_ONCE;
+  return (
+    <section class="selection" aria-label="Selection">
+      <Failures failures={failures} />
+      <div class="buttons">
+        <strong role="status">
+          {selected.length} selected{!fits && `. Decide at most ${MOST_AT_ONCE} at a time.`}
+        </strong>
+        <button type="button" class="button plain" onClick={onClear}>
+          Clear
+        </button>
+        {fits && selected.every(({ head }) => head !== null) && (
+          <button type="button" class="button" onClick={() => reject(selected)}>
+            Reject…
+          </button>
+        )}
+        {fits && (
+          <button type="button" class="button primary" onClick={() => approve(selected)}>
+            Approve
+          </button>
+        )}
+      </div>
+    </section>
+  );
+}

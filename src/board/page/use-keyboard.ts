@@ -1,0 +1,79 @@
+import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
+
+export const KEYS = [
+  ["↑ ↓ ← →", "Move between cards"],
+  ["Enter", "Open the card"],
+  ["x", "Select it"],
+  ["a", "Approve it"],
+  ["r", "Reject it"],
+  ["/", "Filter"],
+  ["?", "Show these keys"],
+  ["Esc", "Close, or cancel a drag"],
+];
+
+const MOVES: Record<string, [columns: number, rows: number]> = {
+  ArrowUp: [0, -1],
+  ArrowDown: [0, 1],
+  ArrowLeft: [-1, 0],
+  ArrowRight: [1, 0],
+};
+
+const shown = (within: ParentNode, selector: string) =>
+  [...within.querySelectorAll<HTMLElement>(selector)].filter((element) => element.offsetParent !== null);
+
+function neighbour(card: HTMLElement | null, [across, down]: [number, number]): HTMLElement | undefined {
+  if (!card) return shown(document, ".column.check .card")[0] ?? shown(document, ".card")[0];
+  const columns = shown(document, ".column")
+    .map((column) => shown(column, ".card"))
+    .filter((cards) => cards.length > 0);
+  const column = columns.findIndex((cards) => cards.includes(card));
+  const cards = columns[column + across] ?? [];
+  return cards[Math.min((columns[column]?.indexOf(card) ?? 0) + down, cards.length - 1)];
+}
+
+/** A key presses the control that says so in `aria-keyshortcuts`, on the card in focus or else in the header. */
+function onKey(event: KeyboardEvent): void {
+  const { key, target } = event;
+  if (event.ctrlKey || event.metaKey || event.altKey || !(target instanceof Element)) return;
+  if (target.closest("dialog, input[type=search]")) return;
+  const card = target.closest<HTMLElement>(".card");
+  const move = MOVES[key];
+  if (move && (card || across(move))) {
+    event.preventDefault();
+    neighbour(card, move)?.querySelector<HTMLElement>(".title")?.focus();
+    return;
+  }
+  const selector = `[aria-keyshortcuts="${CSS.escape(key)}"]`;
+  const control = card?.querySelector<HTMLElement>(selector) ?? document.querySelector<HTMLElement>(`.top ${selector}`);
+  if (!control || event.repeat) return;
+  event.preventDefault();
+  control.focus();
+  control.click();
+}
+
+/** Outside a card, up and down still scroll. */
+const across = ([columns]: [number, number]) => columns !== 0;
+
+/** Shortcuts, and focus that follows a card when an update redraws or moves it. */
+export function useKeyboard(): void {
+  const last = useRef<{ element: Element; card: string | undefined } | null>(null);
+
+  useEffect(() => {
+    const remember = ({ target }: FocusEvent) => {
+      if (!(target instanceof Element) || target.closest("dialog")) return;
+      last.current = { element: target, card: target.closest(".card")?.id };
+    };
+    addEventListener("keydown", onKey);
+    addEventListener("focusin", remember);
+    return () => {
+      removeEventListener("keydown", onKey);
+      removeEventListener("focusin", remember);
+    };
+  }, []);
+
+  useLayoutEffect(() => {
+    if (!last.current || last.current.element.isConnected || document.activeElement !== document.body) return;
+    const [title] = last.current.card ? shown(document, `#${last.current.card} .title`) : [];
+    (title ?? document.querySelector("main"))?.focus({ preventScroll: true });
+  });
+}
