@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { createHmac, randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
-import { Agent, request } from "node:http";
+import { Agent, createServer, request } from "node:http";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { text } from "node:stream/consumers";
@@ -35,16 +35,29 @@ export function signed({ id = randomUUID(), name, payload, body = JSON.stringify
   return { headers: { ...headers, "content-type": "application/json" }, body };
 }
 
-/** Starts the built server with no settings but `env`, and waits until it listens. */
-export async function startServer(env, { cwd, command = [process.execPath, builtServer] }) {
-  const [program, ...args] = command;
-  const server = new AppServer(spawn(program, args, { cwd, env: { PATH: process.env.PATH, ...env } }));
+/** Starts the built server with no settings but `env`. */
+export function spawnServer(env, { cwd, command: [program, ...args] = [process.execPath, builtServer] }) {
+  return new AppServer(spawn(program, args, { cwd, env: { PATH: process.env.PATH, ...env } }));
+}
+
+/** Also waits until it listens. */
+export async function startServer(env, options) {
+  const server = spawnServer(env, options);
   server.url = `http://127.0.0.1:${(await server.logs("Listening")).port}`;
   return server;
 }
 
+/** For a program that cannot pick one itself. */
+export async function freePort() {
+  const probe = createServer();
+  await once(probe.listen(0, "127.0.0.1"), "listening");
+  const { port } = probe.address();
+  await once(probe.close(), "close");
+  return port;
+}
+
 export async function until(condition, what) {
-  for (const deadline = Date.now() + 240_000; Date.now() < deadline; await sleep(25)) {
+  for (const deadline = Date.now() + 120_000; Date.now() < deadline; await sleep(25)) {
     const found = await condition();
     if (found) return found;
   }
