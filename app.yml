@@ -13,7 +13,7 @@ default_permissions:
   merge_queues: read
   metadata: read
   pull_requests: write # the summary and the checklists
-  statuses: read # for cycles with Check:
+  statuses: read # for cycles that have Check:
 
 default_events:
   - check_run

@@ -3,6 +3,7 @@ import type { Context } from "probot";
 import { readExternalId } from "../src/gate/check.ts";
 import { LABELS } from "../src/gate/pull.ts";
 import { RUNNER_WORKFLOW } from "../src/init/workflows.ts";
+import { LOOP_LABEL } from "../src/loop/loop.ts";
 import type { Ask, Subject } from "./task.ts";
 import { readRunTitle } from "./work/start-run.ts";
 
@@ -49,8 +50,9 @@ const onThreadComment = (event: Context<"pull_request_review_comment">["payload"
 
 function onComment(event: Context<"issue_comment">["payload"]): Found {
   if (!commentMatters(event)) return null;
-  // A plain issue has no gate.
-  return event.issue.pull_request ? pull(event.issue.number) : null;
+  const { number, pull_request, labels } = event.issue;
+  if (pull_request) return pull(number);
+  return labels.some(({ name }) => name.toLowerCase() === LOOP_LABEL) ? { kind: "loops" } : null;
 }
 
 function onCheckRun(event: Context<"check_run">["payload"], origin: Origin): Found {
@@ -60,7 +62,7 @@ function onCheckRun(event: Context<"check_run">["payload"], origin: Origin): Fou
   if (event.action !== "rerequested" && event.action !== "requested_action") return null;
 
   const number = readExternalId(external_id).pull;
-  if (number === 0) return { kind: "merge-queues" };
+  if (number === 0) return { kind: "other-runs" };
   if (event.action === "rerequested") return pull(number, rerun(event.sender, origin));
   const kind = event.requested_action?.identifier;
   if (kind !== "approve" && kind !== "reject" && kind !== "verify") return null;

@@ -20,7 +20,9 @@ export type Subject =
   /** The pull requests that have this head. */
   | { kind: "commit"; commit: string }
   | { kind: "push"; branch: string; onDefault: boolean; before: string; after: string }
-  | { kind: "merge-queues" }
+  | { kind: "loops" }
+  /** What runs commands for no one pull request: merge groups and loop cycles. */
+  | { kind: "other-runs" }
   | { kind: "sweep-repository" }
   | { kind: "sweep-pull"; number: number };
 

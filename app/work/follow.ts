@@ -27,7 +27,8 @@ export async function followPush(push: Subject & { kind: "push" }, here: InRepos
   for (const { number } of pulls) here.add({ kind: "pull", number });
 }
 
-export async function followMergeQueues(here: InRepository, pulls?: OpenPull[]): Promise<void> {
+export async function followOtherRuns(here: InRepository, pulls?: OpenPull[]): Promise<void> {
+  here.add({ kind: "loops" }, here.asks);
   const branches = new Set((pulls ?? (await listOpenPulls(here.github))).map(({ baseRefName }) => baseRefName));
   const follow = async (branch: string) => {
     for (const { pull, commit } of await here.host.readQueue(branch)) {

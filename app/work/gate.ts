@@ -1,4 +1,5 @@
 import type { Pull } from "../../src/gate/pull.ts";
+import { reconcileLoops } from "../../src/loop/reconcile-loops.ts";
 import type { Door } from "../../src/reconcile/host.ts";
 import { type MergeGroup, reconcileGroup } from "../../src/reconcile/merge-group.ts";
 import { reconcile } from "../../src/reconcile/reconcile.ts";
@@ -6,7 +7,7 @@ import { selectCycles } from "../../src/select/select-cycles.ts";
 import { selections, verdicts } from "../metrics.ts";
 import type { InRepository } from "./context.ts";
 import { recordPresses } from "./presses.ts";
-import { standDown } from "./rival.ts";
+import { refuseBesideRival, standDown } from "./rival.ts";
 import { startRun } from "./start-run.ts";
 
 const select: Door["select"] = async (request) => {
@@ -47,4 +48,13 @@ export async function gatePull(number: number, here: InRepository): Promise<void
 export async function gateGroup(group: MergeGroup, here: InRepository): Promise<void> {
   const result = await reconcileGroup(here.host, group, doorFor(here));
   if (result?.check.state === "pending") demandEnded([result.check.run], here);
+}
+
+export async function gateLoops(here: InRepository): Promise<void> {
+  // The rules are read at the default branch's tip before anything is written, which saves us asking for the tip.
+  const readRules = async (tip: string) => {
+    await refuseBesideRival(tip, here);
+    return here.host.readRules(tip);
+  };
+  await reconcileLoops(here.github, { ...here.host, readRules }, doorFor(here));
 }

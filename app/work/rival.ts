@@ -5,6 +5,7 @@ import { unless } from "../../src/github/errors.ts";
 import { GATE_WORKFLOW } from "../../src/init/workflows.ts";
 import { readCheckName } from "../../src/reconcile/assess.ts";
 import { publish } from "../../src/reconcile/publish.ts";
+import { Refusal } from "../../src/reconcile/refusal.ts";
 import type { InRepository } from "./context.ts";
 
 const FILE = posix.basename(GATE_WORKFLOW);
@@ -17,15 +18,21 @@ const SUMMARY = `Two gates would each write a summary and move the labels, so th
 - **To keep the App:** run \`gh workflow disable ${FILE}\` and comment \`/verify\`. Then delete \`${GATE_WORKFLOW}\`, and run \`verify-cycles init --app\`.
 - **To keep the Action:** take this repository out of the App's installation, then push again.`;
 
-async function hasRival({ defaultBranch }: Pull, { github, hasActionGate }: InRepository): Promise<boolean> {
-  if (!(await hasActionGate(defaultBranch.commit))) return false;
+/** `tip` is the default branch's. */
+async function hasRival(tip: string, { github, hasActionGate }: InRepository): Promise<boolean> {
+  if (!(await hasActionGate(tip))) return false;
   const workflow = await unless([404], github.api.rest.actions.getWorkflow({ ...github.repo, workflow_id: FILE }));
   return workflow?.data.state === "active";
 }
 
+/** The Action's gate also runs the loop cycles, and each would get two issues. */
+export async function refuseBesideRival(tip: string, here: InRepository): Promise<void> {
+  if (await hasRival(tip, here)) throw new Refusal(TITLE, "Until then its loop cycles are left to the Action.");
+}
+
 /** Where the Action's own gate is at work, says so on the check and returns true. */
 export async function standDown(pull: Pull, here: InRepository): Promise<boolean> {
-  if (!(await hasRival(pull, here))) return false;
+  if (!(await hasRival(pull.defaultBranch.commit, here))) return false;
   if (!pull.open) return true;
   const { host } = here;
   const [name, { checks }] = await Promise.all([readCheckName(host, pull), host.readHead(pull.head)]);

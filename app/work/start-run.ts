@@ -14,10 +14,10 @@ const FILE = posix.basename(RUNNER_WORKFLOW);
 const LOOK_AFTER_MS = [SECOND, 2 * SECOND, 4 * SECOND, 8 * SECOND];
 
 /** The input `pr`, which the workflow puts at the end of the run's title. */
-const labelOf = ({ pull, head }: Work) => (pull === 0 ? `merge group ${shortSha(head)}` : String(pull));
+const labelOf = ({ pull, head }: Work) => (pull === 0 ? `commit ${shortSha(head)}` : String(pull));
 
 export function readRunTitle(title: string): Subject | null {
-  if (/merge group \w+$/.test(title)) return { kind: "merge-queues" };
+  if (/commit \w+$/.test(title)) return { kind: "other-runs" };
   const number = /(?:^|[ #])([1-9]\d{0,8})$/.exec(title)?.[1];
   return number ? { kind: "pull", number: Number(number) } : null;
 }

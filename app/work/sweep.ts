@@ -1,8 +1,13 @@
 // Finds what lost deliveries or a crash left undone. Each step is a small task, so that it can give way and resume.
+import { setTimeout as sleep } from "node:timers/promises";
+import { SECOND } from "../../src/duration.ts";
 import { listOpenPulls } from "../../src/github/list-pulls.ts";
 import { needsReconcile } from "../../src/reconcile/reconcile.ts";
 import type { Context, InRepository } from "./context.ts";
-import { followMergeQueues } from "./follow.ts";
+import { followOtherRuns } from "./follow.ts";
+
+/** Finding is quicker than repairing. Unchecked, repairs would pile up ahead of people, and past the sweep's budget. */
+const REPAIR_PACE_MS = SECOND;
 
 export async function sweepApp({ api, settings, add }: Context): Promise<void> {
   for await (const { data } of api.paginate.iterator(api.rest.apps.listInstallations, { per_page: 100 })) {
@@ -22,14 +27,15 @@ export async function sweepInstallation(installation: number, { api, add }: Cont
   }
 }
 
-/** Runs for every repository in every sweep, so it is the place for whatever else falls due with time. */
 export async function sweepRepository(here: InRepository): Promise<void> {
   const pulls = await listOpenPulls(here.github);
   for (const { number } of pulls) here.add({ kind: "sweep-pull", number });
-  await followMergeQueues(here, pulls);
+  await followOtherRuns(here, pulls);
 }
 
 /** It only reads, so an outage during a sweep turns no check red. */
 export async function sweepPull(number: number, { host, add }: InRepository): Promise<void> {
-  if (await needsReconcile(host, number)) add({ kind: "pull", number });
+  if (!(await needsReconcile(host, number))) return;
+  add({ kind: "pull", number });
+  await sleep(REPAIR_PACE_MS);
 }

@@ -72,7 +72,10 @@ story("Rerun, GitHub's re-run of the check, its suite or a job, and a dispatch a
     expect((await world.settle(pull)).check).toBe("failure");
     expect(world.cyclesRun).toHaveLength(earlier + 2);
   }
-  world.runner.rerun(repository.actions.runs.findLast(({ by }) => by === world.gate.login), "failed");
+  world.runner.rerun(
+    repository.actions.runs.findLast(({ by }) => by === world.gate.login),
+    "failed",
+  );
   expect((await world.settle(pull)).check).toBe("success");
 });
 
@@ -138,12 +141,12 @@ story("a job that GitHub still shows as running after its run has ended is read 
 
 story("beside the Action's own gate it only says so, until that is disabled", async (world) => {
   const gate = ".github/workflows/verify-cycles.yml";
-  const repository = createShop(world, { [gate]: filesFromInit([])[gate] });
+  const repository = createShop(world, { [gate]: filesFromInit([])[gate], ...cycle("audit", "Audit", "Every: 1 day") });
   const pull = repository.open(readme("New"));
   await world.settle();
   await world.sweep();
   await world.settle();
-  expect(checkRun(pull)).toMatchObject({ conclusion: "failure", output: { title: /both the App and the Action/ } });
+  expect(world.see(pull)).toMatchObject({ check: "failure", description: expect.stringContaining("both the App") });
   expect(checkRun(pull).output.summary).toContain("gh workflow disable verify-cycles.yml");
   expect(pull.comments.map(({ author }) => author)).toEqual(["github-actions[bot]"]);
   expect(world.github.writes.filter(({ login }) => login === world.gate.login)).toHaveLength(1);

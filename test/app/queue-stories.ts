@@ -105,7 +105,7 @@ export function queueStories(settings) {
     world.events.drop();
     world.github.limits.hourly = 80;
     await world.sweep();
-    await until(async () => (await world.settle(), pulls.some((pull) => pull.comments.length > 0)), "it has begun");
+    await until(async () => (await world.gate.server.metrics())('tasks{state="delayed"}') > 0, "the sweep waits");
     await world.settle();
     expect(pulls.filter((pull) => world.see(pull).check === "missing").length).toBeGreaterThan(10);
 

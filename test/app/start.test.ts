@@ -138,10 +138,12 @@ test("an owner who is not listed costs no request and no use of the model", asyn
   const world = await worldForTest(appDoorWith({ VERIFY_CYCLES_OWNERS: "other, ACME" }));
   const strangers = createShop(world, {}, { name: "stranger/shop" }).open(style("red"));
   const opened = world.gate.addressed(world.events.drop().at(-1));
-  expect(await world.gate.server.deliver(opened)).toMatchObject({ status: 403, text: /VERIFY_CYCLES_OWNERS/ });
+  expect(await world.gate.server.deliver(opened)).toEqual({ status: 403, text: expect.stringContaining("_OWNERS") });
   await world.sweep();
   expect((await world.settle(strangers)).check).toBe("missing");
-  expect(new Set(world.github.requests.map(({ operation }) => operation))).toEqual(new Set(["apps/list-installations"]));
+  expect(new Set(world.github.requests.map(({ operation }) => operation))).toEqual(
+    new Set(["apps/list-installations"]),
+  );
   expect(world.model.requests).toEqual([]);
 
   expect((await world.settle(createShop(world).open(readme("New")))).check).toBe("success");
@@ -166,7 +168,7 @@ test("metrics name no repository or person, and logs are JSON with no secret, di
   pull.push(page("hotpink"));
   pull.comment("/reject hotpink is too loud", "reviewer");
   await server.send("POST", "/", signed(world.events.pending.at(-1), "wrong"));
-  expect((await world.settle(pull)).column).toBe("todo");
+  expect((await world.settle(pull)).summary).toContain("too loud");
 
   const metrics = await server.metrics();
   expect(metrics('deliveries_total{outcome="bad-signature"}')).toBe(1);

@@ -30,7 +30,9 @@ test("two replicas that hear of the same pull requests share the work, and doubl
   for (const replica of [...replicas, ...replicas]) await replica.idle("waiting|active|delayed");
 
   const seen = pulls.map((pull) => world.see(pull));
-  expect(seen.map(({ summaries, checklists }) => [summaries.length, checklists.length])).toEqual(seen.map(() => [1, 1]));
+  expect(seen.map(({ summaries, checklists }) => [summaries.length, checklists.length])).toEqual(
+    seen.map(() => [1, 1]),
+  );
   for (const replica of replicas) expect((await replica.metrics())("verdicts_total")).toBeGreaterThan(0);
 });
 

@@ -61,6 +61,7 @@ export const appDoorWith = (env = {}, { waitsOutLimits = false } = {}) => ({
         install();
         await skipLimit();
         await gate.server.sweep();
+        await gate.idle();
       },
       close: () => Promise.all(servers.map((server) => server.stop())),
     };
