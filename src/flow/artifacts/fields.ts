@@ -12,7 +12,7 @@ const nameKey = (name: string): string =>
   name
     .toLowerCase()
     .replace(/\([^()]*\)/g, "")
-    .replace(/\P{L}+/gu, "");
+    .replace(/[^a-z]+/g, "");
 
 /** The first heading that starts with one of the names. The title, as in `# TASK`, is the last resort. */
 export function findSection(document: Block, ...names: string[]): Block | undefined {
@@ -25,13 +25,16 @@ export function findSection(document: Block, ...names: string[]): Block | undefi
 }
 
 /** A field is `Name: value`, or a subheading or bullet that is just the name. */
-export const isField = (block: Block, ...names: string[]): boolean =>
-  !block.code && names.some((name) => nameKey(block.label ?? block.text) === nameKey(name));
+export const isField = (block: Block, ...names: string[]): boolean => isNamed(block, names.map(nameKey));
+
+const isNamed = (block: Block, keys: string[]): boolean =>
+  !block.code && keys.includes(nameKey(block.label ?? block.text));
 
 /** The least deeply nested field of one of these names. */
 export function findField(within: Block | undefined, ...names: string[]): Block | undefined {
+  const keys = names.map(nameKey);
   for (let level = within?.children ?? []; level.length > 0; level = level.flatMap((block) => block.children)) {
-    const found = level.find((block) => isField(block, ...names));
+    const found = level.find((block) => isNamed(block, keys));
     if (found) return found;
   }
   return undefined;

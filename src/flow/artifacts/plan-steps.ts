@@ -18,7 +18,7 @@ export interface Step {
   dependsOn: string[];
 }
 
-const HEADING = /^(?:step\s+)?P(\d{1,4})\b\s*[\p{Pd}−:.]*\s*(.*)$/iu;
+const HEADING = /^(?:step\s+)?P(\d{1,4})\b\s*[-\u2010-\u2015−:.]*\s*(.*)$/i;
 
 const idOf = (digits: string): string => `P${String(Number(digits)).padStart(2, "0")}`;
 
@@ -28,7 +28,7 @@ export const stepIdsIn = (text: string): string[] =>
 function scopePaths(text: string): string[] {
   const quoted = codeSpans(text.replace(/::\s*`[^`]*`(,\s*`[^`]*`)*/g, ""));
   if (quoted.length > 0) return quoted.map(plainPath).filter((path) => isStated(path) || /^[.*]+$/.test(path));
-  return leadingPaths(text).filter((path) => /^\S*(\/|\.\w)\S*$/.test(path) && isStated(path));
+  return leadingPaths(text).filter((path) => /\/|\.\w/.test(path) && !/\s/.test(path) && isStated(path));
 }
 
 function readStep(block: Block, digits: string, title: string): Step {

@@ -8,18 +8,19 @@ export interface Claim {
   result: "passed" | "failed" | "not-run" | null;
 }
 
+// No "u" flag here: together with "i" it makes a pattern slow to compile, which every `flow check` would pay for.
 const NOTHING_WRONG = /\b(0|no|zero|without)( \w+){0,2}? (fail\w*|errors?|issues?|problems?|warnings?|violations?)\b/gi;
 const COUNTED_FAILURES =
   /\b[1-9]\d* (\w+ )?(failed|failing|failures?)\b|\b0 (\w+ )?passed|\bexit(ed)?( with)?( code| status)?:? [1-9]/i;
 const FAILED =
-  /❌|✗|✘|🔴|⚠|:x:|\b(fail(s|ed|ing|ures?)?|errors?|timed out|partial(ly)?|(not|n't|never) (\w+ )?(ok|pass\w*|succe\w+))\b/iu;
+  /❌|✗|✘|🔴|⚠|:x:|\b(fail(s|ed|ing|ures?)?|errors?|timed out|partial(ly)?|(not|n't|never) (\w+ )?(ok|pass\w*|succe\w+))\b/i;
 const PASSED =
-  /✅|✔|✓|☑|🟢|:white_check_mark:|\b(pass(es|ed|ing)?|ok|succe(ss|ssful|ssfully|eded|eds)|green|clean|exit(ed)?( with)?( code| status)?:? 0)\b/iu;
+  /✅|✔|✓|☑|🟢|:white_check_mark:|\b(pass(es|ed|ing)?|ok|succe(ss|ssful|ssfully|eded|eds)|green|clean|exit(ed)?( with)?( code| status)?:? 0)\b/i;
 const NOT_RUN = /^\W*(not (run|measured|executed)|skipped|missing|to be confirmed|n\/a)\b|\(not run\b/i;
 
 /** Reads `PASS`, `✅ 12 passed`, `0 errors`, `2 failed, 10 passed` or `(not run)`. */
 export function readResult(words: string): Claim["result"] {
-  if (/(✅|\bpass)\W{0,3}[|/][^\p{L}]{0,12}(❌|fail\b)/iu.test(words)) return null;
+  if (/(✅|\bpass)\W{0,3}[|/][^a-z]{0,12}(❌|fail\b)/i.test(words)) return null;
   if (/^\W*(should|will|would|expected to)\b/i.test(words)) return null;
   if (NOT_RUN.test(words)) return "not-run";
   if (COUNTED_FAILURES.test(words)) return "failed";

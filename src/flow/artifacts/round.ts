@@ -77,7 +77,7 @@ export function readWork({ file, text }: Artifact): Work {
   return { file, changed, commands, problems };
 }
 
-const JUDGED = /(?:\s-{1,2}\s|[:|→—–]|->|(?<=`) )[^\p{L}\p{N}]{0,12}(?:APPROVED?|ISSUES?)(?![./-]?[\p{L}\p{N}])/iu;
+const JUDGED = /(?:\s-{1,2}\s|[:|→—–]|->|(?<=`) )[^a-z\d]{0,12}(?:APPROVED?|ISSUES?)(?![./-]?\w)/i;
 
 /** An entry is `path - APPROVE - why`, as a bullet or a table row. Its verdict may be nested below the path. */
 function coveredBy(entry: Block): string[] {

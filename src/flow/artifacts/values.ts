@@ -32,9 +32,9 @@ export function oneOf<Choice extends string>(text: string, choices: readonly Cho
   const wordsOf = (value: string) =>
     bare(value)
       .toLowerCase()
-      .replace(/(?<=\p{L})(\\?_|-)(?=\p{L})/gu, " ");
+      .replace(/(?<=[a-z])(\\?_|-)(?=[a-z])/g, " ");
   const named = (part: string) => choices.find((choice) => wordsOf(choice) === wordsOf(part));
-  const [first = "", ...remarks] = bare(text).split(/[(,;:.!—–]| - |\p{Extended_Pictographic}/u);
+  const [first = "", ...remarks] = bare(text).split(/[(,;:.!\u2013-\uffff]| - /);
   const listsMore = remarks.some((remark) => named(remark.replace(/^\s*(or\b|[|/])/, "")));
   return listsMore ? null : (named(first) ?? null);
 }
