@@ -28,6 +28,9 @@ export interface Press {
 /** GitHub keeps no trace of a button's press, so the App leaves one as a comment, which is then weighed like any other. */
 export const pressMarker = (press: Press): string => marker("press", { version: 1, ...press });
 
+/** Each kind of comment has ids of its own. A reply is keyed by this. */
+export const sourceOf = ({ place, id }: Comment): string => `${place[0]}${id}`;
+
 type Given = Command & Partial<Request>;
 
 function givenIn(comment: Comment, pull: Pull, reviews: boolean): Given[] {
@@ -49,7 +52,7 @@ function givenIn(comment: Comment, pull: Pull, reviews: boolean): Given[] {
 function fromComments(pull: Pull, reviews: boolean): Request[] {
   const replied = noticeKeys(pull.comments, pull.identity);
   return pull.comments.flatMap((comment) => {
-    const source = `${comment.place[0]}${comment.id}`;
+    const source = sourceOf(comment);
     const answer = replied.has(source) ? "refused" : comment.acknowledged ? "counted" : undefined;
     return givenIn(comment, pull, reviews).map(
       (given, position, all): Request => ({
@@ -91,4 +94,4 @@ export function notYetWeighed(requests: Request[], record: PullRecord): Request[
 }
 
 export const commentOf = (source: string, pull: Pull): Comment | undefined =>
-  pull.comments.find((comment) => `${comment.place[0]}${comment.id}` === source);
+  pull.comments.find((comment) => sourceOf(comment) === source);

@@ -1,7 +1,7 @@
 import { CONFIG_FILE } from "../config/config.ts";
 import { type Person, sameLogin } from "./pull.ts";
 import { type Decision, PHASES, type PullRecord } from "./record.ts";
-import type { Request } from "./requests.ts";
+import { type Request, sourceOf } from "./requests.ts";
 import { commandResult } from "./results.ts";
 import { stampOf } from "./rules.ts";
 import { rerun } from "./runs.ts";
@@ -148,15 +148,14 @@ export function followEdits(requests: Request[], state: State): PullRecord {
   const { record, pull } = state;
   const current = new Map(requests.map((request) => [request.id, request]));
   const editedByOthers = new Set(
-    pull.comments.filter(({ editor, author }) => editor !== null && editor !== author.login).map(({ id }) => id),
+    pull.comments.filter(({ editor, author }) => editor !== null && editor !== author.login).map(sourceOf),
   );
   const decisions = record.decisions.map((decision) => {
     const request = current.get(decision.id);
     if (decision.refused !== undefined) return decision;
     if (OPENING.includes(decision.kind) && (!request || request.edited)) return { ...decision, withdrawn: true };
     // We ask for a missing reason, and an edit is a natural way to give it.
-    const givesReason =
-      decision.kind === "reject" && !decision.text && request && !editedByOthers.has(decision.source.slice(1));
+    const givesReason = decision.kind === "reject" && !decision.text && request && !editedByOthers.has(decision.source);
     return givesReason ? { ...decision, ...readRejection(request, state) } : decision;
   });
   return { ...record, decisions };

@@ -1,6 +1,7 @@
 import { parseCommands } from "../gate/commands.ts";
 import { isOurs, noticeKeys } from "../gate/markers.ts";
 import { type Comment, sameLogin } from "../gate/pull.ts";
+import { sourceOf } from "../gate/requests.ts";
 import { code, listed } from "../gate/text.ts";
 import type { Host } from "../reconcile/host.ts";
 import type { LoopCycle, LoopIssue } from "./loop.ts";
@@ -52,7 +53,7 @@ export async function readCommands(
     if (
       comment.createdAt <= issue.since ||
       comment.acknowledged ||
-      replied.has(comment.id) ||
+      replied.has(sourceOf(comment)) ||
       isOurs(comment, identity)
     )
       continue;

@@ -1,5 +1,6 @@
 import { noticeKeys } from "../gate/markers.ts";
 import type { Run } from "../gate/record.ts";
+import { sourceOf } from "../gate/requests.ts";
 import { checkResult, runResult } from "../gate/results.ts";
 import type { Rules } from "../gate/rules.ts";
 import { jobFor, runStamp } from "../gate/runs.ts";
@@ -89,7 +90,7 @@ async function answerCommands(cycle: LoopCycle, context: Context): Promise<boole
   }
   for (const { comment, refused } of commands) {
     if (refused === null) await host.apply(issue.number, { kind: "react", comment });
-    else await say(issue, comment.id, `That did not count. ${refused}`, context, [comment.author.login]);
+    else await say(issue, sourceOf(comment), `That did not count. ${refused}`, context, [comment.author.login]);
   }
   return counts("verify");
 }
