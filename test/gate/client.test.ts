@@ -48,10 +48,8 @@ test("part of a GraphQL answer is no answer, so unreadable rules are never no ru
   const { api, host } = await hostOnNock();
   api.post("/graphql").reply(200, { data: { repository: {} }, errors: [{ message: "Something went wrong" }] });
   await expect(host.readRules("a".repeat(40))).rejects.toThrow("Something went wrong");
-  api
-    .post("/graphql")
-    .reply(200, (_, { query }) => ({
-      data: { repository: Object.fromEntries(query.match(/\bf\d+/g).map((name) => [name, null])) },
-    }));
+  api.post("/graphql").reply(200, (_, { query }) => ({
+    data: { repository: Object.fromEntries(query.match(/\bf\d+/g).map((name) => [name, null])) },
+  }));
   await expect(host.readRules("b".repeat(40))).rejects.toThrow("does not show commit");
 });

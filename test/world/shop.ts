@@ -4,6 +4,8 @@ export const CONFIG = ".github/verify-cycles.yml";
 /** A cycle's file, to spread into a repository's files. */
 export const cycle = (id, title, ...lines) => ({ [`${CYCLES}/${id}.md`]: `# ${title}\n\n${lines.join("\n")}\n` });
 
+export const config = (...lines) => ({ [CONFIG]: `${lines.join("\n")}\n` });
+
 export const page = (heading) => ({ "site/index.html": `<h1>${heading}</h1>\n` });
 export const brokenPage = { "site/index.html": "<p>Sale</p>\n" };
 export const style = (colour) => ({ "site/style.css": `h1 { color: ${colour}; }\n` });
@@ -45,4 +47,11 @@ function decide(id, prompt) {
 export function createShop(world, files = {}, options = {}) {
   world.model.decide = decide;
   return world.createRepository({ ...shop, ...files }, options);
+}
+
+/** A pull request on the shop that changes a style sheet, once it waits for its checklist. It starts no command. */
+export async function waitingPull(world, files = {}, options = {}) {
+  const pull = createShop(world, files, options).open(style("red"));
+  await world.settle();
+  return pull;
 }

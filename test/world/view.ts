@@ -2,6 +2,13 @@ const MARKER = /^<!-- verify-cycles:(record|checklist|notice) [^]*?-->\s*/;
 const STATES = { error: "failure", action_required: "pending" };
 const COLUMNS = ["todo", "doing", "check", "done"];
 
+/** The ways in which a pull request can stand, to match its page against. */
+export const RUNNING = { check: "pending", column: "doing" };
+export const FAILED = { check: "failure", column: "doing" };
+export const WAITING = { check: "pending", column: "check" };
+export const REJECTED = { check: "failure", column: "todo" };
+export const GREEN = { check: "success", column: "done" };
+
 /** What a reader sees of one of our comments: all but the hidden marker. */
 export const shown = (comment) => comment.body.replace(MARKER, "");
 

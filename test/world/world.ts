@@ -67,6 +67,24 @@ class World {
     return view(pull, this.gate.login);
   }
 
+  /** Whether the check on its head has been green at any moment, however short. */
+  everGreen({ repository, head }) {
+    const isOurs = (name) => name === "verify-cycles";
+    return (
+      repository.checks.statuses(head).some(({ context, state }) => isOurs(context) && state === "success") ||
+      repository.checks.runs(head).some(({ name, conclusion }) => isOurs(name) && conclusion === "success")
+    );
+  }
+
+  /** `by` comments and all settles. To the page it adds that `comment`, our `reply` to it, and whether it `counted`. */
+  async say(pull, text, by = "reviewer") {
+    const earlier = this.see(pull).replies.length;
+    const comment = pull.comment(text, by);
+    const seen = await this.settle(pull);
+    const reply = seen.replies.slice(earlier).join("\n");
+    return { ...seen, comment, reply, counted: seen.reactionsTo(comment).length > 0 };
+  }
+
   /** A person presses "Run workflow". `inputs` are strings. */
   dispatch(repository, inputs, by = "maintainer") {
     return repository.actions.dispatch(this.door.workflow, { inputs, by });
