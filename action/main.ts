@@ -1,4 +1,5 @@
 import { getInput, setFailed } from "@actions/core";
+import { GitHubError } from "../src/github/errors.ts";
 import { messageOf, UserError } from "../src/problem.ts";
 import { safeLine } from "../src/render/terminal-text.ts";
 
@@ -8,5 +9,12 @@ try {
   else if (mode === "plan" || mode === "report") await (await import("./gate.ts")).gate(mode);
   else throw new UserError(`"${mode}" is not a mode.`, "Set the input `mode` to plan, run or report.");
 } catch (error) {
-  setFailed(safeLine(messageOf(error)));
+  // No `permissions:` can mend this, and the run cannot say so on the pull request.
+  const readOnly =
+    process.env.GITHUB_ACTOR === "dependabot[bot]" && error instanceof GitHubError && error.status === 403;
+  setFailed(
+    readOnly
+      ? "GitHub gave Dependabot's run a read-only token. Comment `/verify` on the pull request, or wait for the scheduled run."
+      : safeLine(messageOf(error)),
+  );
 }

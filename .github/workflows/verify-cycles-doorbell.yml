@@ -5,19 +5,28 @@ run-name: ${{ github.event.pull_request.number }}
 
 on:
   pull_request_review:
-    types: [submitted, dismissed]
+    types: [submitted, edited, dismissed]
   pull_request_review_comment:
-    types: [created]
+    types: [created, edited, deleted]
 
 permissions: {}
 
 jobs:
   ring:
+    # No job starts for talk, which GitHub also reports as a review, nor for our own comments and their ticks.
     if: >-
-      github.event_name == 'pull_request_review' ||
-      contains(github.event.comment.body, '/approve') ||
-      contains(github.event.comment.body, '/reject') ||
-      contains(github.event.comment.body, '/verify')
+      (github.event_name == 'pull_request_review' && github.event.review.state != 'commented') ||
+      (!(github.event.comment.user.type == 'Bot' && github.event.action != 'deleted' &&
+        startsWith(github.event.comment.body, '<!-- verify-cycles')) && (
+        contains(github.event.review.body, '/approve') ||
+        contains(github.event.review.body, '/reject') ||
+        contains(github.event.review.body, '/verify') ||
+        contains(github.event.comment.body, '/approve') ||
+        contains(github.event.comment.body, '/reject') ||
+        contains(github.event.comment.body, '/verify') ||
+        contains(github.event.changes.body.from, '/approve') ||
+        contains(github.event.changes.body.from, '/reject') ||
+        contains(github.event.changes.body.from, '/verify')))
     runs-on: ubuntu-latest
     timeout-minutes: 1
     steps:

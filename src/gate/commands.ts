@@ -16,7 +16,8 @@ const COMMAND =
 const MAIL_HISTORY =
   /^(?:On .{5,200}\s.{0,200}wrote:|-{2,} ?(?:Original|Forwarded) Message ?-{2,}|From: .+\n(?:Sent|Date|To): .+)\s*$/im;
 
-const QUOTING = new Set(["blockquote", "code", "inlineCode", "html"]);
+/** What is somebody else's word, an example, or not shown at all. */
+const QUOTING = new Set(["blockquote", "code", "inlineCode", "html", "definition", "link", "image", "imageReference"]);
 const MOST_COMMANDS = 10;
 
 function quotedRanges(text: string): [number, number][] {

@@ -159,17 +159,20 @@ run-name: \${{ github.event.pull_request.number }}
 
 on:
   pull_request_review:
-    types: [submitted, dismissed]
+    types: [submitted, edited, dismissed]
   pull_request_review_comment:
-    types: [created]
+    types: [created, edited, deleted]
 
 permissions: {}
 
 jobs:
   ring:
+    # No job starts for talk, which GitHub also reports as a review, nor for our own comments and their ticks.
     if: >-
-      github.event_name == 'pull_request_review' ||
-${indented(6, [holdsAny(["github.event.comment.body"], COMMANDS)])}
+      (github.event_name == 'pull_request_review' && github.event.review.state != 'commented') ||
+      (!(github.event.comment.user.type == 'Bot' && github.event.action != 'deleted' &&
+        startsWith(github.event.comment.body, '${MARKER}')) && (
+${indented(8, [holdsAny(["github.event.review.body", "github.event.comment.body", "github.event.changes.body.from"], COMMANDS)])}))
     runs-on: ubuntu-latest
     timeout-minutes: 1
     steps:

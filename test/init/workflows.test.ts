@@ -47,7 +47,9 @@ test.each([
 });
 
 test.each([
-  ["pull_request_review", {}, true],
+  ["pull_request_review", { review: { state: "approved" } }, true],
+  ["pull_request_review", { review: { state: "commented" } }, false],
+  ["pull_request_review", { review: { state: "commented", body: "/approve" } }, true],
   ["pull_request_review_comment", { comment: { body: "/reject no" } }, true],
   ["pull_request_review_comment", { comment: { body: "nice" } }, false],
 ])("the doorbell on %s %j: %s", (name, event, expected) => {
