@@ -54,6 +54,7 @@ test.each([
   "<blockquote>\n\n/approve\n\n</blockquote>",
   "<pre>\n\n/approve\n\n</pre>",
   "[a]: b '\n/approve\n'",
+  "[a](b '\n/approve\n')",
   "![\n/approve\n](a.png)",
   "Thanks\n\nOn Mon, 3 Mar 2025 at 10:00, author\n<notifications@github.com> wrote:\n\n/approve",
   "Thanks\n\n-----Original Message-----\n/approve",

@@ -179,6 +179,22 @@ scenario("one-signature-one-checklist: /approve in a checklist's thread signs th
   expect(await world.settle(pull)).toMatchObject(GREEN);
 });
 
+scenario("an approval in a thread or a review ends when it is edited or deleted", async (world) => {
+  const pull = await waitingPull(world);
+  const [checklist] = world.see(pull).checklists;
+  const stories = [
+    [() => checklist.reply("/approve"), (comment) => comment.delete()],
+    [() => checklist.reply("/approve"), (comment) => comment.edit("I spoke too soon")],
+    [() => pull.review("COMMENTED", { body: "/approve" }), (review) => review.edit("I spoke too soon")],
+  ];
+  for (const [approve, undo] of stories) {
+    const approval = approve();
+    expect(await world.settle(pull)).toMatchObject(GREEN);
+    undo(approval);
+    expect(await world.settle(pull)).toMatchObject(WAITING);
+  }
+});
+
 scenario("ticks-survive-rerun: ticks outlast a rerun and a rebase, and a change clears them", async (world) => {
   const pull = await waitingPull(world);
   const [checklist] = world.see(pull).checklists;

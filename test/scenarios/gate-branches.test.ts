@@ -73,12 +73,12 @@ scenario("retargeted: a green against a lax branch is not carried to a strict on
 
 scenario("branches: those listed share the check's name, and a retarget drops an approval", async (world) => {
   const repository = createShop(world, config("branches: [main, release/*]"));
-  for (const branch of ["release/1", "main/x"]) repository.push(branch, repository.tip(), "admin");
+  for (const branch of ["release/1", "main-2"]) repository.push(branch, repository.tip(), "admin");
   const pull = repository.open(style("red"), { base: "release/1" });
-  const unlisted = repository.open(style("blue"), { base: "main/x" });
+  const unlisted = repository.open(style("blue"), { base: "main-2" });
   await world.settle();
   expect(world.see(unlisted).check).toBe("missing");
-  expect(checkOn(repository, unlisted.head, "verify-cycles (main/x)").state).toBe("pending");
+  expect(checkOn(repository, unlisted.head, "verify-cycles (main-2)").state).toBe("pending");
   expect(await world.say(pull, "/approve")).toMatchObject(GREEN);
 
   pull.retarget("main");
@@ -197,7 +197,7 @@ scenario("fork-is-held: nothing runs before /verify allow, and never with a key 
   pull.comment("/verify all", "stranger");
   world.events.drop();
   expect(await world.say(pull, "/approve")).toMatchObject({ ...WAITING, counted: false });
-  world.dispatch(repository, { pr: "1", cycles: "homepage" });
+  await world.sweep();
   await world.settle();
   expect([world.cyclesRun, world.model.requests]).toEqual([[], []]);
 

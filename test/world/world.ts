@@ -96,8 +96,9 @@ class World {
   }
 
   /** The gate looks at everything, as it does at intervals. */
-  sweep() {
-    return this.gate.sweep();
+  async sweep() {
+    await this.gate.sweep();
+    await this.gate.idle();
   }
 
   /** The jobs that were not skipped, oldest first, each with its `run`. `name` is a pattern. */

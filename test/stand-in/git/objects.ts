@@ -112,4 +112,7 @@ export class Objects {
 /** The committer of whatever is committed on GitHub's own pages. */
 export const WEB_FLOW = "web-flow";
 
-export const emailOf = (login) => (login === WEB_FLOW ? "noreply@github.com" : `${login}@example.com`);
+export function emailOf(login) {
+  if (login === WEB_FLOW) return "noreply@github.com";
+  return login.endsWith("[bot]") ? `1+${login}@users.noreply.github.com` : `${login}@example.com`;
+}
