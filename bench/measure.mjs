@@ -69,6 +69,8 @@ export function measure(args, { runs = 21, ...options } = {}) {
 /** Prints a figure beside its limit. A miss makes the benchmark exit 1. */
 export function atMost(label, value, limit, unit) {
   const met = value <= limit;
-  console.log(`${label}: ${value.toFixed(value < 20 ? 2 : 0)} ${unit} (at most ${limit})${met ? "" : " MISSED"}`);
+  console.log(
+    `${label}: ${value.toFixed(value < 20 && !Number.isInteger(value) ? 2 : 0)} ${unit} (at most ${limit})${met ? "" : " MISSED"}`,
+  );
   if (!met) process.exitCode = 1;
 }

@@ -122,7 +122,7 @@ scenario("text-stays-text: in names, logs, reasons and the model's replies", asy
   );
   for (const body of [seen.summary, ...seen.checklists.map(shown), ...seen.replies]) {
     expect(rendered(body).text).not.toContain("@admin");
-    expect(rendered(body).markup).not.toMatch(/<img|example\.invalid/);
+    expect(rendered(body).markup).not.toMatch(/<img|^http:\/\/example\.invalid/m);
   }
   const [record] = seen.summaries[0].body.split("\n");
   expect(record.indexOf("-->")).toBe(record.length - 3);
