@@ -5,7 +5,7 @@ import type { Request } from "./requests.ts";
 import { REVIEW, reviewCauses, reviewStamp } from "./review.ts";
 import { seenBy, showingNow } from "./showings.ts";
 import { mayLift, standingRejections } from "./standing.ts";
-import type { State } from "./state.ts";
+import { isHeld, type State } from "./state.ts";
 import { code, listed, plain } from "./text.ts";
 import { suggestId, takeIds, takeSha } from "./words.ts";
 import { isWorkedThrough, readWorksheets } from "./worksheets.ts";
@@ -63,6 +63,7 @@ function whyNotApprover({ id }: Signed, login: string, person: Person, state: St
 }
 
 function whyNothingWaits(state: State): string {
+  if (isHeld(state)) return "This fork is held, so nothing has run. Read the change, then write `/verify allow`.";
   if (state.pull.draft) return "This is a draft. Mark it ready for review, then approve.";
   if (showingNow(state).checklists.length > 0)
     return "The checklists changed after it was written. Read them and try again.";
