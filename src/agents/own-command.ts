@@ -1,5 +1,6 @@
 import { existsSync, realpathSync } from "node:fs";
 import { delimiter, join } from "node:path";
+import { shellWord } from "../shell-word.ts";
 
 /** How `verify-cycles` can be started later, from another shell. No way of ours downloads anything. */
 export type Installation = { kind: "dependency" | "global" } | { kind: "path"; file: string };
@@ -14,12 +15,9 @@ export function findInstallation(root: string): Installation {
   return { kind: "path", file: realpathSync(process.argv[1] ?? "") };
 }
 
-export const quoteWord = (word: string): string =>
-  /^[\w./:@+-]+$/.test(word) ? word : `'${word.replaceAll("'", String.raw`'\''`)}'`;
-
 /** What to type in the repository's root. */
 export function typedCommand(installation: Installation): string {
-  if (installation.kind === "path") return `node ${quoteWord(installation.file)}`;
+  if (installation.kind === "path") return `node ${shellWord(installation.file)}`;
   return installation.kind === "global" ? "verify-cycles" : "node_modules/.bin/verify-cycles";
 }
 

@@ -19,8 +19,7 @@ interface CycleRun {
 
 interface FinishedRun {
   root: string;
-  /** The snapshot from before any command ran. */
-  tree: string;
+  /** As it was before any command ran. */
   change: GitChange;
   cycles: CycleRun[];
 }
@@ -34,7 +33,8 @@ export async function writeReceipt(run: FinishedRun): Promise<string[]> {
   }
 }
 
-async function record({ root, tree, change, cycles }: FinishedRun): Promise<string[]> {
+async function record({ root, change, cycles }: FinishedRun): Promise<string[]> {
+  const { tree } = change;
   const { rules, hasCycles } = await digestRules(root);
   if (!hasCycles) return [];
   // Read again and matched by hash, so that a run of other cycles, or of an earlier text, proves nothing about these.

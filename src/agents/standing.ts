@@ -2,7 +2,8 @@ import { type GitChange, readGitChange } from "../change/git-change.ts";
 import { diskTree } from "../change/local-trees.ts";
 import { snapshot } from "../change/snapshot.ts";
 import { describeDuration } from "../duration.ts";
-import { findInstallation, quoteWord, typedCommand } from "./own-command.ts";
+import { shellWord } from "../shell-word.ts";
+import { findInstallation, typedCommand } from "./own-command.ts";
 import { digestRules, editedBetween, listContents, nameSome, readReceipt } from "./receipt-file.ts";
 import type { Receipt, ReceiptEntry } from "./receipt-file.ts";
 
@@ -55,7 +56,7 @@ export async function readStanding(root: string, base?: string): Promise<Standin
 
 /** The reason and the remedy, for someone who may be in another folder. */
 export const describeUnverified = (root: string, { reason, next }: Standing): string =>
-  `${reason} Run: cd ${quoteWord(root)} && ${next}`;
+  `${reason} Run: cd ${shellWord(root)} && ${next}`;
 
 function holding(reason: string, tree: string | null, leftToCi: { id: string }[] = []): Standing {
   return { holds: true, reason, needed: [], changed: [], leftToCi: leftToCi.map(({ id }) => id), next: null, tree };
@@ -70,7 +71,7 @@ function isSettled({ outcome, at, leftToCi }: ReceiptEntry, { ttlMs }: Receipt):
 /** The cycles with commands that neither the receipt nor their `Paths:` rule out. */
 async function findOpenCycles(root: string, change: GitChange, receipt?: Receipt) {
   const [{ readRules }, { selectCycles }] = await Promise.all([
-    import("../local/project.ts"),
+    import("../local/rules.ts"),
     import("../select/select-cycles.ts"),
   ]);
   const { config, cycles } = await readRules(diskTree(root));

@@ -21,6 +21,9 @@ export async function findCommit(cwd: string, ref: string): Promise<string | nul
   return ok ? stdout.toString().trim() : null;
 }
 
+export const isShallow = async (cwd: string): Promise<boolean> =>
+  (await git(cwd, ["rev-parse", "--is-shallow-repository"])) === "true";
+
 export const unknownCommit = (flag: string, ref: string): UserError =>
   new UserError(
     `${flag} "${ref}" is not a branch, tag or commit here.`,
@@ -45,7 +48,7 @@ export async function findMergeBase(cwd: string, given: string | undefined, head
 async function whyNoMergeBase(cwd: string, base: string, head: string): Promise<UserError> {
   if (!(await findCommit(cwd, base))) return unknownCommit("--base", base);
   const name = base.replace(/^refs\/(heads|remotes)\//, "");
-  if ((await git(cwd, ["rev-parse", "--is-shallow-repository"])) === "true") {
+  if (await isShallow(cwd)) {
     return new UserError(
       `This clone is shallow, and has no merge base of ${name} and ${head}.`,
       'Run "git fetch --unshallow", or give actions/checkout "fetch-depth: 0".',

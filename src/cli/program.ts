@@ -3,6 +3,7 @@ import manifest from "../../package.json" with { type: "json" };
 import { messageOf } from "../problem.ts";
 import { safeText } from "../render/terminal-text.ts";
 import { COMMANDS, type Define } from "./commands.ts";
+import { printJson } from "./flags.ts";
 
 const DESCRIPTION = "Runs the checks that a change calls for. They are markdown files in .claude/verify-cycles/.";
 
@@ -43,5 +44,5 @@ function reportError(error: unknown, args: string[]): void {
   process.exitCode = 2;
   if (!fromParser) console.error(`verify-cycles: ${safeText(messageOf(error))}`);
   const ownArgs = args.includes("--") ? args.slice(0, args.indexOf("--")) : args;
-  if (ownArgs.includes("--json")) console.log(JSON.stringify({ error: messageOf(error) }));
+  if (ownArgs.includes("--json")) printJson({ error: messageOf(error).replace(/^error: /, "") });
 }

@@ -17,6 +17,8 @@ const lineWith = (text: string, part: string): number =>
 /** Likely slips that may also be right: a build can make a script, and a glob can wait for its first file. */
 export function findHints(cycles: Cycle[], config: Config, workspace: Workspace): Problem[] {
   const matchesNothing = (glob: string) => !glob.startsWith("!") && !workspace.paths.some(matchPaths([glob]));
+  const missesSubfolders = (glob: string, _: number, globs: string[]) =>
+    /^[^!].*\/\*$/.test(glob) && !workspace.paths.filter(matchPaths([`${glob}/*`])).every(matchPaths(globs));
   const inConfig = (part: string, message: string) => ({
     file: CONFIG_FILE,
     line: lineWith(workspace.configText, part),
@@ -31,6 +33,9 @@ export function findHints(cycles: Cycle[], config: Config, workspace: Workspace)
       ...paths
         .filter(matchesNothing)
         .map((glob) => hint(glob, `"${glob}" matches no file. Paths start at the repository's root.`)),
+      ...paths
+        .filter(missesSubfolders)
+        .map((glob) => hint(glob, `"${glob}" leaves out the subfolders. For all below, write "${glob}*".`)),
       ...missing.map((script) => hint(script, `${script} does not exist. Create it, unless an earlier command does.`)),
       ...(undecided
         ? [hint(when, 'With "send: nothing" no model reads "When:", so every change selects this. Add "Paths:".')]

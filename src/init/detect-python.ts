@@ -28,7 +28,9 @@ export const detectPython: Detector = (files) => {
     ? { "python-version-file": ".python-version" }
     : { "python-version": '"3.x"' };
 
-  const tests = django ? "python manage.py test" : tools.includes("pytest") && "python -m pytest";
+  // Outside a virtual environment, macOS and Debian have no `python`.
+  const python = prefix ? "python" : "python3";
+  const tests = django ? `${python} manage.py test` : tools.includes("pytest") && `${python} -m pytest`;
   return {
     name: "Python",
     setup: [uses("actions/setup-python@v7", version), ...install.map(run)],

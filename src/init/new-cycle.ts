@@ -23,7 +23,8 @@ export async function createCycle(root: string, name: string, fields: Partial<Cy
   const id = idOf(name);
   const { files } = await findCycleFiles(diskTree(root), CYCLE_FOLDERS);
   const exists = (file: string) => new UserError(`${file} exists already.`, "Edit it, or choose another name.");
-  const namesake = files.find((one) => one.id === id);
+  // On macOS and Windows, names that differ only in case are one file.
+  const namesake = files.find((one) => one.id.toLowerCase() === id.toLowerCase());
   if (namesake) throw exists(namesake.file);
 
   // A team that keeps all its cycles in the second folder gets the new one there too.

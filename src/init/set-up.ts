@@ -7,7 +7,7 @@ import { loadConfig } from "../config/load-config.ts";
 import { isScalar, readYaml } from "../config/yaml.ts";
 import { CYCLE_FOLDERS } from "../cycles/cycle.ts";
 import { loadCycles } from "../cycles/load-cycles.ts";
-import { decodeText } from "../markdown/decode.ts";
+import { readTextFile } from "../markdown/decode.ts";
 import { describeProblem, UserError } from "../problem.ts";
 import { createFile } from "./create-file.ts";
 import { detectToolchains } from "./detect.ts";
@@ -68,15 +68,13 @@ export async function setUp(root: string, options: SetUpOptions): Promise<SetUp>
     app,
     ghes,
     defaultBranch,
-    placeholder: (await readText(tree, own)).includes(workflows.PLACEHOLDER_ACTION),
+    placeholder: (await readTextFile(tree, own)).includes(workflows.PLACEHOLDER_ACTION),
     soloUnset: solo && !config.approval["allow-author"],
     rival: (await tree.read(other)) ? other : null,
   });
   const warnings = [...existing.problems, ...problems].map(describeProblem);
   return { toolchains: toolchains.map(({ name }) => name), written, kept, warnings, steps };
 }
-
-const readText = async (tree: Tree, file: string) => decodeText((await tree.read(file)) ?? new Uint8Array());
 
 async function findDefaultBranch(root: string): Promise<string> {
   const base = await defaultBase(root);
@@ -91,7 +89,7 @@ async function otherWorkflowNames(tree: Tree): Promise<string[]> {
     .map(({ name }) => `.github/workflows/${name}`)
     .sort();
   const names = files.map(async (file) => {
-    const name = readYaml(await readText(tree, file), "failsafe").document.get("name", true);
+    const name = readYaml(await readTextFile(tree, file), "failsafe").document.get("name", true);
     // A workflow without a name goes by its path.
     return (isScalar(name) && name.source) || file;
   });

@@ -2,6 +2,7 @@ import type { Config } from "../config/config.ts";
 import { type Cycle, needsPerson } from "../cycles/cycle.ts";
 import type { Outcome } from "../run/run-cycle.ts";
 import type { Selection, Usage } from "../select/selection.ts";
+import type { Rules } from "./rules.ts";
 
 export type Result = Outcome["result"] | "manual";
 
@@ -26,12 +27,23 @@ export interface Report {
   cycles: CycleReport[];
   warnings: string[];
   usage?: Usage;
+  /** Present when `check: required` calls for a person, whatever the cycles say. */
+  reviewRequired?: true;
 }
 
 export function reportCycle(cycle: Cycle, selection?: Selection): CycleReport {
   const { id, title, file, kind, when, run, paths, check, checklist } = cycle;
   const { selected = null, by = null, reason = null } = selection ?? {};
   return { id, title, file, kind, when, run, paths, check, checklist, selected, by, reason, result: null };
+}
+
+/** The report of `list`, which also gives the labels that say nothing about one change. */
+export function listReport({ cycles, warnings }: Pick<Rules, "cycles" | "warnings">): Report {
+  const rows = cycles.map((cycle) => {
+    const { timeoutMs, approvers, everyMs } = cycle;
+    return { ...reportCycle(cycle), timeoutMs, approvers, everyMs };
+  });
+  return { verdict: null, cycles: rows, warnings };
 }
 
 /** What became of a selected cycle. `outcome` is missing if its commands were not run. */
@@ -53,9 +65,9 @@ export const isLeftToCi = ({ selected, result }: CycleReport): boolean => select
 
 export const isBlocked = ({ verdict }: Report): boolean => verdict?.startsWith("BLOCK:") ?? false;
 
-export function verdictOf(cycles: CycleReport[], check: Config["check"]): string {
+export function verdictOf({ cycles, reviewRequired }: Report, check: Config["check"]): string {
   const failure = cycles.find(isFailure);
   if (failure) return `BLOCK:${failure.result === "script-not-found" ? failure.result : failure.id}:${failure.detail}`;
   const waitsForPerson = check !== "disabled" && cycles.some(({ text }) => text !== undefined);
-  return waitsForPerson || cycles.some(isLeftToCi) ? "NEEDS_CHECK" : "APPROVED";
+  return waitsForPerson || reviewRequired || cycles.some(isLeftToCi) ? "NEEDS_CHECK" : "APPROVED";
 }

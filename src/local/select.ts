@@ -3,7 +3,6 @@ import { selectCycles } from "../select/select-cycles.ts";
 import type { Selection, SelectionRequest } from "../select/selection.ts";
 import type { Project } from "./project.ts";
 import { type Report, reportCycle } from "./report.ts";
-import { statePath } from "./state.ts";
 
 export interface Wanted {
   /** Only these cycles, whatever changed. */
@@ -11,6 +10,8 @@ export interface Wanted {
   /** Every cycle, whatever changed. */
   all?: boolean;
 }
+
+export const isForced = ({ ids = [], all = false }: Wanted): boolean => all || ids.length > 0;
 
 export function selectionRequest(project: Project, { ids = [], all = false }: Wanted = {}): SelectionRequest {
   const { root, change, config } = project;
@@ -22,7 +23,7 @@ export function selectionRequest(project: Project, { ids = [], all = false }: Wa
   }
   const forced = all ? known : ids;
   const cycles = project.cycles.filter(({ id }) => forced.length === 0 || forced.includes(id));
-  return { cycles, change, forced, send: config.model.send, env: process.env, keepIn: statePath(root, "answers") };
+  return { cycles, change, forced, send: config.model.send, env: process.env, keepIn: root };
 }
 
 /** The report of `select`: what this change calls for, and why. */

@@ -6,7 +6,7 @@ import { type Outcome, runCycle } from "../run/run-cycle.ts";
 import { withCheckout } from "./checkout.ts";
 import type { Project } from "./project.ts";
 import { type Report, reportResult, verdictOf } from "./report.ts";
-import { select, type Wanted } from "./select.ts";
+import { isForced, select, type Wanted } from "./select.ts";
 
 export interface VerifyOptions extends Wanted {
   /** Aborting ends the running command. `verify` then throws the signal's reason, and writes no receipt. */
@@ -19,7 +19,7 @@ export interface VerifyOptions extends Wanted {
 
 /** The report of `run`: selects, runs the commands and writes the receipt. It prints nothing. */
 export async function verify(project: Project, options: VerifyOptions = {}): Promise<Report> {
-  const { root, config } = project;
+  const { root, config, change } = project;
   if (process.env.VERIFY_CYCLES_RUNNING === root) {
     throw new UserError(
       "A cycle started verify-cycles again, which would never end.",
@@ -30,7 +30,7 @@ export async function verify(project: Project, options: VerifyOptions = {}): Pro
   const selection = await select(project, options);
   options.onSelected?.(selection);
   const selected = project.cycles.filter((_, index) => selection.cycles[index]?.selected);
-  const asked = Boolean(options.all || options.ids?.length);
+  const asked = isForced(options);
   const toRun = selected.filter(
     ({ id, run }) => run.length > 0 && (asked || !config.agents["leave-to-ci"].includes(id)),
   );
@@ -51,14 +51,17 @@ export async function verify(project: Project, options: VerifyOptions = {}): Pro
       skipped: !asked && !selected.includes(cycle),
       result: outcomes.get(cycle)?.result ?? null,
     }));
-    warnings.push(...(await writeReceipt({ root, tree: project.change.tree, change: project.change, cycles: runs })));
+    warnings.push(...(await writeReceipt({ root, change, cycles: runs })));
   }
 
   const cycles = selection.cycles.map((row, index) => {
     const cycle = project.cycles[index];
     return cycle && row.selected ? { ...row, ...reportResult(cycle, outcomes.get(cycle)) } : row;
   });
-  return { ...selection, verdict: verdictOf(cycles, config.check), cycles, warnings };
+  const report: Report = { ...selection, cycles, warnings };
+  // A run of named cycles speaks only for those.
+  if (config.check === "required" && change.files.length > 0 && !options.ids?.length) report.reviewRequired = true;
+  return { ...report, verdict: verdictOf(report, config.check) };
 }
 
 async function runWatched(cycle: Cycle, cwd: string, options: VerifyOptions): Promise<Outcome> {

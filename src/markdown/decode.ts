@@ -1,3 +1,5 @@
+import type { Tree } from "../change/tree.ts";
+
 /** Text as editors save it: UTF-8 or UTF-16, with or without a byte-order mark, or Windows-1252. Lines end in \n. */
 export function decodeText(bytes: Uint8Array): string {
   return decode(bytes)
@@ -16,4 +18,10 @@ function decode(bytes: Uint8Array): string {
     // One damaged byte in a file that is otherwise UTF-8 must not garble the rest.
     return /[\u0080-\uFFFC]/.test(lenient) ? lenient : new TextDecoder("windows-1252").decode(bytes);
   }
+}
+
+/** A file's text, or "" if it is missing. */
+export async function readTextFile(tree: Tree, path: string): Promise<string> {
+  const bytes = await tree.read(path);
+  return bytes ? decodeText(bytes) : "";
 }

@@ -1,6 +1,7 @@
 import type { Config } from "../config/config.ts";
 import type { Cycle } from "../cycles/cycle.ts";
 import { describeDuration } from "../duration.ts";
+import { counted } from "../gate/text.ts";
 import type { Project } from "../local/project.ts";
 import { type CycleReport, isFailure, isLeftToCi, type Report } from "../local/report.ts";
 import type { Outcome } from "../run/run-cycle.ts";
@@ -20,15 +21,13 @@ export function renderLines(lines: Line[], coloured: boolean): string {
   return lines.map(paint).join("");
 }
 
-export const count = (number: number, noun: string) => `${number} ${noun}${number === 1 ? "" : "s"}`;
-
 const indented = (text: string, indent: string): Line[] =>
   safeText(text.trimEnd())
     .split("\n")
     .map((line) => [line && indent + line]);
 
 export function selectionLines({ change, cycles }: Project, report: Report): Line[] {
-  const files = change.files.length === 0 ? "No files" : count(change.files.length, "file");
+  const files = change.files.length === 0 ? "No files" : counted(change.files.length, "file");
   const lines: Line[] = [[`${files} changed since ${change.mergeBase.slice(0, 7)}.`, "dim"]];
   if (cycles.length === 0) lines.push(['There are no cycles. Start with "verify-cycles init".']);
   for (const { id, selected, reason } of report.cycles) {
@@ -40,7 +39,7 @@ export function selectionLines({ change, cycles }: Project, report: Report): Lin
 
 export function describeUsage({ requests, inputTokens, outputTokens, ms }: Usage): string {
   const tokens = inputTokens + outputTokens > 0 ? `${inputTokens} tokens in, ${outputTokens} out, ` : "";
-  return `Model: ${count(requests, "request")}, ${tokens}${describeDuration(ms)}.`;
+  return `Model: ${counted(requests, "request")}, ${tokens}${describeDuration(ms)}.`;
 }
 
 export const warningLines = ({ warnings }: Report): Line[] =>
@@ -70,12 +69,13 @@ export function closingLines(report: Report, check: Config["check"]): Line[] {
   for (const { title, text } of report.cycles) {
     if (text !== undefined) lines.push([`${heading}: ${title}`, "yellow"], ...indented(text, "  "), [""]);
   }
+  if (report.reviewRequired) lines.push([`${heading}: A review of the change (check: required)`, "yellow"]);
   for (const { id, detail } of report.cycles.filter(isLeftToCi))
     lines.push([`Left to CI: ${id} (${detail})`, "yellow"]);
   lines.push(...warningLines(report));
 
   const failures = report.cycles.filter(isFailure);
   const ids = failures.map(({ id }) => id).join(", ");
-  if (failures.length > 0) return [...lines, [`To fix, then run again: ${ids}`], [report.verdict ?? "", "red"]];
+  if (failures.length > 0) return [...lines, [`Fix these, then run again: ${ids}`], [report.verdict ?? "", "red"]];
   return [...lines, [report.verdict ?? "", report.verdict === "APPROVED" ? "green" : "yellow"]];
 }

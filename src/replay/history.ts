@@ -1,5 +1,6 @@
 import { type GitChange, readGitChange } from "../change/git-change.ts";
 import { tryGit } from "../change/git.ts";
+import { isShallow } from "../change/merge-base.ts";
 import { UserError } from "../problem.ts";
 
 export interface PastCommit {
@@ -42,6 +43,3 @@ export async function readHistory(root: string, revision: string, last: number):
   }
   return { commits, warnings: shallow ? [`This clone is shallow, so older commits are missing. ${deepen}`] : [] };
 }
-
-const isShallow = async (root: string) =>
-  (await tryGit(root, ["rev-parse", "--is-shallow-repository"])).stdout.toString().trim() === "true";

@@ -1,9 +1,6 @@
-import { resolve } from "node:path";
 import PQueue from "p-queue";
-import { findRepository } from "../change/git.ts";
-import { commitTree, diskTree } from "../change/local-trees.ts";
-import { readRules } from "../local/project.ts";
-import { statePath } from "../local/state.ts";
+import { findRoot } from "../change/git.ts";
+import { openRules } from "../local/rules.ts";
 import { UserError } from "../problem.ts";
 import { type PastCommit, readHistory } from "./history.ts";
 import { replayCommit, requestsToReplay } from "./replay-commit.ts";
@@ -28,16 +25,15 @@ export interface Replay {
 
 /** Prepares to try today's cycles and config on past commits. Nothing is sent before `start`. */
 export async function planReplay(cwd: string, options: ReplayOptions): Promise<Replay> {
-  const { root, bare } = await findRepository(cwd);
+  const root = await findRoot(cwd);
   const history = await readHistory(root, options.revision, options.last);
-  const tree = bare ? commitTree(root, "HEAD") : diskTree(root);
-  const { config, cycles, warnings } = await readRules(tree, options.cycles && resolve(cwd, options.cycles));
+  const { config, cycles, warnings } = await openRules(cwd, options);
   if (cycles.length === 0) {
     const remedy = 'Write one with "verify-cycles new", or name a folder of them with --cycles.';
     throw new UserError("There are no cycles to replay.", [remedy, ...warnings].join("\n"));
   }
 
-  const shared = { cycles, send: config.model.send, env: process.env, keepIn: statePath(root, "answers") };
+  const shared = { cycles, send: config.model.send, env: process.env, keepIn: root };
   let requests = 0;
   for (const { change } of history.commits) requests += await requestsToReplay({ ...shared, change });
 

@@ -1,4 +1,5 @@
-import { count, describeUsage, type Line } from "../render/terminal.ts";
+import { counted } from "../gate/text.ts";
+import { describeUsage, type Line } from "../render/terminal.ts";
 import type { CycleHistory, ReplayReport } from "./report.ts";
 
 const MAX_EXAMPLES = 5;
@@ -7,7 +8,9 @@ export function replayLines(report: ReplayReport): Line[] {
   const lines = report.cycles.flatMap((cycle) => cycleLines(cycle, report));
   const runs = report.cycles.reduce((sum, { selected }) => sum + selected, 0);
   const possible = report.cycles.length * report.commits.length;
-  lines.push([`In all, ${runs} of ${count(possible, "possible run")} over ${count(report.commits.length, "commit")}.`]);
+  lines.push([
+    `In all, ${runs} of ${counted(possible, "possible run")} over ${counted(report.commits.length, "commit")}.`,
+  ]);
   if (report.usage.requests > 0) lines.push([describeUsage(report.usage), "dim"]);
   return [...lines, ...report.warnings.map((warning): Line => [`Warning: ${warning}`, "yellow"])];
 }
@@ -26,7 +29,7 @@ function cycleLines(cycle: CycleHistory, { commits }: ReplayReport): Line[] {
     return found.length > 0 ? [[`  ${heading}`, "yellow"], ...examples(items, "    ")] : [];
   };
   return [
-    [`${cycle.id}: would have run on ${cycle.selected} of ${count(commits.length, "commit")}${why}`, "bold"],
+    [`${cycle.id}: would have run on ${cycle.selected} of ${counted(commits.length, "commit")}${why}`, "bold"],
     ...examples(runs, "  "),
     ...flagLines(cycle),
     ...disagreements("run", "The model and Paths: disagree. Only the model selected it, so Paths: may be too narrow:"),

@@ -13,10 +13,10 @@ import { writePrompts } from "./show/prompt.ts";
 
 /** Rules 4 and 5, for the cycles that the other rules left open. The selections are in the order of `open`. */
 export async function askModel(open: Cycle[], request: SelectionRequest): Promise<Selected> {
-  const kept = await openKeptAnswers(request);
+  const kept = openKeptAnswers(request);
   const unasked = open.filter((cycle) => !kept.find(cycle));
   const fresh = await ask(unasked, request).catch((error: unknown) => fallBack(unasked, asDoubt(error)));
-  await kept.add(unasked, fresh.selections);
+  kept.add(unasked, fresh.selections);
 
   const selections = open.flatMap(
     (cycle) => fresh.selections.find(({ id }) => id === cycle.id) ?? kept.find(cycle) ?? [],

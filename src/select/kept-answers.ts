@@ -1,14 +1,15 @@
-import { randomUUID } from "node:crypto";
-import { mkdir, readdir, readFile, rename, rm, stat, writeFile } from "node:fs/promises";
+import { readdirSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod/mini";
 import { fingerprint } from "../change/change.ts";
 import type { Cycle } from "../cycles/cycle.ts";
 import { digest } from "../digest.ts";
+import { readState, statePath, writeState } from "../local/state.ts";
 import { modelIdentity } from "./model/settings.ts";
 import type { Selection, SelectionRequest } from "./selection.ts";
 import { INSTRUCTIONS } from "./show/instructions.ts";
 
+const FOLDER = "answers";
 const MAX_CHANGES = 1000;
 const KEPT_NAME = /^answer-[\w-]+\.json$/;
 
@@ -17,49 +18,50 @@ const Kept = z.object({
   /** By the cycle's hash. */
   answers: z.record(z.string(), z.object({ selected: z.boolean(), reason: z.string(), file: z.string() })),
 });
-type Answers = z.infer<typeof Kept>["answers"];
+type Kept = z.infer<typeof Kept>;
 
 interface KeptAnswers {
   find(cycle: Cycle): Selection | undefined;
-  add(cycles: Cycle[], selections: Selection[]): Promise<void>;
+  add(cycles: Cycle[], selections: Selection[]): void;
 }
 
 /** The model's earlier answers on this very change. They only save a request, so a damaged file is no error. */
-export async function openKeptAnswers({ keepIn, change, send, env }: SelectionRequest): Promise<KeptAnswers> {
-  if (keepIn === undefined) return { find: () => undefined, add: async () => {} };
+export function openKeptAnswers({ keepIn, change, send, env }: SelectionRequest): KeptAnswers {
+  if (keepIn === undefined) return { find: () => undefined, add: () => {} };
   const key = digest(fingerprint(change.files), send, modelIdentity(env), INSTRUCTIONS);
-  const file = join(keepIn, `answer-${key}.json`);
-  const answers = await read(file).catch((): Answers => ({}));
+  const file = join(FOLDER, `answer-${key}.json`);
+  const answers = Kept.safeParse(readState(keepIn, file)).data?.answers ?? {};
 
   return {
     find({ id, hash }) {
       const answer = answers[hash];
       return answer && { id, selected: answer.selected, by: "model", reason: answer.reason, file: answer.file };
     },
-    async add(cycles, selections) {
-      const added: Answers = {};
+    add(cycles, selections) {
+      const added: Kept["answers"] = {};
       for (const cycle of cycles) {
         const found = selections.find(({ id }) => id === cycle.id);
         if (found?.by === "model")
           added[cycle.hash] = { selected: found.selected, reason: found.reason, file: found.file };
       }
-      if (Object.keys(added).length > 0) await write(keepIn, file, { ...answers, ...added }).catch(() => {});
+      if (Object.keys(added).length > 0) keep(keepIn, file, { version: 1, answers: { ...answers, ...added } });
     },
   };
 }
 
-const read = async (file: string) => Kept.parse(JSON.parse(await readFile(file, "utf8"))).answers;
+function keep(root: string, file: string, kept: Kept): void {
+  try {
+    writeState(root, file, kept);
+    forgetOldest(statePath(root, FOLDER));
+  } catch {
+    // In a read-only tree the model is asked again.
+  }
+}
 
-async function write(folder: string, file: string, answers: Answers): Promise<void> {
-  await mkdir(folder, { recursive: true });
-  await writeFile(join(folder, ".gitignore"), "*\n");
-  const draft = `${file}.${randomUUID()}`;
-  await writeFile(draft, JSON.stringify({ version: 1, answers }));
-  await rename(draft, file);
-
-  const files = (await readdir(folder)).filter((name) => KEPT_NAME.test(name)).map((name) => join(folder, name));
-  if (files.length <= MAX_CHANGES) return;
-  const dated = await Promise.all(files.map(async (path) => ({ path, time: (await stat(path)).mtimeMs })));
+function forgetOldest(folder: string): void {
+  const names = readdirSync(folder).filter((name) => KEPT_NAME.test(name));
+  if (names.length <= MAX_CHANGES) return;
+  const dated = names.map((name) => ({ name, time: statSync(join(folder, name)).mtimeMs }));
   const oldest = dated.sort((a, b) => b.time - a.time).slice(MAX_CHANGES / 2);
-  await Promise.all(oldest.map(({ path }) => rm(path, { force: true })));
+  for (const { name } of oldest) rmSync(join(folder, name), { force: true });
 }

@@ -1,6 +1,6 @@
 import type { Cycle } from "../cycles/cycle.ts";
 import { Doubt } from "./doubt.ts";
-import { hasModel, NO_MODEL, readLimits } from "./model/settings.ts";
+import { hasModel, readLimits, whyNoModel } from "./model/settings.ts";
 import { fallBack, noUsage } from "./outcome.ts";
 import { applyRules, TOO_MANY_FILES } from "./rules.ts";
 import type { Selected, SelectionRequest } from "./selection.ts";
@@ -20,7 +20,7 @@ export async function selectCycles(request: SelectionRequest): Promise<Selected>
 
 async function decideByModel(open: Cycle[], request: SelectionRequest): Promise<Selected> {
   if (open.length === 0) return { selections: [], warnings: [], usage: noUsage() };
-  if (!hasModel(request.env)) return fallBack(open, NO_MODEL);
+  if (!hasModel(request.env)) return fallBack(open, whyNoModel(request.env));
   const { askModel } = await import("./ask-model.ts");
   return askModel(open, request);
 }
@@ -33,7 +33,7 @@ export const showPrompts = (request: SelectionRequest): Promise<string[]> => pro
 /** How many requests `selectCycles` would make now. */
 export async function countRequests(request: SelectionRequest): Promise<number> {
   if (!hasModel(request.env)) return 0;
-  const kept = await (await import("./kept-answers.ts")).openKeptAnswers(request);
+  const kept = (await import("./kept-answers.ts")).openKeptAnswers(request);
   const unasked = leftToModel(request).filter((cycle) => !kept.find(cycle));
   return (await promptsFor(unasked, request)).length;
 }

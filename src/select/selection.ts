@@ -19,7 +19,7 @@ export interface SelectionRequest {
   send: "diff" | "paths" | "nothing";
   /** Where the model's settings come from, under the names of their environment variables. */
   env: Record<string, string | undefined>;
-  /** A folder in which the model's answers are kept and looked up. */
+  /** The working tree whose state folder keeps the model's answers. */
   keepIn?: string;
 }
 

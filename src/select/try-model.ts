@@ -1,7 +1,7 @@
 import type { Change } from "../change/change.ts";
 import type { Cycle } from "../cycles/cycle.ts";
 import { describeDuration } from "../duration.ts";
-import { describeModel, type Env, hasModel, NO_MODEL } from "./model/settings.ts";
+import { describeModel, type Env, hasModel, whyNoModel } from "./model/settings.ts";
 import { UNDECIDED_SELECTED } from "./outcome.ts";
 import { selectCycles } from "./select-cycles.ts";
 
@@ -34,7 +34,10 @@ const CHANGE: Change = {
 
 /** Asks the configured model about a made-up change, by the path that a real one takes. */
 export async function tryModel(env: Env): Promise<{ ok: boolean; message: string }> {
-  if (!hasModel(env)) return { ok: false, message: `${NO_MODEL.message} ${NO_MODEL.remedy}` };
+  if (!hasModel(env)) {
+    const { message, remedy } = whyNoModel(env);
+    return { ok: false, message: `${message} ${remedy}` };
+  }
   const { warnings, usage } = await selectCycles({ cycles: [CYCLE], change: CHANGE, send: "diff", env });
   if (warnings.length > 0) return { ok: false, message: warnings.join(" ").replace(` ${UNDECIDED_SELECTED}`, "") };
   return { ok: true, message: `${describeModel(env)} answered in ${describeDuration(usage.ms)}.` };

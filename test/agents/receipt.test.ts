@@ -100,3 +100,13 @@ test("done runs the command only on a pass, with its own arguments, input and ex
   repo.write({ "app.txt": "bad\n" });
   expect(await repo.cli(command)).toMatchObject({ code: 1, stdout: "", stderr: expect.stringContaining("BLOCK:unit") });
 });
+
+test("done --json prints one object, and the command's output on stderr", async () => {
+  const repo = editedRepo();
+  const command = ["done", "--json", "--", "sh", "-c", "echo finished; exit 7"];
+  const passed = await repo.cli(command);
+  expect(passed).toMatchObject({ code: 7, stderr: expect.stringContaining("finished") });
+  expect(passed.json()).toMatchObject({ verdict: "APPROVED", refusal: null, exitCode: 7 });
+  repo.write({ "app.txt": "bad\n" });
+  expect((await repo.cli(command)).json()).toMatchObject({ refusal: "Fix what failed.", exitCode: null });
+});

@@ -95,3 +95,30 @@ test.each([[["../up"]], [["review"]], [["a", "--timeout", "soon"]], [["a", "--ru
     expect(repo.git("status", "--porcelain")).toBe("");
   },
 );
+
+test("new refuses a name that differs from another only in case", async () => {
+  const repo = createRepo({ [`${FOLDER}/tests.md`]: "When: x" });
+  expect(await repo.cli(["new", "Tests"])).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("tests.md exists"),
+  });
+});
+
+test("list takes the flags of select, and reads a commit or a bare clone", async () => {
+  const repo = createRepo({ [`${FOLDER}/old.md`]: "When: x" });
+  repo.commit({ [`${FOLDER}/old.md`]: null, [`${FOLDER}/new.md`]: "When: x" });
+  const bare = join(scratch(), "bare.git");
+  repo.git("clone", "-q", "--bare", ".", bare);
+  const list = async (dir, ...flags) => (await cli(dir, ["list", "--json", ...flags])).json();
+  expect(await list(repo.dir, "--base", "main", "--head", "main")).toMatchObject({ cycles: [{ id: "old" }] });
+  expect(await list(bare)).toMatchObject({ cycles: [{ id: "new" }] });
+  expect((await list(bare, "--head", "gone")).error).toContain('--head "gone"');
+});
+
+test("lint hints at a glob that stops short of a folder's subfolders", async () => {
+  const files = { "src/a": "", "src/deep/b": "", "lib/a": "", "lib/deep/b": "", "flat/a": "" };
+  const repo = createRepo({ [`${FOLDER}/a.md`]: "Paths: src/*, flat/*, lib/*, lib/deep", ...files });
+  expect((await repo.cli(["lint", "--json"])).json().hints).toMatchObject([
+    { message: expect.stringContaining('write "src/**"') },
+  ]);
+});

@@ -197,7 +197,7 @@ describe("what cannot be read is a warning with its line, and never a pass", () 
     async (text) => {
       const { cycle, problems } = await parse(text);
       expect(cycle).toBeNull();
-      expect(problems.at(-1).message).toContain('No "When:" line');
+      expect(problems).toMatchObject([{ message: expect.stringMatching(/this cycle is skipped.*"When:"/) }]);
     },
   );
 

@@ -38,13 +38,13 @@ test.each([
   ],
   [
     { "requirements.txt": "", "tests/a.py": "" },
-    ["python -m pytest"],
+    ["python3 -m pytest"],
     "pip install -r requirements.txt pytest",
     "requirements.txt",
   ],
   [
     { "pyproject.toml": "[project]\n[project.optional-dependencies]\ntest = ['pytest']" },
-    ["python -m pytest"],
+    ["python3 -m pytest"],
     '-e ".[test]"',
     "a.py",
   ],

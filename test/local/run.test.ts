@@ -60,12 +60,30 @@ test("ids run only those cycles, and --all every one, whatever changed", async (
   expect(results(await run("--all"))).toEqual({ a: "failed", b: "passed", docs: "passed", look: "manual" });
 });
 
+test("check: required names the review that is left, unless only some cycles were asked for", async () => {
+  const repo = changed({ c: "Run: true\nWhen: always\n" }, { [CONFIG]: "check: required" });
+  expect((await repo.cli(["run"])).stdout).toMatch(/^Manual verification needed: .*check: required.*\nNEEDS_CHECK\n$/m);
+  expect(lastLine((await repo.cli(["run", "c"])).stdout)).toBe("APPROVED");
+});
+
+test("cycles that run whatever changed need no default base, and leave a receipt", async () => {
+  const repo = changed({ c: "Run: true\nWhen: always\n" });
+  repo.git("branch", "-m", "main", "trunk");
+  expect((await repo.cli(["run"])).code).toBe(2);
+  expect((await repo.cli(["run", "--all", "--base", "main"])).code).toBe(2);
+  for (const args of [["c"], ["c", "--head", "work"], ["--all"]]) {
+    expect((await repo.cli(["run", "--json", ...args])).json().verdict).toBe("APPROVED");
+  }
+  expect((await repo.cli(["status"])).code).toBe(0);
+});
+
 const BUILD = "printf '#!/bin/sh\\n' > out.sh && chmod +x out.sh";
 
 test.each([
   ["a pass", "Run: true", "", "passed", "APPROVED"],
   ["a manual cycle", "- [ ] Look", "", "manual", "NEEDS_CHECK"],
   ["a manual cycle under check: disabled", "- [ ] Look", "check: disabled", "manual", "APPROVED"],
+  ["a pass under check: required", "Run: true", "check: required", "passed", "NEEDS_CHECK"],
   ["a command with boxes", "Run: true\n\n- [ ] Look", "", "passed", "NEEDS_CHECK"],
   ["a failing command with boxes", "Run: false\n\n- [ ] Look", "", "failed", "BLOCK:c:exit code 1"],
   ["a Check: cycle", "Check: e2e", "check: disabled", null, "NEEDS_CHECK"],

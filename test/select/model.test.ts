@@ -1,4 +1,4 @@
-import { readdirSync, writeFileSync } from "node:fs";
+import { readdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { selectCycles } from "../../src/select/select-cycles.ts";
@@ -181,8 +181,25 @@ test("kept answers hold for one text of a cycle and one send setting, and damage
   expect(await ask()).toMatchObject({ selections: first.selections, usage: { requests: 0 } });
   await ask({ cycles: [login, await cycleOf("pay", "When: Prices change")] });
   await ask({ send: "paths" });
-  for (const name of readdirSync(keepIn)) writeFileSync(join(keepIn, name), "{");
+  const folder = join(keepIn, ".verify-cycles/answers");
+  for (const name of readdirSync(folder)) writeFileSync(join(folder, name), "{");
   await ask();
 
   expect(model.requests.map(({ ids }) => ids.join())).toEqual(["login,pay", "pay", "login,pay", "login,pay"]);
+});
+
+test("answers are not written through a link in the state folder's place", async () => {
+  const model = await useModel(() => "skip");
+  const [keepIn, elsewhere] = [scratch(), scratch()];
+  symlinkSync(elsewhere, join(keepIn, ".verify-cycles"));
+  expect((await decide(model.env, SMALL, { keepIn })).selections).toMatchObject([{ by: "model" }]);
+  expect(readdirSync(elsewhere)).toEqual([]);
+});
+
+test("an address without a key is not asked, and the warning says what to set", async () => {
+  const model = await useModel(() => "skip");
+  const { selections, warnings } = await decide({ ...model.env, OPENAI_API_KEY: "" });
+  expect(selections).toMatchObject([{ selected: true, by: "fallback" }]);
+  expect(warnings).toEqual([expect.stringMatching(/but OPENAI_API_KEY is not.*any word/)]);
+  expect(model.requests).toEqual([]);
 });

@@ -173,6 +173,27 @@ describe("secrets", () => {
     expect(prompt).toContain(`+${form.split("%")[0].replace("\\n", "")}[secret withheld]`);
   });
 
+  // With so plain a body, only the format gives these away.
+  test.each([
+    "ghs_12345_a.b.%",
+    "ntn_%",
+    "glc_%",
+    "glsa_%",
+    "hvr.%",
+    "ops_ey%",
+    "vcp_%",
+    "dapi%",
+    "dckr_pat_a-%",
+    "figd_a-%",
+    "cfut_%",
+    "tskey-auth-a-%",
+    "https://%:x-oauth-basic@example.com",
+    "https://%@example.com",
+  ])("a token such as %j is withheld", async (form) => {
+    const token = form.replace("%", "abcdef12".repeat(4));
+    expect(await shown({ a: [null, `use(${token})\n`] })).not.toContain("abcdef12");
+  });
+
   test("a private key stays masked in a hunk that starts inside it, or that removes its first line", async () => {
     const body = (last) => `${lines(9, (line) => `keybody${line}`)}${last}\n`;
     const begin = "-----BEGIN RSA PRIVATE KEY-----\n";

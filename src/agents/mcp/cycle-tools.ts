@@ -1,10 +1,10 @@
 import type { McpServer, ServerContext } from "@modelcontextprotocol/server";
 import * as z from "zod";
-import { diskTree } from "../../change/local-trees.ts";
 import { SECOND } from "../../duration.ts";
-import { openProject, readRules } from "../../local/project.ts";
-import { reportCycle } from "../../local/report.ts";
-import { select } from "../../local/select.ts";
+import { openProject } from "../../local/project.ts";
+import { listReport } from "../../local/report.ts";
+import { openRules } from "../../local/rules.ts";
+import { isForced, select } from "../../local/select.ts";
 import { verify } from "../../local/verify.ts";
 import { readStanding } from "../standing.ts";
 import { addTool } from "./tool.ts";
@@ -16,10 +16,7 @@ export function addCycleTools(server: McpServer): void {
     description: "List the repository's verify cycles: the checks that a change may call for.",
     input: {},
     readOnly: true,
-    async call(root) {
-      const { cycles, warnings } = await readRules(diskTree(root));
-      return { verdict: null, cycles: cycles.map((cycle) => reportCycle(cycle)), warnings };
-    },
+    call: async (root) => listReport(await openRules(root)),
   });
 
   addTool(server, "select", {
@@ -43,7 +40,7 @@ export function addCycleTools(server: McpServer): void {
     async call(root, { ids, all, base }, request) {
       const progress = reportProgress(request);
       try {
-        const project = await openProject(root, { base });
+        const project = await openProject(root, { base, baseOptional: isForced({ ids, all }) });
         return await verify(project, { ids, all, signal: request.signal, onStart: ({ id }) => progress.say(id) });
       } finally {
         progress.stop();

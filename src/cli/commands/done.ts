@@ -6,16 +6,18 @@ import { isBlocked } from "../../local/report.ts";
 import { UserError } from "../../problem.ts";
 import { safeLine } from "../../render/terminal-text.ts";
 import type { Define } from "../commands.ts";
+import { BASE_FLAG, JSON_FLAG, printJson } from "../flags.ts";
 import { showRun } from "../show-run.ts";
 
 const HELP = `
 Example: verify-cycles done -- gh pr create --fill
-The cycles report on stderr, so stdout is the command's own. The exit code is the command's, or 1 if it was not run.`;
+The cycles report on stderr, so stdout is the command's own. The exit code is the command's, or 1 if it was not run.
+With --json, the command's output goes to stderr too.`;
 
 /** As a shell would: with the user's terminal and environment, and 128 plus the number of a fatal signal. */
-function start(program: string, args: string[]): Promise<number> {
+function start(program: string, args: string[], stdout: 1 | 2): Promise<number> {
   return new Promise((resolve, reject) => {
-    const child = spawn(program, args, { stdio: "inherit" });
+    const child = spawn(program, args, { stdio: ["inherit", stdout, "inherit"] });
     for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"] as const) process.on(signal, () => child.kill(signal));
     child.on("close", (code, signal) => resolve(signal ? 128 + constants.signals[signal] : (code ?? 1)));
     child.on("error", (error) => {
@@ -30,16 +32,19 @@ const define: Define = (command) => {
     .usage("[options] -- <command> [argument...]")
     .argument("<command>", "what says that the work is done")
     .argument("[argument...]")
-    .option("--base <ref>", "the branch that you will merge into")
+    .option(...BASE_FLAG)
+    .option(...JSON_FLAG)
     .passThroughOptions()
     .addHelpText("after", HELP)
-    .action(async (program: string, args: string[], { base }: { base?: string }) => {
+    .action(async (program: string, args: string[], { base, json }: { base?: string; json?: boolean }) => {
       const project = await openProject(process.cwd(), { base });
       const report = await showRun(project, process.stderr);
       // A pass is not enough if files changed meanwhile, or if --base hid part of the work.
       const refusal = isBlocked(report) ? "Fix what failed." : (await findUnverified(project.root))?.message;
       if (refusal) console.error(`verify-cycles: "${safeLine(program)}" was not run. ${refusal}`);
-      process.exitCode = refusal ? 1 : await start(program, args);
+      const exitCode = refusal ? null : await start(program, args, json ? process.stderr.fd : process.stdout.fd);
+      if (json) printJson({ ...report, refusal: refusal ?? null, exitCode });
+      process.exitCode = exitCode ?? 1;
     });
 };
 

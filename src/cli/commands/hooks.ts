@@ -10,12 +10,14 @@ import { findRoot } from "../../change/git.ts";
 import { diskTree } from "../../change/local-trees.ts";
 import { loadConfig } from "../../config/load-config.ts";
 import type { Define } from "../commands.ts";
+import { JSON_FLAG, printJson } from "../flags.ts";
 
 const agents = (otherwise: string) => new Argument("[agent...]", `by default ${otherwise}`).choices(HOSTS);
 
 function show(installed: Installed, json?: boolean): void {
   const lines = [...installed.files.map(({ file, action }) => `${action.padEnd(9)} ${file}`), ...installed.notes];
-  console.log(json ? JSON.stringify(installed, null, 2) : lines.join("\n"));
+  if (json) printJson(installed);
+  else console.log(lines.join("\n"));
 }
 
 const define: Define = (command) => {
@@ -26,7 +28,7 @@ const define: Define = (command) => {
     .option("--run", "have the stop hook run the cycles itself")
     .addOption(new Option("--prompt", "the weaker kind: a model judges what the agent says").conflicts("run"))
     .option("--instructions", "also write a section in AGENTS.md and, for Cursor, a rule and a command")
-    .option("--json", "print one JSON object")
+    .option(...JSON_FLAG)
     .action(async (hosts: Host[], flags: InstallOptions & { json?: boolean }) => {
       const root = await findRoot(process.cwd());
       const { config } = await loadConfig(diskTree(root));
@@ -37,7 +39,7 @@ const define: Define = (command) => {
     .command("uninstall")
     .description("Remove what install added, and nothing else")
     .addArgument(agents("all"))
-    .option("--json", "print one JSON object")
+    .option(...JSON_FLAG)
     .action(async (hosts: Host[], { json }: { json?: boolean }) => {
       show(uninstallHooks(await findRoot(process.cwd()), hosts), json);
     });

@@ -2,6 +2,7 @@ import { findRoot } from "../../change/git.ts";
 import { type SetUp, type SetUpOptions, setUp } from "../../init/set-up.ts";
 import { safeLine } from "../../render/terminal-text.ts";
 import type { Define } from "../commands.ts";
+import { JSON_FLAG, printJson } from "../flags.ts";
 
 const HELP = `
 It looks for Node, Python, Go, Rust, Java, Ruby and Make, and uses their test and lint
@@ -13,11 +14,12 @@ const define: Define = (command) => {
     .option("--solo", "let the author of a pull request approve it")
     .option("--ghes", "write workflows for GitHub Enterprise Server")
     .option("--app", "write the workflow that the App dispatches, in place of the Action's own gate")
-    .option("--json", "print one JSON object")
+    .option(...JSON_FLAG)
     .addHelpText("after", HELP)
     .action(async (flags: SetUpOptions & { json?: boolean }) => {
       const result = await setUp(await findRoot(process.cwd()), flags);
-      console.log(flags.json ? JSON.stringify(result, null, 2) : describe(result).map(safeLine).join("\n"));
+      if (flags.json) printJson(result);
+      else console.log(describe(result).map(safeLine).join("\n"));
     });
 };
 

@@ -1,42 +1,31 @@
-import { resolve } from "node:path";
-import { findRoot } from "../../change/git.ts";
-import { diskTree } from "../../change/local-trees.ts";
+import { Option } from "commander";
 import { CYCLE_FOLDERS, type Cycle } from "../../cycles/cycle.ts";
 import { describeDuration } from "../../duration.ts";
-import { readRules } from "../../local/project.ts";
-import { reportCycle } from "../../local/report.ts";
+import { listReport } from "../../local/report.ts";
+import { openRules, type RulesOptions } from "../../local/rules.ts";
 import { safeLine } from "../../render/terminal-text.ts";
 import type { Define } from "../commands.ts";
+import { BASE_FLAG, CYCLES_FLAG, HEAD_FLAG, JSON_FLAG, printJson } from "../flags.ts";
+
+const WRITE_SOME = '"verify-cycles init" writes starters, and "verify-cycles new NAME" one of your own.';
 
 const define: Define = (command) => {
   command
-    .option("--cycles <dir>", "read the cycles from this folder")
-    .option("--json", "print one JSON object")
-    .action(async ({ cycles: folder, json }: { cycles?: string; json?: boolean }) => {
-      const root = await findRoot(process.cwd()).catch((error: unknown) =>
-        folder ? process.cwd() : Promise.reject(error),
-      );
-      const { cycles, warnings } = await readRules(diskTree(root), folder && resolve(folder));
-      if (json) return console.log(JSON.stringify({ verdict: null, cycles: cycles.map(row), warnings }, null, 2));
+    // It has no effect here, but lets a script give list, select and run the same flags.
+    .addOption(new Option(...BASE_FLAG).hideHelp())
+    .option(...HEAD_FLAG)
+    .option(...CYCLES_FLAG)
+    .option(...JSON_FLAG)
+    .action(async (flags: RulesOptions & { json?: boolean }) => {
+      const rules = await openRules(process.cwd(), flags);
+      if (flags.json) return printJson(listReport(rules));
 
-      const none = `No cycles in ${folder ?? CYCLE_FOLDERS[0]}. "verify-cycles init" writes starters, and "verify-cycles new NAME" one of your own.`;
-      const blocks = [
-        ...(cycles.length > 0 ? cycles.map(describe) : [[none]]),
-        warnings.map((text) => `Warning: ${text}`),
-      ];
-      console.log(
-        blocks
-          .map((lines) => lines.map(safeLine).join("\n"))
-          .join("\n\n")
-          .trimEnd(),
-      );
+      const blocks = rules.cycles.map(describe);
+      if (blocks.length === 0) blocks.push([`No cycles in ${flags.cycles ?? CYCLE_FOLDERS[0]}. ${WRITE_SOME}`]);
+      if (rules.warnings.length > 0) blocks.push(rules.warnings.map((warning) => `Warning: ${warning}`));
+      console.log(blocks.map((lines) => lines.map(safeLine).join("\n")).join("\n\n"));
     });
 };
-
-function row(cycle: Cycle) {
-  const { timeoutMs, approvers, everyMs } = cycle;
-  return { ...reportCycle(cycle), timeoutMs, approvers, everyMs };
-}
 
 function describe(cycle: Cycle): string[] {
   const labels = {

@@ -4,6 +4,7 @@ import type { CycleFields } from "../../init/cycle-text.ts";
 import { createCycle, saysWhen } from "../../init/new-cycle.ts";
 import { safeLine } from "../../render/terminal-text.ts";
 import type { Define } from "../commands.ts";
+import { JSON_FLAG, printJson } from "../flags.ts";
 
 const HELP = `
 Examples:
@@ -31,14 +32,14 @@ const define: Define = (command) => {
     .option("--approvers <names>", "the users or teams who may sign it")
     .option("--timeout <duration>", "such as 90s or 20 min")
     .option("--every <duration>", "also run it on a schedule, such as 7 days")
-    .option("--json", "print one JSON object")
+    .option(...JSON_FLAG)
     .addHelpText("after", HELP)
     .action(async (name: string, { item, json, ...given }: Flags) => {
       const root = await findRoot(process.cwd());
       const canAsk = process.stdin.isTTY && process.stdout.isTTY && !json;
       const fields = canAsk && !saysWhen(given) ? await askFor(given) : given;
       const cycle = await createCycle(root, name, { ...fields, checklist: item });
-      if (json) return console.log(JSON.stringify(cycle, null, 2));
+      if (json) return printJson(cycle);
       console.log(safeLine(`Wrote ${cycle.file}`));
       if (!cycle.ready) console.log('Fill in its "When:" line: until then it is skipped, with a warning.');
       if (!fields.run && !fields.check) console.log('A person signs it. A "Run:" line would make it automated.');

@@ -1,8 +1,9 @@
+import { counted } from "../../gate/text.ts";
 import { UserError } from "../../problem.ts";
-import { count } from "../../render/terminal.ts";
 import { planReplay } from "../../replay/replay.ts";
 import { replayLines } from "../../replay/report-lines.ts";
 import type { Define } from "../commands.ts";
+import { CYCLES_FLAG, JSON_FLAG, printJson } from "../flags.ts";
 import { openTerminal } from "../terminal.ts";
 
 const MAX_COMMITS = 1000;
@@ -26,9 +27,9 @@ const define: Define = (command) => {
   command
     .argument("[revision]", "a branch, or a range such as v1.0..main", "HEAD")
     .option("-n, --last <count>", `how many commits (default: 20; of a range, all up to ${MAX_COMMITS})`)
-    .option("--cycles <dir>", "read the cycles from this folder")
+    .option(...CYCLES_FLAG)
     .option("--dry-run", "say how many requests it would make, and make none")
-    .option("--json", "print one JSON object")
+    .option(...JSON_FLAG)
     .addHelpText("after", HELP)
     .action(replay);
 };
@@ -45,9 +46,9 @@ async function replay(revision: string, flags: Flags): Promise<void> {
     last,
     cycles: flags.cycles,
   }).finally(progress.progress("Reading the commits"));
-  output.print([[`Replaying ${count(commits, "commit")} takes ${count(requests, "request")} to the model.`]]);
+  output.print([[`Replaying ${counted(commits, "commit")} takes ${counted(requests, "request")} to the model.`]]);
   if (flags.dryRun) {
-    if (flags.json) console.log(JSON.stringify({ planned: { commits, requests } }, null, 2));
+    if (flags.json) printJson({ planned: { commits, requests } });
     return;
   }
 
@@ -55,7 +56,7 @@ async function replay(revision: string, flags: Flags): Promise<void> {
   const report = await start(({ commit, subject }) =>
     progress.print([[`[${++done}/${commits}] ${commit.slice(0, 7)} ${subject}`, "dim"]]),
   );
-  if (flags.json) console.log(JSON.stringify({ planned: { commits, requests }, ...report }, null, 2));
+  if (flags.json) printJson({ planned: { commits, requests }, ...report });
   else output.print([[""], ...replayLines(report)]);
 }
 

@@ -1,7 +1,8 @@
 import { openProject, type ProjectOptions } from "../../local/project.ts";
 import { isBlocked } from "../../local/report.ts";
+import { isForced } from "../../local/select.ts";
 import type { Define } from "../commands.ts";
-import { addProjectFlags } from "../project-flags.ts";
+import { BASE_FLAG, CYCLES_FLAG, HEAD_FLAG, JSON_FLAG, printJson } from "../flags.ts";
 import { showRun } from "../show-run.ts";
 
 const HELP = `
@@ -9,7 +10,8 @@ The last line is the verdict:
   APPROVED                       every selected command passed (exit 0)
   NEEDS_CHECK                    they passed, and checks by people or CI remain (exit 0)
   BLOCK:<id>:<reason>            a command failed or timed out (exit 1)
-  BLOCK:script-not-found:<path>  a cycle starts a script that is not there (exit 1)`;
+  BLOCK:script-not-found:<path>  a cycle starts a script that is not there (exit 1)
+With --json, the commands' output goes to stderr.`;
 
 interface Flags extends ProjectOptions {
   all?: boolean;
@@ -17,15 +19,19 @@ interface Flags extends ProjectOptions {
 }
 
 const define: Define = (command) => {
-  addProjectFlags(command)
+  command
+    .option(...BASE_FLAG)
+    .option(...HEAD_FLAG)
+    .option(...CYCLES_FLAG)
     .argument("[id...]", "run only these cycles, whatever changed")
     .option("--all", "run every cycle, whatever changed")
-    .option("--json", "print one JSON object; the commands' output goes to stderr")
+    .option(...JSON_FLAG)
     .addHelpText("after", HELP)
     .action(async (ids: string[], flags: Flags) => {
-      const project = await openProject(process.cwd(), flags);
-      const report = await showRun(project, flags.json ? process.stderr : process.stdout, { ids, all: flags.all });
-      if (flags.json) console.log(JSON.stringify(report, null, 2));
+      const wanted = { ids, all: flags.all };
+      const project = await openProject(process.cwd(), { ...flags, baseOptional: isForced(wanted) });
+      const report = await showRun(project, flags.json ? process.stderr : process.stdout, wanted);
+      if (flags.json) printJson(report);
       process.exitCode = isBlocked(report) ? 1 : 0;
     });
 };

@@ -4,7 +4,7 @@ import { safeText } from "../../render/terminal-text.ts";
 import { selectionLines, warningLines } from "../../render/terminal.ts";
 import { showPrompts } from "../../select/select-cycles.ts";
 import type { Define } from "../commands.ts";
-import { addProjectFlags } from "../project-flags.ts";
+import { BASE_FLAG, CYCLES_FLAG, HEAD_FLAG, JSON_FLAG, printJson } from "../flags.ts";
 import { openTerminal } from "../terminal.ts";
 
 const HELP = `
@@ -18,9 +18,12 @@ interface Flags extends ProjectOptions {
 }
 
 const define: Define = (command) => {
-  addProjectFlags(command)
+  command
+    .option(...BASE_FLAG)
+    .option(...HEAD_FLAG)
+    .option(...CYCLES_FLAG)
     .option("--show-prompt", "print what would be sent to the model, and send nothing")
-    .option("--json", "print one JSON object")
+    .option(...JSON_FLAG)
     .addHelpText("after", HELP)
     .action(async (flags: Flags) => {
       const project = await openProject(process.cwd(), flags);
@@ -31,13 +34,13 @@ const define: Define = (command) => {
 async function printSelection(project: Project, { json }: Flags): Promise<void> {
   const terminal = openTerminal(json ? process.stderr : process.stdout);
   const report = await select(project).finally(terminal.progress("Selecting cycles"));
-  if (json) console.log(JSON.stringify(report, null, 2));
+  if (json) printJson(report);
   else terminal.print([...selectionLines(project, report), ...warningLines(report)]);
 }
 
 async function printPrompts(project: Project, { json }: Flags): Promise<void> {
   const prompts = await showPrompts(selectionRequest(project));
-  if (json) return console.log(JSON.stringify({ prompts, warnings: project.warnings }, null, 2));
+  if (json) return printJson({ prompts, warnings: project.warnings });
   if (prompts.length === 0)
     console.error('Nothing would be sent. "verify-cycles select" says what decides each cycle.');
   for (const [index, prompt] of prompts.entries()) {

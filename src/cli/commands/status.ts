@@ -2,6 +2,7 @@ import { readStanding, type Standing } from "../../agents/standing.ts";
 import { findRoot } from "../../change/git.ts";
 import { safeLine } from "../../render/terminal-text.ts";
 import type { Define } from "../commands.ts";
+import { BASE_FLAG, JSON_FLAG, printJson } from "../flags.ts";
 
 const HELP = `
 Runs no cycle and asks no model. Exit 0: every selected command passed on this content, or nothing changed.
@@ -15,12 +16,13 @@ function describe({ holds, reason, leftToCi, next }: Standing): string {
 
 const define: Define = (command) => {
   command
-    .option("--base <ref>", "the branch that you will merge into")
-    .option("--json", "print one JSON object")
+    .option(...BASE_FLAG)
+    .option(...JSON_FLAG)
     .addHelpText("after", HELP)
     .action(async ({ base, json }: { base?: string; json?: boolean }) => {
       const standing = await readStanding(await findRoot(process.cwd()), base);
-      console.log(json ? JSON.stringify(standing, null, 2) : describe(standing));
+      if (json) printJson(standing);
+      else console.log(describe(standing));
       process.exitCode = standing.holds ? 0 : 1;
     });
 };

@@ -1,13 +1,11 @@
 import * as z from "zod/mini";
+import { clip } from "../../gate/text.ts";
 import { Doubt } from "../doubt.ts";
 
 const MAX_REASON = 300;
 const DECISIONS = ["run", "skip", "unsure"] as const;
 
-export function oneLine(text: string): string {
-  const line = text.replace(/[\s\p{Cc}]+/gu, " ").trim();
-  return line.length > MAX_REASON ? `${line.slice(0, MAX_REASON - 1).replace(/\p{Cs}$/u, "")}…` : line;
-}
+export const oneLine = (text: string): string => clip(text.replace(/[\s\p{Cc}]+/gu, " ").trim(), MAX_REASON);
 
 const Decision = z.object({
   id: z.string(),

@@ -29,6 +29,15 @@ export function hasModel(env: Env): boolean {
   return command !== undefined || key !== undefined;
 }
 
+/** An address without a key is not tried: in a workflow, that is what a secret which was withheld looks like. */
+export function whyNoModel(env: Env): Doubt {
+  if (setting(env, "OPENAI_BASE_URL") === undefined) return NO_MODEL;
+  return new Doubt(
+    "No model was asked: OPENAI_BASE_URL is set, but OPENAI_API_KEY is not.",
+    "Set the key or, for a server that needs none, any word.",
+  );
+}
+
 /** Answers are kept under this. The key is no part of it. */
 export function modelIdentity(env: Env): string[] {
   const { command, baseUrl, name } = readModel(env);

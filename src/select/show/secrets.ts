@@ -15,12 +15,14 @@ export const isSecretFile = (path: string): boolean => SECRET_FILES.some((patter
 /** The published formats of widely used services' tokens. */
 const TOKENS = new RegExp(
   `(?<![A-Za-z0-9])(?:${[
-    /gh[pousr]_\w{20,}|github_pat_\w{20,}|gl(?:pat|rt|dt|ptt)-[\w.-]{16,}/,
+    /ghs_\d+_[\w.-]{20,}|gh[pousr]_\w{20,}|github_pat_\w{20,}|gl(?:pat|rt|dt|ptt)-[\w.-]{16,}/,
     /sk-(?:proj|ant|or|svcacct|admin|live|test)-[\w-]{8,}|sk-(?=[\w-]{0,60}[A-Z\d])[\w-]{20,}/,
     /[sr]k_(?:live|test)_\w{10,}|whsec_\w{16,}|shp(?:at|ss|ca|pa)_\w{20,}|sq0(?:atp|csp)-[\w-]{20,}/,
     /(?:AKIA|ASIA|ABIA|ACCA)[A-Z0-9]{16}|AIza[\w-]{30,}|ya29\.[\w.-]{20,}|GOCSPX-[\w-]{20,}/,
     /xox[abeprs]-[\w-]{10,}|xapp-\d-[\w-]{10,}|(?<=hooks\.slack\.com\/services\/)[\w/]{20,}/,
-    /(?:npm|hf|gsk|dop_v1|dckr_pat|lin_api)_[A-Za-z0-9]{27,}|pypi-AgE[\w-]{20,}|hv[sb]\.[\w-]{24,}/,
+    /(?:npm|hf|gsk|dop_v1|lin_api|ntn|cfk|cf[ua]t)_[A-Za-z0-9]{27,}|pypi-AgE[\w-]{20,}|hv[sbr]\.[\w-]{24,}/,
+    /(?:dckr_pat|figd|glsa)_[\w-]{27,}|(?:glc_|ops_ey)[A-Za-z0-9+/]{32,}|vc[acikpr]_[A-Za-z0-9]{20,}/,
+    /dapi[\da-f]{32}|tskey-[a-z]{2,20}-[\w-]{20,}|(?<=:\/\/)\w{20,100}(?=(?::x-oauth-basic)?@)/,
     /SG\.[\w-]{16,}\.[\w-]{16,}|AGE-SECRET-KEY-1\w{20,}|(?<![_-])eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]*/,
   ]
     .map(({ source }) => source)

@@ -1,4 +1,5 @@
 import type { Change } from "../../change/change.ts";
+import { counted } from "../../gate/text.ts";
 import { Doubt } from "../doubt.ts";
 import { blobsNeeded, describeFile, headingOf } from "./describe-file.ts";
 import type { SortedFile } from "./file-kind.ts";
@@ -42,7 +43,7 @@ export function showPaths(files: SortedFile[], space: Space): string[] {
 
 const tooLarge = ({ maxRequests }: Space) =>
   new Doubt(
-    `The change is too large to show the model within the limit of ${maxRequests} request${maxRequests === 1 ? "" : "s"}.`,
+    `The change is too large to show the model within the limit of ${counted(maxRequests, "request")}.`,
     "Raise VERIFY_CYCLES_MODEL_MAX_REQUESTS or VERIFY_CYCLES_MODEL_REQUEST_CHARS, or split the change.",
   );
 

@@ -1,0 +1,12 @@
+// The flags that several commands share, each ready to spread into `.option()`.
+
+export const BASE_FLAG = [
+  "--base <ref>",
+  "the branch to compare with (default: origin/HEAD, else main or master)",
+] as const;
+export const HEAD_FLAG = ["--head <ref>", "use this commit in place of the working tree"] as const;
+export const CYCLES_FLAG = ["--cycles <dir>", "read the cycles from this folder"] as const;
+export const JSON_FLAG = ["--json", "print one JSON object"] as const;
+
+/** What `--json` leaves on stdout, with nothing else. */
+export const printJson = (value: object): void => console.log(JSON.stringify(value, null, 2));

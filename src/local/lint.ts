@@ -1,0 +1,42 @@
+import { existsSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { findRoot, git } from "../change/git.ts";
+import { diskTree } from "../change/local-trees.ts";
+import { CONFIG_FILE, type Config } from "../config/config.ts";
+import { loadConfig } from "../config/load-config.ts";
+import type { Cycle } from "../cycles/cycle.ts";
+import { findHints } from "../cycles/hints.ts";
+import { readTextFile } from "../markdown/decode.ts";
+import { describeProblem, type Problem } from "../problem.ts";
+import { listReport, type Report } from "./report.ts";
+import { readCycles } from "./rules.ts";
+
+export interface LintReport extends Report {
+  problems: Problem[];
+  hints: Problem[];
+}
+
+const MISNAMED_CONFIGS = [".github/verify-cycles.yaml", "verify-cycles.yml", ".verify-cycles.yml"];
+
+export async function lint(cwd: string, folder?: string): Promise<LintReport> {
+  // A folder of cycles can be linted outside any repository.
+  const root = await findRoot(cwd).catch((error: unknown) => (folder ? null : Promise.reject(error)));
+  const tree = diskTree(root ?? cwd);
+  const [set, loaded] = await Promise.all([readCycles(tree, folder && resolve(cwd, folder)), loadConfig(tree)]);
+  const problems = [...set.problems, ...loaded.problems, ...(root ? misnamedConfigs(root) : [])];
+  const hints = root && loaded.problems.length === 0 ? await hintsFor(root, set.cycles, loaded.config) : [];
+  return { ...listReport({ cycles: set.cycles, warnings: problems.map(describeProblem) }), problems, hints };
+}
+
+const misnamedConfigs = (root: string): Problem[] =>
+  MISNAMED_CONFIGS.filter((file) => existsSync(join(root, file))).map((file) => ({
+    file,
+    line: 1,
+    message: `This file is not read. Move its settings to ${CONFIG_FILE}.`,
+  }));
+
+async function hintsFor(root: string, cycles: Cycle[], config: Config): Promise<Problem[]> {
+  const paths = (await git(root, ["ls-files", "-z", "--cached", "--others", "--exclude-standard"])).split("\0");
+  const configText = await readTextFile(diskTree(root), CONFIG_FILE);
+  return findHints(cycles, config, { paths, configText, exists: (path) => existsSync(join(root, path)) });
+}

@@ -1,0 +1,58 @@
+import { realpathSync, statSync } from "node:fs";
+import { basename, dirname, resolve } from "node:path";
+import { findRepository } from "../change/git.ts";
+import { commitTree, diskTree } from "../change/local-trees.ts";
+import { findCommit, unknownCommit } from "../change/merge-base.ts";
+import type { Tree } from "../change/tree.ts";
+import type { Config } from "../config/config.ts";
+import { loadConfig } from "../config/load-config.ts";
+import type { Cycle, CycleSet } from "../cycles/cycle.ts";
+import { loadCycles } from "../cycles/load-cycles.ts";
+import { describeProblem, UserError } from "../problem.ts";
+
+export interface Rules {
+  config: Config;
+  cycles: Cycle[];
+  /** What is wrong with the cycles, each with file and line. */
+  warnings: string[];
+}
+
+export interface RulesOptions {
+  /** A commit to read them from, in place of the working tree. */
+  head?: string;
+  /** A folder anywhere on disk to read cycles from, in place of the repository's own. */
+  cycles?: string;
+}
+
+/** The rules alone, which need no base. A bare clone has those of its HEAD. */
+export async function openRules(cwd: string, { head, cycles }: RulesOptions = {}): Promise<Rules> {
+  const folder = cycles && resolve(cwd, cycles);
+  const { root, bare } = await findRepository(cwd).catch((error: unknown) => {
+    // A folder of cycles can be read outside any repository.
+    if (folder && head === undefined) return { root: cwd, bare: false };
+    throw error;
+  });
+  if (head === undefined) return readRules(bare ? commitTree(root, "HEAD") : diskTree(root), folder);
+  const commit = await findCommit(root, head);
+  if (!commit) throw unknownCommit("--head", head);
+  return readRules(commitTree(root, commit), folder);
+}
+
+/** A broken config is an error: its defaults might check less than the team meant. */
+export async function readRules(tree: Tree, cyclesFolder?: string): Promise<Rules> {
+  const [{ config, problems }, set] = await Promise.all([loadConfig(tree), readCycles(tree, cyclesFolder)]);
+  if (problems.length > 0) {
+    throw new UserError(problems.map(describeProblem).join("\n"), "Fix the config and try again.");
+  }
+  return { config, cycles: set.cycles, warnings: set.problems.map(describeProblem) };
+}
+
+/** The tree's own cycles, or those in a folder on disk. */
+export async function readCycles(tree: Tree, folder?: string): Promise<CycleSet> {
+  if (!folder) return loadCycles(tree);
+  if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) {
+    throw new UserError(`--cycles ${folder} is not a folder.`, "Name the folder that holds the cycles' .md files.");
+  }
+  const real = realpathSync(folder);
+  return loadCycles(diskTree(dirname(real), basename(real)), [basename(real)]);
+}
