@@ -115,6 +115,7 @@ async function alone() {
   }
 }
 
+/** One of the two is killed midway, while both are writing. */
 async function replicas() {
   const redis = await startRedis();
   const world = await openWorld({ REDIS_URL: redis.url });
@@ -137,13 +138,9 @@ async function replicas() {
   }
 }
 
-const PARTS = [
-  ["requests", "Requests to GitHub", countRequests],
-  ["alone", "One server", alone],
-  ["replicas", "Two replicas on Redis, one of them killed midway", replicas],
-];
-for (const [name, title, run] of PARTS.filter(([each]) => (values.only ?? each) === each)) {
-  console.log(`\n### ${title} (${name})`);
+for (const [name, run] of Object.entries({ requests: countRequests, alone, replicas })) {
+  if ((values.only ?? name) !== name) continue;
+  console.log(`\n### ${name}`);
   await run();
 }
 await stopSender();

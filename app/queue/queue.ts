@@ -8,6 +8,9 @@ import { MemoryBackend } from "./memory.ts";
 
 /** One act on GitHub, such as a review with comments, is several deliveries within about this long. */
 const GATHER_MS = 100;
+const MOST_GATHER_MS = SECOND;
+/** As many new tasks as this, in one such moment, are a flood. */
+const FLOOD = 10;
 
 /** What the queue lends a task while it runs. */
 export interface Turn {
@@ -19,6 +22,7 @@ export interface Turn {
 export class Queue {
   readonly #backend: Backend;
   readonly #gathered = new Map<string, Task>();
+  #added = 0;
   #handing: Promise<void> | undefined;
 
   constructor(backend: Backend) {
@@ -28,6 +32,7 @@ export class Queue {
   add(task: Task): void {
     const key = keyOf(task);
     this.#gathered.set(key, fold(this.#gathered.get(key), task));
+    this.#added++;
     this.#handing ??= this.#handOver();
   }
 
@@ -53,9 +58,18 @@ export class Queue {
     } while (this.#handing);
   }
 
+  /** In a flood, answering comes first: GitHub does not send again, and more of it folds if we wait. */
+  async #gather(): Promise<void> {
+    for (let waited = 0; waited < MOST_GATHER_MS; waited += GATHER_MS) {
+      this.#added = 0;
+      await sleep(GATHER_MS);
+      if (this.#added < FLOOD) return;
+    }
+  }
+
   async #handOver(): Promise<void> {
     do {
-      await sleep(GATHER_MS);
+      await this.#gather();
       const batch = [...this.#gathered];
       try {
         await this.#backend.put(batch.map(([, task]) => task));

@@ -20,7 +20,7 @@ test("the built server dispatches the runner workflow, act runs it, and a button
     await deliver();
     expect(world.see(pull)).toMatchObject({ check: "pending", column: "doing" });
     const run = repository.actions.runs.at(-1);
-    // act does not evaluate `run-name`.
+    // GitHub would make this from `run-name`, which act does not report.
     run.title = `Verify pull request ${run.cause.payload.inputs.pr}`;
     const { output } = await act(repository, run, { action });
     await deliver();

@@ -7,7 +7,7 @@ const find = (program) => realpathSync(output("sh", "-c", `command -v ${program}
 
 /** Fills `root` with a stand-in for node:24-slim, from this machine's Node, npm and shell, so that nothing is pulled. */
 export function writeBaseImage(root) {
-  const copy = (from, to = from) => cpSync(from, join(root, to), { recursive: true, dereference: true });
+  const copy = (from, to = from) => cpSync(realpathSync(from), join(root, to), { recursive: true });
   const programs = { "/usr/local/bin/node": process.execPath, "/bin/sh": find("sh"), "/usr/bin/env": find("env") };
   for (const [path, program] of Object.entries(programs)) {
     copy(program, path);
