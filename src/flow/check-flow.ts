@@ -12,7 +12,7 @@ import type { Boundary, FlowSettings } from "./settings.ts";
 
 export interface CheckOptions {
   settings: FlowSettings;
-  /** Asked only once there is a report to weigh. */
+  /** Asked only if there is a report to weigh. */
   results?: (run: Run | null) => Promise<OwnResults>;
   /** Paths that the critics must cover between them, beyond what each round lists. */
   changed?: string[];
@@ -57,6 +57,10 @@ export async function checkFlow(tree: Tree, options: CheckOptions): Promise<Judg
   };
   if (problem) return stopAt("task", blocked([problem]));
 
+  // Asked for now, so that git works while we parse. It is awaited, and so can fail, only at the last gate.
+  const results = artifacts.has(REPORT) ? options.results?.(run) : undefined;
+  results?.catch(() => {});
+
   const taskFailure = taskGate(artifacts.get(TASK), warnings);
   const plan = planGate(artifacts.get(PLAN), settings, taskFailure ? [] : warnings);
   const [accepted, evidence] = await Promise.all([
@@ -78,7 +82,10 @@ export async function checkFlow(tree: Tree, options: CheckOptions): Promise<Judg
   const unseen = unreviewed(options.changed ?? [], evidence);
   if (unseen.length > 0) return stopAt("implementation", mustRestart("blocker", unseen));
 
-  const results = (artifacts.has(REPORT) ? await options.results?.(run) : undefined) ?? new Map<string, boolean>();
-  found.verification = verificationGate(artifacts.get(REPORT), { settings, results }, warnings);
+  found.verification = verificationGate(
+    artifacts.get(REPORT),
+    { settings, results: (await results) ?? new Map() },
+    warnings,
+  );
   return stopAt("verification", found.verification.failure);
 }

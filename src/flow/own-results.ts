@@ -1,4 +1,5 @@
 import { readReceipt } from "../agents/receipt-file.ts";
+import type { Repository } from "../change/git.ts";
 import { diskTree } from "../change/local-trees.ts";
 import { UserError } from "../problem.ts";
 import { commandKey } from "./artifacts/values.ts";
@@ -9,26 +10,26 @@ import { type Content, loadState, readContent, sameContent, withoutArtifacts } f
 type Result = [command: string, passed: boolean];
 
 /** Whether the work is still as it was. A base that git no longer has leaves that unknown. */
-async function isCurrent(root: string, base: string, content: Content): Promise<boolean> {
+async function isCurrent(repository: Repository, base: string, content: Content): Promise<boolean> {
   try {
-    return sameContent(content, await readContent(root, base));
+    return sameContent(content, await readContent(repository, base));
   } catch (error) {
     if (error instanceof UserError) return false;
     throw error;
   }
 }
 
-async function fromFlowRun(root: string, run: Run | null): Promise<Result[] | null> {
-  const state = run && loadState(root, run.id);
-  if (!state?.results || !(await isCurrent(root, state.base, state.checked))) return null;
+async function fromFlowRun(repository: Repository, run: Run | null): Promise<Result[] | null> {
+  const state = run && loadState(repository.root, run.id);
+  if (!state?.results || !(await isCurrent(repository, state.base, state.checked))) return null;
   return state.results.map(({ command, passed }) => [commandKey(command), passed]);
 }
 
-async function fromReceipt(root: string): Promise<Result[]> {
-  const receipt = readReceipt(root);
-  if (!receipt || !(await isCurrent(root, receipt.mergeBase, withoutArtifacts(receipt.files)))) return [];
+async function fromReceipt(repository: Repository): Promise<Result[]> {
+  const receipt = readReceipt(repository.root);
+  if (!receipt || !(await isCurrent(repository, receipt.mergeBase, withoutArtifacts(receipt.files)))) return [];
   const { loadCycles } = await import("../cycles/load-cycles.ts");
-  const { cycles } = await loadCycles(diskTree(root));
+  const { cycles } = await loadCycles(diskTree(repository.root));
   const commandsThat = (outcome: "passed" | "failed") =>
     cycles
       .filter(({ id }) => receipt.cycles.some((entry) => entry.id === id && entry.outcome === outcome))
@@ -37,5 +38,5 @@ async function fromReceipt(root: string): Promise<Result[]> {
 }
 
 /** What `flow run`, or failing that `run`, found on this content. Writing an artifact does not outdate it. */
-export const ownResults = async (root: string, run: Run | null): Promise<OwnResults> =>
-  new Map((await fromFlowRun(root, run)) ?? (await fromReceipt(root)));
+export const ownResults = async (repository: Repository, run: Run | null): Promise<OwnResults> =>
+  new Map((await fromFlowRun(repository, run)) ?? (await fromReceipt(repository)));

@@ -17,7 +17,8 @@ async function ask(root: string, ...args: string[]): Promise<string | null> {
 }
 
 /** Why no run can begin in this working tree, if none can. */
-export async function checkTree(root: string): Promise<FlowReport | null> {
+export async function checkTree(workspace: Workspace): Promise<FlowReport | null> {
+  const { root } = workspace;
   const [head, branch, remoteDefault] = await Promise.all([
     ask(root, "rev-parse", "--verify", "HEAD"),
     ask(root, "symbolic-ref", "--short", "HEAD"),
@@ -25,7 +26,7 @@ export async function checkTree(root: string): Promise<FlowReport | null> {
   ]);
   if (head === null) return refuse("This repository has no commit to compare the work with. Make a first commit.");
   if (branch !== null && !["main", "master", remoteDefault?.replace("origin/", "")].includes(branch)) return null;
-  const [dirty] = Object.keys(await readContent(root, head));
+  const [dirty] = Object.keys(await readContent(workspace, head));
   const message = `This is not committed, and ${branch ?? "a detached HEAD"} is not a dedicated branch.`;
   return dirty ? refuse(`${message} Commit or stash it, or run: git switch -c NAME`, dirty) : null;
 }
@@ -34,15 +35,16 @@ export async function checkTree(root: string): Promise<FlowReport | null> {
  * Work that is on the branch already is the person's, and no critic's business, unless the pull request gate
  * will ask for a review of the whole branch.
  */
-export async function beginState({ root, settings }: Workspace): Promise<RunState> {
+export async function beginState(workspace: Workspace): Promise<RunState> {
+  const { root, settings } = workspace;
   const { mergeBase } = await readGitChange(root).catch((error: unknown) => {
     // Without a default branch to compare with, the work is what follows this commit.
     if (error instanceof UserError) return readGitChange(root, { base: "HEAD" });
     throw error;
   });
-  return newState(mergeBase, settings.enforce ? {} : await readContent(root, mergeBase));
+  return newState(mergeBase, settings.enforce ? {} : await readContent(workspace, mergeBase));
 }
 
 /** For a run that began elsewhere, or without us. Nothing on the branch is known to have been reviewed. */
-export const adoptState = ({ root, settings }: Workspace): Promise<RunState> =>
-  beginState({ root, settings: { ...settings, enforce: true } });
+export const adoptState = (workspace: Workspace): Promise<RunState> =>
+  beginState({ ...workspace, settings: { ...workspace.settings, enforce: true } });

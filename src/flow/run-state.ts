@@ -1,5 +1,6 @@
 import { editedBetween, listContents } from "../agents/receipt-file.ts";
-import { readGitChange } from "../change/git-change.ts";
+import { readWorkingChange } from "../change/git-change.ts";
+import type { Repository } from "../change/git.ts";
 import { readState, STATE_FOLDER, writeState } from "../local/state.ts";
 import { type Problem, UserError } from "../problem.ts";
 import { isArtifact } from "./layout.ts";
@@ -66,7 +67,7 @@ export const saveState = (root: string, run: string, state: RunState): void => w
 export const withoutArtifacts = (content: Content): Content =>
   Object.fromEntries(Object.entries(content).filter(([path]) => !isArtifact(path)));
 
-export const readContent = async (root: string, base: string): Promise<Content> =>
-  withoutArtifacts(listContents((await readGitChange(root, { base })).files));
+export const readContent = async (repository: Repository, base: string): Promise<Content> =>
+  withoutArtifacts(listContents((await readWorkingChange(repository, base)).files));
 
 export const sameContent = (a: Content, b: Content): boolean => editedBetween(a, b).length === 0;

@@ -56,7 +56,7 @@ export async function startRun(
   options: { runId?: string; replace?: boolean },
 ): Promise<Begun> {
   const { root } = workspace;
-  const refused = checkInput(root, "request", request, options.runId) ?? (await checkTree(root));
+  const refused = checkInput(root, "request", request, options.runId) ?? (await checkTree(workspace));
   if (refused) return { refused };
   const { run: current, report, artifacts } = await judgeWorkspace(workspace);
   const unfinished = current?.started && report.outcome !== "SUCCESS";

@@ -9,9 +9,9 @@ import { checkRound, runChecks } from "./required-checks.ts";
 
 /** Runs the checks that a critic or a report must rest on, unless they are up to date. True if anything was done. */
 export async function gatherEvidence(driver: Driver, judgement: Judgement, due: Assignment | null): Promise<boolean> {
-  const { root, state } = driver;
+  const { state } = driver;
   if (state.violation || (judgement.phase !== "verification" && due?.role !== "critic")) return false;
-  const content = await readContent(root, state.base);
+  const content = await readContent(driver, state.base);
   const unchanged = sameContent(state.checked, content);
 
   if (due?.role === "critic") {
@@ -31,6 +31,6 @@ export async function gatherEvidence(driver: Driver, judgement: Judgement, due: 
   }
   driver.say("verification: required checks");
   const results = await runChecks(driver);
-  remember(driver, { results, checked: await readContent(root, state.base) });
+  remember(driver, { results, checked: await readContent(driver, state.base) });
   return true;
 }

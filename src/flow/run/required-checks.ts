@@ -56,7 +56,7 @@ export function describeChecks(results: CheckResult[]): string {
 export async function checkRound(driver: Driver, step: Step, file: string): Promise<void> {
   const results = await runChecks(driver);
   const { state, root } = driver;
-  const content = await readContent(root, state.base);
+  const content = await readContent(driver, state.base);
   const before = state.step?.id === step.id ? state.step.before : state.checked;
   const changed = editedBetween(before, content);
   const inScope = matchPaths(step.scope);

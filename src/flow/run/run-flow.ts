@@ -17,7 +17,7 @@ async function openRun(workspace: Workspace): Promise<Begun> {
   if (run?.started) return { run };
   if (!artifacts.has(TASK))
     return { refused: refuse('No run has begun. Begin one: verify-cycles flow start "REQUEST"') };
-  const refused = report.problems[0]?.file === RUN_FILE ? report : await checkTree(root);
+  const refused = report.problems[0]?.file === RUN_FILE ? report : await checkTree(workspace);
   return refused ? { refused } : { run: recordRun(root, newRun(root, "", run?.id), await adoptState(workspace)) };
 }
 
