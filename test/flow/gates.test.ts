@@ -241,6 +241,7 @@ test.each([
 test.each([
   ["CRLF and a byte-order mark", (path, text) => [path, `\uFEFF${text.replaceAll("\n", "\r\n")}`]],
   ["UTF-16", (path, text) => [path, Buffer.from(`\uFEFF${text}`, "utf16le")]],
+  ["colours", (path, text) => [path, text.replace(/^.+$/gm, "\u001b[32m$&\u001b[0m")]],
   ["stars and tabs", (path, text) => [path, text.replace(/^ {2}/gm, "\t").replace(/^(\t?)- /gm, "$1* ")]],
   ["headings one level down", (path, text) => [path, text.replace(/^#/gm, "##")]],
   ["rounds kept outside a run", (path, text) => [path.replace(STEPS, ".github/agent-state/cycles"), text]],

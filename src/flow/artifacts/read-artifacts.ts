@@ -8,6 +8,10 @@ const MAX_ARTIFACTS = 2000;
 /** Fences and comments take the markdown parser far longer than any other text. */
 const MAX_FENCES = 5000;
 
+/** An agent's output may come with its colours. Other escapes stay, since removing one could take lines with it. */
+// oxlint-disable-next-line no-control-regex
+export const withoutColours = (text: string): string => text.replace(/\u001b\[[\d;]*m/g, "");
+
 export interface Artifact {
   file: string;
   /** Empty when it could not be read. */
@@ -41,7 +45,7 @@ export function artifactReader(tree: Tree): ArtifactReader {
     if (refused) return unreadable(refused);
     const bytes = await tree.read(file);
     if (!bytes) return unreadable("This could not be read. Check that it is a readable file.");
-    const text = decodeText(bytes);
+    const text = withoutColours(decodeText(bytes));
     total.fences += text.match(/```|~~~|<!--|-->/g)?.length ?? 0;
     if (total.fences > MAX_FENCES)
       return unreadable("The run's artifacts have too many code blocks. Keep logs elsewhere.");

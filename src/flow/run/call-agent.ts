@@ -3,6 +3,7 @@ import { describeDuration } from "../../duration.ts";
 import type { Problem } from "../../problem.ts";
 import { type CommandResult, runCommand } from "../../run/run-command.ts";
 import { readArtifact, writeArtifact } from "../artifact-files.ts";
+import { withoutColours } from "../artifacts/read-artifacts.ts";
 import type { Assignment } from "../assignment.ts";
 import type { Driver } from "./driver.ts";
 import { beginTurn, endTurn } from "./guard-artifacts.ts";
@@ -66,7 +67,7 @@ export async function callAgent(driver: Driver, assignment: Assignment, prompt: 
       return driver.onOutput?.(text, stream);
     },
   });
-  const printed = printedArtifact(stdout, assignment);
+  const printed = printedArtifact(withoutColours(stdout), assignment);
   if (printed && readArtifact(root, output) === driver.state.pending?.before) writeArtifact(root, output, printed);
   endTurn(driver, { finished: result.code === 0 });
   return result.code === 0 ? null : blocker(whyFailed(result, role, settings.timeout));
