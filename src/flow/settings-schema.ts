@@ -42,7 +42,7 @@ export const flowSchema = z
     "max-plan-refinements": setting(
       count(0),
       defaults["max-plan-refinements"],
-      "How often the planner may repair an artifact that fails its gate.",
+      "How often a plan, or any other malformed artifact, is handed back to its writer.",
     ),
     "max-rounds": setting(
       z.union([count(1), z.literal("unbounded")], 'must be a whole number from 1, or "unbounded"'),

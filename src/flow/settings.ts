@@ -1,7 +1,6 @@
 import { HOUR } from "../duration.ts";
 
-export const ROLES = ["planner", "implementer", "critic", "reporter"] as const;
-export type Role = (typeof ROLES)[number];
+type Role = "planner" | "implementer" | "critic" | "reporter";
 
 /** The phases that a run can restart from, earliest first. */
 export const BOUNDARIES = ["task", "plan", "implementation"] as const;

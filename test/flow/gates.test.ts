@@ -291,7 +291,7 @@ test.each([
 });
 
 test("damage to any artifact is never a crash, and never a failure without a problem", async () => {
-  const junk = fc.string({ unit: fc.constantFrom(..."#-*`:<>|()[] \n\t", "P01", "```", "<!--", "PASS") });
+  const junk = fc.string({ unit: fc.constantFrom(..."#-*`:<>|()[] \n\t".split(""), "P01", "```", "<!--", "PASS") });
   const property = fc.asyncProperty(
     fc.constantFrom(...Object.keys(good)),
     fc.nat(900),

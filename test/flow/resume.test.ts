@@ -13,7 +13,9 @@ const isRunning = (pid) => listProcesses("").some((live) => live.pid === pid);
 async function runUntil(repo, key) {
   const running = repo.cli(["flow", "run"]);
   const { pid } = await vi.waitUntil(() => repo.calls().find((call) => call.key === key), WAIT);
-  onTestFinished(() => void (isRunning(pid) && process.kill(pid, "SIGKILL")));
+  onTestFinished(() => {
+    if (isRunning(pid)) process.kill(pid, "SIGKILL");
+  });
   return { running, pid };
 }
 
