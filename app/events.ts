@@ -101,7 +101,7 @@ function onRun({ action, workflow_run: run, repository }: Context<"workflow_run"
   if (action !== "completed" || !isRunner || run.head_branch !== repository.default_branch) return null;
   const subject = readRunTitle(run.display_title ?? "");
   if (!subject) return { kind: "sweep-repository" };
-  return { ...subject, asks: [{ kind: "run-ended", run: run.id, delivery: origin.delivery }] };
+  return { ...subject, asks: [{ kind: "recheck", ended: run.id, delivery: origin.delivery }] };
 }
 
 const READERS = new Map<string, (payload: never, origin: Origin) => Found>([

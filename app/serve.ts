@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import type { AddressInfo } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
+import { setFlagsFromString } from "node:v8";
 import { SECOND } from "../src/duration.ts";
 import { honourProxy } from "../src/github/client.ts";
 import { hasModel, NO_MODEL } from "../src/select/model/settings.ts";
@@ -19,8 +20,12 @@ const DRAIN_MS = 25 * SECOND;
 
 const SECRETS = ["PRIVATE_KEY", "PRIVATE_KEY_PATH", "WEBHOOK_SECRET", "GITHUB_CLIENT_SECRET", "REDIS_URL"];
 
+/** Left alone on a large machine, V8 lets garbage grow to several times what we hold before it collects. */
+const FRUGAL_HEAP = "--semi-space-growth-factor=1 --heap-growing-percent=50";
+
 /** Starts the App. It needs none of GitHub, Redis and the model to be up. */
 export async function serve(env: NodeJS.ProcessEnv): Promise<void> {
+  setFlagsFromString(FRUGAL_HEAP);
   const settings = readSettings(env);
   // A model command inherits our environment, and reads text that a pull request's author wrote.
   for (const name of SECRETS) delete env[name];

@@ -7,11 +7,12 @@ export interface Repository {
   name: string;
 }
 
-/** What only a delivery can tell us, since GitHub keeps no trace of it. */
+/** What reading a pull request would not tell us. Asks with one `delivery` are one ask. */
 export type Ask =
   | { kind: "press"; press: Press; delivery: string; receivedAt: number }
   | { kind: "rerun"; by: string; delivery: string }
-  | { kind: "run-ended"; run: number; delivery: string };
+  /** Read finished results again. `ended` is a run that is said to be over. */
+  | { kind: "recheck"; ended?: number; delivery: string };
 
 /** What to look at in a repository. What is true of it is read from GitHub when its turn comes. */
 export type Subject =

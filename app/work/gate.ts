@@ -22,13 +22,13 @@ function doorFor({ github, asks }: InRepository): Door {
     select,
     start: (work) => startRun(github, work),
     rerun: rerun && { by: rerun.by, words: "" },
-    recheck: asks.some(({ kind }) => kind === "run-ended"),
+    recheck: asks.some(({ kind }) => kind === "recheck"),
   };
 }
 
 /** GitHub can take a moment to show a job's end, and no later event would bring us back. */
 function demandEnded(running: (number | undefined)[], { asks }: InRepository): void {
-  if (asks.some((ask) => ask.kind === "run-ended" && running.includes(ask.run)))
+  if (asks.some((ask) => ask.kind === "recheck" && running.some((run) => run !== undefined && run === ask.ended)))
     throw new Error("A run has ended, but GitHub still shows one of its jobs as running.");
 }
 

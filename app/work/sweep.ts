@@ -36,6 +36,6 @@ export async function sweepRepository(here: InRepository): Promise<void> {
 /** It only reads, so an outage during a sweep turns no check red. */
 export async function sweepPull(number: number, { host, add }: InRepository): Promise<void> {
   if (!(await needsReconcile(host, number))) return;
-  add({ kind: "pull", number });
+  add({ kind: "pull", number }, [{ kind: "recheck", delivery: "sweep" }]);
   await sleep(REPAIR_PACE_MS);
 }

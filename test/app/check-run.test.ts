@@ -79,6 +79,17 @@ story("Rerun, GitHub's re-run of the check, its suite or a job, and a dispatch a
   expect((await world.settle(pull)).check).toBe("success");
 });
 
+story("a sweep finds that a passed job was re-run and failed, though no delivery said so", async (world) => {
+  const pull = createShop(world).open(page("Sale"));
+  expect((await world.settle(pull)).check).toBe("success");
+  world.events.hold("workflow_run");
+  world.runner.befall(/homepage/, "fail");
+  world.runner.rerun(pull.repository.actions.runs[0]);
+  await world.settle();
+  await world.sweep();
+  expect(world.see(pull).check).toBe("failure");
+});
+
 story("a look-alike run, status or check run passes nothing", async (world) => {
   const repository = createShop(world);
   const pull = repository.open(brokenPage);
