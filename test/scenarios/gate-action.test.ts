@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { parse, stringify } from "yaml";
 import { worldForTest } from "../world/scenario.ts";
 import { createShop, cycle, page, readme, style, waitingPull } from "../world/shop.ts";
-import { checkOn, GREEN, REJECTED, WAITING } from "../world/view.ts";
+import { checkOn, GREEN, REJECTED, RUNNING, WAITING } from "../world/view.ts";
 
 const dispatches = (world) =>
   world.github.writes.filter(({ path }) => path.endsWith("/dispatches")).map(({ body }) => body.inputs.pr);
@@ -116,7 +116,30 @@ test("where Dependabot's run is read-only, its log says what to do, and a sweep 
   expect(await world.say(pull, "/approve")).toMatchObject(GREEN);
 });
 
-/** Makes the trusted jobs act as an App of the team's own. */
+function editWorkflow(repository, file, edit) {
+  const path = `.github/workflows/${file}`;
+  const workflow = parse(repository.read(path));
+  edit(workflow);
+  repository.commit({ [path]: stringify(workflow) });
+}
+
+test("the end of a workflow that the gate listens for brings in its Check: at once", async () => {
+  const world = await worldForTest();
+  const ci = { name: "CI", on: "pull_request", jobs: { e2e: { steps: [{ run: "npm run e2e" }] } } };
+  const repository = world.createRepository({
+    ".github/workflows/ci.yml": stringify(ci),
+    ...cycle("e2e", "End to end", "Check: e2e", "When: always"),
+  });
+  editWorkflow(repository, "verify-cycles.yml", ({ on }) => on.workflow_run.workflows.push("CI"));
+  const job = world.runner.befall(/e2e/, "delay");
+  const pull = repository.open(readme("A change."));
+  expect(await world.settle(pull)).toMatchObject(RUNNING);
+
+  job.release();
+  expect(await world.settle(pull)).toMatchObject(GREEN);
+});
+
+/** Makes the trusted jobs act as an App of the team's own, as docs/action.md says to. */
 function giveOwnToken(world, repository) {
   const write = ["actions", "issues", "pull_requests", "statuses"].map((scope) => [scope, "write"]);
   const permissions = { ...Object.fromEntries(write), contents: "read", checks: "read", members: "read" };
@@ -125,17 +148,18 @@ function giveOwnToken(world, repository) {
   repository.settings.secrets.APP_KEY = app.privateKey;
   world.gate.login = app.login;
 
-  const path = ".github/workflows/verify-cycles.yml";
-  const workflow = parse(repository.read(path));
-  for (const { steps } of [workflow.jobs.plan, workflow.jobs.report]) {
-    steps[0].with.token = "${{ steps.app.outputs.token }}";
-    steps.unshift({
-      id: "app",
-      uses: "actions/create-github-app-token@v3",
-      with: { "private-key": "${{ secrets.APP_KEY }}" },
-    });
-  }
-  repository.commit({ [path]: stringify(workflow) });
+  editWorkflow(repository, "verify-cycles.yml", ({ on, jobs }) => {
+    delete on.merge_group;
+    for (const { steps } of [jobs.plan, jobs.report]) {
+      steps[0].with.token = "${{ steps.app.outputs.token }}";
+      const key = { "private-key": "${{ secrets.APP_KEY }}" };
+      steps.unshift({ id: "app", uses: "actions/create-github-app-token@v3", with: key });
+    }
+  });
+  editWorkflow(repository, "verify-cycles-doorbell.yml", ({ on, jobs }) => {
+    on.merge_group = null;
+    jobs.ring.if = `github.event_name == 'merge_group' || ${jobs.ring.if}`;
+  });
 }
 
 test("with an App token of its own it reads teams, starts no job by its own writes, and mends a forged status", async () => {
@@ -156,4 +180,17 @@ test("with an App token of its own it reads teams, starts no job by its own writ
   expect(await world.settle(pull)).toMatchObject(REJECTED);
   expect(checkOn(repository, pull.head).status.by).toBe("acme-gate[bot]");
   expect(new Set(world.github.writes.map(({ login }) => login))).toEqual(new Set(["acme-gate[bot]"]));
+});
+
+test("with an App token of its own, a merge group is heard through the doorbell", async () => {
+  const world = await worldForTest();
+  const repository = createShop(world);
+  giveOwnToken(world, repository);
+  const pull = repository.open(page("Sale"));
+  await world.settle();
+
+  const group = pull.enqueue();
+  await world.settle();
+  expect(checkOn(repository, group.head)).toMatchObject({ state: "success", status: { by: "acme-gate[bot]" } });
+  expect(world.cyclesRun).toEqual(["homepage: success", "homepage: success"]);
 });

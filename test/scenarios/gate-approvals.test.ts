@@ -233,3 +233,15 @@ scenario("checklist-without-anchor: binary or deleted files, or a 422, and it st
   expect(await world.say(refused, "/approve")).toMatchObject({ ...GREEN, checklists: [checklist] });
   expect(checklist.body).toContain("- [x] It reads well");
 });
+
+scenario("a checklist that is deleted comes back, and its new thread signs it", async (world) => {
+  const pull = await waitingPull(world);
+  const [first] = world.see(pull).checklists;
+  first.reply("Which themes are there?");
+  first.delete("author");
+
+  const { checklists } = await world.settle(pull);
+  expect(checklists).toHaveLength(1);
+  checklists[0].reply("/approve");
+  expect(await world.settle(pull)).toMatchObject(GREEN);
+});

@@ -47,6 +47,25 @@ scenario("shared-head: of two pull requests on one commit, the rejected one deci
   expect(world.see(rejected)).toMatchObject(WAITING);
 });
 
+scenario("a shared head is green once each is, or the one that held it back is closed or retargeted", async (world) => {
+  const repository = createShop(world);
+  repository.push("other", repository.tip(), "admin");
+  const pull = repository.open(style("red"));
+  const twin = repository.open({}, { head: pull.head });
+  await world.settle();
+  expect(await world.say(pull, "/approve")).toMatchObject({ check: "pending", column: "done" });
+
+  twin.close();
+  expect(await world.settle(pull)).toMatchObject(GREEN);
+  twin.reopen();
+  expect((await world.settle(pull)).check).toBe("pending");
+  twin.retarget("other");
+  expect(await world.settle(pull)).toMatchObject(GREEN);
+  twin.retarget("main");
+  expect((await world.settle(pull)).check).toBe("pending");
+  expect(await world.say(twin, "/approve")).toMatchObject(GREEN);
+});
+
 scenario("a rejected fork's commit is not green as a second pull request", async (world) => {
   const repository = createShop(world, config("forks: run"), { isPrivate: false });
   const rejected = repository.open(readme("A change."), { by: "stranger", fork: true });
@@ -133,6 +152,10 @@ scenario(
     expect(stuck.check).toBe("failure");
     expect(stuck.headline).toMatch(/verify-cycles\.yml:2.*required.*\n.*repair/);
 
+    const urgent = repository.open(readme("An urgent change."));
+    await world.settle();
+    expect(await world.say(urgent, "/verify override It cannot wait", "admin")).toMatchObject(GREEN);
+
     const repair = repository.open(config("check: optional"));
     expect(await world.settle(repair)).toMatchObject(WAITING);
     expect(await world.say(repair, "/approve")).toMatchObject(GREEN);
@@ -166,6 +189,21 @@ scenario("merge-queue: the group runs commands and honours a waiver, then fails 
   expect(world.see(plain)).toMatchObject(GREEN);
 });
 
+scenario("a merge group's commands that pass after a rejection do not make it green", async (world) => {
+  const pull = createShop(world).open(page("Sale"));
+  await world.settle();
+  const job = world.runner.befall(/homepage/, "delay");
+  const group = pull.enqueue();
+  await world.settle();
+  expect(checkOn(pull.repository, group.head).state).toBe("pending");
+
+  pull.comment("/reject On second thoughts");
+  world.events.drop();
+  job.release();
+  await world.settle();
+  expect(checkOn(pull.repository, group.head).state).toBe("failure");
+});
+
 scenario("a merge group that fails, or holds what is not green, says so on the pull request", async (world) => {
   const repository = createShop(world, cycle("alone", "Alone", "Run: test ! -e later.txt", "Paths: README.md"));
   const [pull, waiting] = [repository.open(readme("A change.")), repository.open(style("red"))];
@@ -195,6 +233,7 @@ scenario("fork-is-held: nothing runs before /verify allow, and never with a key 
 
   pull.comment("/verify allow", "stranger");
   pull.comment("/verify all", "stranger");
+  pull.comment("I will read it tomorrow.", "reviewer").edit("/verify allow", "author");
   world.events.drop();
   expect(await world.say(pull, "/approve")).toMatchObject({ ...WAITING, counted: false });
   await world.sweep();

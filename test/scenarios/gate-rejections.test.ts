@@ -175,3 +175,15 @@ scenario("limits.no-progress: changes that fail alike are BLOCKED, and a rerun i
   pull.push(page("Sale"));
   expect(await world.settle(pull)).toMatchObject(GREEN);
 });
+
+scenario("after a lost record an approval that names the commit stands, but not for the loss", async (world) => {
+  const pull = await waitingPull(world);
+  const { summaries } = await world.say(pull, `/approve ${pull.head}`);
+  summaries[0].edit(`${summaries[0].body}\nA remark`, "maintainer");
+
+  const seen = await world.settle(pull);
+  expect(seen).toMatchObject(WAITING);
+  expect(seen.row("Visual check")).toContain("Approved by reviewer");
+  expect(seen.row("`review`")).toMatch(/Waits.*edited or deleted/);
+  expect(await world.say(pull, "/approve")).toMatchObject(GREEN);
+});

@@ -85,6 +85,26 @@ scenario("cancelled-is-not-passed: nor is a job that is skipped, lost or timed o
   expect(await world.settle(pull)).toMatchObject(GREEN);
 });
 
+scenario("a command past its Timeout: fails as timed out, with its output so far", async (world) => {
+  const slow = cycle("slow", "Slow", "Run: echo Starting; sleep 600", "Timeout: 1s", "When: always");
+  const seen = await world.settle(world.createRepository(slow).open(readme("A change.")));
+
+  expect(seen).toMatchObject({ ...FAILED, description: expect.stringContaining("Slow timed out") });
+  expect(seen.summary).toContain("Starting");
+});
+
+scenario("a run that is cancelled as a whole fails, and Re-run all jobs means /verify", async (world) => {
+  const pull = createShop(world).open(page("Sale"));
+  world.runner.befall(/homepage/, "delay");
+  await world.settle();
+  const [{ run }] = world.jobs(/homepage/);
+  world.runner.cancel(run);
+  expect(await world.settle(pull)).toMatchObject({ ...FAILED, description: expect.stringContaining("cancelled") });
+
+  world.runner.rerun(run, "all");
+  expect(await world.settle(pull)).toMatchObject(GREEN);
+});
+
 scenario("a job's latest conclusion counts, after either of GitHub's buttons for it", async (world) => {
   const pull = createShop(world).open(page("Sale"));
   world.runner.befall(/homepage/, "fail");
@@ -123,7 +143,7 @@ scenario("weakened-script: a changed script, make target or pnpm script needs a 
 
 scenario("/verify waive: a maintainer passes over one failure, for this change, on the record", async (world) => {
   const pull = createShop(world).open({ ...brokenPage, ...style("red") });
-  world.runner.befall(/homepage/, "fail", { times: 2 });
+  world.runner.befall(/homepage/, "fail", { times: 3 });
   await world.settle();
   expect(await world.say(pull, "/approve")).toMatchObject(FAILED);
 
@@ -137,6 +157,10 @@ scenario("/verify waive: a maintainer passes over one failure, for this change, 
 
   const waived = await world.say(pull, "/verify waive homepage It is flaky", "maintainer");
   expect(waived).toMatchObject({ ...GREEN, description: expect.stringContaining("waived by maintainer: It is flaky") });
+
+  pull.repository.commit(readme("The target moves on."));
+  pull.rebase();
+  expect(await world.settle(pull)).toMatchObject(GREEN);
 
   expect(await world.say(pull, "/reject On second thoughts")).toMatchObject(REJECTED);
   expect(await world.say(pull, "/approve")).toMatchObject(FAILED);

@@ -64,6 +64,14 @@ scenario("approval.approvers and Approvers: say who may sign, and those are aske
   expect(await world.say(pull, "/approve legal", "admin")).toMatchObject(GREEN);
 });
 
+scenario("an approval does not outlive the terms that it was given under", async (world) => {
+  const pull = await waitingPull(world);
+  expect(await world.say(pull, "/approve")).toMatchObject(GREEN);
+
+  pull.repository.commit(approval("approvers: [maintainer]"));
+  expect(await world.settle(pull)).toMatchObject(WAITING);
+});
+
 const design = cycle("visual-check", "Visual check", "Paths: site", "Approvers: @acme/design", "", "- [ ] Look");
 
 scenario(
