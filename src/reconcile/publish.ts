@@ -51,6 +51,16 @@ export async function releaseHead(host: Host, pull: Pull, commit: string): Promi
   if (first) await publish(host, worstCheck(first, others), head.checks, pull.identity);
 }
 
+/** Releases the check that a pull request has left, by a push or for a branch whose check has another name. */
+export async function releaseEarlier(
+  host: Host,
+  { state: { pull }, opened: { record }, name }: Assessment,
+): Promise<void> {
+  const commit = record.facts?.head ?? pull.head;
+  const earlier = { ...pull, target: { ...pull.target, branch: record.shown.at(-1)?.branch ?? pull.target.branch } };
+  if (commit !== pull.head || (await readCheckName(host, earlier)) !== name) await releaseHead(host, earlier, commit);
+}
+
 /** A queued pull request that stops being green must not merge, nor be carried in by those behind it. */
 export async function failQueue(host: Host, pull: Pull, check: Check): Promise<void> {
   const queue = await host.readQueue(pull.target.branch);

@@ -8,7 +8,7 @@ import { messageOf } from "../problem.ts";
 import { renderSummary } from "../render/summary.ts";
 import { type Assessment, assess } from "./assess.ts";
 import type { Door, Host } from "./host.ts";
-import { checkOf, failQueue, publish, publishFailure, releaseHead, siblingChecks } from "./publish.ts";
+import { checkOf, failQueue, publish, publishFailure, releaseEarlier, releaseHead, siblingChecks } from "./publish.ts";
 import { Refusal } from "./refusal.ts";
 
 export interface Reconciled extends Assessment {
@@ -41,7 +41,7 @@ async function applyAll(host: Host, { pull }: State, writes: Write[]): Promise<v
 
 /** A verdict that is not green is written first and a green one last, so that a write that fails leaves no false green. */
 async function write(host: Host, assessment: Assessment): Promise<Reconciled> {
-  const { verdict, name, opened } = assessment;
+  const { verdict, name } = assessment;
   const { pull, head } = assessment.state;
   const own = checkOf(assessment, host);
   const shared = async (): Promise<Check> => worstCheck(own, await siblingChecks(host, pull, head, name));
@@ -53,8 +53,7 @@ async function write(host: Host, assessment: Assessment): Promise<Reconciled> {
   const finish = async () => {
     await applyAll(host, state, planLabels(state, verdict));
     await applyAll(host, state, planAnswers(state, verdict));
-    const earlierHead = opened.record.facts?.head;
-    if (earlierHead !== undefined && earlierHead !== pull.head) await releaseHead(host, pull, earlierHead);
+    await releaseEarlier(host, assessment);
   };
   const unfinished = await finish().catch((error: unknown) => error);
 
