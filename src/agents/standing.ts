@@ -7,7 +7,6 @@ import { findInstallation, typedCommand } from "./own-command.ts";
 import { digestRules, editedBetween, listContents, nameSome, readReceipt } from "./receipt-file.ts";
 import type { Receipt, ReceiptEntry } from "./receipt-file.ts";
 
-/** The JSON of `status`. */
 export interface Standing {
   holds: boolean;
   /** It may quote ids and paths, so show it as text. */
@@ -50,7 +49,7 @@ export async function readStanding(root: string, base?: string): Promise<Standin
   const comparable = receipt?.mergeBase === change.mergeBase;
   const changed = comparable ? editedBetween(receipt.files, listContents(change.files)) : [];
   const reason = current ? whatIsMissing(current, needed) : whyStale(receipt, rules, changed);
-  const next = `${typedCommand(findInstallation(root))} run`;
+  const next = `${typedCommand(findInstallation(root))} run${base ? ` --base ${shellWord(base)}` : ""}`;
   return { ...holding(reason, change.tree, leftToCi), holds: false, needed, changed, next };
 }
 

@@ -15,6 +15,15 @@ test("status exits 1 with what to run, then 0, and the receipt stays out of git"
   expect(repo.git("status", "--short")).toBe("M app.txt");
 });
 
+test("status warns of a malformed cycle, also when the receipt holds", async () => {
+  const repo = editedRepo({ ".claude/verify-cycles/notes.md": "Run: false\n" });
+  await repo.cli(["run"]);
+  expect(await repo.cli(["status"])).toMatchObject({
+    code: 0,
+    stdout: expect.stringMatching(/^Warning: .*notes\.md/m),
+  });
+});
+
 test("a narrower run cannot stand in for the whole", async () => {
   const repo = editedRepo({
     ...cycle("unit", "false", "Paths: app.txt"),
@@ -85,6 +94,7 @@ test("where there is no default base, a run with --base makes the receipt hold",
   repo.git("branch", "-m", "main", "trunk");
   repo.commit();
   expect(await repo.cli(["status"])).toMatchObject({ code: 2, stderr: expect.stringContaining("--base") });
+  expect((await repo.cli(["status", "--base", "trunk"])).stdout).toMatch(/ run --base trunk\n$/);
   await repo.cli(["run", "--base", "trunk"]);
   expect((await repo.status()).holds).toBe(true);
 });

@@ -1,6 +1,8 @@
+import { once } from "node:events";
 import { readdirSync, symlinkSync, writeFileSync } from "node:fs";
+import { createServer } from "node:http";
 import { join } from "node:path";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { selectCycles } from "../../src/select/select-cycles.ts";
 import { tryModel } from "../../src/select/try-model.ts";
 import { MODEL_KEY } from "../stand-in/model.ts";
@@ -54,6 +56,19 @@ describe("an endpoint", () => {
     const result = await decide({ ...model.env, VERIFY_CYCLES_MODEL_TIMEOUT: fault === "hang" ? "0.2" : "" });
     expect(result).toMatchObject({ selections: fellBack(reason), warnings: [expect.stringContaining(remedy)] });
     expect(JSON.stringify(result)).not.toContain(MODEL_KEY);
+  });
+
+  const completion = (content) => JSON.stringify({ choices: [{ message: { content } }] });
+  test.each([
+    ["names no content type", 200, {}, completion('{"cycles":[{"id":"login","decision":"skip"}]}'), SKIPPED],
+    ["is a web page", 200, { "content-type": "text/html" }, "<html>", fellBack("chat completion")],
+    ["asks for a wait past the time limit", 429, { "retry-after": "59" }, "{}", fellBack("429")],
+  ])("whose reply %s", async (_, status, headers, body, selections) => {
+    const server = createServer((_request, response) => response.writeHead(status, headers).end(body));
+    await once(server.listen(0, "127.0.0.1"), "listening");
+    onTestFinished(() => void server.close());
+    const env = { OPENAI_BASE_URL: `http://127.0.0.1:${server.address().port}/v1`, OPENAI_API_KEY: "none" };
+    expect(await decide({ ...env, VERIFY_CYCLES_MODEL_TIMEOUT: "20" })).toMatchObject({ selections });
   });
 
   test("that takes no schema is asked again without one", async () => {

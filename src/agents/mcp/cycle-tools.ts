@@ -6,7 +6,7 @@ import { listReport } from "../../local/report.ts";
 import { openRules } from "../../local/rules.ts";
 import { isForced, select } from "../../local/select.ts";
 import { verify } from "../../local/verify.ts";
-import { readStanding } from "../standing.ts";
+import { readStatus } from "../status.ts";
 import { addTool } from "./tool.ts";
 
 const base = z.string().optional().describe("The branch that the work will merge into. By default the main one.");
@@ -52,7 +52,7 @@ export function addCycleTools(server: McpServer): void {
     description: "Say whether the working tree is verified and, if not, what changed. Runs no cycle.",
     input: {},
     readOnly: true,
-    call: (root) => readStanding(root),
+    call: (root) => readStatus(root),
   });
 }
 

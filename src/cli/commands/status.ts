@@ -1,4 +1,4 @@
-import { readStanding, type Standing } from "../../agents/standing.ts";
+import { readStatus, type Status } from "../../agents/status.ts";
 import { findRoot } from "../../change/git.ts";
 import { safeLine } from "../../render/terminal-text.ts";
 import type { Define } from "../commands.ts";
@@ -8,8 +8,9 @@ const HELP = `
 Runs no cycle and asks no model. Exit 0: every selected command passed on this content, or nothing changed.
 Exit 1: the work is unverified.`;
 
-function describe({ holds, reason, leftToCi, next }: Standing): string {
+function describe({ holds, reason, leftToCi, next, warnings }: Status): string {
   const lines = [`${holds ? "Verified" : "Unverified"}. ${reason}`, ...leftToCi.map((id) => `Left to CI: ${id}`)];
+  lines.push(...warnings.map((warning) => `Warning: ${warning}`));
   if (next) lines.push(`Run this in the repository's root: ${next}`);
   return lines.map(safeLine).join("\n");
 }
@@ -20,10 +21,10 @@ const define: Define = (command) => {
     .option(...JSON_FLAG)
     .addHelpText("after", HELP)
     .action(async ({ base, json }: { base?: string; json?: boolean }) => {
-      const standing = await readStanding(await findRoot(process.cwd()), base);
-      if (json) printJson(standing);
-      else console.log(describe(standing));
-      process.exitCode = standing.holds ? 0 : 1;
+      const status = await readStatus(await findRoot(process.cwd()), base);
+      if (json) printJson(status);
+      else console.log(describe(status));
+      process.exitCode = status.holds ? 0 : 1;
     });
 };
 

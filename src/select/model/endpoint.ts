@@ -1,5 +1,6 @@
 import { APIConnectionError, APIError, OpenAI } from "openai";
 import * as z from "zod/mini";
+import { SECOND } from "../../duration.ts";
 import { messageOf } from "../../problem.ts";
 import { Doubt } from "../doubt.ts";
 import { answerSchema } from "./answer.ts";
@@ -26,8 +27,9 @@ export function endpointModel(env: Env, timeoutMs: number): Model {
   if (!/^https?:\/\//i.test(baseUrl) || !URL.canParse(baseUrl)) {
     throw new Doubt("OPENAI_BASE_URL is not a web address.", "Write it like http://localhost:11434/v1.");
   }
+  const fetch = fetchUntil(Date.now() + timeoutMs);
   // The SDK's log would go to standard output, where --json allows nothing else.
-  const client = new OpenAI({ apiKey: key, baseURL: baseUrl, timeout: timeoutMs, logLevel: "off" });
+  const client = new OpenAI({ apiKey: key, baseURL: baseUrl, timeout: timeoutMs, logLevel: "off", fetch });
   const signal = AbortSignal.timeout(timeoutMs);
 
   async function send(prompt: string, ids: string[]): Promise<unknown> {
@@ -53,9 +55,21 @@ export function endpointModel(env: Env, timeoutMs: number): Model {
   };
 }
 
+/** The SDK waits as long as a server asks. Past our deadline that would only turn a rate limit into a timeout. */
+const fetchUntil =
+  (deadline: number): typeof fetch =>
+  async (address, request) => {
+    const response = await fetch(address, request);
+    const headers = new Headers(response.headers);
+    if (Date.now() + Number(headers.get("retry-after")) * SECOND > deadline) headers.set("x-should-retry", "false");
+    // Small local servers may not say that they send JSON, and the SDK would then leave it unparsed.
+    if (response.ok) headers.set("content-type", "application/json");
+    return new Response(response.body, { status: response.status, headers });
+  };
+
 function readCompletion(completion: unknown): Reply {
   const { data } = Completion.safeParse(completion);
-  if (!data) throw new Doubt("The model's server did not reply with a chat completion.", CHECK_ADDRESS);
+  if (!data) throw notACompletion();
   const [{ message, finish_reason }] = data.choices;
   if (message.refusal || finish_reason === "content_filter") {
     throw new Doubt("The model refused to answer.", "If that repeats, use another model.");
@@ -72,6 +86,7 @@ function readCompletion(completion: unknown): Reply {
 }
 
 const CHECK_ADDRESS = "Check OPENAI_BASE_URL, which usually ends in /v1.";
+const notACompletion = () => new Doubt("The model's server did not reply with a chat completion.", CHECK_ADDRESS);
 const MAKE_IT_FIT = "If its context is too small, raise that or lower VERIFY_CYCLES_MODEL_REQUEST_CHARS.";
 const REMEDIES: Record<number, string> = {
   400: `Check VERIFY_CYCLES_MODEL. ${MAKE_IT_FIT}`,
@@ -85,6 +100,7 @@ const REMEDIES: Record<number, string> = {
 
 function explain(error: unknown, env: Env): Doubt {
   if (error instanceof APIConnectionError) return new Doubt("The model's server could not be reached.", CHECK_ADDRESS);
+  if (error instanceof SyntaxError) return notACompletion();
   const said = quote(messageOf(error), env);
   const status: unknown = error instanceof APIError ? error.status : undefined;
   if (typeof status !== "number") return new Doubt(`The request to the model failed: ${said}.`, CHECK_ADDRESS);

@@ -19,7 +19,7 @@ export type Kind = (typeof KINDS)[number];
  * By name alone, and never by .gitattributes, which the change could edit. A renamed file must deserve a summary under
  * both names.
  */
-export function kindOf(file: ChangedFile): Kind {
+function kindOf(file: ChangedFile): Kind {
   const names = changedPaths([file]);
   const named = (pattern: RegExp) => names.every((name) => pattern.test(name));
   const plain = [file.before, file.after].every((version) => !version || version.mode === "100644");
