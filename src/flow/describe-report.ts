@@ -1,5 +1,6 @@
 import { describeProblem } from "../problem.ts";
 import { safeLine } from "../render/terminal-text.ts";
+import { shellWord } from "../shell-word.ts";
 import { type FlowReport, PHASES } from "./outcome.ts";
 
 const MAX_LINES = 50;
@@ -20,7 +21,7 @@ export function describeOutcome({ outcome, phase, restartFrom }: FlowReport): st
 /** One quoted word for the shell, whatever an artifact or a reviewer put in it. */
 export function restartCommand(from: string, reason: string): string {
   const line = safeLine(reason.replace(/\s+/g, " ")).slice(0, 1000);
-  return `verify-cycles flow restart --from ${from} '${line.replaceAll("'", "'\\''")}'`;
+  return `verify-cycles flow restart --from ${from} ${shellWord(line)}`;
 }
 
 /** Each gate, the problems and warnings, what to do, and last the outcome. */

@@ -6,13 +6,15 @@ import { BOUNDARIES, type Boundary } from "../../flow/settings.ts";
 import type { Begun } from "../../flow/start.ts";
 import { safeLine, safeText } from "../../render/terminal-text.ts";
 import type { Define } from "../commands.ts";
+import { JSON_FLAG, printJson } from "../flags.ts";
 
 interface Flags {
   json?: boolean;
 }
 
 function show(report: FlowReport, { json }: Flags): void {
-  console.log(json ? JSON.stringify(report) : describeReport(report));
+  if (json) printJson(report);
+  else console.log(describeReport(report));
   process.exitCode = report.outcome === "SUCCESS" ? 0 : 1;
 }
 
@@ -24,7 +26,7 @@ async function exclusively<Result>(work: (workspace: Workspace) => Promise<Resul
 async function showBegun(begun: Begun, flags: Flags): Promise<void> {
   if ("refused" in begun) return show(begun.refused, flags);
   const { id, restart } = begun.run;
-  if (flags.json) return console.log(JSON.stringify({ runId: id, ...(await checkWorkingTree(process.cwd())) }));
+  if (flags.json) return printJson({ runId: id, ...(await checkWorkingTree(process.cwd())) });
   console.log(restart ? `Restarted from ${restart.from} as ${id}.` : `Started ${id}, with a TASK.md to fill in.`);
   if (begun.kept) console.log(`The earlier artifacts are kept in ${begun.kept}.`);
   console.log('Go on with "verify-cycles flow next", or have the agents do it with "verify-cycles flow run".');
@@ -32,7 +34,10 @@ async function showBegun(begun: Begun, flags: Flags): Promise<void> {
 
 const define: Define = (flow) => {
   const command = (usage: string, description: string) =>
-    flow.command(usage).description(description).option("--json", "print one JSON object");
+    flow
+      .command(usage)
+      .description(description)
+      .option(...JSON_FLAG);
 
   command("start <request>", "Begin a run: preflight, a run id, the journal and a TASK.md to fill in")
     .option("--run-id <id>", "name the run")
@@ -54,7 +59,8 @@ const define: Define = (flow) => {
       const pr =
         flags.pr === undefined ? undefined : (await import("../../github/local-github.ts")).readPullNumber(flags.pr);
       const next = await nextAction(process.cwd(), { ...flags, pr });
-      console.log(flags.json ? JSON.stringify(next) : next.text);
+      if (flags.json) printJson(next);
+      else console.log(next.text);
     });
 
   command("run", "Drive the configured agents to an outcome, or resume doing so")
