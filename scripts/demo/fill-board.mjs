@@ -1,4 +1,4 @@
-// A week in a shop's repository, for the board to show. The built Action judges every pull request here.
+// Two days in a shop's repository, for the board to show. The built Action judges every pull request here.
 import { DAY, HOUR, MINUTE } from "../../src/duration.ts";
 import { brokenPage, createShop, cycle, page, readme, style } from "../../test/world/shop.ts";
 
@@ -9,7 +9,7 @@ const MORE_CYCLES = {
   "scripts/check-prices.sh": `#!/bin/sh
 if grep -v ',[1-9][0-9]*$' shop/prices.csv; then echo "Every price must be a whole number above zero"; exit 1; fi
 `,
-  ...cycle("prices", "Prices are valid", "Run: ./scripts/check-prices.sh", "Paths: shop/prices.csv"),
+  ...cycle("prices", "Price list", "Run: ./scripts/check-prices.sh", "Paths: shop/prices.csv"),
   ...cycle(
     "legal",
     "Legal wording",

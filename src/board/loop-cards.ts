@@ -1,4 +1,5 @@
 import { afterMarker, isOurs, readMarker } from "../gate/markers.ts";
+import { sourceOf } from "../gate/requests.ts";
 import type { GitHub } from "../github/client.ts";
 import { allNodes, batched, PAGE_INFO, quoted } from "../github/graphql.ts";
 import { ACTOR, type ActorNode, COMMENT, type CommentNode, toActor, toComment } from "../github/nodes.ts";
@@ -22,17 +23,17 @@ function refusalsIn({ comments, author }: IssueNode): CardDecision[] {
   const all = comments.nodes.map((node) => toComment(node, "conversation"));
   return all.flatMap((reply) => {
     const key = isOurs(reply, toActor(author).login, "notice") ? readMarker(reply.body).key : null;
-    const command = all.find(({ id }) => id === key);
+    const command = all.find((comment) => sourceOf(comment) === key);
     if (!command) return [];
     return {
       kind: "approve",
-      source: `c${command.id}`,
+      source: sourceOf(command),
       by: command.author.login,
       at: new Date(command.createdAt).toJSON(),
       text: "",
       iteration: null,
       restartFrom: null,
-      refused: asSentence(afterMarker(reply.body)).replace(/^(@\S+ )?(Your \S+ did not count\. )?/, ""),
+      refused: asSentence(afterMarker(reply.body)).replace(/^(@\S+ )?(That did not count\. )?/, ""),
       outdated: false,
     };
   });

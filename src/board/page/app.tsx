@@ -7,6 +7,7 @@ import { Drawer } from "./drawer.tsx";
 import { lookOf, Note, Warning } from "./parts.tsx";
 import { RejectDialog } from "./reject-dialog.tsx";
 import { SelectionBar } from "./selection-bar.tsx";
+import { Toasts } from "./toasts.tsx";
 import { TopBar } from "./top-bar.tsx";
 import { useBoard } from "./use-board.ts";
 import { type Failure, isPending, useDecisions } from "./use-decisions.ts";
@@ -27,7 +28,7 @@ function ReadError({ error, onRetry }: { error: string; onRetry: () => void }) {
 }
 
 export function App() {
-  const { send, answerOn } = useDecisions();
+  const { send, answerOn, keepOnly } = useDecisions();
   const { board, readAt, error, refresh } = useBoard((board) => cardsOf(board).map(answerOn).some(isPending));
   const [filter, setFilter] = useState("");
   const [picked, setPicked] = useState<Seen[]>([]);
@@ -37,6 +38,7 @@ export function App() {
   const cards = board ? cardsOf(board) : [];
   const selected = picked.filter((card) => has(cards, card));
   useKeyboard();
+  useEffect(() => keepOnly(cards), [board]);
 
   const waiting = board?.columns.check.length;
   useEffect(() => {
@@ -87,6 +89,7 @@ export function App() {
           onClear={() => setPicked([])}
         />
         {board && <ChartsView charts={board.charts} />}
+        <Toasts cards={cards} />
       </main>
       {opened && <Drawer card={openedNow ?? opened} gone={!openedNow} onClose={() => setOpened(null)} />}
       {rejecting && <RejectDialog chosen={rejecting} cards={cards} send={decide} onClose={() => setRejecting(null)} />}

@@ -1,13 +1,12 @@
 import type { Card } from "../board.ts";
 import { describeWait } from "../describe-wait.ts";
 import { seen, useActions } from "./actions.ts";
-import { AnswerNote, Icon, lookOf, Sentence, Warning } from "./parts.tsx";
+import { AnswerNote, Icon, lookOf, Sentence, selectedCycles, Warning } from "./parts.tsx";
 
 const MOST_CHIPS = 4;
-const BY_URGENCY = ["failed", "waiting", "running", "waived", "approved", "passed", "note"];
 
 function Chips({ card }: { card: Card }) {
-  const cycles = BY_URGENCY.flatMap((state) => card.cycles.filter((cycle) => cycle.state === state));
+  const cycles = selectedCycles(card);
   if (cycles.length === 0) return null;
   return (
     <ul class="chips" aria-label="Cycles">

@@ -1,37 +1,13 @@
 import { useState } from "preact/hooks";
 import { shortSha } from "../../gate/pull.ts";
-import { type Card, type CardCycle, type CardDecision, COLUMN_NAMES, MOST_REASON } from "../board.ts";
+import { type Card, type CardDecision, COLUMN_NAMES, MOST_REASON } from "../board.ts";
 import { seen, useActions } from "./actions.ts";
 import { Facts } from "./card-view.tsx";
 import { Checklists } from "./checklists.tsx";
+import { Cycles } from "./cycles.tsx";
 import { History } from "./history.tsx";
-import { AnswerNote, Icon, Link, lookOf, Modal, Sentence, Warning } from "./parts.tsx";
+import { AnswerNote, Link, Modal, Sentence, Warning } from "./parts.tsx";
 import { isPending } from "./use-decisions.ts";
-
-function CycleRow({ cycle: { title, state, reason, detail, output, url } }: { cycle: CardCycle }) {
-  const [icon, tone] = lookOf(state);
-  return (
-    <li>
-      <div class="row">
-        <strong>{title}</strong>
-        <Link url={url}>Log</Link>
-        <span class={`chip ${tone}`}>
-          <Icon name={icon} />
-          {state}
-        </span>
-      </div>
-      <p class="muted">
-        <Sentence text={reason} />
-      </p>
-      {output && (
-        <details open={state === "failed"}>
-          <summary>Output{detail && ` (${detail})`}</summary>
-          <pre>{output}</pre>
-        </details>
-      )}
-    </li>
-  );
-}
 
 /** A decision is for the head that was here when the drawer opened, until its reader says that they saw the new one. */
 function Decide({ card }: { card: Card }) {
@@ -47,7 +23,9 @@ function Decide({ card }: { card: Card }) {
   if (!mayApprove && !isPull) return null;
   return (
     <div class="dialog-bottom">
-      <AnswerNote answer={answer} />
+      <div role="status">
+        <AnswerNote answer={answer} />
+      </div>
       {moved && <Warning text={`\`${shortSha(card.head ?? "")}\` was pushed since you opened this.`} />}
       <div class="buttons">
         {moved && (
@@ -59,7 +37,7 @@ function Decide({ card }: { card: Card }) {
           <input
             type="text"
             aria-label="Note for your approval"
-            placeholder="Note for your approval"
+            placeholder="Add a note"
             maxLength={MOST_REASON}
             value={note}
             onInput={({ currentTarget }) => setNote(currentTarget.value)}
@@ -83,7 +61,7 @@ function Decide({ card }: { card: Card }) {
 const isRejection = ({ kind, refused }: CardDecision) => kind === "reject" && refused === null;
 
 export function Drawer({ card, gone, onClose }: { card: Card; gone: boolean; onClose: () => void }) {
-  const { number, head, cycles, decisions } = card;
+  const { number, head, decisions } = card;
   return (
     <Modal class="drawer" title={card.title} onClose={onClose}>
       <div class="dialog-body">
@@ -106,16 +84,7 @@ export function Drawer({ card, gone, onClose }: { card: Card; gone: boolean; onC
           <Facts card={card} />
         </div>
         {!gone && <Checklists card={card} />}
-        {cycles.length > 0 && (
-          <section aria-label="Cycles">
-            <h3>Cycles</h3>
-            <ul class="list">
-              {cycles.map((cycle) => (
-                <CycleRow key={cycle.id} cycle={cycle} />
-              ))}
-            </ul>
-          </section>
-        )}
+        {card.cycles.length > 0 && <Cycles card={card} />}
         <History title="Rejections" decisions={decisions.filter(isRejection)} />
         <History title="Approvals and notes" decisions={decisions.filter((decision) => !isRejection(decision))} />
       </div>

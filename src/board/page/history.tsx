@@ -15,7 +15,7 @@ const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle
 
 function Entry({ decision }: { decision: CardDecision }) {
   const { kind, by, at, text, iteration, restartFrom, refused, outdated } = decision;
-  const did = refused ? `wrote a command that did not count` : VERBS[kind];
+  const did = refused ? "wrote a command that did not count" : VERBS[kind];
   return (
     <li>
       <div class="row">

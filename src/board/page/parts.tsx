@@ -1,6 +1,7 @@
 // The small pieces that cards, the drawer and the dialogs share.
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
+import type { Card, CardCycle } from "../board.ts";
 import type { Answer, Failure } from "./use-decisions.ts";
 
 const ICONS = {
@@ -38,6 +39,12 @@ const LOOKS: Record<string, Look> = {
   counted: ["tick", "good"],
 };
 
+const BY_URGENCY = ["failed", "waiting", "running", "waived", "approved", "passed", "note"];
+
+/** Those that the change calls for, with what needs attention first. */
+export const selectedCycles = ({ cycles }: Card): CardCycle[] =>
+  BY_URGENCY.flatMap((state) => cycles.filter((cycle) => cycle.state === state));
+
 export const lookOf = (state: string): Look => LOOKS[state] ?? ["dash", "quiet"];
 
 /** One of the gate's sentences: what is in backticks is code, and the rest is text. */
@@ -60,7 +67,7 @@ export const Warning = ({ text }: { text: string }) => <Note look={["warning", "
 
 export function AnswerNote({ answer }: { answer: Answer | null }) {
   const state = answer?.state === "posting" || answer?.state === "waiting" ? "running" : answer?.state;
-  return <div role="status">{answer && state && <Note look={lookOf(state)} text={answer.text} />}</div>;
+  return answer && state ? <Note look={lookOf(state)} text={answer.text} /> : null;
 }
 
 /** Cards that failed for the same reason share a line. */

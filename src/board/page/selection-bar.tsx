@@ -1,6 +1,6 @@
 import { MOST_AT_ONCE, type Seen } from "../board.ts";
 import { useActions } from "./actions.ts";
-import { Failures } from "./parts.tsx";
+import { Failures, Icon } from "./parts.tsx";
 import type { Failure } from "./use-decisions.ts";
 
 interface Props {
@@ -18,12 +18,12 @@ export function SelectionBar({ selected, failures, onClear }: Props) {
     <section class="selection" aria-label="Selection">
       <Failures failures={failures} />
       <div class="buttons">
+        <button type="button" class="button plain" aria-label="Clear the selection" onClick={onClear}>
+          <Icon name="cross" />
+        </button>
         <strong role="status">
           {selected.length} selected{!fits && `. Decide at most ${MOST_AT_ONCE} at a time.`}
         </strong>
-        <button type="button" class="button plain" onClick={onClear}>
-          Clear
-        </button>
         {fits && selected.every(({ head }) => head !== null) && (
           <button type="button" class="button" onClick={() => reject(selected)}>
             Reject…

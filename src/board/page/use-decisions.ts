@@ -7,7 +7,7 @@ import { askServer } from "./ask-server.ts";
 /** A runner can take this long to start. */
 const USUAL_ANSWER_MS = 2 * MINUTE;
 
-export const NOUNS = { approve: "approval", reject: "rejection" };
+const NOUNS = { approve: "approval", reject: "rejection" };
 
 export type Failure = Extract<Posted, { error: string }>;
 
@@ -65,5 +65,9 @@ export function useDecisions() {
     return last ? answerTo(last, card) : null;
   }
 
-  return { send, answerOn };
+  /** A loop card that closed will come back under the same number, with nothing decided. */
+  const keepOnly = (cards: Card[]) =>
+    setSent((earlier) => earlier.filter(({ number }) => cards.some((card) => card.number === number)));
+
+  return { send, answerOn, keepOnly };
 }

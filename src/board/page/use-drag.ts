@@ -46,11 +46,14 @@ export function useDrag(drop: Pick<Actions, Target>) {
     const release = (event: PointerEvent) => {
       const target = moved && targetAt(event);
       stop();
-      if (target) drop[target](cards);
+      // The click that ends a drag would count as one outside a dialog that is already open, and close it.
+      if (target) setTimeout(() => drop[target](cards));
     };
     addEventListener("pointermove", move, options);
     addEventListener("pointerup", release, options);
     addEventListener("pointercancel", stop, options);
+    for (const native of ["selectstart", "dragstart"])
+      addEventListener(native, (event) => event.preventDefault(), options);
     addEventListener("keydown", ({ key }) => key === "Escape" && stop(), options);
   }
 

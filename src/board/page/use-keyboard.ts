@@ -38,7 +38,8 @@ function onKey(event: KeyboardEvent): void {
   if (target.closest("dialog, input[type=search]")) return;
   const card = target.closest<HTMLElement>(".card");
   const move = MOVES[key];
-  if (move && (card || across(move))) {
+  // Outside a card, up and down still scroll.
+  if (move && (card || move[0] !== 0)) {
     event.preventDefault();
     neighbour(card, move)?.querySelector<HTMLElement>(".title")?.focus();
     return;
@@ -50,9 +51,6 @@ function onKey(event: KeyboardEvent): void {
   control.focus();
   control.click();
 }
-
-/** Outside a card, up and down still scroll. */
-const across = ([columns]: [number, number]) => columns !== 0;
 
 /** Shortcuts, and focus that follows a card when an update redraws or moves it. */
 export function useKeyboard(): void {
