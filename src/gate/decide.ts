@@ -2,7 +2,6 @@ import { keepRound } from "./limits.ts";
 import type { Decision, PullRecord } from "./record.ts";
 import { boundRecord } from "./record-format.ts";
 import { REVIEW, reviewCauses } from "./review.ts";
-import { undecidedCycles } from "./selections.ts";
 import { keepShowing } from "./showings.ts";
 import type { State } from "./state.ts";
 import { judge, type Verdict } from "./verdict.ts";
@@ -43,8 +42,7 @@ function autoApproval(state: State, verdict: Verdict): Decision | null {
 export function decide(start: State, planFailed = false): { state: State; verdict: Verdict } {
   let state = start;
   const keep = (record: PullRecord) => (state = { ...state, record });
-  // Until every cycle is decided we do not know what waits, so there is nothing to approve.
-  if (undecidedCycles(state).length === 0) keep(keepShowing(state));
+  keep(keepShowing(state));
   keep(keepRound(state));
   keep(boundRecord(state.record));
 

@@ -29,6 +29,10 @@ export function openRecord(pull: Pick<Pull, "comments" | "labelEvents" | "deleti
   // An edit can remove the marker itself. Our labels come after the summary, and their events cannot be erased.
   const wasHere =
     summary !== null ||
+    pull.comments.some(
+      ({ place, author, editor }) =>
+        place === "conversation" && author.login === identity && (editor ?? identity) !== identity,
+    ) ||
     pull.deletions.some(({ author, actor }) => author === identity && actor !== identity) ||
     pull.labelEvents.some(({ actor, label }) => actor.login === identity && COLUMNS.some((c) => LABELS[c] === label));
   return { record: { ...emptyRecord(), lostAt: wasHere ? pull.now : null }, summary, trusted: false, duplicates };

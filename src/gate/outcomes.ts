@@ -1,7 +1,7 @@
 // Each way that a pull request can stand, with the words that say what blocks it and who can act.
 import { CYCLE_FOLDERS } from "../cycles/cycle.ts";
 import { type Checklist, describeApprovers } from "./checklists.ts";
-import { type Column, shortSha } from "./pull.ts";
+import { type Column, sameLogin, shortSha } from "./pull.ts";
 import type { Decision, Phase } from "./record.ts";
 import { REVIEW } from "./review.ts";
 import type { Row } from "./rows.ts";
@@ -29,8 +29,19 @@ const pending = { column: "doing", state: "pending", code: "PENDING" } as const;
 const waiting = { column: "check", state: "waiting", code: "NEEDS_CHECK" } as const;
 const green = { column: "done", state: "success", code: "APPROVED" } as const;
 
-export function rejected({ by, text, from = "plan" }: Decision): Outcome {
-  const fix = `The author can restart from the ${from} and push a fix; or ${by} or a maintainer can \`/approve\`.`;
+/** An approval that will count under the config's terms. `verb` goes before the command. */
+function howToApprove({ rules, pull }: State, verb = ""): string {
+  const { approval } = rules.config;
+  const command = approval["require-sha"] ? `/approve ${shortSha(pull.head)}` : "/approve";
+  return `${approval["require-ticks"] ? "tick the boxes and " : ""}${verb}\`${command}\``;
+}
+
+const isBarredAuthor = (login: string, { rules, pull, facts }: State) =>
+  sameLogin(login, pull.author.login) && (facts.outsider || !rules.config.approval["allow-author"]);
+
+export function rejected({ by, text, from = "plan" }: Decision, state: State): Outcome {
+  const lifters = isBarredAuthor(by, state) ? "a maintainer" : `${by} or a maintainer`;
+  const fix = `The author can restart from the ${from} and push a fix; or ${lifters} can ${howToApprove(state)}.`;
   return {
     column: "todo",
     state: "failure",
@@ -119,23 +130,32 @@ export function unfinished(rows: Row[], planFailed: boolean, state: State): Outc
   };
 }
 
+/** A list of approvers can be too short for `reviewers`, or hold only the author. A team's size is not known. */
+function whyNobodyCan(open: Checklist[], state: State): string | null {
+  const { reviewers } = state.rules.config.approval;
+  const stuck = open.filter(({ approvers }) => {
+    const able = new Set(approvers.filter((name) => !isBarredAuthor(name, state)).map((name) => name.toLowerCase()));
+    return approvers.length > 0 && !approvers.some((name) => name.includes("/")) && able.size < reviewers;
+  });
+  if (stuck.length === 0) return null;
+  return `${titles(stuck)} needs ${counted(reviewers, "reviewer")}, and too few of its approvers may sign. Name more on ${code(state.pull.target.branch)}, or an admin can \`/verify override REASON\`.`;
+}
+
 export function needsPeople(checklists: Checklist[], state: State): Outcome | null {
   const open = checklists.filter((checklist) => checklist.state === "waiting");
   if (open.length === 0) return null;
-  const { approval } = state.rules.config;
   const peopleFor = ({ approvers }: Checklist) => describeApprovers(approvers, state);
   const groups = [...new Set(open.map(peopleFor))];
   const who = groups.slice(0, 3).map((people) => {
     const theirs = open.filter((checklist) => peopleFor(checklist) === people);
     return groups.length > 1 ? `${people} (for ${titles(theirs)})` : people;
   });
-  const approve = approval["require-sha"] ? `/approve ${shortSha(state.pull.head)}` : "/approve";
   const more = open.every(({ approvals }) => approvals.length > 0) ? "another" : "a";
-  const sentence = `${who.join(" and ")} can ${approval["require-ticks"] ? "tick the boxes and " : ""}comment \`${approve}\`, or \`/reject REASON\`.`;
+  const sentence = `${who.join(" and ")} can ${howToApprove(state, "comment ")}, or \`/reject REASON\`.`;
   return {
     ...waiting,
     headline: `Waiting for ${more} reviewer to check ${listed(open.map(({ id, title }) => (id === REVIEW ? "the points under Review" : plain(title, 80))))}`,
-    action: sentence.replace(/^a/, "A"),
+    action: whyNobodyCan(open, state) ?? sentence.replace(/^a/, "A"),
   };
 }
 

@@ -44,7 +44,7 @@ export function judge(state: State, planFailed = false): Verdict {
 
   const outcome =
     (override && overridden(override)) ??
-    (rejection && rejected(rejection)) ??
+    (rejection && rejected(rejection, state)) ??
     barred(state) ??
     failed(rows) ??
     unfinished(rows, planFailed, state) ??

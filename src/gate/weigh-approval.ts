@@ -32,8 +32,17 @@ function onOffer(request: Request, seen: Showing, lifts: boolean, state: State):
 }
 
 /** Which checklists it means, or a question back. Doubt about that signs nothing. */
-function meant(request: Request, ids: string[], words: string, offered: Signed[], state: State): Signed[] | string {
-  const waiting = offered.filter((checklist) => signatures(checklist, state).missing > 0);
+function meant(
+  request: Request,
+  ids: string[],
+  words: string,
+  seen: Showing,
+  offered: Signed[],
+  state: State,
+): Signed[] | string {
+  // One that has changed or gone since may be the one that was meant.
+  const outdated = seen.checklists.filter(({ id }) => !offered.some((checklist) => checklist.id === id));
+  const waiting = [...offered, ...outdated].filter((checklist) => signatures(checklist, state).missing > 0);
   const thread = state.record.checklists.find(({ comment }) => comment === request.thread)?.id;
   const named = ids.length > 0 ? ids : thread === undefined ? [] : [thread];
   const choices = `Write \`/approve\` in the conversation for all, or name some of ${names(waiting)}. A note goes on the next line.`;
@@ -96,7 +105,7 @@ export function weighApproval(request: Request, person: Person, state: State): W
 
   const offered = onOffer(request, seen, lifts, state);
   if (offered.length === 0 && !lifts) return { refused: whyNothingWaits(state), quiet: request.via === "review" };
-  const wanted = meant(request, [...leading.ids, ...trailing.ids], trailing.rest, offered, state);
+  const wanted = meant(request, [...leading.ids, ...trailing.ids], trailing.rest, seen, offered, state);
   if (typeof wanted === "string") return { refused: wanted };
 
   const refusals = wanted.map((checklist) => whyNotApprover(checklist, request.by.login, person, state));

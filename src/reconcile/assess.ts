@@ -1,4 +1,6 @@
+import { isDeepStrictEqual } from "node:util";
 import type { Change } from "../change/change.ts";
+import { publishedCheck } from "../gate/check.ts";
 import { decide } from "../gate/decide.ts";
 import { type Opened, openRecord } from "../gate/open-record.ts";
 import type { Pull } from "../gate/pull.ts";
@@ -86,6 +88,18 @@ async function start(state: State, door: Door): Promise<{ runs: Run[]; started: 
   }
 }
 
+/** A job may have been re-run without our hearing of it, so a new green rests on no remembered result. */
+function turnsGreen(
+  { state, verdict }: Pick<Assessment, "state" | "verdict">,
+  { record }: Opened,
+  name: string,
+  host: Host,
+): boolean {
+  if (verdict.state !== "success") return false;
+  const shown = publishedCheck(name, state.head.checks, { kind: host.publishes, identity: state.pull.identity });
+  return shown?.state !== "success" || !isDeepStrictEqual(record.verdict, state.record.verdict);
+}
+
 /** Reads all that bears on a pull request and decides. It writes nothing to the pull request. */
 export async function assess(host: Host, pull: Pull, door: Door = {}): Promise<Assessment> {
   const opened = openRecord(pull);
@@ -108,16 +122,17 @@ export async function assess(host: Host, pull: Pull, door: Door = {}): Promise<A
     keep(rerun(state.record, forced, door.rerun.by));
   }
   keep(await select(state, change, door));
-  if (undecidedCycles(state).length === 0)
-    keep(
-      weighRequests(
-        fresh.filter((request) => !steers(request)),
-        people,
-        state,
-      ),
-    );
+  // A rejection cannot wait for that, or its comment could be edited away before it is on record.
+  const isDecided = undecidedCycles(state).length === 0;
+  const others = fresh.filter((request) => !steers(request) && (isDecided || request.kind === "reject"));
+  keep(weighRequests(others, people, state));
 
   const { runs, started } = await start(state, door);
   keep({ ...state.record, runs: [...state.record.runs, ...runs] });
-  return { ...decide(state, door.planFailed), opened, name, started };
+  let decided = decide(state, door.planFailed);
+  if (!door.recheck && turnsGreen(decided, opened, name, host)) {
+    keep({ ...state.record, runs: await readRuns(state.record.runs, host, { recheck: true }) });
+    decided = decide(state, door.planFailed);
+  }
+  return { ...decided, opened, name, started };
 }

@@ -31,7 +31,7 @@ export async function siblingChecks(host: Host, pull: Pull, head: Head, name: st
   for (const number of head.pulls.filter((number) => number !== pull.number)) {
     const sibling = await host.readPull(number);
     if (!sibling.open || sibling.head !== pull.head || (await readCheckName(host, sibling)) !== name) continue;
-    checks.push(checkOf(await assess(host, sibling), host));
+    checks.push(checkOf(await assess(host, sibling, { recheck: true }), host));
   }
   return checks;
 }

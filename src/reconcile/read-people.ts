@@ -12,12 +12,20 @@ async function isOwnWork({ before, after }: Push, host: Host, pull: Pull): Promi
     return { mergeBase, files: (await host.readChange(mergeBase, head)).files };
   };
   const [was, is] = await Promise.all([read(before), read(after)]);
-  if (was.mergeBase === is.mergeBase && was.files.length !== is.files.length) return true;
   const earlier = new Map(was.files.map((file) => [file.path, file]));
-  return is.files.some((file) => {
+  const alters = is.files.some((file) => {
     const old = earlier.get(file.path);
     return !old || (isDeepStrictEqual(old.before, file.before) && !isDeepStrictEqual(old.after, file.after));
   });
+  if (alters) return true;
+
+  // A file leaves the change when the base catches up with it, or when somebody takes it out.
+  const remaining = new Set(is.files.map(({ path }) => path));
+  for (const { path } of was.files.filter(({ path }) => !remaining.has(path))) {
+    const [old, now] = await Promise.all([was, is].map(({ mergeBase }) => host.tree(mergeBase).read(path)));
+    if (isDeepStrictEqual(old, now)) return true;
+  }
+  return false;
 }
 
 async function hasPushed(login: string, host: Host, pull: Pull): Promise<boolean> {

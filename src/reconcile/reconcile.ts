@@ -87,7 +87,7 @@ export async function needsReconcile(host: Host, number: number): Promise<boolea
   const count = async (): Promise<undefined> => {
     writes++;
   };
-  const result = await reconcile({ ...host, apply: count, publish: count }, number);
+  const result = await reconcile({ ...host, apply: count, publish: count }, number, { recheck: true });
   return (
     writes > 0 || (result !== null && undecidedCycles(result.state).length + unstartedCycles(result.state).length > 0)
   );
