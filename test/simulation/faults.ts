@@ -1,0 +1,51 @@
+export interface Fault {
+  name: string;
+  file: string;
+  right: string;
+  wrong: string;
+}
+
+const fault = (name: string, file: string, right: string, wrong: string): Fault => ({
+  name,
+  file: `src/${file}`,
+  right,
+  wrong,
+});
+
+export const FAULTS = [
+  fault("approval-survives-a-push", "gate/standing.ts", "decision.change !== facts.fingerprint", "false"),
+  fault("rejection-voids-nothing", "gate/standing.ts", "at >= decision.at", "false"),
+  fault("anyone-lifts-a-rejection", "gate/standing.ts", "maintainer === true ||", "true ||"),
+  fault("edited-approval-stays", "gate/weigh.ts", "!request || request.edited", "!request"),
+  fault("pusher-may-approve", "gate/weigh.ts", "person.pushed || ", ""),
+  fault("writer-may-waive", "gate/weigh.ts", 'kind === "waive" && person.role === "write"', "false"),
+  fault(
+    "approval-is-for-the-newest-summary",
+    "gate/showings.ts",
+    "let seen = earlier.at(-1)",
+    "let seen = showingNow(state)",
+  ),
+  fault("same-second-counts-as-seen", "gate/showings.ts", "at < time", "at <= time"),
+  fault("approval-ignores-the-cycle-text", "gate/checklists.ts", "stampOf(cycle.hash,", "stampOf(cycle.id,"),
+  fault(
+    "one-person-counts-twice",
+    "gate/checklists.ts",
+    "sameLogin(by, decision.by)) === position",
+    "sameLogin(by, decision.by)) <= position",
+  ),
+  fault("result-outlives-its-head", "gate/runs.ts", "digest(head, cycle.hash)", "digest(cycle.hash)"),
+  fault("skipped-job-passes", "gate/runs.ts", '?? "never-ran"', '?? "passed"'),
+  fault("edited-record-is-trusted", "gate/open-record.ts", "untouched ? decodeRecord", "summary ? decodeRecord"),
+  fault("deletion-needs-nobody", "gate/review.ts", "deletions.length > 0", "false"),
+  fault("shared-head-shows-the-best", "gate/check.ts", "rank(a) - rank(b)", "rank(b) - rank(a)"),
+  fault("green-is-not-checked-after-a-race", "reconcile/reconcile.ts", 'latest.state !== "success"', "false"),
+  fault("lost-job-runs-for-ever", "reconcile/read-runs.ts", 'over && run.state === "running"', "false"),
+  fault("verify-reruns-nothing", "gate/runs.ts", ': run.state !== "passed"', ": false"),
+  fault("reply-is-repeated", "gate/answers.ts", "!posted.has(key)", "true"),
+  fault(
+    "timer-signs-a-rule-change",
+    "gate/decide.ts",
+    '(id !== REVIEW || causes.every((kind) => kind === "required"))',
+    "true",
+  ),
+];

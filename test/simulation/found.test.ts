@@ -1,0 +1,78 @@
+// Each history here once broke one of the simulation's properties. `play` throws if it does so again.
+import { expect, test } from "vitest";
+import type { Act, History, Step } from "./history.ts";
+import { play } from "./play.ts";
+
+const step = (act: Act, how: Omit<Step, "act"> = {}): Step => ({ act, ...how });
+const crash = { kind: "crash", at: 0 } as const;
+const reject = step({ do: "reject", by: "reviewer" });
+const failedRerun = step({ do: "re-run", which: "one" }, { jobs: "failure", mishap: crash });
+
+const FOUND: Record<string, Partial<History>> = {
+  "a record whose marker is edited away before our first label counts as lost": {
+    opening: { mishap: { kind: "before", at: 4 } },
+    steps: [step({ do: "tamper", how: "no-marker" })],
+  },
+  "a rejection is for the head that the summary showed, even if its plan had died": {
+    door: "action",
+    cycles: ["perf"],
+    opening: { mishap: { kind: "read", at: 0 } },
+    steps: [
+      step({ do: "push", file: "b.js" }, { events: "lost" }),
+      step({ do: "reject", by: "maintainer" }),
+      step({ do: "force-push" }),
+    ],
+  },
+  "a rejection that only a report has read survives an edit of its comment": {
+    door: "action",
+    cycles: ["unit"],
+    steps: [
+      step({ do: "edit-cycle", id: "unit" }, { events: "lost" }),
+      { ...reject, mishap: crash },
+      step({ do: "edit", by: "author", into: "talk" }),
+    ],
+  },
+  "taking a file out of the change while moving to another base is pushing a change": {
+    steps: [
+      step({ do: "push", file: "workflow" }),
+      step({ do: "rebase" }),
+      step({ do: "push", file: "b.js" }),
+      step({ do: "force-push", by: "pusher", pick: 1 }),
+      step({ do: "approve", by: "pusher" }),
+    ],
+  },
+  "a mistyped id signs nothing when one of two checklists has gone since": {
+    cycles: ["pay"],
+    steps: [
+      step({ do: "push", file: "config" }),
+      step({ do: "approve", by: "reviewer", id: "look" }, { events: "late" }),
+      step({ do: "edit-cycle", id: "pay", remove: true }),
+    ],
+  },
+  "a new green does not rest on a job that has since been re-run and failed": {
+    cycles: ["unit", "look"],
+    steps: [failedRerun, step({ do: "approve", by: "reviewer" })],
+  },
+  "nor on such a job of another pull request on the same head": {
+    cycles: ["unit"],
+    steps: [step({ do: "share-head" }), failedRerun, step({ do: "close", pull: 2 })],
+  },
+  "a sweep finds a failed re-run whose report was lost": { cycles: ["unit"], steps: [failedRerun] },
+  "a rejection's advice names the commit under require-sha": { settings: ["require-sha"], choice: 1, steps: [reject] },
+  "a rejection's advice names the boxes under require-ticks": {
+    settings: ["require-ticks"],
+    choice: 1,
+    steps: [reject],
+  },
+  "with fewer approvers than reviewers, the summary names the way out": {
+    settings: ["required", "few-approvers", "reviewers"],
+  },
+  "an author without write permission is no approver, even under allow-author": {
+    settings: ["required", "few-approvers", "reviewers", "allow-author"],
+    role: "none",
+  },
+};
+
+test.each(Object.entries(FOUND))("%s", async (_, history) => {
+  await expect(play({ door: "app", cycles: [], steps: [], ...history })).resolves.toBeInstanceOf(Array);
+});

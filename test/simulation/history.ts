@@ -1,0 +1,179 @@
+// What can happen to a pull request, as plain data. A number that picks something counts back from the newest.
+import fc from "fast-check";
+import { CYCLES, SETTINGS, type Setting } from "./repository.ts";
+
+export type Act = {
+  do: string;
+  pull?: number;
+  by?: string;
+  pick?: number;
+  id?: string;
+  label?: string;
+  [detail: string]: unknown;
+};
+
+export interface Step {
+  act: Act;
+  /** Seconds since the step before; 2 unless given. */
+  gap?: number;
+  /** What becomes of the events that it causes; they arrive at once unless given. */
+  events?: "late" | "lost" | "twice";
+  /** How the jobs that are running afterwards end; they pass unless given. */
+  jobs?: "failure" | "running";
+  /** In the next reconcile, the call with this number fails. After a crash, every later one does too. */
+  mishap?: { kind: "read" | "before" | "after" | "crash"; at: number };
+  /** In the next reconcile, this happens just before the write with this number. */
+  race?: { act: Act; at: number };
+}
+
+export interface History {
+  door: "action" | "app";
+  cycles: string[];
+  settings?: Setting[];
+  /** The author's role. One with `none` works in a fork. */
+  role?: "write" | "admin" | "none";
+  /** Each write of ours takes a second. */
+  slow?: boolean;
+  /** GitHub refuses comments on files. */
+  noThreads?: boolean;
+  /** Which way is taken where a summary offers several. */
+  choice?: number;
+  /** How the opening of the pull request goes. */
+  opening?: Omit<Step, "act">;
+  steps: Step[];
+}
+
+const weighted = <T>(choices: [number, fc.Arbitrary<T>][]) =>
+  fc.oneof(...choices.map(([weight, arbitrary]) => ({ weight, arbitrary })));
+const among = (weights: Record<string, number>) =>
+  fc.constantFrom(...Object.entries(weights).flatMap(([value, weight]) => Array<string>(weight).fill(value)));
+const rarely = <T>(oneIn: number, arbitrary: fc.Arbitrary<T>) =>
+  fc.oneof(
+    { withCrossShrink: true },
+    { weight: oneIn - 1, arbitrary: fc.constant(undefined) },
+    { weight: 1, arbitrary },
+  );
+
+const pick = fc.constantFrom(0, 0, 0, 1, 1, 2, 3);
+const cycle = fc.constantFrom(...CYCLES.map(({ id }) => id));
+const setting = fc.constantFrom(...(Object.keys(SETTINGS) as Setting[]));
+const anyone = among({
+  reviewer: 5,
+  maintainer: 4,
+  admin: 2,
+  colleague: 2,
+  author: 2,
+  pusher: 2,
+  stranger: 1,
+  "agent[bot]": 1,
+});
+const senior = among({ maintainer: 4, admin: 4, reviewer: 1, author: 1 });
+const pusher = among({ author: 4, pusher: 2, maintainer: 1 });
+const flag = (oneIn: number) => rarely(oneIn, fc.constant(true));
+
+const said = { by: anyone, thread: rarely(5, pick), quoted: flag(25) };
+
+/** Each act with its weight and its details. */
+const ACTS: Record<string, [number, object?]> = {
+  follow: [12],
+  push: [
+    8,
+    {
+      by: pusher,
+      file: among({ "a.js": 5, "b.js": 4, "c.js": 2, workflow: 1, script: 1, cycle: 1, config: 1, broken: 1, huge: 1 }),
+      edition: fc.nat(2),
+      rebased: flag(8),
+    },
+  ],
+  "force-push": [5, { by: pusher, pick }],
+  rebase: [4, { by: pusher }],
+  "move-base": [2, { file: among({ "a.js": 1, "c.js": 2 }) }],
+  "edit-cycle": [3, { id: cycle, edition: rarely(2, fc.nat(1)), remove: flag(5) }],
+  configure: [3, { setting, broken: flag(8) }],
+  retarget: [2],
+  draft: [1],
+  "share-head": [2],
+  close: [1],
+  approve: [12, { ...said, id: rarely(4, fc.oneof(cycle, fc.constant("review"))), sha: rarely(3, pick) }],
+  reject: [6, { ...said, bare: flag(6) }],
+  verify: [3, { ...said, id: rarely(2, fc.oneof(cycle, fc.constant("all"))) }],
+  waive: [4, { by: senior, id: among({ unit: 4, perf: 1, both: 1, e2e: 2, look: 1 }), bare: flag(12) }],
+  override: [2, { by: senior, bare: flag(12) }],
+  allow: [2, { by: anyone }],
+  review: [2, { by: anyone, state: among({ APPROVED: 3, CHANGES_REQUESTED: 1, DISMISSED: 1 }) }],
+  label: [3, { by: anyone, label: among({ approved: 3, rejected: 2, done: 1 }) }],
+  edit: [3, { by: rarely(2, anyone), pick, into: among({ typo: 2, talk: 2, approve: 2, reject: 1 }) }],
+  delete: [3, { by: rarely(2, anyone), pick }],
+  tamper: [
+    4,
+    { pick: rarely(3, pick), how: among({ delete: 2, "old-record": 2, "no-marker": 1, "other-id": 1, garble: 1 }) },
+  ],
+  tick: [1],
+  "end-job": [2, { pick, conclusion: among({ success: 2, failure: 2, cancelled: 1, skipped: 1, timed_out: 1 }) }],
+  "re-run": [3, { pick, which: among({ all: 1, failed: 1, one: 1 }) }],
+  dispatch: [1, { id: rarely(2, cycle) }],
+  check: [2, { state: among({ success: 3, failure: 1, skipped: 1, pending: 1 }) }],
+  outage: [1],
+  wait: [1],
+  deliver: [2, { pick }],
+  sweep: [1],
+};
+
+const act = (name: string): fc.Arbitrary<Act> =>
+  fc.record({ do: fc.constant(name), pull: rarely(5, fc.constant(2)), ...ACTS[name][1] });
+const acts = weighted(Object.entries(ACTS).map(([name, [weight]]) => [weight, act(name)]));
+
+const at = fc.constantFrom(0, 0, 1, 1, 2, 2, 3, 4, 5);
+
+const circumstances = {
+  gap: rarely(4, fc.constant(0)),
+  events: rarely(4, among({ late: 3, lost: 2, twice: 1 })),
+  jobs: rarely(3, among({ failure: 1, running: 1 })),
+  mishap: rarely(8, fc.record({ kind: among({ read: 1, before: 2, after: 2, crash: 2 }), at })),
+  race: rarely(8, fc.record({ act: acts, at })),
+};
+
+const step = (name: string, fixed: Partial<Step> = {}) =>
+  fc.record({ act: act(name), ...circumstances }).map((step) => ({ ...step, ...fixed }));
+
+/** Runs of steps that chance alone would seldom line up. */
+const motifs = fc.oneof(
+  fc.tuple(step("push", { jobs: "failure" }), step("waive"), step("follow")),
+  fc.tuple(step("rebase", { jobs: "failure" }), step("waive"), step("waive")),
+  fc.tuple(step("push"), step("wait")),
+  fc.tuple(step("follow"), step("reject"), step("push"), step("force-push"), step("approve")),
+  fc.tuple(step("push"), step("approve", { events: "late" }), step("force-push")),
+  fc.tuple(step("reject"), step("edit"), step("tamper"), step("follow")),
+  fc.tuple(step("approve", { events: "late" }), step("edit-cycle")),
+  fc.tuple(step("follow"), step("re-run", { jobs: "failure" })),
+  fc.tuple(step("share-head"), step("follow"), step("reject")),
+  fc.tuple(step("share-head"), step("follow", { race: { at: 2, act: { do: "reject", by: "reviewer", pull: 2 } } })),
+  step("approve").map((approval) => [approval, approval]),
+  fc.tuple(step("follow"), step("edit")),
+  fc.tuple(step("edit-cycle", { events: "lost" }), step("reject", { mishap: { kind: "crash", at: 0 } }), step("edit")),
+  fc.tuple(step("share-head"), step("re-run", { jobs: "failure", mishap: { kind: "crash", at: 0 } }), step("close")),
+  fc.tuple(step("approve", { events: "late" }), step("tamper"), step("follow")),
+);
+
+const passages = weighted([
+  [6, fc.tuple(fc.record({ act: acts, ...circumstances }))],
+  [1, motifs],
+]);
+
+export const histories = fc.record(
+  {
+    door: among({ action: 1, app: 1 }),
+    cycles: fc.subarray(
+      CYCLES.map(({ id }) => id),
+      { maxLength: 4 },
+    ),
+    settings: fc.array(setting, { maxLength: 3 }),
+    role: rarely(3, among({ admin: 1, none: 1 })),
+    slow: flag(3),
+    noThreads: flag(8),
+    choice: fc.nat(5),
+    opening: fc.record(circumstances),
+    steps: fc.array(passages, { minLength: 1, maxLength: 12, size: "max" }).map((passages) => passages.flat()),
+  },
+  { noNullPrototype: true },
+) as fc.Arbitrary<History>;

@@ -1,0 +1,150 @@
+// A stand-in for GitHub behind the `Host` port, with no git and no HTTP.
+import type { Tree } from "../../src/change/tree.ts";
+import { externalIdOf } from "../../src/gate/check.ts";
+import type { Comment } from "../../src/gate/pull.ts";
+import type { Rules } from "../../src/gate/rules.ts";
+import type { Write } from "../../src/gate/writes.ts";
+import type { Host } from "../../src/reconcile/host.ts";
+import { loadRules } from "../../src/reconcile/load-rules.ts";
+import { CONFIG, type Commit, CYCLES, cycleFile, differences, type Files, HUGE, mergeBase } from "./repository.ts";
+import { type SimPull, US, type World } from "./world.ts";
+
+/** An error that the simulation threw on purpose. Any other is a fault. */
+export class Outage extends Error {}
+
+function treeOf(files: Files): Tree {
+  return {
+    async list(folder) {
+      const prefix = folder === "" ? "" : `${folder}/`;
+      const below = Object.keys(files).filter((path) => files[path] !== undefined && path.startsWith(prefix));
+      const names = new Set(below.map((path) => path.slice(prefix.length).split("/")[0]));
+      return [...names].map((name) => ({ name, kind: files[prefix + name] ? "file" : "folder", size: 100 }));
+    },
+    read: async (path) => (files[path] === undefined ? null : Buffer.from(files[path])),
+  };
+}
+
+const configs = new Map<string, Promise<Rules>>();
+const cycles = new Map<string, Promise<Rules>>();
+
+/** The real parsers, asked once for each text. */
+async function parseRules({ files }: Commit): Promise<Rules> {
+  const parse = async (kept: typeof configs, path: string) => {
+    if (!kept.has(files[path])) kept.set(files[path], loadRules(treeOf({ [path]: files[path] })));
+    return kept.get(files[path]);
+  };
+  const paths = CYCLES.map(({ id }) => cycleFile(id)).filter((path) => files[path]);
+  const each = await Promise.all(paths.sort().map((path) => parse(cycles, path)));
+  return { ...(await parse(configs, CONFIG)), cycles: each.flatMap((rules) => rules.cycles) };
+}
+
+const rulesAt = new WeakMap<Commit, Promise<Rules>>();
+
+function viewOf(world: World, pull: SimPull) {
+  const { sha } = world.branches[pull.target];
+  return {
+    number: pull.number,
+    nodeId: String(pull.number),
+    url: `https://github.test/pull/${pull.number}`,
+    open: pull.open,
+    draft: pull.draft,
+    fork: world.roleOf("author") === "none",
+    queued: false,
+    author: { login: "author", bot: false },
+    head: pull.head.sha,
+    headBranch: `topic-${pull.number}`,
+    headRepository: "org/shop",
+    base: sha,
+    target: { branch: pull.target, commit: sha },
+    defaultBranch: { branch: "main", commit: world.branches.main.sha },
+    labels: [...pull.labels],
+    repositoryLabels: [...world.repositoryLabels],
+    comments: ["conversation", "thread", "review"].flatMap((place) =>
+      pull.comments.filter((one) => one.place === place),
+    ),
+    labelEvents: [...pull.labelEvents],
+    deletions: [...pull.deletions],
+    identity: US,
+    now: world.now,
+  };
+}
+
+function apply(world: World, pull: SimPull, write: Write) {
+  const current = "comment" in write && pull.comments.find(({ id }) => id === write.comment.id);
+  switch (write.kind) {
+    case "post": {
+      const onFile = write.file && !world.history.noThreads;
+      const inThread = pull.comments.some(({ id }) => id === write.thread);
+      const posted = world.addComment(pull, US, write.body);
+      if (onFile || inThread) Object.assign(posted, { place: "thread", thread: write.thread ?? posted.id });
+      return posted;
+    }
+    case "edit":
+      if (!current) throw new Outage("Not found");
+      return world.editComment(pull, current.id, US, write.body);
+    case "delete":
+      return current ? world.deleteComment(pull, current, US) : undefined;
+    case "react":
+      return world.alterComment(pull, write.comment.id, { acknowledged: true });
+    case "create-label":
+      return void world.repositoryLabels.push(write.label);
+    case "add-label":
+      return pull.labels.includes(write.label) ? undefined : world.addLabel(pull, US, write.label);
+    case "remove-label":
+      pull.labels = pull.labels.filter((label) => label !== write.label);
+  }
+}
+
+/** `read` is called before each read, and may throw. */
+export function memoryHost(world: World, read: () => void): Host {
+  const commit = (sha: string) => world.commits.get(sha);
+  const reading =
+    (answer) =>
+    async (...args) => {
+      read();
+      return answer(...args);
+    };
+  const publishes = world.history.door === "app" ? "check-run" : "status";
+  return {
+    publishes,
+    tree: (sha) => treeOf(commit(sha).files),
+    readPull: reading((number) => viewOf(world, world.pulls[number - 1])),
+    readHead: reading((sha) => ({
+      checks: world.checks.get(sha) ?? [],
+      pulls: world.pulls.filter(({ open, head }) => open && head.sha === sha).map(({ number }) => number),
+    })),
+    readRules: reading((sha) => {
+      if (!rulesAt.has(commit(sha))) rulesAt.set(commit(sha), parseRules(commit(sha)));
+      return rulesAt.get(commit(sha));
+    }),
+    readMergeBase: reading((base, head) => mergeBase(commit(base), commit(head)).sha),
+    readChange: reading((base, head) => {
+      const version = (sha: string, path: string) =>
+        commit(sha).files[path] === undefined ? null : { mode: "100644", blob: commit(sha).files[path] };
+      const paths = differences(commit(base), commit(head));
+      const files = paths.map((path) => ({ path, before: version(base, path), after: version(head, path) }));
+      return { files, complete: !paths.includes(HUGE), readBlobs: async () => new Map() };
+    }),
+    readRole: reading((login) => world.roleOf(login)),
+    isMember: reading((_, login) => world.isInTeam(login)),
+    readPushes: reading(({ number }) =>
+      world.pulls[number - 1].pushes
+        .map(({ actor, before, after }) => ({ actor, before: before?.sha ?? null, after: after.sha }))
+        .reverse(),
+    ),
+    readCommits: reading(() => []),
+    readJobs: reading((run) => world.runs[run - 1].jobs.map((job) => ({ ...job }))),
+    hasEnded: reading(
+      (run, attempt) => attempt < world.runs[run - 1].attempt || !world.isUnderWay(world.runs[run - 1]),
+    ),
+    readLog: reading(() => ({ detail: "exit code 1", output: "1 test failed" })),
+    readQueue: reading(() => []),
+    apply: async (number, write) => apply(world, world.pulls[number - 1], write) as Comment | undefined,
+    async publish(check) {
+      const { name, title, url } = check;
+      const state = publishes === "status" && check.state === "waiting" ? "pending" : check.state;
+      const ofRun = publishes === "check-run" && { id: ++world.order, externalId: externalIdOf(check) };
+      world.setCheck(check.commit, { name, kind: publishes, state, title, url, creator: US, ...ofRun });
+    },
+  };
+}

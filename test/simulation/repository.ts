@@ -1,0 +1,123 @@
+// A stand-in for git: commits are plain objects, and rules are written from descriptions that the oracle reads back.
+import { hash } from "node:crypto";
+
+export const CONFIG = ".github/verify-cycles.yml";
+export const WORKFLOW = ".github/workflows/ci.yml";
+export const SCRIPT = "scripts/unit.sh";
+/** A change to this file stands for one with too many files to list. */
+export const HUGE = "vendor/huge";
+export const BROKEN = "check: [";
+export const TEAM = "org/payments";
+
+export interface CycleSpec {
+  id: string;
+  run?: string;
+  check?: string;
+  boxes?: boolean;
+  always?: boolean;
+  path?: string;
+  /** The stand-in model calls for the cycle when this file changes. */
+  concerns?: string;
+  approvers?: string[];
+}
+
+export const CYCLES: CycleSpec[] = [
+  { id: "unit", run: `sh ${SCRIPT}`, always: true },
+  { id: "look", boxes: true, path: "a.js" },
+  { id: "pay", boxes: true, concerns: "a.js", approvers: ["reviewer", TEAM] },
+  { id: "perf", run: "true", concerns: "b.js" },
+  { id: "both", run: "true", boxes: true, path: "b.js" },
+  { id: "e2e", check: "e2e", path: "a.js" },
+];
+
+export const SETTINGS = {
+  required: { check: "required" },
+  disabled: { check: "disabled" },
+  branches: { branches: ["main", "lax"] },
+  forks: { forks: "run" },
+  protect: { protect: ["b.js"] },
+  reviewers: { approval: { reviewers: 2 } },
+  approvers: { approval: { approvers: ["colleague", "admin"] } },
+  "few-approvers": { approval: { approvers: ["author", "reviewer"] } },
+  "allow-author": { approval: { "allow-author": true } },
+  "require-sha": { approval: { "require-sha": true } },
+  "require-ticks": { approval: { "require-ticks": true } },
+  reviews: { approval: { reviews: true } },
+  timer: { approval: { "auto-approve-after": "60 min" } },
+  limits: { limits: { iterations: 1, "no-progress": 1 } },
+};
+export type Setting = keyof typeof SETTINGS;
+
+/** JSON is YAML, and the oracle can read it without our parser. */
+export function configText(settings: Setting[]): string {
+  const parts: { approval?: object }[] = settings.map((name) => SETTINGS[name] as object);
+  const approval = Object.assign({}, ...parts.map((part) => part.approval));
+  return JSON.stringify(Object.assign({}, ...parts, { approval }));
+}
+
+export const cycleFile = (id: string) => `.claude/verify-cycles/${id}.md`;
+
+export function cycleText(id: string, edition = 0): string {
+  const spec = CYCLES.find((cycle) => cycle.id === id);
+  return [
+    `# ${id.toUpperCase()}\n`,
+    spec.run && `Run: ${spec.run}`,
+    spec.check && `Check: ${spec.check}`,
+    spec.always && "When: always",
+    spec.concerns && `When: ${spec.concerns} behaves differently`,
+    spec.path && `Paths: ${spec.path}`,
+    spec.approvers && `Approvers: ${spec.approvers.join(", ")}`,
+    `\nEdition ${edition}.\n`,
+    spec.boxes && "- [ ] It works\n",
+  ]
+    .filter(Boolean)
+    .join("\n");
+}
+
+export type Files = Record<string, string | undefined>;
+
+export interface Commit {
+  sha: string;
+  files: Files;
+  /** The commit of a target branch that it is built on. */
+  base: Commit | null;
+  /** What a pull request's commit lays over its base. */
+  edits: Files;
+}
+
+const shas: string[] = [];
+
+export function makeCommit(commits: Map<string, Commit>, base: Commit | null, edits: Files): Commit {
+  const sha = (shas[commits.size] ??= hash("sha1", String(commits.size)));
+  const commit = { sha, base, edits, files: { ...base?.files, ...edits } };
+  commits.set(sha, commit);
+  return commit;
+}
+
+export function mergeBase(one: Commit, other: Commit): Commit {
+  const ancestors = new Set<Commit>();
+  for (let commit = one; commit; commit = commit.base) ancestors.add(commit);
+  let common = other;
+  while (!ancestors.has(common)) common = common.base;
+  return common;
+}
+
+export const differences = (before: Commit, after: Commit): string[] =>
+  Object.keys({ ...before.files, ...after.files })
+    .filter((path) => before.files[path] !== after.files[path])
+    .sort();
+
+/** Each changed path with its content at both ends. */
+export function changeOf(target: Commit, head: Commit): { paths: string[]; change: string } {
+  const base = mergeBase(target, head);
+  const paths = differences(base, head);
+  return { paths, change: paths.map((path) => `${path}|${base.files[path]}|${head.files[path]}`).join("|") };
+}
+
+export const cyclesAt = ({ files }: Commit): (CycleSpec & { text: string })[] =>
+  CYCLES.flatMap((spec) => (files[cycleFile(spec.id)] ? [{ ...spec, text: files[cycleFile(spec.id)] }] : []));
+
+export const isBroken = (commit: Commit) => commit.files[CONFIG] === BROKEN;
+
+export const configAt = (commit: Commit) =>
+  JSON.parse((!isBroken(commit) && commit.files[CONFIG]) || '{"approval":{}}');

@@ -1,0 +1,22 @@
+import { readFileSync } from "node:fs";
+import { expect, test } from "vitest";
+import { FAULTS } from "./faults.ts";
+import { withFault } from "./plant-faults.ts";
+import { simulate, tooRare } from "./simulate.ts";
+
+test("a seeded share of the histories holds, and reaches every interesting state", async () => {
+  const tally = await simulate(1000, 1);
+  expect(tally.failure && JSON.stringify(tally.failure)).toBeUndefined();
+  expect(tooRare(tally)).toEqual([]);
+});
+
+test.each(["oracle.ts", "world.ts", "repository.ts", "acts.ts", "advice.ts"])(
+  "%s shares no code with the gate",
+  (file) => {
+    expect(readFileSync(new URL(file, import.meta.url), "utf8")).not.toContain('from "../');
+  },
+);
+
+test.each(FAULTS)("the fault $name can still be planted", (fault) => {
+  expect(withFault(fault)).toContain(fault.wrong);
+});
