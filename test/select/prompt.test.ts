@@ -189,6 +189,7 @@ describe("secrets", () => {
     "tskey-auth-a-%",
     "https://%:x-oauth-basic@example.com",
     "https://%@example.com",
+    `s3://AKIA${"A".repeat(16)}:%@bucket`,
   ])("a token such as %j is withheld", async (form) => {
     const token = form.replace("%", "abcdef12".repeat(4));
     expect(await shown({ a: [null, `use(${token})\n`] })).not.toContain("abcdef12");

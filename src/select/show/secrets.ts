@@ -39,7 +39,8 @@ const VALUES = [
   ),
   new RegExp(String.raw`(${NAMED})(?=[\w+/@!#%*~-]{0,80}\d)[\w+/=@!#%*~-]{6,500}(?=$|[\s;&,"'])`, "gi"),
   /((?:PASSWORD|PASSWD|SECRET|TOKEN|_KEY)=)[\w+/=@!#%*~.-]{6,500}(?=$|[\s;&"'])/g,
-  /(:\/\/[^\s/:@"']{0,100}:)(?![$<{])[^\s/@"']{1,200}(?=@)/g,
+  // The user's name may be a token, which has been masked by now.
+  /(:\/\/(?:\[secret withheld\]|[^\s/:@"']{0,100}):)(?![$<{])[^\s/@"']{1,200}(?=@)/g,
   /(\b(?:Bearer|Basic) )(?=[\w+/.-]{0,80}[\d=])[\w+/.=-]{12,}/g,
   /(PRIVATE KEY(?: BLOCK)?-----)(?:[\w+/=]|\\[rn]| (?=[\w+/=]{16})){1,50000}/g,
 ];
