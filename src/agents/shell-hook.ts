@@ -1,7 +1,7 @@
 import { findWorkTree, readAgentSettings } from "./agent-settings.ts";
 import { type Answer, denyCommand, type HookEvent, NO_OBJECTION } from "./hosts.ts";
 import { findInvocations } from "./shell/find-invocations.ts";
-import { type Invocation, programName, TooIntricate, UNKNOWN } from "./shell/invocation.ts";
+import { findSubcommand, type Invocation, programName, TooIntricate, UNKNOWN } from "./shell/invocation.ts";
 
 /** Denies an agent's own approval always, and a done-command until the receipt holds where it would run. */
 export async function answerShell(event: HookEvent): Promise<Answer> {
@@ -35,7 +35,14 @@ function withPlainGh(invocation: Invocation): Invocation {
   return { ...invocation, words: ["gh", ...args] };
 }
 
+/** The page approves as the user, for whoever reads the address that it prints. */
+const servesBoard = ({ words }: Invocation) =>
+  findSubcommand(words, "board") >= 0 && words.some((word) => /^--(web|port|refresh)\b/.test(word));
+
 async function refuseApproval(invocations: Invocation[], source: string): Promise<string | undefined> {
+  if (invocations.some(servesBoard)) {
+    return "the board's page can approve. Only a person opens the gate: `board --json` shows the same cards.";
+  }
   for (const gh of invocations.filter(({ words }) => words[0] === "gh")) {
     const attempt = (await import("./gh-approval.ts")).findApproval(gh, source);
     if (attempt) return `this is ${attempt}. Only a person opens the gate: tell the user what waits for them.`;

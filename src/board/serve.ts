@@ -62,5 +62,5 @@ export async function serveBoard(board: LiveBoard, port: number, refreshMs: numb
     else
       response.writeHead(reply.status, { ...HEADERS, "content-type": `${reply.type}; charset=utf-8` }).end(reply.body);
   });
-  return { url: `${origin}/${secret}/`, launchUrl: `${origin}/${ticket}` };
+  return { server, url: `${origin}/${secret}/`, launchUrl: `${origin}/${ticket}` };
 }

@@ -19,14 +19,14 @@ export function applyRules(cycle: Cycle, { change, forced, send }: SelectionRequ
   const paths = changedPaths(change.files).sort();
   const hasPaths = cycle.paths.length > 0;
   const match = hasPaths ? paths.find(matchPaths(cycle.paths)) : undefined;
-  if (match !== undefined) return select("paths", `${match} matches Paths:.`, match);
+  if (match !== undefined) return select("paths", `${match} matches its paths.`, match);
   const scripts = cycle.run.flatMap(scriptsOf);
   const script = paths.find((path) => scripts.includes(path));
   if (script !== undefined) return select("paths", `${script} is the script that Run: starts.`, script);
 
   if (cycle.when === null && !hasPaths) return skip("It runs only on its schedule.");
   if (!change.complete) return select("fallback", TOO_MANY_FILES);
-  if (cycle.when === null || (send === "nothing" && hasPaths)) return skip("No changed file matches Paths:.");
+  if (cycle.when === null || (send === "nothing" && hasPaths)) return skip("No changed file matches its paths.");
   if (send === "nothing") return select("fallback", "The config says model.send: nothing, and it has no Paths: line.");
   return null;
 }

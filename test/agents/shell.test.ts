@@ -105,6 +105,8 @@ test("an agent's own approval is found in a comment, a file, a label, a review o
     "gh pr review --approve",
     "gh pr review 4 -ab fine",
     "gh pr merge 4 --admin",
+    "verify-cycles board --web &",
+    "node dist/cli/main.js board --port=8000",
     "gh api repos/o/r/issues/4/comments -f body=/approve",
     "gh api -X POST /repos/o/r/pulls/4/comments/9/replies -F body=@sub/body.md",
     `echo '{"body":"ok\\u000a\\/approve"}' | gh api repos/o/r/issues/4/comments --input -`,

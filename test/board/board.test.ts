@@ -58,6 +58,17 @@ test("shows what the gate decided under Todo, Doing, Check and Done, with loop c
   expect(world.github.writes).toHaveLength(writes);
 });
 
+test("a loop cycle that fails is a card with its output, which no approval closes", async () => {
+  const world = await worldForTest();
+  const repository = createShop(world, cycle("links", "Links work", "Every: 1 day", "Run: echo dead link; exit 1"));
+  world.schedule();
+  await world.settle();
+
+  const [card] = await cardsIn(repository);
+  expect(card).toMatchObject({ kind: "loop", column: "todo", waitsForApproval: false });
+  expect(card.cycles).toMatchObject([{ id: "links", state: "failed", output: expect.stringContaining("dead link") }]);
+});
+
 test("a card whose record is damaged, edited, missing or too new still shows, by its label", async () => {
   const repository = await bareRepository();
   judged(repository, "check", { body: '<!-- verify-cycles:record {"version":1,"fa -->' });

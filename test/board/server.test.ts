@@ -2,7 +2,9 @@ import { request } from "node:http";
 import { text } from "node:stream/consumers";
 import fc from "fast-check";
 import { expect, onTestFinished, test } from "vitest";
+import { liveBoard } from "../../src/board/live-board.ts";
 import { commentFor } from "../../src/board/post-decision.ts";
+import { serveBoard } from "../../src/board/serve.ts";
 import { MINUTE } from "../../src/duration.ts";
 import { parseCommands } from "../../src/gate/commands.ts";
 import { cli, scratch } from "../support/repo.ts";
@@ -149,4 +151,12 @@ test("a port that is taken, or a flag that cannot be read, gives the remedy", as
   expect(await tried("--port", new URL(url).port)).toMatchObject(refusal(/cannot be used.*Choose another/));
   expect(await tried("--web", "--refresh", "soon")).toMatchObject(refusal(/such as "30s"/));
   expect(await tried("--web", "--json")).toMatchObject(refusal(/cannot be used with/));
+});
+
+test("the address that a browser is started with works once", async () => {
+  const { url, launchUrl, server } = await serveBoard(liveBoard(null), 0, 1000);
+  onTestFinished(() => void server.close());
+  const open = () => fetch(launchUrl, { redirect: "manual" });
+  expect(new URL((await open()).headers.get("location"), url).href).toBe(url);
+  expect((await open()).status).toBe(403);
 });

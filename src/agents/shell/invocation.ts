@@ -19,3 +19,7 @@ export const programName = (word = ""): string => word.replace(/^.*[\\/]/s, "").
 
 /** Thrown where following a command line would take too long. */
 export class TooIntricate extends Error {}
+
+/** Where one of our own commands stands among the words, however our program was started; -1 if nowhere. */
+export const findSubcommand = (words: string[], name: string): number =>
+  words.findIndex((word, index) => word === name && /^(verify-cycles|main\.js)$/.test(programName(words[index - 1])));

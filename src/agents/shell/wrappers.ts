@@ -1,4 +1,4 @@
-import { programName, UNKNOWN } from "./invocation.ts";
+import { findSubcommand, programName, UNKNOWN } from "./invocation.ts";
 
 /** Programs that start the command which follows their own options. */
 const WRAPPERS = new Set(
@@ -25,11 +25,9 @@ export function wrappedAt(words: string[]): number[] {
   return starts;
 }
 
-/** The command after `verify-cycles done`, however our own program was started. */
+/** The command after `verify-cycles done`. */
 export function afterDone(words: string[]): string[] | undefined {
-  const at = words.findIndex(
-    (word, index) => word === "done" && /^(verify-cycles|main\.js)$/.test(programName(words[index - 1])),
-  );
+  const at = findSubcommand(words, "done");
   return at < 0 ? undefined : words.slice(words[at + 1] === "--" ? at + 2 : at + 1);
 }
 

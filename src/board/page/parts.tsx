@@ -111,7 +111,13 @@ export function Modal({ class: name, title, onClose, children }: ModalProps) {
     return () => element?.close();
   }, []);
   return (
-    <dialog ref={dialog} class={name} aria-label={title} closedby="any" onClose={onClose}>
+    <dialog
+      ref={dialog}
+      class={name}
+      aria-label={title}
+      closedby="any"
+      onClose={() => dialog.current?.isConnected && onClose()}
+    >
       <div class="dialog-top">
         <h2>{title}</h2>
         <button type="button" class="button plain" aria-label="Close" onClick={onClose}>
