@@ -14,11 +14,16 @@ export interface Block {
   children: Block[];
 }
 
+/** Any dash between spaces reads as a hyphen. In backticks it is part of a name or a command, and stays. */
+const withPlainDashes = (text: string): string =>
+  text.replace(/`[^`]*`|\s(?:[\u2010-\u2015\u2212\uff0d]|---?)\s/g, (found) => (found.startsWith("`") ? found : " - "));
+
 function toBlock({ text, number, depth, kind }: Pick<Line, "text" | "number" | "depth" | "kind">): Block {
   const code = kind === "fence";
-  const field = code ? null : readField(text.trim());
+  const written = code ? text.trim() : withPlainDashes(text.trim());
+  const field = code ? null : readField(written);
   return {
-    text: text.trim(),
+    text: written,
     line: number,
     depth,
     code,

@@ -1,6 +1,6 @@
 import { findSection, isField, joinValues, valuesOf } from "./fields.ts";
 import { type Block, blocksIn } from "./outline.ts";
-import { type Claim, readResult } from "./results.ts";
+import { type Claim, isClear, readResult } from "./results.ts";
 import { codeSpans, commandKey, isPlaceholder, isStated } from "./values.ts";
 
 export interface ReportClaim extends Claim {
@@ -8,14 +8,15 @@ export interface ReportClaim extends Claim {
   excepted: boolean;
 }
 
-const REASON = /\b(?:exception|reason|rationale|justification|mitigation|because)\b[^\w(]*(.*)/i;
-/** Right after a failure mark, "Exception: …" is more likely what the command threw than an excuse. */
-const THROWN = /^\W*exception\b/i;
+/** After "uncaught", or right after a failure mark, an exception is what the command threw. */
+const EXCUSE =
+  /(?<!^\W{0,9}|\b(?:uncaught|unhandled|an|with) )\bexception\b[^\w(]*(.*)|\b(?:reason|rationale|justification|mitigation|waived)\b[^\w(]*(.*)|\b((?:pre-?existing|unrelated)\b.*)/i;
+const OWNED_UP = /\b(?:exception|because)\b[^\w(]*(.*)/i;
+const WHY_NOT = /(?:\b(?:because|due to|since|needs|requires)\b|[:;,]| -)[^\w(]*(.*)/i;
 
-const givesReason = (text: string): boolean => {
-  const reason = REASON.exec(text)?.[1] ?? "";
-  return /\w+\W+\w+/.test(reason) && isStated(reason) && !isPlaceholder(reason);
-};
+const isReason = (text: string): boolean => /\w\W+\w/.test(text) && isStated(text) && !isPlaceholder(text);
+
+const gives = (pattern: RegExp, text: string): boolean => isReason(pattern.exec(text)?.slice(1).join("") ?? "");
 
 /** `Command: …`, or a bullet or table row that opens with a backticked command and gives its result. */
 function commandIn(block: Block): { command: string; rest: string } | null {
@@ -25,7 +26,7 @@ function commandIn(block: Block): { command: string; rest: string } | null {
   if (quoted === undefined) return labelled && isStated(text) ? { command: text, rest: "" } : null;
   const rest = text.slice(text.indexOf(quoted) + quoted.length);
   const shorthand =
-    !block.code && /^\W*`/.test(text) && /^[`\s]*(->|→|=>|[|:—–-])/.test(rest) && readResult(rest) !== null;
+    !block.code && /^\W*`/.test(text) && /^[`\s]*(->|→|=>|[|:—–-])/.test(rest) && isClear(readResult(rest));
   return labelled || shorthand ? { command: quoted, rest } : null;
 }
 
@@ -42,7 +43,7 @@ export function readClaims(document: Block): ReportClaim[] {
   const issues = findSection(document, "Known Issues", "Exceptions")?.children ?? [];
   const excuses = issues
     .map((issue) => joinValues([issue, ...blocksIn(issue)]))
-    .filter(givesReason)
+    .filter((text) => gives(EXCUSE, text) || gives(OWNED_UP, text))
     .flatMap(codeSpans);
 
   return starts.map(({ command, rest, block, index }, order) => {
@@ -50,12 +51,14 @@ export function readClaims(document: Block): ReportClaim[] {
     const result = following.find((next) => isField(next, "Result"));
     const words = result ? joinValues(valuesOf(result)) : rest;
     const reasons = following.filter((next) => isField(next, "Exception", "Reason", "Rationale", "Mitigation"));
-    const said = [words.replace(THROWN, ""), ...reasons.map((reason) => `reason ${joinValues(valuesOf(reason))}`)];
+    const outcome = readResult(words);
+    // Why a command was not run is a reason to go without it. Why it failed is only a diagnosis.
+    const inWords = gives(EXCUSE, words) || (outcome === "not-run" && gives(WHY_NOT, words));
     return {
       command: commandKey(command),
       line: (result ?? block).line,
-      result: readResult(words),
-      excepted: said.some(givesReason) || excuses.includes(command),
+      result: outcome,
+      excepted: inWords || reasons.some((reason) => isReason(joinValues(valuesOf(reason)))) || excuses.includes(command),
     };
   });
 }

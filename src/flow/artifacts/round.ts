@@ -1,6 +1,7 @@
 import { withoutBackticks } from "../../markdown/fields.ts";
 import type { Problem } from "../../problem.ts";
 import type { Cause } from "../settings.ts";
+import { causeIn, namedCause } from "./causes.ts";
 import {
   findField,
   findSection,
@@ -13,7 +14,7 @@ import {
 } from "./fields.ts";
 import { type Block, blocksIn, outline } from "./outline.ts";
 import type { Artifact } from "./read-artifacts.ts";
-import { type Claim, readResult, unreadableResult } from "./results.ts";
+import { type Claim, isClear, readResult, unreadableResult } from "./results.ts";
 import { codeSpans, commandKey, isNone, isStated, leadingPaths, oneOf } from "./values.ts";
 
 export const VERDICTS = ["PASS", "SOFT_FAIL", "HARD_FAIL"] as const;
@@ -71,34 +72,29 @@ export function readWork({ file, text }: Artifact): Work {
     const message = 'No command is recorded. Under "## Validation Evidence", list each as "`COMMAND` -> PASS" or FAIL.';
     problems.push({ file, line: evidence?.line ?? 1, message });
   }
-  for (const claim of commands.filter(({ result }) => result === null)) {
+  for (const claim of commands.filter(({ result }) => !isClear(result))) {
     problems.push({ file, line: claim.line, message: unreadableResult(claim) });
   }
   return { file, changed, commands, problems };
 }
 
-const JUDGED = /(?:\s-{1,2}\s|[:|→—–]|->|(?<=`) )[^a-z\d]{0,12}(?:APPROVED?|ISSUES?)(?![./-]?\w)/i;
+const JUDGED = /(?:\s-\s|[:|→—–]|->|(?<=`) )[^a-z\d]{0,12}(?:APPROVED?|ISSUES?)(?![./-]?\w)/i;
+const UNDECIDED = /\bAPPROVE\W{0,2}([|/]|or)\W{0,2}ISSUE\b/;
 
 /** An entry is `path - APPROVE - why`, as a bullet or a table row. Its verdict may be nested below the path. */
 function coveredBy(entry: Block): string[] {
   const text = [entry.text, ...entry.children.slice(0, 1).map((child) => child.value || child.text)].join(" - ");
   const verdictAt = text.search(JUDGED);
-  if (entry.code || verdictAt < 0) return [];
+  if (entry.code || verdictAt < 0 || UNDECIDED.test(text)) return [];
   const subject = text.slice(0, verdictAt).replace(/^\|/, "").trim();
   // The first two are for a file whose own name looks like a path with a remark or a line number.
   return [subject, withoutBackticks(subject), ...leadingPaths(subject)];
 }
 
-const CAUSE_WORDS: [Cause, RegExp][] = [
-  [
-    "unclear-intent",
-    /\b(unclear|ambiguous|shifting)[ _-](intent|requirements?|task)|\b(intent|requirements?) (is|are) (unclear|ambiguous)|restart from\W+task/i,
-  ],
-  ["wrong-assumption", /\b(wrong|false|incorrect)[ _-]assumption|\bassumption (is|was) (wrong|false)|\bmissing facts/i],
-  ["flawed-plan", /\bflawed[ _-]plan|\bplan[ _-](flaw|is (flawed|wrong)|(is )?not implementable)|restart from\W+plan/i],
-];
-
-export const causeIn = (text: string): Cause => CAUSE_WORDS.find(([, words]) => words.test(text))?.[0] ?? "blocker";
+function readCause(document: Block, reasons: (Block | undefined)[]): Cause {
+  const field = findField(document, "Cause", "Classification", "Restart from", "Restart boundary");
+  return namedCause(firstValue(field)) ?? causeIn(joinValues([field, ...reasons].flatMap(valuesOf)));
+}
 
 export function readReview({ file, text }: Artifact): Review {
   const document = outline(text);
@@ -110,7 +106,6 @@ export function readReview({ file, text }: Artifact): Review {
   const verdict = said[1] && said[1] !== said[0] ? null : (said[0] ?? null);
   const line = valuesOf(heading)[0]?.line ?? heading?.line ?? 1;
   const blockers = itemsOf(part("Blockers")).filter((item) => !isNone(item.text));
-  const cause = firstValue(findField(document, "Cause", "Classification"));
 
   const problems = placeholders(file, document);
   if (verdict === null) {
@@ -127,7 +122,7 @@ export function readReview({ file, text }: Artifact): Review {
     covered: new Set(coverage ? blocksIn(coverage).flatMap(coveredBy) : []),
     coverageLine: coverage?.line ?? 1,
     blockers,
-    cause: causeIn(isStated(cause) ? cause : joinValues([...valuesOf(heading), ...valuesOf(part("Blockers"))])),
+    cause: verdict === "HARD_FAIL" ? readCause(document, [heading, part("Blockers")]) : "blocker",
     problems,
   };
 }

@@ -25,6 +25,10 @@ export interface Tracker {
   problems: Problem[];
 }
 
+/** A step's id or, once the steps are over, a word such as REPORT or (none). */
+const readId = (value: string): string | null =>
+  stepIdsIn(value).length > 0 || /^\W*(report|verification|final|all|done|none|n\/a)\b/i.test(value) ? value : null;
+
 export function readTracker({ file, text, problem }: Artifact): Tracker {
   const document = outline(text);
   const problems = placeholders(file, document);
@@ -41,7 +45,7 @@ export function readTracker({ file, text, problem }: Artifact): Tracker {
     field(name, (value) => oneOf(value.replace(/^\((.*)\)$/, "$1"), choices), `one of ${choices.join(", ")}`);
   const count = (name: string) => Number(field(name, (value) => /^\d+/.exec(bare(value))?.[0] ?? null, "a number"));
 
-  const active = field("Active Step ID", (value) => bare(value) || null, "the step's id, such as P01");
+  const active = field("Active Step ID", readId, "the step's id, such as P01");
   const fields = {
     id: stepIdsIn(active ?? "")[0] ?? null,
     status: choice("Status", STATUSES),

@@ -1,7 +1,8 @@
-import type { Problem } from "../../problem.ts";
+import { describeProblem, type Problem } from "../../problem.ts";
+import { causeIn } from "../artifacts/causes.ts";
 import { excerpt } from "../artifacts/fields.ts";
 import type { Artifact } from "../artifacts/read-artifacts.ts";
-import { causeIn, readReview } from "../artifacts/round.ts";
+import { readReview } from "../artifacts/round.ts";
 import type { StepEvidence } from "../artifacts/step-evidence.ts";
 import { readTracker, type Tracker } from "../artifacts/tracker.ts";
 import { isArtifact, STEP } from "../layout.ts";
@@ -28,11 +29,15 @@ function doneProblems(tracker: Tracker, settings: FlowSettings): Problem[] {
 /** A STEP.md can hold a step back. It can never stand in for the rounds. */
 function withTracker(standing: StepStanding, tracker: Tracker, settings: FlowSettings): StepStanding {
   const { failure, step, rounds } = standing;
-  if (failure && failure.outcome !== "IN_PROGRESS") return standing;
   const at = (message: string) => [{ file: tracker.file, line: tracker.line, message }];
   const fail = (found: Failure) => ({ ...standing, failure: found });
   const fromRounds = failure?.problems ?? [];
 
+  if (failure?.outcome === "RESTART_REQUIRED" && failure.cause === "blocker" && tracker.verdict === "HARD_FAIL") {
+    // The notes may give the cause that the critic did not.
+    return fail({ ...failure, cause: causeIn(tracker.notes) });
+  }
+  if (failure && failure.outcome !== "IN_PROGRESS") return standing;
   if (tracker.problems.length > 0) return fail(unfinished([...tracker.problems, ...fromRounds]));
   if (tracker.id !== step.id)
     return fail(mustRestart("blocker", at(`This is not about ${step.id}. Correct its Active Step ID.`)));
@@ -60,6 +65,30 @@ function withTracker(standing: StepStanding, tracker: Tracker, settings: FlowSet
   return { ...fail(short), turn: { role: "implementer", round } };
 }
 
+/** Of an earlier step, only the critic's files may have been kept. Its last verdict then speaks for it. */
+function byVerdictAlone({ step, rounds, tracker }: StepEvidence, warnings: string[]): Standing | null {
+  const critic = rounds.at(-1)?.critic;
+  if (!critic || tracker || rounds.some(({ service, checks }) => service ?? checks)) return null;
+  const { verdict, problems, file, line } = readReview(critic);
+  if (verdict !== "PASS" || problems.length > 0) return null;
+  const message = `${step.id} is known only by this verdict. Its changes and commands are not on record.`;
+  warnings.push(describeProblem({ file, line, message }));
+  return { failure: null, turn: null, verdict };
+}
+
+/** What is wrong with the root STEP.md, once every step is accepted. */
+function rootFailure(active: Tracker | undefined, last: StepEvidence, ids: string[]): Failure | null {
+  const at = (message: string) => [{ file: STEP, line: active?.line ?? 1, message }];
+  if (active?.problems.length) return unfinished(active.problems);
+  if (active?.id === null) {
+    return active.status === "BLOCKED" ? blocked(at(`This is BLOCKED: ${excerpt(active.notes)}. Clear that.`)) : null;
+  }
+  if (active && !ids.includes(active.id))
+    return unfinished(at(`${active.id} is not a step of the plan. Correct the Active Step ID.`));
+  if (last.tracker || active?.id === last.step.id) return null;
+  return unfinished(at(`${last.step.id} has no STEP.md. Write it; "verify-cycles flow next" shows how.`));
+}
+
 /** The steps in order, up to and including the first that is not accepted. */
 export function judgeSteps(
   evidence: StepEvidence[],
@@ -68,21 +97,23 @@ export function judgeSteps(
   warnings: string[],
 ): StepStanding[] {
   const active = root && readTracker(root);
+  const ids = evidence.map(({ step }) => step.id);
+
+  function judge(one: StepEvidence): StepStanding {
+    const byRounds = () => ({ ...one, ...judgeRounds(one, settings, warnings) });
+    if (ignoreTrackers) return byRounds();
+    const [isActive, isLast] = [active?.id === one.step.id, one === evidence.at(-1)];
+    const earlier = isActive || isLast ? null : byVerdictAlone(one, warnings);
+    if (earlier) return { ...one, ...earlier };
+    const tracker = isActive ? active : one.tracker && readTracker(one.tracker);
+    const standing = tracker ? withTracker(byRounds(), tracker, settings) : byRounds();
+    return isLast ? { ...standing, failure: standing.failure ?? rootFailure(active, one, ids) } : standing;
+  }
+
   const standings: StepStanding[] = [];
   for (const one of evidence) {
-    let standing: StepStanding = { ...one, ...judgeRounds(one, settings, warnings) };
-    const isLast = one === evidence.at(-1);
-    const own = one.tracker && one.tracker.text !== root?.text ? readTracker(one.tracker) : one.tracker && active;
-    // A root STEP.md that cannot be read must not go unnoticed, whichever step it was meant for.
-    const rootApplies = active?.id === one.step.id || (isLast && active?.problems.length);
-    const tracker = rootApplies ? active : own;
-    if (!ignoreTrackers && tracker) standing = withTracker(standing, tracker, settings);
-    else if (!ignoreTrackers && isLast && !standing.failure && active?.id !== null) {
-      const message = `${one.step.id} has no STEP.md. Write it; "verify-cycles flow next" shows how.`;
-      standing = { ...standing, failure: unfinished([{ file: STEP, line: 1, message }]) };
-    }
-    standings.push(standing);
-    if (standing.failure) break;
+    standings.push(judge(one));
+    if (standings.at(-1)?.failure) break;
   }
   return standings;
 }

@@ -4,7 +4,7 @@ import { readReview, readWork, type Review, type Verdict } from "../artifacts/ro
 import type { RoundFiles, StepEvidence } from "../artifacts/step-evidence.ts";
 import { isArtifact, roundFile } from "../layout.ts";
 import { blocked, type Failure, mustRestart, unfinished } from "../outcome.ts";
-import type { Cause, FlowSettings } from "../settings.ts";
+import type { FlowSettings } from "../settings.ts";
 
 /** Who must act next in a step, in which round. */
 export interface Turn {
@@ -21,7 +21,6 @@ export interface Standing {
 
 interface Judged {
   verdict: Verdict;
-  cause: Cause;
   accepted: boolean;
   /** Failing checks and blockers. Progress is fewer of them. */
   open: number;
@@ -73,7 +72,6 @@ function judgeRound(
   const refusal = review.verdict === "PASS" ? [] : [{ file: review.file, line: review.line, message }];
   return {
     verdict,
-    cause: review.verdict === "HARD_FAIL" ? review.cause : "blocker",
     accepted: good && failing.length === 0,
     open: failing.length + review.blockers.length + uncovered.length,
     problems: [...uncovered, ...refusal, ...failing],
@@ -107,7 +105,7 @@ export function judgeRounds(evidence: StepEvidence, settings: FlowSettings, warn
       warnings.push(describeProblem(at(`${step.id} has a PASS, yet lists blockers.`)));
     return end(null);
   }
-  if (verdict === "HARD_FAIL" && settings["stop-on-hard-fail"]) return end(mustRestart(judged.cause, problems));
+  if (verdict === "HARD_FAIL" && settings["stop-on-hard-fail"]) return end(mustRestart(review.cause, problems));
 
   const stalled = roundsWithoutProgress(evidence, settings);
   if (stalled >= settings["max-no-progress"]) {

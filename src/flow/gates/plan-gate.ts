@@ -13,33 +13,26 @@ import { orderSteps } from "./order-steps.ts";
 
 const MAX_STEPS = 200;
 
-/** Each field with its other spellings. A `stated` one must say something; the rest may be (none) or (missing). */
-const FIELDS = [
-  { section: "Research Evidence", names: ["Investigation scope"], stated: true },
-  { section: "Research Evidence", names: ["What was inspected", "Inspected"], stated: true },
-  {
-    section: "Research Evidence",
-    names: ["Key factual observations", "Key observations", "Observations"],
-    stated: true,
-  },
-  {
-    section: "Research Evidence",
-    names: ["Unknowns / open questions", "Unknowns and open questions", "Unknowns", "Open questions"],
-  },
-  { section: "Research Evidence", names: ["Constraints discovered", "Constraints"] },
-  { section: "Summary", names: ["Objective"], stated: true },
-  { section: "Summary", names: ["Non-goals", "Non-goal"] },
-  { section: "Summary", names: ["Assumptions"] },
-  { section: "Summary", names: ["Risks"] },
-  { section: "Summary", names: ["Quality Gates"] },
+/** Each field by its spellings. These must say something. */
+const FINDINGS = [
+  ["Investigation scope"],
+  ["What was inspected", "Inspected"],
+  ["Key factual observations", "Key observations", "Observations"],
 ];
+/** These may be (none) or (missing). */
+const OPEN_POINTS = [
+  ["Unknowns / open questions", "Unknowns and open questions", "Unknowns", "Open questions"],
+  ["Constraints discovered", "Constraints"],
+];
+/** The gate is about the research and the steps, so leaving one of these out is a warning. */
+const SUMMARY = [["Non-goals", "Non-goal"], ["Assumptions"], ["Risks"], ["Quality Gates"]];
 
 const at = (line: number, message: string): Problem => ({ file: PLAN, line, message });
 
-function fieldProblems(document: Block): Problem[] {
-  return FIELDS.flatMap(({ section: title, names, stated }) => {
-    const section = findSection(document, title);
-    if (!section?.children.length) return [];
+function fieldProblems(document: Block, title: string, fields: string[][], { stated = false } = {}): Problem[] {
+  const section = findSection(document, title);
+  if (!section?.children.length) return [];
+  return fields.flatMap((names) => {
     const field = findField(section, ...names);
     if (!field) return at(section.line, `${title} has no "${names[0]}". Add "- ${names[0]}: …".`);
     if (valuesOf(field).some(({ text }) => !stated || isStated(text))) return [];
@@ -93,7 +86,9 @@ export function planGate(
   const ordered = orderSteps(written.steps, settings.order);
   const problems = [
     ...missingSections(PLAN, document, ["Research Evidence", "Summary"]),
-    ...fieldProblems(document),
+    ...fieldProblems(document, "Research Evidence", FINDINGS, { stated: true }),
+    ...fieldProblems(document, "Research Evidence", OPEN_POINTS),
+    ...fieldProblems(document, "Summary", [["Objective"]], { stated: true }),
     ...written.problems,
     ...ordered.problems,
     ...written.steps.flatMap(stepProblems),
@@ -103,6 +98,7 @@ export function planGate(
   }
   if (problems.length > 0) return fail(mustRestart("flawed-plan", problems));
 
+  warnings.push(...fieldProblems(document, "Summary", SUMMARY).map(describeProblem));
   for (const { id, line } of written.steps.filter(({ done }) => !done.some(isObservable))) {
     warnings.push(describeProblem(at(line, `The DoD of ${id} may not be testable. Name a command or a behaviour.`)));
   }

@@ -14,10 +14,13 @@ const NON_GOAL =
 
 const at = (line: number, message: string): Problem => ({ file: TASK, line, message });
 
-function hasNonGoal(constraints: Block): boolean {
-  return blocksIn(constraints).some((block) => {
-    if (!NON_GOAL_LABEL.test(block.text)) return NON_GOAL.test(block.text.replace(/\*/g, ""));
-    return [block.text.replace(NON_GOAL_LABEL, ""), ...block.children.map(({ text }) => text)].some(isStated);
+/** Under Constraints any wording will do. Elsewhere it must be called a non-goal, or begin "Do not". */
+function hasNonGoal(document: Block, constraints: Block): boolean {
+  const loose = new Set(blocksIn(constraints));
+  return blocksIn(document).some((block) => {
+    const text = block.text.replace(/\*/g, "");
+    if (!NON_GOAL_LABEL.test(text)) return (loose.has(block) ? NON_GOAL : /^\W*do(n['’]| no)t\b/i).test(text);
+    return [text.replace(NON_GOAL_LABEL, ""), ...block.children.map((child) => child.text)].some(isStated);
   });
 }
 
@@ -49,7 +52,7 @@ export function taskGate(task: Artifact | undefined, warnings: string[]): Failur
       );
     }
   }
-  if (constraints?.children.length && !hasNonGoal(constraints)) {
+  if (constraints?.children.length && !hasNonGoal(document, constraints)) {
     problems.push(
       at(constraints.line, 'Constraints has no non-goal. Add one, such as "Do not change the public API."'),
     );

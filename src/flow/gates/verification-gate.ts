@@ -11,7 +11,7 @@ import {
 import { type Block, blocksIn, outline } from "../artifacts/outline.ts";
 import type { Artifact } from "../artifacts/read-artifacts.ts";
 import { type ReportClaim, readClaims } from "../artifacts/report-claims.ts";
-import { unreadableResult } from "../artifacts/results.ts";
+import { isClear, unreadableResult } from "../artifacts/results.ts";
 import { commandKey, oneOf } from "../artifacts/values.ts";
 import { PLAN, REPORT, STEP, TASK } from "../layout.ts";
 import { type Failure, mustRestart, unfinished } from "../outcome.ts";
@@ -49,7 +49,9 @@ function writingProblems(document: Block, claims: ReportClaim[], required: strin
   const line = findSection(document, "Verification")?.line;
   const problems = [
     ...missingSections(REPORT, document, ["Summary", "Deliverables", "Work Completed", "Verification"]),
-    ...claims.filter(({ result }) => result === null).map((claim) => at(claim.line, unreadableResult(claim))),
+    ...claims
+      .filter(({ command, result }) => (required.includes(command) ? !isClear(result) : result === null))
+      .map((claim) => at(claim.line, unreadableResult(claim))),
     ...unmitigated(document),
   ];
   if (line === undefined) return problems;
@@ -71,6 +73,8 @@ function weighClaims(claims: ReportClaim[], results: OwnResults, warnings: strin
       problems.push(say("is reported as passed, but it failed when verify-cycles ran it. Make it pass."));
     } else if (result === "passed" && !results.has(command)) {
       warnings.push(describeProblem(say("is unverified: verify-cycles has no result of its own for it.")));
+    } else if (result === "finding") {
+      warnings.push(describeProblem(say("has a result that says neither PASS nor FAIL.")));
     } else if (result === "failed" || result === "not-run") {
       const what = result === "failed" ? "did not pass" : "was not run";
       if (excepted) warnings.push(describeProblem(say(`${what}, and the report makes an exception for it.`)));

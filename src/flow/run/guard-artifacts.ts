@@ -15,6 +15,7 @@ import {
   TASK,
 } from "../layout.ts";
 import { noLaterThan, type Phase } from "../outcome.ts";
+import type { Pending } from "../run-state.ts";
 import { type Driver, remember } from "./driver.ts";
 
 function filesBelow(root: string, folder: string): string[] {
@@ -49,11 +50,18 @@ function setOutputAside({ root, run }: Driver, output: string, before: string | 
   if (before !== null) writeArtifact(root, output, before);
 }
 
+/** An agent may write its round in the other folder that rounds are kept in. */
+function collectLooseRound({ root, run }: Driver, { output, others }: Pending): void {
+  const loose = output.replace(stepsFolder(run), LOOSE_ROUNDS);
+  if (loose !== output && !(loose in others)) moveArtifact(root, loose, output);
+}
+
 /** Ends the pending turn, if there is one. Any other artifact that changed during it fails the gate. */
 export function endTurn(driver: Driver, { finished }: { finished: boolean }): void {
   const { pending } = driver.state;
   if (!pending) return;
   const { phase, output, before, others } = pending;
+  collectLooseRound(driver, pending);
   if (!finished) setOutputAside(driver, output, before);
 
   const now = otherArtifacts(driver, phase, output);
