@@ -24,6 +24,8 @@ function planDoor(subject: Subject, sender: string): Door {
       (await import("../src/select/select-cycles.ts")).selectCycles({ ...request, env: modelEnv() }),
     // This run's own matrix is the work, so starting it is only a matter of outputs.
     start: async () => run,
+    // A sweep may have seen that a finished job was re-run.
+    recheck: process.env.GITHUB_EVENT_NAME === "workflow_dispatch",
     rerun: words === undefined ? undefined : { by: process.env.GITHUB_TRIGGERING_ACTOR || sender, words },
   };
 }

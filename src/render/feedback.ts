@@ -2,6 +2,7 @@ import { digest } from "../digest.ts";
 import type { State } from "../gate/state.ts";
 import { plain } from "../gate/text.ts";
 import type { Verdict } from "../gate/verdict.ts";
+import { shellWord } from "../shell-word.ts";
 
 const MOST_FAILURES = 20;
 
@@ -40,8 +41,6 @@ function quote(what: string, text: string): string {
     .slice(0, 8)}`;
   return `<${tag} is="${what}">\n${text.trimEnd()}\n</${tag}>`;
 }
-
-const shellWord = (word: string) => (/^[\w./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
 
 export function renderFeedback({
   pr,

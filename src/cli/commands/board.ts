@@ -5,6 +5,7 @@ import { DAY, parseDuration, SECOND } from "../../duration.ts";
 import { localGitHub } from "../../github/local-github.ts";
 import { messageOf } from "../../problem.ts";
 import type { Define } from "../commands.ts";
+import { JSON_FLAG, printJson } from "../flags.ts";
 import { openTerminal } from "../terminal.ts";
 
 const HELP = `
@@ -32,7 +33,7 @@ function readRefresh(text: string): number {
 
 async function printBoard({ json }: Flags): Promise<void> {
   const board = await boardReader()(await localGitHub(process.cwd()));
-  if (json) console.log(JSON.stringify(board, null, 2));
+  if (json) printJson(board);
   else openTerminal(process.stdout).print(boardLines(board));
 }
 
@@ -51,7 +52,7 @@ async function servePage({ port = 0, refresh = 15 * SECOND, open }: Flags): Prom
 const define: Define = (command) => {
   const forPage = (flags: string, text: string) => new Option(flags, text).implies({ web: true }).conflicts("json");
   command
-    .option("--json", "print one JSON object")
+    .option(...JSON_FLAG)
     .addOption(new Option("--web", "serve it as a page on this machine").conflicts("json"))
     .addOption(forPage("--port <number>", "the page's port (default: any free one)").argParser(readPort))
     .addOption(

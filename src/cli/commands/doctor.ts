@@ -2,6 +2,7 @@ import { findRoot } from "../../change/git.ts";
 import { diagnose } from "../../doctor/diagnose.ts";
 import { safeLine } from "../../render/terminal-text.ts";
 import type { Define } from "../commands.ts";
+import { JSON_FLAG, printJson } from "../flags.ts";
 
 const HELP = `
 Reads the cycles, the config and the workflows here, the repository's settings on GitHub, and tries the
@@ -9,14 +10,14 @@ model. Exit 1 if anything is stuck or weak. What it could not see is listed, and
 
 const define: Define = (command) => {
   command
-    .option("--json", "print one JSON object")
+    .option(...JSON_FLAG)
     .addHelpText("after", HELP)
     .action(async ({ json }: { json?: boolean }) => {
       const findings = await diagnose(await findRoot(process.cwd()));
       const count = (status: string) => findings.filter((finding) => finding.status === status).length;
       const ok = count("stuck") + count("weak") === 0;
       process.exitCode = ok ? 0 : 1;
-      if (json) return console.log(JSON.stringify({ ok, findings }, null, 2));
+      if (json) return printJson({ ok, findings });
       for (const { status, topic, message, remedy } of findings) {
         console.log(safeLine(`${status.padEnd(7)}${topic}: ${message}`));
         if (remedy) console.log(safeLine(`       ${remedy}`));

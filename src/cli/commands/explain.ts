@@ -2,6 +2,7 @@ import { inspectPull } from "../../github/inspect.ts";
 import { readPullNumber } from "../../github/local-github.ts";
 import { explanationOf, renderExplanation } from "../../render/explanation.ts";
 import type { Define } from "../commands.ts";
+import { JSON_FLAG, printJson } from "../flags.ts";
 
 const HELP = `
 Judges the pull request as the gate would, with your own token (GH_TOKEN, or that of gh).
@@ -10,12 +11,13 @@ It writes nothing and asks no model. Exit 0 if it is green, and 1 if it is not.`
 const define: Define = (command) => {
   command
     .argument("[pr]", "its number or address (default: this branch's)")
-    .option("--json", "print one JSON object")
+    .option(...JSON_FLAG)
     .addHelpText("after", HELP)
     .action(async (pr: string | undefined, { json }: { json?: boolean }) => {
       const { assessment } = await inspectPull(process.cwd(), pr === undefined ? undefined : readPullNumber(pr));
       const explanation = explanationOf(assessment);
-      console.log(json ? JSON.stringify(explanation, null, 2) : renderExplanation(explanation));
+      if (json) printJson(explanation);
+      else console.log(renderExplanation(explanation));
       process.exitCode = assessment.verdict.state === "success" ? 0 : 1;
     });
 };

@@ -3,6 +3,7 @@ import { readPullNumber } from "../../github/local-github.ts";
 import { feedbackOf, renderFeedback } from "../../render/feedback.ts";
 import { safeText } from "../../render/terminal-text.ts";
 import type { Define } from "../commands.ts";
+import { JSON_FLAG, printJson } from "../flags.ts";
 
 const HELP = `
 Written for a coding agent to act on; quoted text is marked as data.
@@ -11,12 +12,13 @@ Exit 1 if there is something to fix, and 0 if there is not.`;
 const define: Define = (command) => {
   command
     .argument("[pr]", "its number or address (default: this branch's)")
-    .option("--json", "print one JSON object")
+    .option(...JSON_FLAG)
     .addHelpText("after", HELP)
     .action(async (pr: string | undefined, { json }: { json?: boolean }) => {
       const { assessment } = await inspectPull(process.cwd(), pr === undefined ? undefined : readPullNumber(pr));
       const feedback = feedbackOf(assessment);
-      console.log(json ? JSON.stringify(feedback, null, 2) : safeText(renderFeedback(feedback)));
+      if (json) printJson(feedback);
+      else console.log(safeText(renderFeedback(feedback)));
       process.exitCode = assessment.verdict.state === "failure" ? 1 : 0;
     });
 };
