@@ -7,6 +7,9 @@ import { deliveries } from "./metrics.ts";
 import { ANSWERS, type Outcome } from "./receive.ts";
 import type { Settings } from "./settings.ts";
 
+/** Proxies commonly reuse a connection for a minute. If we closed it first, a delivery could be lost as it shut. */
+const TIMEOUTS = { requestTimeout: 30 * SECOND, keepAliveTimeout: 75 * SECOND };
+
 interface Routes {
   receive(request: IncomingMessage): Promise<Outcome>;
   metrics(): Promise<{ type: string; text: string }>;
@@ -37,7 +40,7 @@ export async function listen({ host, port, webhookPath }: Settings, routes: Rout
     return { status: 404, text: `Not found. Deliveries go to POST ${webhookPath}.` };
   }
 
-  const server = createServer({ requestTimeout: 30 * SECOND }, (request, response) => {
+  const server = createServer(TIMEOUTS, (request, response) => {
     const send = ({ status = 200, type = "text/plain", text }: Reply) => {
       // A connection that is kept alive would hold up a server that is stopping.
       response.shouldKeepAlive &&= server.listening;

@@ -1,27 +1,46 @@
-import { isOurs, readMarker } from "../../src/gate/markers.ts";
+import { SECOND } from "../../src/duration.ts";
+import { isOurs, noticeKeys, readMarker } from "../../src/gate/markers.ts";
 import { type Pull, shortSha } from "../../src/gate/pull.ts";
-import { pressMarker } from "../../src/gate/requests.ts";
+import { pressMarker, readRequests } from "../../src/gate/requests.ts";
 import { code } from "../../src/gate/text.ts";
 import { prose } from "../../src/render/markdown.ts";
+import { renderNotice } from "../../src/render/notice.ts";
+import type { Ask } from "../task.ts";
 import type { InRepository } from "./context.ts";
+
+type Pressed = Ask & { kind: "press" };
 
 const BUTTONS = { approve: "Approve", reject: "Reject", verify: "Rerun" };
 
+/** The gate goes by when a comment was posted. An Approve that an outage held up would seem to answer a later rejection. */
+function isOvertaken({ press, receivedAt }: Pressed, pull: Pull): boolean {
+  const pressedAt = pull.now - (Date.now() - receivedAt);
+  const laterRejection = readRequests(pull, true).some(({ kind, at }) => kind === "reject" && at > pressedAt - SECOND);
+  return press.kind === "approve" && laterRejection;
+}
+
+function commentFor(pressed: Pressed, pull: Pull): string {
+  const { press, delivery } = pressed;
+  if (isOvertaken(pressed, pull)) {
+    const text =
+      "Your Approve did not count: a rejection came before it was recorded. Press it again if you still mean it.";
+    return renderNotice({ key: delivery, to: [press.by], text });
+  }
+  const marked = { ...press, delivery };
+  const text = `${code(press.by)} pressed ${BUTTONS[press.kind]} on the check of ${code(shortSha(press.commit))}.`;
+  return `${pressMarker(marked)}\n${prose(text)}`;
+}
+
 /** Leaves a comment for each press of a button that has none yet, for the gate to weigh. True if it left any. */
 export async function recordPresses(pull: Pull, { host, asks }: InRepository): Promise<boolean> {
-  const recorded = pull.comments
-    .filter((comment) => isOurs(comment, pull.identity, "press"))
-    .map(({ body }) => readMarker(body).delivery);
+  const { comments, identity } = pull;
+  const recorded = noticeKeys(comments, identity);
+  for (const comment of comments)
+    if (isOurs(comment, identity, "press")) recorded.add(readMarker(comment.body).delivery);
   const presses = asks
     .filter((ask) => ask.kind === "press")
-    .filter(({ delivery }) => pull.open && !recorded.includes(delivery))
+    .filter(({ delivery }) => pull.open && !recorded.has(delivery))
     .sort((a, b) => a.receivedAt - b.receivedAt);
-
-  for (const { press, delivery, receivedAt } of presses) {
-    // An outage may have held it up, and it must not count as later than a rejection that came meanwhile.
-    const marked = { ...press, delivery, at: pull.now - Math.max(0, Date.now() - receivedAt) };
-    const text = `${code(press.by)} pressed ${BUTTONS[press.kind]} on the check of ${code(shortSha(press.commit))}.`;
-    await host.apply(pull.number, { kind: "post", body: `${pressMarker(marked)}\n${prose(text)}` });
-  }
+  for (const pressed of presses) await host.apply(pull.number, { kind: "post", body: commentFor(pressed, pull) });
   return presses.length > 0;
 }

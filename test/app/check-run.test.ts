@@ -46,6 +46,18 @@ story("Approve on an older commit's check signs nothing", async (world) => {
   expect(await world.settle(pull)).toMatchObject({ check: "pending", replies: [expect.stringContaining("different")] });
 });
 
+story("an Approve that an outage held up does not lift a rejection that came meanwhile", async (world) => {
+  const pull = createShop(world).open(style("red"));
+  await world.settle();
+  const outage = world.github.faults.add({ on: "issues/create-comment", times: Infinity });
+  press(pull, "Approve", "reviewer");
+  await world.settle();
+  pull.comment("/reject Too loud after all", "reviewer");
+  outage.clear();
+  const seen = await world.settle(pull);
+  expect(seen).toMatchObject({ column: "todo", replies: [expect.stringMatching(/^@reviewer .*Press it again/)] });
+});
+
 story("a press whose comment was posted, though the reply was lost, is not doubled", async (world) => {
   const pull = createShop(world).open(style("red"));
   await world.settle();
