@@ -72,6 +72,7 @@ async function app(visit: Visit, event: PullEvent): Promise<void> {
 
 async function sweep(world: World): Promise<void> {
   const host = memoryHost(world, () => {});
+  if (world.busy.size === 0) world.needsSweep = false;
   for (const pull of world.pulls.filter(({ open }) => open)) {
     if (await needsReconcile(host, pull.number)) world.events.push({ kind: "look", pull, swept: true });
   }

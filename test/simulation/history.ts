@@ -147,7 +147,12 @@ const motifs = fc.oneof(
   fc.tuple(step("approve", { events: "late" }), step("edit-cycle")),
   fc.tuple(step("follow"), step("re-run", { jobs: "failure" })),
   fc.tuple(step("share-head"), step("follow"), step("reject")),
-  fc.tuple(step("share-head"), step("follow", { race: { at: 2, act: { do: "reject", by: "reviewer", pull: 2 } } })),
+  fc.tuple(
+    step("share-head"),
+    step("sweep"),
+    step("override", { act: { do: "override", by: "admin", pull: 2 } }),
+    step("override", { race: { at: 0, act: { do: "reject", by: "reviewer", pull: 2 } } }),
+  ),
   step("approve").map((approval) => [approval, approval]),
   fc.tuple(step("follow"), step("edit")),
   fc.tuple(step("edit-cycle", { events: "lost" }), step("reject", { mishap: { kind: "crash", at: 0 } }), step("edit")),

@@ -59,6 +59,8 @@ async function playStep(world: World, step: Step) {
   if (step.jobs === "running") return;
   world.endJobs(step.jobs ?? "success");
   await drain(world, held, hasEvents ? {} : trouble);
+  if (world.events.length === 0 && !world.needsSweep && !world.runs.some((run) => world.isUnderWay(run)))
+    expectDeserved(world);
 }
 
 async function finishWork(world: World) {
@@ -99,7 +101,6 @@ async function reachGreen(world: World) {
       if (advice.acts.length === 0) throw new Error(`The check on #${pull.number} names no action: ${advice.text}`);
       if (round === MOST_ROUNDS) throw new Error(`Following the advice does not reach green: ${advice.text}`);
       world.now += 2000;
-      world.needsSweep = false;
       for (const each of advice.acts) perform(world, each);
       if (world.needsSweep) world.events.push({ kind: "sweep" });
       await finishWork(world);
