@@ -140,7 +140,7 @@ const step = (name: string, fixed: Partial<Step> = {}) =>
 const motifs = fc.oneof(
   fc.tuple(step("push", { jobs: "failure" }), step("waive"), step("follow")),
   fc.tuple(step("rebase", { jobs: "failure" }), step("waive"), step("waive")),
-  fc.tuple(step("push"), step("wait")),
+  fc.tuple(step("configure", { act: { do: "configure", setting: "timer" } }), step("push"), step("wait")),
   fc.tuple(step("follow"), step("reject"), step("push"), step("force-push"), step("approve")),
   fc.tuple(step("push"), step("approve", { events: "late" }), step("force-push")),
   fc.tuple(step("reject"), step("edit"), step("tamper"), step("follow")),

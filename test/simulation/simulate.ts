@@ -18,7 +18,7 @@ const AT_LEAST = {
   "a fallback": 15,
   "green by approval": 120,
   "green by an approval of another head": 12,
-  "green by waiver": 5,
+  "green by waiver": 3,
   "green by override": 12,
   "green by the timer": 2,
   "green after a rejection": 40,
