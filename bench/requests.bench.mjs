@@ -31,11 +31,10 @@ async function measure(door, size) {
       "a push": await count(world, () => pull.push(style("blue"))),
       "a rerun": await count(world, () => pull.comment("/verify")),
       "an approval": await count(world, () => pull.comment("/approve")),
-      "a clean rebase": await count(world, () => {
-        repository.commit(readme("The target moves on."));
-        pull.rebase();
-      }),
     };
+    repository.commit(readme("The target moves on."));
+    await world.settle();
+    counts["a clean rebase"] = await count(world, () => pull.rebase());
     if (world.see(pull).check !== "success") throw new Error(`The story did not end green:\n${world.transcript()}`);
     return counts;
   } finally {
