@@ -60,13 +60,14 @@ async function bundleModule(name) {
 
 async function bundleCommand() {
   mkdirSync("dist/cli", { recursive: true });
-  const [main, select] = await Promise.all(["src/cli/main.ts", "src/cli/select-main.ts"].map(bundleForLauncher));
+  const entries = ["src/cli/main.ts", "src/cli/select-main.ts", "src/cli/flow-check-main.ts"];
+  const [main, select, flowCheck] = await Promise.all(entries.map(bundleForLauncher));
   await build({
     ...COMMON,
     entryPoints: ["src/cli/launcher.ts"],
     outfile: "dist/cli/main.js",
     format: "cjs",
-    define: { ENTRIES: JSON.stringify({ main: main.chunk, select: select.chunk }) },
+    define: { ENTRIES: JSON.stringify({ main: main.chunk, select: select.chunk, flowCheck: flowCheck.chunk }) },
   });
   describeBundle("dist/cli", "commonjs", { outputs: { ...main.metafile.outputs, ...(await bundlePage()).outputs } });
 }

@@ -52,6 +52,16 @@ export async function readWorkingChange(repository: Repository, base?: string): 
   };
 }
 
+/** Only the files by which the working tree differs from a commit, which takes half the processes. */
+export async function readWorkingFiles(
+  repository: Repository,
+  commit: string,
+  skipped: string[],
+): Promise<ChangedFile[]> {
+  const args = ["diff-index", "--cached", ...DIFF, "--end-of-options", commit, "--"];
+  return parseListing(await withStaged(repository, (env) => git(repository.root, args, { env }), skipped)).files;
+}
+
 function parseListing(listing: string): Pick<Change, "files" | "complete"> {
   const version = (mode = "", blob = ""): Version | null => (mode === "000000" ? null : { mode, blob });
   const fields = listing.split("\0").values();

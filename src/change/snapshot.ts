@@ -18,8 +18,15 @@ export const snapshot = async (root: string): Promise<string> =>
 export const writeTree = (root: string, env: StagedEnv): Promise<string> =>
   git(root, [...QUIET, "write-tree"], { env });
 
-/** Git itself stages the files, so that line ends, filters and modes come out as they will in a commit. */
-export async function withStaged<T>(repository: Repository, use: (env: StagedEnv) => Promise<T>): Promise<T> {
+/**
+ * Git itself stages the files, so that line ends, filters and modes come out as they will in a commit.
+ * What the `skipped` globs match stays as the user's index has it.
+ */
+export async function withStaged<T>(
+  repository: Repository,
+  use: (env: StagedEnv) => Promise<T>,
+  skipped: string[] = [],
+): Promise<T> {
   if (repository.bare) {
     throw new UserError(`${repository.root} has no working tree.`, "Go to a checkout, or name a commit with --head.");
   }
@@ -34,7 +41,7 @@ export async function withStaged<T>(repository: Repository, use: (env: StagedEnv
     // A sandbox may put the temporary folder inside the working tree.
     writeFileSync(join(scratch, ".gitignore"), "*\n");
     copyIndex(repository.indexFile, env.GIT_INDEX_FILE);
-    await stage(repository.root, env);
+    await stage(repository.root, env, skipped);
     await stageEditedSubmodules(repository.root, env);
     return await use(env);
   } finally {
@@ -50,8 +57,12 @@ function copyIndex(from: string, to: string): void {
   utimesSync(to, stats.atime, Math.floor(stats.mtimeMs / 1000));
 }
 
-async function stage(root: string, env: StagedEnv): Promise<void> {
-  const { ok, stderr } = await tryGit(root, [...QUIET, "add", "--all", "--sparse", "--ignore-errors"], { env });
+async function stage(root: string, env: StagedEnv, skipped: string[]): Promise<void> {
+  // Git refuses a pathspec that names an ignored path, even to exclude it. One that opens with brackets names none.
+  const excluded = skipped.map((glob) => glob.replace(/^./, ":![$&]"));
+  const { ok, stderr } = await tryGit(root, [...QUIET, "add", "--all", "--sparse", "--ignore-errors", ...excluded], {
+    env,
+  });
   if (ok) return;
   // A nested repository with no commit cannot be in any commit of ours. Every other failure hides a file from us.
   const errors = stderr.split("\n").filter((line) => /^(error|fatal):/.test(line));

@@ -6,8 +6,8 @@ import { join } from "node:path";
 import { Script } from "node:vm";
 import { COMMANDS } from "./commands.ts";
 
-/** The chunks that main.ts and select-main.ts became. Every chunk's name holds a hash of its contents. */
-declare const ENTRIES: { main: string; select: string };
+/** The chunks that main.ts and the *-main.ts files became. Every chunk's name holds a hash of its contents. */
+declare const ENTRIES: { main: string; select: string; flowCheck: string };
 
 const chunks = new Map<string, { script: Script; cached: boolean; module: { exports: unknown } }>();
 const cacheFolder = findCacheFolder(process.argv[2] ?? "");
@@ -68,4 +68,6 @@ function keepCompiled(exitCode: number): void {
 }
 
 process.on("exit", keepCompiled);
-load(process.argv[2] === "select" ? ENTRIES.select : ENTRIES.main);
+const [command, subcommand] = process.argv.slice(2);
+if (command === "select") load(ENTRIES.select);
+else load(command === "flow" && subcommand === "check" ? ENTRIES.flowCheck : ENTRIES.main);

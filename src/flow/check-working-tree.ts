@@ -1,8 +1,11 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { findRepository, type Repository } from "../change/git.ts";
 import { diskTree } from "../change/local-trees.ts";
 import { loadConfig } from "../config/load-config.ts";
-import { describeProblem, UserError } from "../problem.ts";
+import { describeProblem, messageOf, UserError } from "../problem.ts";
 import { checkFlow, type Judgement } from "./check-flow.ts";
+import { TASK } from "./layout.ts";
 import { type FlowReport, mustRestart, toReport } from "./outcome.ts";
 import { ownResults } from "./own-results.ts";
 import { loadState } from "./run-state.ts";
@@ -12,12 +15,16 @@ export interface Workspace extends Repository {
   settings: FlowSettings;
 }
 
-export async function openWorkspace(cwd: string): Promise<Workspace> {
-  const repository = await findRepository(cwd);
-  const { config, problems } = await loadConfig(diskTree(repository.root));
+async function loadSettings(root: string): Promise<FlowSettings> {
+  const { config, problems } = await loadConfig(diskTree(root));
   if (problems.length > 0)
     throw new UserError(problems.map(describeProblem).join("\n"), "Fix the config and try again.");
-  return { ...repository, settings: config.flow };
+  return config.flow;
+}
+
+export async function openWorkspace(cwd: string): Promise<Workspace> {
+  const repository = await findRepository(cwd);
+  return { ...repository, settings: await loadSettings(repository.root) };
 }
 
 /** The artifacts on disk, weighed against what we have seen for ourselves. `flow run` names the run that it drives. */
@@ -36,5 +43,15 @@ export async function judgeWorkspace(workspace: Workspace, driven?: string): Pro
   return { ...judgement, phase, failure, report: toReport(phase, failure, [], settings) };
 }
 
-export const checkWorkingTree = async (cwd: string): Promise<FlowReport> =>
-  (await judgeWorkspace(await openWorkspace(cwd))).report;
+/** Needs no git. A folder with a TASK.md, outside a repository or below one that has none, is judged by itself. */
+export async function checkWorkingTree(cwd: string): Promise<FlowReport> {
+  const hasTask = (folder: string) => existsSync(join(folder, TASK));
+  const repository = await findRepository(cwd).catch((error: unknown) => {
+    if (messageOf(error).includes("not in a git repository")) return null;
+    throw error;
+  });
+  if (repository && (hasTask(repository.root) || !hasTask(cwd))) {
+    return (await judgeWorkspace({ ...repository, settings: await loadSettings(repository.root) })).report;
+  }
+  return (await checkFlow(diskTree(cwd), { settings: await loadSettings(cwd) })).report;
+}

@@ -11,6 +11,8 @@ export const RUNS = `${AGENT_STATE}/runs`;
 /** Where rounds are kept by those who start no run. */
 export const LOOSE_ROUNDS = `${AGENT_STATE}/cycles`;
 
+export const ARTIFACT_GLOBS = [...ROOT_ARTIFACTS, `${AGENT_STATE}/*`];
+
 export const isArtifact = (path: string): boolean =>
   ROOT_ARTIFACTS.includes(path) || path.startsWith(`${AGENT_STATE}/`);
 

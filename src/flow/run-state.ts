@@ -1,9 +1,9 @@
 import { editedBetween, listContents } from "../agents/receipt-file.ts";
-import { readWorkingChange } from "../change/git-change.ts";
+import { readWorkingFiles } from "../change/git-change.ts";
 import type { Repository } from "../change/git.ts";
 import { readState, STATE_FOLDER, writeState } from "../local/state.ts";
 import { type Problem, UserError } from "../problem.ts";
-import { isArtifact } from "./layout.ts";
+import { ARTIFACT_GLOBS, isArtifact } from "./layout.ts";
 import type { Phase } from "./outcome.ts";
 import type { Boundary } from "./settings.ts";
 
@@ -68,6 +68,6 @@ export const withoutArtifacts = (content: Content): Content =>
   Object.fromEntries(Object.entries(content).filter(([path]) => !isArtifact(path)));
 
 export const readContent = async (repository: Repository, base: string): Promise<Content> =>
-  withoutArtifacts(listContents((await readWorkingChange(repository, base)).files));
+  withoutArtifacts(listContents(await readWorkingFiles(repository, base, ARTIFACT_GLOBS)));
 
 export const sameContent = (a: Content, b: Content): boolean => editedBetween(a, b).length === 0;

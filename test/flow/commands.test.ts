@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { cpSync, existsSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { cleanEnv, createRepo, project, scratch } from "../support/repo.ts";
+import { cleanEnv, cli, createRepo, project, scratch } from "../support/repo.ts";
 import { completeRun, critic, plan, report, STEPS, service, TASK, tracker } from "./artifacts.ts";
 import { messages, runFolder } from "./scripted-run.ts";
 
@@ -28,6 +28,14 @@ test("check needs no started run, writes nothing, and exits 0 only on SUCCESS", 
   expect(stdout).toContain("REPORT.md:5: The status is Partial. Finish the work");
   expect(stdout).toMatch(/RESTART_REQUIRED from implementation\n$/);
   expect(repo.git("status", "--porcelain", "--ignored")).toBe("");
+});
+
+test("check needs no git, and takes a folder with a TASK.md as it is", async () => {
+  const [plain, repo] = [scratch(), createRepo()];
+  for (const folder of [plain, join(repo.dir, "below")]) {
+    cpSync(join(project, "examples/flow"), folder, { recursive: true });
+    expect((await cli(folder, ["flow", "check", "--json"])).json().outcome).toBe("SUCCESS");
+  }
 });
 
 test("check weighs a claim against the receipt, for as long as the work is the same", async () => {

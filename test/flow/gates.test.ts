@@ -53,16 +53,12 @@ const FLAWS = {
   "RESTART_REQUIRED plan task": [[PLAN, "Add the greeting modules", "(missing)", "intent is unclear"]],
   "RESTART_REQUIRED plan plan": [
     ...["Research Evidence", "Summary"].map((name) => [PLAN, without(name), "", `"${name}" is missing`]),
-    ...[
-      "Investigation scope",
-      "Unknowns / open questions",
-      "Constraints discovered",
-      "Objective",
-      "Non-goals",
-      "Assumptions",
-      "Risks",
-      "Quality Gates",
-    ].map((name) => [PLAN, lineWith(name), "", `has no "${name}"`]),
+    ...["Investigation scope", "Unknowns / open questions", "Constraints discovered", "Objective"].map((name) => [
+      PLAN,
+      lineWith(name),
+      "",
+      `has no "${name}"`,
+    ]),
     [PLAN, "`src/`", "(none)", '"What was inspected" says nothing'],
     [PLAN, "It has no greeting module", "(missing)", '"Key factual observations" says nothing'],
     [PLAN, ...steps(), "no steps"],
@@ -90,8 +86,13 @@ const FLAWS = {
     [STEP, "PASS", "{PASS | SOFT_FAIL | HARD_FAIL | N/A}", "Template text"],
     [STEP, "completed: 1", "completed: some", '"Cycles completed" is missing or unclear'],
     [STEP, WHOLE, "x".repeat(300_000), "larger than 256 KiB"],
+    [STEP, "ID: P02", "ID: ../../x", '"Active Step ID" is missing or unclear'],
+    [STEP, "ID: P02", "ID: P09", "P09 is not a step"],
   ],
-  "BLOCKED implementation": [[STEP, "DONE", "BLOCKED", "P02 is BLOCKED"]],
+  "BLOCKED implementation": [
+    [STEP, "DONE", "BLOCKED", "P02 is BLOCKED"],
+    [STEP, "DONE\n- Active Step ID: P02", "BLOCKED\n- Active Step ID: REPORT", "This is BLOCKED"],
+  ],
   "RESTART_REQUIRED implementation implementation": [
     [STEP, "PASS", "SOFT_FAIL", "DONE with the verdict SOFT_FAIL"],
     [STEP, "PASS", "HARD_FAIL", "ended in HARD_FAIL"],
@@ -114,6 +115,7 @@ const FLAWS = {
       "`lib/src/p02.js` - APPROVE - ok",
       "`src/` - APPROVE - ok",
       "`src/p02.js`",
+      "`src/p02.js` - APPROVE|ISSUE - why",
       "`a.js` - APPROVE - like `src/p02.js`",
     ].map((entry) => [CRITIC, lineWith("APPROVE"), `- ${entry}\n`, '"src/p02.js" changed but was not reviewed']),
   ],
@@ -139,6 +141,8 @@ const FLAWS = {
     [REPORT, "✅ passed", "❌ 2 failed", "did not pass"],
     [REPORT, "✅ passed", "❌\n  - Exception: (none)", "did not pass"],
     [REPORT, "✅ passed", "❌ Exception: null is not an object", "did not pass"],
+    [REPORT, "✅ passed", "❌ because the parser is broken", "did not pass"],
+    [REPORT, "✅ passed", "failed with exception in the parser", "did not pass"],
     [REPORT, "✅ passed", "(not run)", "was not run"],
     [REPORT, "- (none)", "- Load figures: (missing)", "no mitigation"],
   ],
@@ -179,7 +183,11 @@ test.each([
   [REPORT, "of PLAN.md", "of the plan", "no pointer to PLAN.md"],
   [REPORT, "✅ passed", "❌\n  - Exception: it fails on main too", "makes an exception"],
   [REPORT, "✅ passed", "(not run), because the sandbox has no network", "makes an exception"],
+  [REPORT, "✅ passed", "(not run) - the sandbox has no network", "makes an exception"],
+  [REPORT, "✅ passed", "⚠️ a pre-existing failure on main", "makes an exception"],
+  [REPORT, "✅ passed", "1,480 cycles", "neither PASS nor FAIL"],
   [REPORT, "✅ passed", "✅", "is unverified"],
+  ...["Non-goals", "Assumptions", "Risks", "Quality Gates"].map((name) => [PLAN, lineWith(name), "", `no "${name}"`]),
 ])("only a warning: %s, %s, %s", async (file, from, to, warning) => {
   const { outcome, warnings } = await check(edit(file, from, to));
   expect([outcome, warnings]).toEqual(["SUCCESS", expect.arrayContaining([expect.stringContaining(warning)])]);
@@ -188,6 +196,7 @@ test.each([
 test.each([
   [TASK, "## Expected Outcome", "## 2. 🎯 EXPECTED OUTCOMES:"],
   [TASK, "- Do not add a dependency.", "### Non-goals\n- A dependency"],
+  [TASK, "- Do not add a dependency.", "- Keep it small.\n\n## Non-goals\n- A dependency"],
   [TASK, "Do not add", "**Don’t** add"],
   [TASK, "Add a module", "Add a TODO list, a `<div>` and a module"],
   [TASK, "by hand today.", "by hand (to be confirmed).\n\n```html\n<p>\n## Task\n```\n<https://example.com>"],
@@ -222,7 +231,7 @@ test.each([
   ),
   [CRITIC, "## Verdict\n\nPASS", "## Verdict: PASS"],
   ...[
-    "- src/p02.js — APPROVE — ok",
+    ...["—", "–", "‑", "−", "--"].map((dash) => `- src/p02.js ${dash} APPROVE ${dash} ok`),
     "- `src/p02.js::greet` - **ISSUE** - a nit",
     "- src/p02.js:1-9: approve",
     "- `src/p02.js`\n  - APPROVE - ok",
@@ -250,6 +259,39 @@ test.each([
   expect((await checkFlow(memoryTree(files), { settings: FLOW_DEFAULTS })).report).toMatchObject({
     outcome: "SUCCESS",
   });
+});
+
+test("an earlier step may be known by its last verdict alone, but only by a PASS", async () => {
+  const [service, critic] = [SERVICE, CRITIC].map((file) => file.replace("P02", "P01"));
+  const onlyVerdict = { [service]: null, [`${STEPS}/P01/STEP.md`]: null };
+  expect(await check(onlyVerdict)).toMatchObject({
+    outcome: "SUCCESS",
+    warnings: expect.arrayContaining([expect.stringContaining("P01 is known only by this verdict")]),
+  });
+  expect((await check({ ...onlyVerdict, ...edit(critic, "PASS", "SOFT_FAIL") })).phase).toBe("implementation");
+});
+
+test("a quality gate needs more than a figure for its result", async () => {
+  const { problems } = await check(edit(REPORT, "✅ passed", "87%"), { "quality-gates": ["node src/p01.js"] });
+  expect(problems[0].message).toContain("no clear result");
+});
+
+test.each([
+  ["Cause: plan", "plan"],
+  ["Restart from: `task`", "task"],
+  ["Cause: blocker, since the flawed plan was mended", "implementation"],
+  ["The task is ambiguous", "task"],
+  ["The plan assumes an API that is not there", "plan"],
+  ["The **plan** is flawed", "plan"],
+  ["This is not a flawed plan; the plan is sound", "implementation"],
+])("a HARD_FAIL that says %s restarts from %s", async (words, phase) => {
+  const review = edit(CRITIC, "PASS\n\n- Cause: (none)", `HARD_FAIL\n\n- ${words}`);
+  expect((await check(review)).restartFrom).toBe(phase);
+});
+
+test("STEP.md may give the cause that the critic did not", async () => {
+  const notes = good[STEP].replace("PASS", "HARD_FAIL").replace(/\(none\)\n$/, "The intent is unclear\n");
+  expect((await check({ ...edit(CRITIC, "PASS", "HARD_FAIL"), [STEP]: notes })).restartFrom).toBe("task");
 });
 
 test("the rounds of an earlier run do not count", async () => {
@@ -285,7 +327,8 @@ test.each([
     ],
   ],
   ["not-run", ["(not run)", "skipped", "(not measured)"]],
-  [null, ["", "87%", "✅ | ⚠️ | ❌", "PASS/FAIL", "should pass"]],
+  ["finding", ["87%"]],
+  [null, ["", "(none)", "pending", "✅ | ⚠️ | ❌", "PASS/FAIL", "should pass"]],
 ])("results that are %s", (result, wordings) => {
   expect(wordings.map((words) => [words, readResult(words)])).toEqual(wordings.map((words) => [words, result]));
 });

@@ -1,22 +1,11 @@
 import { Option } from "commander";
 import { checkWorkingTree, openWorkspace, type Workspace } from "../../flow/check-working-tree.ts";
-import { describeReport } from "../../flow/describe-report.ts";
-import type { FlowReport } from "../../flow/outcome.ts";
 import { BOUNDARIES, type Boundary } from "../../flow/settings.ts";
 import type { Begun } from "../../flow/start.ts";
 import { safeLine, safeText } from "../../render/terminal-text.ts";
 import type { Define } from "../commands.ts";
 import { JSON_FLAG, printJson } from "../flags.ts";
-
-interface Flags {
-  json?: boolean;
-}
-
-function show(report: FlowReport, { json }: Flags): void {
-  if (json) printJson(report);
-  else console.log(describeReport(report));
-  process.exitCode = report.outcome === "SUCCESS" ? 0 : 1;
-}
+import { defineCheck, type Flags, showReport } from "../flow-check.ts";
 
 async function exclusively<Result>(work: (workspace: Workspace) => Promise<Result>): Promise<Result> {
   const [workspace, { withLock }] = await Promise.all([openWorkspace(process.cwd()), import("../../flow/run-lock.ts")]);
@@ -24,7 +13,7 @@ async function exclusively<Result>(work: (workspace: Workspace) => Promise<Resul
 }
 
 async function showBegun(begun: Begun, flags: Flags): Promise<void> {
-  if ("refused" in begun) return show(begun.refused, flags);
+  if ("refused" in begun) return showReport(begun.refused, flags);
   const { id, restart } = begun.run;
   if (flags.json) return printJson({ runId: id, ...(await checkWorkingTree(process.cwd())) });
   console.log(restart ? `Restarted from ${restart.from} as ${id}.` : `Started ${id}, with a TASK.md to fill in.`);
@@ -47,9 +36,7 @@ const define: Define = (flow) => {
       await showBegun(await exclusively((workspace) => startRun(workspace, request, flags)), flags);
     });
 
-  command("check", "Judge the artifacts as they stand, and run nothing").action(async (flags: Flags) =>
-    show(await checkWorkingTree(process.cwd()), flags),
-  );
+  defineCheck(flow);
 
   command("next", "Say the next thing to do, for an agent or a person")
     .option("--pr <number>", "the pull request whose rejection to follow (default: this branch's)")
@@ -69,7 +56,7 @@ const define: Define = (flow) => {
       const { runFlow } = await import("../../flow/run/run-flow.ts");
       const say = (line: string) => void process.stderr.write(`${safeLine(line)}\n`);
       const onOutput = flags.verbose ? (text: string) => void process.stderr.write(safeText(text)) : undefined;
-      show(await exclusively((workspace) => runFlow(workspace, { say, onOutput })), flags);
+      showReport(await exclusively((workspace) => runFlow(workspace, { say, onOutput })), flags);
     });
 
   command("restart <reason>", "Begin a new run from a phase, keeping the old artifacts as references")

@@ -58,7 +58,8 @@ export function readClaims(document: Block): ReportClaim[] {
       command: commandKey(command),
       line: (result ?? block).line,
       result: outcome,
-      excepted: inWords || reasons.some((reason) => isReason(joinValues(valuesOf(reason)))) || excuses.includes(command),
+      excepted:
+        inWords || reasons.some((reason) => isReason(joinValues(valuesOf(reason)))) || excuses.includes(command),
     };
   });
 }
