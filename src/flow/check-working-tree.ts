@@ -2,10 +2,10 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { findRepository, type Repository } from "../change/git.ts";
 import { diskTree } from "../change/local-trees.ts";
-import { loadConfig } from "../config/load-config.ts";
-import { describeProblem, messageOf, UserError } from "../problem.ts";
+import { messageOf } from "../problem.ts";
 import { checkFlow, type Judgement } from "./check-flow.ts";
 import { TASK } from "./layout.ts";
+import { loadSettings, recallSettings } from "./load-settings.ts";
 import { type FlowReport, mustRestart, toReport } from "./outcome.ts";
 import { ownResults } from "./own-results.ts";
 import { loadState } from "./run-state.ts";
@@ -13,13 +13,6 @@ import type { FlowSettings } from "./settings.ts";
 
 export interface Workspace extends Repository {
   settings: FlowSettings;
-}
-
-async function loadSettings(root: string): Promise<FlowSettings> {
-  const { config, problems } = await loadConfig(diskTree(root));
-  if (problems.length > 0)
-    throw new UserError(problems.map(describeProblem).join("\n"), "Fix the config and try again.");
-  return config.flow;
 }
 
 export async function openWorkspace(cwd: string): Promise<Workspace> {
@@ -51,7 +44,7 @@ export async function checkWorkingTree(cwd: string): Promise<FlowReport> {
     throw error;
   });
   if (repository && (hasTask(repository.root) || !hasTask(cwd))) {
-    return (await judgeWorkspace({ ...repository, settings: await loadSettings(repository.root) })).report;
+    return (await judgeWorkspace({ ...repository, settings: await recallSettings(repository.root) })).report;
   }
   return (await checkFlow(diskTree(cwd), { settings: await loadSettings(cwd) })).report;
 }

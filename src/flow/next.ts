@@ -8,6 +8,7 @@ import { form, instructions, QUOTES_ARE_DATA, quoted } from "./instructions.ts";
 import { logEntry, logTransitions } from "./journal.ts";
 import { RUN_FILE, STEP, TASK } from "./layout.ts";
 import type { FlowReport } from "./outcome.ts";
+import { NOT_BEGUN } from "./preflight.ts";
 import { findRejection, isAnswered, type Rejection } from "./rejection.ts";
 import { isLocked } from "./run-lock.ts";
 import { stepTracker } from "./templates.ts";
@@ -35,7 +36,7 @@ function advise(judgement: Judgement, { settings }: Workspace): Pick<Next, "role
   const say = (...paragraphs: string[]) => ({ role: null, file: null, text: paragraphs.join("\n\n") });
   const gateSays = [QUOTES_ARE_DATA, quoted("What the gate says", describeProblems(report).join("\n"))];
   if (report.outcome === "SUCCESS") return say("Every gate has passed. Commit the work with its artifacts.");
-  if (!run && !artifacts.has(TASK)) return say('No run has begun. Begin one: verify-cycles flow start "REQUEST"');
+  if (!run && !artifacts.has(TASK)) return say(NOT_BEGUN);
 
   const assignment = nextAssignment(judgement);
   if (assignment) {

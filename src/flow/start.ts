@@ -4,7 +4,7 @@ import { type Run, serializeRun } from "./current-run.ts";
 import { logEntry } from "./journal.ts";
 import { isRunId, LOOSE_ROUNDS, PLAN, REPORT, RUN_FILE, RUNS, referencesFolder, STEP, TASK } from "./layout.ts";
 import { type FlowReport, noLaterThan } from "./outcome.ts";
-import { adoptState, beginState, checkTree, refuse } from "./preflight.ts";
+import { adoptState, beginState, checkTree, NOT_BEGUN, refuse } from "./preflight.ts";
 import { loadState, newState, type RunState, saveState } from "./run-state.ts";
 import type { Boundary } from "./settings.ts";
 import { REVISE, taskTemplate } from "./templates.ts";
@@ -83,9 +83,7 @@ export async function restartRun(
   const refused = checkInput(root, "reason", reason, runId);
   if (refused) return { refused };
   const { run: previous, artifacts } = await judgeWorkspace(workspace);
-  if (!previous && !artifacts.has(TASK)) {
-    return { refused: refuse('There is no run to restart. Begin one: verify-cycles flow start "REQUEST"') };
-  }
+  if (!previous && !artifacts.has(TASK)) return { refused: refuse(NOT_BEGUN) };
 
   const earlier = previous && loadState(root, previous.id);
   const restarts = automatic ? (earlier?.restarts ?? 0) + 1 : 0;

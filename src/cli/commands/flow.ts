@@ -1,5 +1,6 @@
 import { Option } from "commander";
 import { checkWorkingTree, openWorkspace, type Workspace } from "../../flow/check-working-tree.ts";
+import { keepSettings } from "../../flow/load-settings.ts";
 import { BOUNDARIES, type Boundary } from "../../flow/settings.ts";
 import type { Begun } from "../../flow/start.ts";
 import { safeLine, safeText } from "../../render/terminal-text.ts";
@@ -9,7 +10,10 @@ import { defineCheck, type Flags, showReport } from "../flow-check.ts";
 
 async function exclusively<Result>(work: (workspace: Workspace) => Promise<Result>): Promise<Result> {
   const [workspace, { withLock }] = await Promise.all([openWorkspace(process.cwd()), import("../../flow/run-lock.ts")]);
-  return withLock(workspace.root, () => work(workspace));
+  return withLock(workspace.root, async () => {
+    await keepSettings(workspace.root);
+    return work(workspace);
+  });
 }
 
 async function showBegun(begun: Begun, flags: Flags): Promise<void> {

@@ -40,17 +40,14 @@ export function findField(within: Block | undefined, ...names: string[]): Block 
   return undefined;
 }
 
+const withOwnValue = ({ value, line }: Block, below: Value[]): Value[] =>
+  value === "" ? below : [{ text: value, line }, ...below];
+
 /** A field's value on its own line, if any, and then each line below it. */
-export function valuesOf(field: Block | undefined): Value[] {
-  if (!field) return [];
-  return [{ text: field.value, line: field.line }, ...blocksIn(field)].filter(({ text }) => text !== "");
-}
+export const valuesOf = (field: Block | undefined): Value[] => (field ? withOwnValue(field, blocksIn(field)) : []);
 
 /** As valuesOf, without the remarks that are nested under each item. */
-export function itemsOf(field: Block | undefined): Value[] {
-  if (!field) return [];
-  return [{ text: field.value, line: field.line }, ...field.children].filter(({ text }) => text !== "");
-}
+export const itemsOf = (field: Block | undefined): Value[] => (field ? withOwnValue(field, field.children) : []);
 
 export const firstValue = (field: Block | undefined): string => valuesOf(field)[0]?.text ?? "";
 

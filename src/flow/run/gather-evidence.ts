@@ -11,20 +11,20 @@ import { checkRound, runChecks } from "./required-checks.ts";
 export async function gatherEvidence(driver: Driver, judgement: Judgement, due: Assignment | null): Promise<boolean> {
   const { state } = driver;
   if (state.violation || (judgement.phase !== "verification" && due?.role !== "critic")) return false;
-  const content = await readContent(driver, state.base);
-  const unchanged = sameContent(state.checked, content);
 
   if (due?.role === "critic") {
     const { standing, round } = due;
-    if (unchanged && state.step?.id === standing.step.id && standing.rounds.at(-1)?.checks) return false;
+    const ran = state.step?.id === standing.step.id && standing.rounds.at(-1)?.checks;
+    if (ran && sameContent(state.checked, await readContent(driver, state.base))) return false;
     await checkRound(driver, standing.step, roundFile(standing.folder, round, "checks"));
     return true;
   }
-  if (unchanged && state.results) return false;
+  const edited = editedBetween(state.checked, await readContent(driver, state.base));
+  if (edited.length === 0 && state.results) return false;
 
   // A change since the last checks is the critic's or the reporter's doing, unless later steps were taken by hand.
   const byHand = judgement.steps.slice(judgement.steps.findIndex(({ step }) => step.id === state.step?.id) + 1);
-  const problems = unreviewed(editedBetween(state.checked, content), byHand);
+  const problems = unreviewed(edited, byHand);
   if (problems.length > 0) {
     remember(driver, { violation: { phase: "verification", from: "implementation", problems } });
     return true;

@@ -4,7 +4,7 @@ import { describeOutcome, describeProblems } from "../describe-report.ts";
 import { logEntry } from "../journal.ts";
 import { RUN_FILE, TASK } from "../layout.ts";
 import type { FlowReport } from "../outcome.ts";
-import { adoptState, checkTree, refuse } from "../preflight.ts";
+import { adoptState, checkTree, NOT_BEGUN, refuse } from "../preflight.ts";
 import { loadState } from "../run-state.ts";
 import { type Begun, newRun, recordRun, restartRun } from "../start.ts";
 import { driveRun } from "./drive-run.ts";
@@ -15,8 +15,7 @@ async function openRun(workspace: Workspace): Promise<Begun> {
   const { root } = workspace;
   const { run, artifacts, report } = await judgeWorkspace(workspace);
   if (run?.started) return { run };
-  if (!artifacts.has(TASK))
-    return { refused: refuse('No run has begun. Begin one: verify-cycles flow start "REQUEST"') };
+  if (!artifacts.has(TASK)) return { refused: refuse(NOT_BEGUN) };
   const refused = report.problems[0]?.file === RUN_FILE ? report : await checkTree(workspace);
   return refused ? { refused } : { run: recordRun(root, newRun(root, "", run?.id), await adoptState(workspace)) };
 }
