@@ -154,7 +154,7 @@ export function needsPeople(checklists: Checklist[], state: State): Outcome | nu
   const sentence = `${who.join(" and ")} can ${howToApprove(state, "comment ")}, or \`/reject REASON\`.`;
   return {
     ...waiting,
-    headline: `Waiting for ${more} reviewer to check ${listed(open.map(({ id, title }) => (id === REVIEW ? "the points under Review" : plain(title, 80))))}`,
+    headline: `Waiting for ${more} reviewer to check ${listed(open.map(({ id, title }) => (id === REVIEW ? "the change itself" : plain(title, 80))))}`,
     action: whyNobodyCan(open, state) ?? sentence.replace(/^a/, "A"),
   };
 }

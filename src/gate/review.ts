@@ -17,7 +17,7 @@ export interface Cause {
 export function reviewCauses({ rules, facts, record, pull }: State): Cause[] {
   const causes: Cause[] = facts.judges.map((name) => ({
     kind: "rules",
-    text: `It changes ${code(name)}, which is part of what judges it. Check that no check is weakened.`,
+    text: `It changes ${code(name)}, which is part of what judges it. Check that nothing is weakened.`,
   }));
   if (rules.config.check === "required") {
     causes.push({ kind: "required", text: "Every pull request here needs a person (`check: required`)." });
@@ -29,7 +29,7 @@ export function reviewCauses({ rules, facts, record, pull }: State): Cause[] {
   if (rejecters.size > 0) {
     causes.push({
       kind: "rejection",
-      text: `${listed([...rejecters])} rejected it earlier. Check that the reasons are met.`,
+      text: `It was rejected earlier, by ${listed([...rejecters])}. Check that the reasons are met.`,
     });
   }
   if (record.lostAt !== null) {

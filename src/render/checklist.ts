@@ -58,6 +58,7 @@ export function renderChecklist(
     `${worksheetMarker(checklist.id, worksheetStamp(checklist, state), cleared)}\n${status}`,
     action,
     cleared &&
+      checklist.state === "waiting" &&
       ticks.length === 0 &&
       "> Earlier ticks were cleared: they were made before a push, a rejection or a change to this checklist.",
     "text" in content && prose(`Why this change calls for it: ${checklist.reason}`),
