@@ -1,4 +1,4 @@
-import { type Logger, pino } from "pino";
+import { destination, type Logger, pino } from "pino";
 import { messageOf, UserError } from "../src/problem.ts";
 
 export type Log = Logger;
@@ -9,5 +9,6 @@ const describeError = (error: unknown) => ({
   stack: error instanceof Error && !(error instanceof UserError) ? error.stack : undefined,
 });
 
+/** Written at once, so that the last lines before an exit or a crash are whole and in order. */
 export const createLog = (level: string): Log =>
-  pino({ level, name: "verify-cycles", serializers: { err: describeError } });
+  pino({ level, name: "verify-cycles", serializers: { err: describeError } }, destination({ sync: true }));
