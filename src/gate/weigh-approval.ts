@@ -52,8 +52,9 @@ function meant(
     const ids = waiting.map(({ id }) => id);
     return `${code(words)} is not a checklist, so nothing was signed.${suggestId(words, ids)} ${choices}`;
   }
-  if (named.length === 0 && request.thread !== undefined && waiting.length > 1) {
-    return `This thread is not a checklist's, so nothing was signed. ${choices}`;
+  // It may have been some checklist's thread, whose first comment was deleted since.
+  if (named.length === 0 && request.thread !== undefined && offered.length > 0) {
+    return `This thread is not a checklist's, so nothing was signed. Write \`/approve\` in the conversation, or name some of ${names(offered)}.`;
   }
   const absent = named.find((id) => !offered.some((checklist) => checklist.id === id));
   if (absent !== undefined) {

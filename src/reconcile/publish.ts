@@ -46,9 +46,15 @@ export async function publish(host: Host, check: Check, shown: CommitCheck[], id
 
 /** A pull request that has closed, or moved on, no longer holds back those that shared its head. */
 export async function releaseHead(host: Host, pull: Pull, commit: string): Promise<void> {
-  const [head, name] = await Promise.all([host.readHead(commit, pull.fork), readCheckName(host, pull)]);
-  const [first, ...others] = await siblingChecks(host, { ...pull, head: commit }, head, name);
-  if (first) await publish(host, worstCheck(first, others), head.checks, pull.identity);
+  const release = async (): Promise<boolean> => {
+    const [head, name] = await Promise.all([host.readHead(commit, pull.fork), readCheckName(host, pull)]);
+    const [first, ...others] = await siblingChecks(host, { ...pull, head: commit }, head, name);
+    if (!first) return false;
+    const check = worstCheck(first, others);
+    return (await publish(host, check, head.checks, pull.identity)) && check.state === "success";
+  };
+  // The others are reconciled side by side with this one, so our green may have overwritten a newer verdict.
+  if (await release()) await release();
 }
 
 /** Releases the check that a pull request has left, by a push or for a branch whose check has another name. */

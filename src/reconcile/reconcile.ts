@@ -1,5 +1,5 @@
 import { type Check, worstCheck } from "../gate/check.ts";
-import type { Pull } from "../gate/pull.ts";
+import type { Head, Pull } from "../gate/pull.ts";
 import { unstartedCycles } from "../gate/runs.ts";
 import { undecidedCycles } from "../gate/selections.ts";
 import type { State } from "../gate/state.ts";
@@ -44,8 +44,8 @@ async function write(host: Host, assessment: Assessment): Promise<Reconciled> {
   const { verdict, name } = assessment;
   const { pull, head } = assessment.state;
   const own = checkOf(assessment, host);
-  const shared = async (): Promise<Check> => worstCheck(own, await siblingChecks(host, pull, head, name));
-  const check = await shared();
+  const shared = async (on: Head): Promise<Check> => worstCheck(own, await siblingChecks(host, pull, on, name));
+  const check = await shared(head);
   if (check.state !== "success") await publish(host, check, head.checks, pull.identity);
   if (own.state !== "success" && pull.queued) await failQueue(host, pull, own);
 
@@ -57,9 +57,9 @@ async function write(host: Host, assessment: Assessment): Promise<Reconciled> {
   };
   const unfinished = await finish().catch((error: unknown) => error);
 
-  if (check.state === "success" && (await publish(host, check, head.checks, pull.identity)) && head.pulls.length > 1) {
-    // Pull requests on one head are reconciled side by side, and another may have been rejected meanwhile.
-    const latest = await shared();
+  if (check.state === "success" && (await publish(host, check, head.checks, pull.identity))) {
+    // Pull requests on one head are reconciled side by side, and another may have come, or been rejected, meanwhile.
+    const latest = await shared(await host.readHead(pull.head, pull.fork));
     if (latest.state !== "success") await host.publish(latest, undefined);
   }
   return { ...assessment, state, unfinished };

@@ -60,7 +60,17 @@ const say =
     const body = quoted ? `As in\n\n\`\`\`\n${line}\n\`\`\`` : line;
     const comment = world.addComment(pull, by, body, thread && { place: "thread", thread }).id;
     const meant = id ?? (act.do === "approve" ? pull.checklists.get(thread) : undefined);
-    if (!quoted) pull.said.push({ kind: act.do, by, id: meant, commit, bare, comment, ...world.moment() });
+    if (!quoted)
+      pull.said.push({
+        kind: act.do,
+        by,
+        id: meant,
+        thread: pull.checklists.get(thread),
+        commit,
+        bare,
+        comment,
+        ...world.moment(),
+      });
     if (act.do !== "talk") look(world, pull);
   };
 

@@ -58,6 +58,26 @@ const FOUND: Record<string, Partial<History>> = {
     steps: [step({ do: "share-head" }), failedRerun, step({ do: "close", pull: 2 })],
   },
   "a sweep finds a failed re-run whose report was lost": { cycles: ["unit"], steps: [failedRerun] },
+  "an approval in a thread whose checklist is deleted signs no other checklist": {
+    cycles: ["look", "pay"],
+    steps: [
+      step({ do: "approve", by: "reviewer", thread: 0 }),
+      step({ do: "approve", by: "colleague", thread: 0 }, { events: "late" }),
+      step({ do: "tamper", pick: 2, how: "delete" }),
+    ],
+  },
+  "a pull request that leaves a shared head does not write green over a newer verdict": {
+    door: "action",
+    steps: [
+      step({ do: "share-head" }),
+      step({ do: "reject", by: "reviewer", pull: 2 }),
+      step({ do: "close", pull: 2 }, { race: { at: 0, act: reject.act } }),
+    ],
+  },
+  "a green is taken back if another pull request came to its head meanwhile": {
+    cycles: ["look"],
+    steps: [step({ do: "approve", by: "reviewer" }, { race: { at: 0, act: { do: "share-head" } } })],
+  },
   "a rejection's advice names the commit under require-sha": { settings: ["require-sha"], choice: 1, steps: [reject] },
   "a rejection's advice names the boxes under require-ticks": {
     settings: ["require-ticks"],

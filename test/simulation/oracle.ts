@@ -161,11 +161,12 @@ class Case {
     );
   }
 
-  /** A word that is no checklist's id counts as a note, but only if one thing waits. */
+  /** A word that is no checklist's id counts as a note, but only if one thing waits, or in one thing's thread. */
   isAbout(said: Said, id: string): boolean {
     const { pull } = this;
     if ((said.id ?? id) === id) return true;
     if (said.id === "review" || since(pull, said).every(({ rules }) => rules.files[cycleFile(said.id)])) return false;
+    if (said.thread !== undefined) return said.thread === id;
     const waiting = summaryBefore(pull, said, said.commit)?.body.matchAll(/^\| 👀 \| \w+ `(\w+)`/gm) ?? [];
     const earlier = this.openers("approve").filter(({ order }) => order < said.order);
     return [...waiting].filter(([, id]) => !earlier.some((other) => (other.id ?? id) === id)).length <= 1;

@@ -36,6 +36,8 @@ export interface Said extends Moment {
   comment?: string;
   /** The checklist or cycle that it names, or in whose thread it stands. */
   id?: string;
+  /** The checklist in whose thread it stands. */
+  thread?: string;
   commit?: Commit;
   /** It gives no reason. */
   bare?: boolean;
