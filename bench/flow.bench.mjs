@@ -2,7 +2,7 @@
 import { execFileSync } from "node:child_process";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { completeRun, report } from "../test/flow/artifacts.ts";
+import { completeRun, report } from "../test/flow/artifacts.mjs";
 import { atMost, builtCommand, cleanEnv, measure, scratch } from "./measure.mjs";
 
 function finishedRun(steps) {

@@ -21,12 +21,15 @@ export function diskTree(dir: string, opened?: string): Tree {
   const look = (...parts: string[]) => lstatSync(join(dir, ...parts), { throwIfNoEntry: false });
 
   /** Not through a link, nor into a submodule: a commit has nothing there either. */
-  const canEnter = (parts: string[]) =>
-    parts.every((part, index) => {
-      const folder = parts.slice(0, index + 1);
-      if (part === ".." || !look(...folder)?.isDirectory()) return false;
-      return folder.join("/") === opened || !existsSync(join(dir, ...folder, ".git"));
+  function canEnter(parts: string[]): boolean {
+    let folder = "";
+    return parts.every((part) => {
+      // No path.join here: with many files, it took longer than the disk did.
+      folder += `/${part}`;
+      if (part === ".." || !lstatSync(dir + folder, { throwIfNoEntry: false })?.isDirectory()) return false;
+      return folder.slice(1) === opened || !existsSync(`${dir}${folder}/.git`);
     });
+  }
 
   return {
     async list(folder) {

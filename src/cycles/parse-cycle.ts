@@ -1,5 +1,6 @@
 import { digest } from "../digest.ts";
 import { MINUTE } from "../duration.ts";
+import { withoutColours } from "../markdown/decode.ts";
 import { boxesOf } from "../markdown/box-lines.ts";
 import { plain } from "../markdown/fields.ts";
 import type { Document } from "../markdown/lines.ts";
@@ -41,8 +42,7 @@ function whySkipped(file: string, faults: Fault[]): Problem[] {
 
 async function readBody(body: string): Promise<Document> {
   // Colours and padding that came along from a terminal must not hide a label.
-  // oxlint-disable-next-line no-control-regex
-  const text = body.replace(/\u001b\[[\d;]*m|\0/g, "");
+  const text = withoutColours(body).replaceAll("\0", "");
   // Most cycles have no fence or comment, and need not wait for the markdown parser to load.
   if (!text.split("\n").some(mayDelimitBlock)) return { lines: splitLines(text, []) };
   return (await import("../markdown/lines.ts")).readLines(text);

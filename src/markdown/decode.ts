@@ -20,6 +20,10 @@ function decode(bytes: Uint8Array): string {
   }
 }
 
+/** Text from a terminal may come with its colours. Other escapes stay, since removing one could take lines with it. */
+// oxlint-disable-next-line no-control-regex
+export const withoutColours = (text: string): string => text.replace(/\u001b\[[\d;]*m/g, "");
+
 /** A file's text, or "" if it is missing. */
 export async function readTextFile(tree: Tree, path: string): Promise<string> {
   const bytes = await tree.read(path);

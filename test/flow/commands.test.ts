@@ -3,7 +3,7 @@ import { cpSync, existsSync, readdirSync, readFileSync, symlinkSync } from "node
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { cleanEnv, cli, createRepo, project, scratch } from "../support/repo.ts";
-import { completeRun, critic, plan, report, STEPS, service, TASK, tracker } from "./artifacts.ts";
+import { completeRun, critic, plan, report, STEPS, service, TASK, tracker } from "./artifacts.mjs";
 import { messages, runFolder } from "./scripted-run.ts";
 
 const flow = async (repo, ...args) => (await repo.cli(["flow", ...args, "--json"])).json();

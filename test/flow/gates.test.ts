@@ -4,7 +4,7 @@ import { readResult } from "../../src/flow/artifacts/results.ts";
 import { checkFlow } from "../../src/flow/check-flow.ts";
 import { FLOW_DEFAULTS } from "../../src/flow/settings.ts";
 import * as templates from "../../src/flow/templates.ts";
-import { completeRun, plan, planStep, STEPS, stepId } from "./artifacts.ts";
+import { completeRun, plan, planStep, STEPS, stepId } from "./artifacts.mjs";
 import { memoryTree } from "./memory-tree.ts";
 
 const [TASK, PLAN, STEP, REPORT] = ["TASK.md", "PLAN.md", "STEP.md", "REPORT.md"];

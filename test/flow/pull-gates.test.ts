@@ -5,7 +5,7 @@ import { commitTree } from "../../src/change/local-trees.ts";
 import { pullGates } from "../../src/flow/pull-gates.ts";
 import { FLOW_DEFAULTS } from "../../src/flow/settings.ts";
 import { createRepo } from "../support/repo.ts";
-import { completeRun, critic, STEPS, service, TASK } from "./artifacts.ts";
+import { completeRun, critic, STEPS, service, TASK } from "./artifacts.mjs";
 import { memoryTree } from "./memory-tree.ts";
 
 const files = completeRun();

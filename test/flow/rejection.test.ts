@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { cliIn } from "../gate/local.ts";
 import { worldForTest } from "../world/scenario.ts";
 import { createShop } from "../world/shop.ts";
-import { completeRun } from "./artifacts.ts";
+import { completeRun } from "./artifacts.mjs";
 
 async function rejectedRun() {
   const world = await worldForTest();

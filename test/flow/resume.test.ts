@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { listProcesses } from "../../src/run/process-list.ts";
 import { scratch } from "../support/repo.ts";
-import { completeRun } from "./artifacts.ts";
+import { completeRun } from "./artifacts.mjs";
 import { runFolder, scriptedRun } from "./scripted-run.ts";
 
 const WAIT = { timeout: 120_000, interval: 25 };
@@ -21,17 +21,24 @@ async function runUntil(repo, key) {
 
 const TURNS = ["TASK.md", "PLAN.md", "implementer", "critic", "reporter"];
 
-test.each(TURNS)("resumes after a kill during the turn of %s, and repeats only that turn", async (key) => {
-  const repo = await scriptedRun({ [key]: [{ hang: true }, {}] }, { planned: false });
-  const { running, pid } = await runUntil(repo, key);
-  running.child.kill("SIGKILL");
-  await running;
-  expect(isRunning(pid)).toBe(true);
+test("resumes after a kill in each phase, ends the agent that outlived it, and repeats only that turn", async () => {
+  const script = Object.fromEntries(TURNS.map((key) => [key, [{ hang: true }, {}]]));
+  const repo = await scriptedRun(script, { planned: false });
+  const orphans = [];
+  for (const key of TURNS) {
+    const { running, pid } = await runUntil(repo, key);
+    running.child.kill("SIGKILL");
+    await running;
+    expect([...orphans, pid].filter(isRunning)).toEqual([pid]);
+    orphans.push(pid);
+  }
 
   expect((await repo.run()).outcome).toBe("SUCCESS");
-  expect(isRunning(pid)).toBe(false);
-  expect(repo.calls().map((call) => call.key)).toEqual(TURNS.flatMap((turn) => (turn === key ? [turn, turn] : turn)));
-  expect(readdirSync(join(repo.dir, runFolder(), "references"))).toEqual([expect.stringMatching(/^unfinished-/)]);
+  expect(orphans.filter(isRunning)).toEqual([]);
+  expect(repo.calls().map((call) => call.key)).toEqual(TURNS.flatMap((turn) => [turn, turn]));
+  expect(readdirSync(join(repo.dir, runFolder(), "references"))).toEqual(
+    TURNS.map(() => expect.stringMatching(/^unfinished-/)),
+  );
 });
 
 test("resumes after a kill during the required checks", async () => {
@@ -62,11 +69,11 @@ test("a second run is refused; Ctrl-C ends the agent, and the run resumes", asyn
   expect((await repo.run()).outcome).toBe("SUCCESS");
 });
 
-test("a lock whose process id now belongs to another process does not block", async () => {
-  const repo = await scriptedRun();
+test("a lock whose process id now belongs to another process is taken over", async () => {
+  const repo = await scriptedRun({}, { flow: { agents: { implementer: undefined } } });
   const holder = { version: 1, pid: process.pid, since: "long ago", mark: "a-run-that-is-gone" };
   writeFileSync(join(repo.dir, ".verify-cycles/flow/locks/1"), JSON.stringify(holder));
-  expect((await repo.run()).outcome).toBe("SUCCESS");
+  expect(await repo.run()).toMatchObject({ outcome: "BLOCKED", phase: "implementation" });
 });
 
 test("goes on from the artifacts alone, as in a fresh clone", async () => {

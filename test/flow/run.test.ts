@@ -2,7 +2,7 @@ import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { scratch } from "../support/repo.ts";
-import { critic, plan, planStep, report, TASK } from "./artifacts.ts";
+import { critic, plan, planStep, report, service, TASK } from "./artifacts.mjs";
 import { GATE, messages, runFolder, scriptedRun } from "./scripted-run.ts";
 
 const soft = (count) => ({ verdict: "SOFT_FAIL", blockers: Array.from({ length: count }, (_, n) => `Fault ${n + 1}`) });
@@ -200,11 +200,24 @@ test("a report that claims a pass for a command that failed fails the gate", asy
   expect(await repo.check()).toEqual(result);
 });
 
-test("a command that only a report names is unverified, and is not run", async () => {
+test("an agent may keep its round in the other folder, and git may ignore the artifacts", async () => {
+  const write = { ".github/agent-state/cycles/P01/cycle-01-service.md": service("P01") };
+  const repo = await scriptedRun(
+    { implementer: [{ text: "", write }] },
+    { files: { ".gitignore": ".github/agent-state\nSTEP.md\n" } },
+  );
+  expect((await repo.run()).outcome).toBe("SUCCESS");
+  expect(repo.read(`${runFolder()}/steps/P01/cycle-01-service.md`)).toBe(service("P01"));
+});
+
+test("a command that only a report names is unverified, and is not run; check follows the config", async () => {
   const repo = await scriptedRun({ reporter: [{ text: report([GATE, "touch named"]) }] });
   const { outcome, warnings } = await repo.run();
   expect([outcome, existsSync(join(repo.dir, "named"))]).toEqual(["SUCCESS", false]);
   expect(warnings).toEqual([expect.stringContaining('"touch named" is unverified')]);
+
+  repo.write({ ".github/verify-cycles.yml": "flow: { quality-gates: [lint] }" });
+  expect(messages(await repo.check())).toContain('"lint" is a required check');
 });
 
 test.each([

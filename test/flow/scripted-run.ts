@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { createRepo, scratch } from "../support/repo.ts";
-import { plan, TASK } from "./artifacts.ts";
+import { plan, TASK } from "./artifacts.mjs";
 
 /** Passes until a file named `broken` appears. */
 export const GATE = "test ! -s broken";
@@ -16,7 +16,7 @@ export async function scriptedRun(script = {}, { flow = {}, files = {}, planned 
   const folder = scratch();
   writeFileSync(join(folder, "script"), JSON.stringify(script));
   writeFileSync(join(folder, "calls"), "");
-  const command = [process.execPath, join(import.meta.dirname, "scripted-agent.ts"), folder]
+  const command = [process.execPath, join(import.meta.dirname, "scripted-agent.mjs"), folder]
     .map((word) => `'${word}'`)
     .join(" ");
   const agents = { planner: command, implementer: command, critic: command, reporter: command, ...flow.agents };

@@ -1,6 +1,6 @@
 // `flow.enforce`: the phase gates on a pull request.
 import { expect } from "vitest";
-import { completeRun } from "../flow/artifacts.ts";
+import { completeRun } from "../flow/artifacts.mjs";
 import { scenario } from "../world/scenario.ts";
 import { config, cycle } from "../world/shop.ts";
 import { GREEN, REJECTED } from "../world/view.ts";

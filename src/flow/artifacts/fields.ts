@@ -1,18 +1,11 @@
 import type { Problem } from "../../problem.ts";
-import { type Block, blocksIn } from "./outline.ts";
+import { type Block, blocksIn, nameKey } from "./outline.ts";
 import { isPlaceholder } from "./values.ts";
 
 export interface Value {
   text: string;
   line: number;
 }
-
-/** Names match in any case, and whatever the numbering, emoji or punctuation around them. */
-const nameKey = (name: string): string =>
-  name
-    .toLowerCase()
-    .replace(/\([^()]*\)/g, "")
-    .replace(/[^a-z]+/g, "");
 
 /** The first heading that starts with one of the names. The title, as in `# TASK`, is the last resort. */
 export function findSection(document: Block, ...names: string[]): Block | undefined {
@@ -25,16 +18,13 @@ export function findSection(document: Block, ...names: string[]): Block | undefi
 }
 
 /** A field is `Name: value`, or a subheading or bullet that is just the name. */
-export const isField = (block: Block, ...names: string[]): boolean => isNamed(block, names.map(nameKey));
-
-const isNamed = (block: Block, keys: string[]): boolean =>
-  !block.code && keys.includes(nameKey(block.label ?? block.text));
+export const isField = (block: Block, ...names: string[]): boolean => names.map(nameKey).includes(block.key);
 
 /** The least deeply nested field of one of these names. */
 export function findField(within: Block | undefined, ...names: string[]): Block | undefined {
   const keys = names.map(nameKey);
   for (let level = within?.children ?? []; level.length > 0; level = level.flatMap((block) => block.children)) {
-    const found = level.find((block) => isNamed(block, keys));
+    const found = level.find(({ key }) => keys.includes(key));
     if (found) return found;
   }
   return undefined;

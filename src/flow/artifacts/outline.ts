@@ -11,8 +11,13 @@ export interface Block {
   /** The two halves of `Name: value`. Without a label, the value is empty. */
   label: string | null;
   value: string;
+  /** What it goes by as a field: the nameKey of its label, or else of its text. */
+  key: string;
   children: Block[];
 }
+
+/** Names match in any case, and whatever the numbering, emoji or punctuation around them. */
+export const nameKey = (name: string): string => name.toLowerCase().replace(/\([^()]*\)|[^a-z]/g, "");
 
 /** Any dash between spaces reads as a hyphen. In backticks it is part of a name or a command, and stays. */
 const withPlainDashes = (text: string): string =>
@@ -29,6 +34,7 @@ function toBlock({ text, number, depth, kind }: Pick<Line, "text" | "number" | "
     code,
     label: field?.name ?? null,
     value: field?.value ?? "",
+    key: code ? "" : nameKey(field?.name ?? written),
     children: [],
   };
 }

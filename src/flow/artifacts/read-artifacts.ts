@@ -1,5 +1,5 @@
 import type { Entry, Tree } from "../../change/tree.ts";
-import { decodeText } from "../../markdown/decode.ts";
+import { decodeText, withoutColours } from "../../markdown/decode.ts";
 import type { Problem } from "../../problem.ts";
 
 const MAX_ARTIFACT_BYTES = 256 * 1024;
@@ -7,10 +7,6 @@ const MAX_TOTAL_BYTES = 4 * 1024 * 1024;
 const MAX_ARTIFACTS = 2000;
 /** Fences and comments take the markdown parser far longer than any other text. */
 const MAX_FENCES = 5000;
-
-/** An agent's output may come with its colours. Other escapes stay, since removing one could take lines with it. */
-// oxlint-disable-next-line no-control-regex
-export const withoutColours = (text: string): string => text.replace(/\u001b\[[\d;]*m/g, "");
 
 export interface Artifact {
   file: string;

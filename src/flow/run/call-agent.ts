@@ -1,9 +1,9 @@
 import { CONFIG_FILE } from "../../config/config.ts";
 import { describeDuration } from "../../duration.ts";
+import { withoutColours } from "../../markdown/decode.ts";
 import type { Problem } from "../../problem.ts";
 import { type CommandResult, runCommand } from "../../run/run-command.ts";
 import { readArtifact, writeArtifact } from "../artifact-files.ts";
-import { withoutColours } from "../artifacts/read-artifacts.ts";
 import type { Assignment } from "../assignment.ts";
 import type { Driver } from "./driver.ts";
 import { beginTurn, endTurn } from "./guard-artifacts.ts";

@@ -1,7 +1,8 @@
 // A stand-in for a coding agent. It does its role's work well, unless the script in its folder says otherwise.
+// It and its artifacts are JavaScript, since stripping types would more than double the time of each turn.
 import { appendFileSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { critic, fileOf, plan, report, service, TASK } from "./artifacts.ts";
+import { critic, fileOf, plan, report, service, TASK } from "./artifacts.mjs";
 
 const [folder] = process.argv.slice(2);
 const variable = (name) => process.env[`VERIFY_CYCLES_FLOW_${name}`];
