@@ -322,13 +322,17 @@ test.each([
       "did not pass",
       "didn't pass",
       "exit 1",
+      "it crashed",
       "⚠️",
       "0 passed",
     ],
   ],
-  ["not-run", ["(not run)", "skipped", "(not measured)"]],
+  ["not-run", ["(not run)", "skipped", "couldn’t be run", "not yet tested", "(not measured)"]],
   ["finding", ["87%"]],
-  [null, ["", "(none)", "pending", "✅ | ⚠️ | ❌", "PASS/FAIL", "should pass"]],
+  [
+    null,
+    ["", "(none)", "pending", "command not found", "the output is wrong", "✅ | ⚠️ | ❌", "PASS/FAIL", "should pass"],
+  ],
 ])("results that are %s", (result, wordings) => {
   expect(wordings.map((words) => [words, readResult(words)])).toEqual(wordings.map((words) => [words, result]));
 });
