@@ -7,6 +7,7 @@ export default defineConfig(({ mode }) => ({
   test: {
     include: [separate.includes(mode) ? `test/${mode}/**/*.test.ts` : "test/**/*.test.ts"],
     exclude: separate.filter((name) => name !== mode).map((name) => `test/${name}/**`),
+    maxWorkers: "100%",
     setupFiles: ["test/support/setup.ts"],
     // Tests start real processes. These limits only catch a hang.
     testTimeout: 300_000,
