@@ -1,4 +1,6 @@
 import { info, warning } from "@actions/core";
+import { MINUTE } from "../src/duration.ts";
+import { counted } from "../src/gate/text.ts";
 import type { GitHub } from "../src/github/client.ts";
 import { GitHubError } from "../src/github/errors.ts";
 import { listOpenPulls } from "../src/github/list-pulls.ts";
@@ -6,6 +8,21 @@ import { messageOf } from "../src/problem.ts";
 import type { Host } from "../src/reconcile/host.ts";
 import { needsReconcile } from "../src/reconcile/reconcile.ts";
 import { safeLine } from "../src/render/terminal-text.ts";
+
+/** The share of each hourly limit that a sweep leaves to what people do, and to the runs that it dispatches. */
+const RESERVE = 0.4;
+/** The job has ten minutes, and loop cycles come after the sweep. */
+const MOST_MS = 7 * MINUTE;
+
+/** Gives a function that says whether the sweep has had its share of requests or of time. */
+function watchBudget({ api }: GitHub): () => boolean {
+  const deadline = Date.now() + MOST_MS;
+  let low = false;
+  api.hook.after("request", ({ headers }) => {
+    low ||= Number(headers["x-ratelimit-remaining"]) < Number(headers["x-ratelimit-limit"]) * RESERVE;
+  });
+  return () => low || Date.now() > deadline;
+}
 
 const rateLimit = (error: unknown) => error instanceof GitHubError && error.waitMs !== null;
 
@@ -21,7 +38,14 @@ export async function sweep(github: GitHub, host: Host, head: string | undefined
     /\.github\/workflows\/([^@]+)@/.exec(process.env.GITHUB_WORKFLOW_REF ?? "") ?? [];
   const ref = (await api.rest.repos.get(repo)).data.default_branch;
 
-  for (const { number } of pulls) {
+  const isSpent = watchBudget(github);
+  for (const [done, { number }] of pulls.entries()) {
+    if (isSpent()) {
+      const left = counted(pulls.length - done, "pull request");
+      return warning(
+        `The sweep has used its share of requests or time. For the ${left} idle longest, comment /verify.`,
+      );
+    }
     const needed = await needsReconcile(host, number).catch((error: unknown) => {
       if (rateLimit(error)) throw error;
       warning(safeLine(`#${number} could not be read, so its own run will try: ${messageOf(error)}`));

@@ -1,5 +1,5 @@
 import { diskTree } from "../change/local-trees.ts";
-import type { Rules } from "../gate/rules.ts";
+import { approversOf, type Rules } from "../gate/rules.ts";
 import { counted } from "../gate/text.ts";
 import { localGitHub } from "../github/local-github.ts";
 import { UserError } from "../problem.ts";
@@ -10,11 +10,12 @@ import { type Finding, findingsOn } from "./finding.ts";
 import { checkRepository } from "./repository.ts";
 import { checkWorkflows, type Setup } from "./workflow.ts";
 
-function checkRules({ cycles, errors, warnings, config }: Rules): Finding[] {
+function checkRules(rules: Rules): Finding[] {
+  const { cycles, errors, warnings, config } = rules;
   const { orOk, stuck, weak } = findingsOn("cycles");
-  const { approvers: usual, reviewers } = config.approval;
+  const { reviewers } = config.approval;
   const tooFew = cycles.filter((cycle) => {
-    const approvers = cycle.approvers.length > 0 ? cycle.approvers : usual;
+    const approvers = approversOf(cycle.id, rules);
     return approvers.length > 0 && approvers.length < reviewers && !approvers.some((name) => name.includes("/"));
   });
   const lint = 'Mend it; "verify-cycles lint" checks again.';

@@ -1,6 +1,5 @@
-import { parse } from "yaml";
 import type { Tree } from "../change/tree.ts";
-import type { Rules } from "../gate/rules.ts";
+import { type Rules, teamsIn } from "../gate/rules.ts";
 import {
   DOORBELL_WORKFLOW,
   GATE_EVENTS,
@@ -8,24 +7,10 @@ import {
   PLACEHOLDER_ACTION,
   RUNNER_WORKFLOW,
 } from "../init/workflows.ts";
-import { decodeText } from "../markdown/decode.ts";
 import { messageOf } from "../problem.ts";
+import { type Definition, eventsOf, jobIn, readDefinition, stepIn } from "./definition.ts";
 import { type Finding, findingsOn } from "./finding.ts";
-
-type Permissions = string | Record<string, string>;
-
-interface Job {
-  name?: string;
-  "runs-on"?: unknown;
-  permissions?: Permissions;
-  steps?: { uses?: string; with?: Record<string, unknown> }[];
-}
-
-interface Definition {
-  on?: string | string[] | Record<string, { workflows?: string[] } | null>;
-  permissions?: Permissions;
-  jobs?: Record<string, Job | null>;
-}
+import { COMPARE, checkRunJob, checkTrustedJob } from "./jobs.ts";
 
 /** Which front door a repository uses. */
 export interface Setup {
@@ -38,74 +23,6 @@ export interface Setup {
 
 const workflow = findingsOn("workflow");
 const permissions = findingsOn("permissions");
-const COMPARE = 'Move the file away, run "verify-cycles init", and compare the two.';
-
-const NEEDS = {
-  plan: { contents: "read", checks: "read", actions: "write", "pull-requests": "write", statuses: "write" },
-  report: { contents: "read", checks: "read", actions: "read", "pull-requests": "write", statuses: "write" },
-};
-
-const eventsOf = ({ on = {} }: Definition) =>
-  typeof on === "string" || Array.isArray(on) ? [on].flat() : Object.keys(on ?? {});
-const stepIn = (job: Job | null, mode: string) => job?.steps?.find((step) => step?.with?.mode === mode);
-const jobIn = ({ jobs }: Definition, mode: string) =>
-  Object.values(jobs ?? {}).find((job) => stepIn(job, mode)) ?? undefined;
-
-function checkRunJob(definition: Definition): (Finding | false)[] {
-  const job = jobIn(definition, "run");
-  if (!job) return [workflow.stuck("No job has `mode: run`, so no command would run.", COMPARE)];
-  const granted = job.permissions ?? definition.permissions ?? "write";
-  return [
-    !String(job.name).startsWith("cycle ${{ matrix.cycle.key }} ") &&
-      workflow.stuck(
-        "The job that runs a cycle is renamed, so its result cannot be found.",
-        "Name it `cycle ${{ matrix.cycle.key }} ${{ matrix.cycle.id }}`.",
-      ),
-    /continue-on-error":(?!false)/.test(JSON.stringify(job)) &&
-      workflow.weak(
-        "The job that runs a cycle has `continue-on-error`, which can turn a failure into a pass.",
-        "Remove it.",
-      ),
-    /\bsecrets\.(?!GITHUB_TOKEN)/.test(JSON.stringify(job)) &&
-      permissions.weak(
-        "The job that runs a pull request's code is given a secret.",
-        "Remove it; use `Check:` for what needs secrets.",
-      ),
-    JSON.stringify(granted).includes("write") &&
-      permissions.weak(
-        "The job that runs a pull request's code may write.",
-        "Give it `permissions: { contents: read }`.",
-      ),
-    JSON.stringify(job["runs-on"] ?? "").includes("self-hosted") &&
-      permissions.weak(
-        "A pull request's code runs on a self-hosted runner.",
-        "Use one that is destroyed after each job.",
-      ),
-  ];
-}
-
-function checkTrustedJob(definition: Definition, mode: keyof typeof NEEDS, ownToken: boolean): (Finding | false)[] {
-  const job = jobIn(definition, mode);
-  if (!job) return [workflow.stuck(`No job has \`mode: ${mode}\`.`, COMPARE)];
-  const granted = job.permissions ?? definition.permissions ?? {};
-  const has = (scope: string) => (typeof granted === "string" ? granted.replace("-all", "") : granted[scope]);
-  const missing = Object.entries(NEEDS[mode]).filter(
-    ([scope, level]) => has(scope) !== level && has(scope) !== "write",
-  );
-  const scopes = missing.map((pair) => pair.join(": ")).join(", ");
-  return [
-    !ownToken &&
-      missing.length > 0 &&
-      permissions.stuck(`The \`${mode}\` job lacks ${scopes}.`, "Add that to its `permissions`."),
-    (job.steps ?? []).some(
-      (step) => step?.uses?.startsWith("actions/checkout") && /head|merge/.test(JSON.stringify(step.with ?? "")),
-    ) &&
-      permissions.weak(
-        `The trusted \`${mode}\` job checks out the pull request.`,
-        "Remove that step; the gate needs no checkout.",
-      ),
-  ];
-}
 
 function checkGate(
   definition: Definition,
@@ -116,7 +33,6 @@ function checkGate(
   const heard = [...setup.events, ...(doorbell ? eventsOf(doorbell) : [])];
   const missing = GATE_EVENTS.filter((event) => !(event === "merge_group" ? heard : setup.events).includes(event));
   const listensTo = (definition.on as { workflow_run?: { workflows?: string[] } }).workflow_run?.workflows ?? [];
-  const approvers = [...rules.config.approval.approvers, ...rules.cycles.flatMap(({ approvers }) => approvers)];
   return [
     missing.length > 0 && workflow.stuck(`The workflow does not run on ${missing.join(", ")}.`, COMPARE),
     setup.events.includes("pull_request") &&
@@ -138,17 +54,12 @@ function checkGate(
     ...checkTrustedJob(definition, "plan", setup.ownToken),
     ...checkTrustedJob(definition, "report", setup.ownToken),
     !setup.ownToken &&
-      approvers.some((name) => name.includes("/")) &&
+      teamsIn(rules).length > 0 &&
       permissions.stuck(
         "Approvers name a team, whose members GITHUB_TOKEN cannot read.",
         "Name users, or give the gate an App token with Members: read.",
       ),
   ];
-}
-
-async function readDefinition(tree: Tree, path: string): Promise<Definition | null> {
-  const bytes = await tree.read(path);
-  return bytes && ((parse(decodeText(bytes)) as Definition | null) ?? {});
 }
 
 export async function checkWorkflows(tree: Tree, rules: Rules): Promise<{ setup: Setup | null; findings: Finding[] }> {

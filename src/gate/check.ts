@@ -1,5 +1,6 @@
 import { digest } from "../digest.ts";
 import type { CommitCheck } from "./pull.ts";
+import { sameCheckName } from "./rules.ts";
 import { clip } from "./text.ts";
 import type { Verdict } from "./verdict.ts";
 
@@ -18,10 +19,17 @@ export interface Check {
   run?: number;
 }
 
-/** A status holds 140 characters, none of them outside the basic plane. What to do matters as much as what is wrong. */
+/**
+ * A status holds 140 characters, none of them outside the basic plane. It has no space that GitHub could trim, or it
+ * would never look written. What to do matters as much as what is wrong.
+ */
 export function checkTitle(headline: string, action = ""): string {
-  const bare = (text: string) => text.replaceAll("`", "").replace(/[\ud800-\udfff]/g, "");
-  const head = bare(headline).replace(/\.$/, "");
+  const bare = (text: string) =>
+    text
+      .replace(/[`\ud800-\udfff]/g, "")
+      .replace(/\s+/g, " ")
+      .trim();
+  const head = bare(headline).replace(/ ?\.$/, "");
   if (action === "") return clip(head, 140);
   const tail = head.length + bare(action).length + 2 <= 140 ? bare(action) : "See the summary comment.";
   return `${clip(head, 138 - tail.length)}. ${tail}`.replace("…. ", "… ");
@@ -47,9 +55,7 @@ export const publishedCheck = (
 ): CommitCheck | undefined =>
   checks.find(
     (check) =>
-      check.kind === kind &&
-      check.name.toLowerCase() === name.toLowerCase() &&
-      (kind === "status" || check.creator === identity),
+      check.kind === kind && sameCheckName(check.name, name) && (kind === "status" || check.creator === identity),
   );
 
 export function isPublished(check: Check, checks: CommitCheck[], publisher: Publisher): boolean {
@@ -67,5 +73,5 @@ export function worstCheck(first: Check, others: Check[]): Check {
   if (others.length === 0) return first;
   const rank = (check: Check) => WORST_FIRST.indexOf(check.state);
   const [worst = first] = [first, ...others].sort((a, b) => rank(a) - rank(b) || a.pull - b.pull);
-  return { ...worst, title: clip(`#${worst.pull}: ${worst.title}`, 140) };
+  return { ...worst, name: first.name, title: clip(`#${worst.pull}: ${worst.title}`, 140) };
 }

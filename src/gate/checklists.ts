@@ -2,7 +2,7 @@ import { needsPerson } from "../cycles/cycle.ts";
 import { sameLogin } from "./pull.ts";
 import type { Decision, Signed } from "./record.ts";
 import { type Cause, REVIEW, reviewCauses, reviewStamp } from "./review.ts";
-import { stampOf } from "./rules.ts";
+import { approversOf, stampOf } from "./rules.ts";
 import { selectedCycles, selectionOf } from "./selections.ts";
 import { inForce, signs, whyVoid } from "./standing.ts";
 import { brokenRules, isHeld, type State } from "./state.ts";
@@ -22,11 +22,6 @@ export interface Checklist extends Signed {
   missing: number;
   /** Why the last approval stopped counting. */
   dropped: string | null;
-}
-
-export function approversOf(id: string, { rules }: State): string[] {
-  const own = rules.cycles.find((cycle) => cycle.id === id)?.approvers ?? [];
-  return own.length > 0 ? own : rules.config.approval.approvers;
 }
 
 /** Who can sign, in words. */
@@ -85,7 +80,7 @@ export function checklistsOf(state: State): Checklist[] {
     return {
       ...checklist,
       ...signed,
-      approvers: approversOf(checklist.id, state),
+      approvers: approversOf(checklist.id, rules),
       state: note ? "note" : signed.missing > 0 ? "waiting" : "approved",
       dropped: signed.missing > 0 ? whyDropped(checklist, state) : null,
     };

@@ -137,6 +137,9 @@ export type KeptSelection = z.infer<typeof selection>;
 export type Run = z.infer<typeof run>;
 export type Decision = z.infer<typeof decision>;
 
+/** What weighing a command adds to its decision. */
+export type Weight = Partial<Decision>;
+
 export const emptyRecord = (): PullRecord => ({
   version: 1,
   lostAt: null,

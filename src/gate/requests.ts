@@ -90,7 +90,9 @@ export function readRequests(pull: Pull, reviews: boolean): Request[] {
 
 export function notYetWeighed(requests: Request[], record: PullRecord): Request[] {
   const weighed = new Set(record.decisions.map(({ id }) => id));
-  return requests.filter(({ id, at }) => at > record.weighedUntil && !weighed.has(id));
+  // A rejection may have come after we read, within the last second that was forgotten. Weighing one twice is safe.
+  const isLater = ({ kind, at }: Request) => (kind === "reject" ? at >= record.weighedUntil : at > record.weighedUntil);
+  return requests.filter((request) => isLater(request) && !weighed.has(request.id));
 }
 
 export const commentOf = (source: string, pull: Pull): Comment | undefined =>

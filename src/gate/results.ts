@@ -1,6 +1,7 @@
 import type { Cycle } from "../cycles/cycle.ts";
 import type { Head } from "./pull.ts";
 import type { Run } from "./record.ts";
+import { sameCheckName } from "./rules.ts";
 import type { State } from "./state.ts";
 import { code, plain } from "./text.ts";
 
@@ -44,7 +45,7 @@ export function runResult({ state, detail, url, output }: Run): Result {
 
 /** Every check of that name must succeed: a passing namesake must not mask a failure. */
 export function checkResult(name: string, { checks }: Head): Result {
-  const found = checks.filter((check) => check.name.toLowerCase() === name.toLowerCase());
+  const found = checks.filter((check) => sameCheckName(check.name, name));
   const worst = (["failure", "skipped", "waiting", "pending", "success"] as const)
     .map((state) => found.find((check) => check.state === state))
     .find((check) => check !== undefined);

@@ -4,6 +4,7 @@ import { MINUTE } from "../duration.ts";
 import type { PullRecord, Run } from "./record.ts";
 import { forgetFallbacks, selectedCycles } from "./selections.ts";
 import type { State } from "./state.ts";
+import { clip } from "./text.ts";
 
 /** One entry of the workflow's matrix. */
 export interface Job {
@@ -53,6 +54,14 @@ const STATES: Record<string, Run["state"]> = {
 /** Only `success` passes. GitHub's own rule, by which a skipped job passes too, is the one to avoid. */
 export const stateOf = ({ conclusion }: WorkflowJob): Run["state"] =>
   conclusion === null ? "running" : (STATES[conclusion] ?? "never-ran");
+
+/** In place of a run that could not be started, for a reason that someone must mend. */
+export const refusedRun = (why: string): Omit<Run, "id" | "stamp"> => ({
+  run: 0,
+  attempt: 0,
+  state: "never-ran",
+  detail: clip(why, 400),
+});
 
 /** Results are bound to the head and the cycle's text. */
 export const currentRuns = ({ record, rules, pull }: State): Run[] =>

@@ -2,6 +2,9 @@ import { sameLogin } from "./pull.ts";
 import type { Decision, PullRecord, Signed } from "./record.ts";
 import type { State } from "./state.ts";
 
+/** The decisions by which a person opens the gate. */
+export const OPENING: Decision["kind"][] = ["approve", "waive", "override"];
+
 export const rejectionsIn = ({ decisions }: PullRecord): Decision[] =>
   decisions.filter(({ kind, refused }) => kind === "reject" && refused === undefined);
 

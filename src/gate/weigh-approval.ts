@@ -1,16 +1,15 @@
-import { approversOf, describeApprovers, signatures } from "./checklists.ts";
+import { describeApprovers, signatures } from "./checklists.ts";
 import { type Person, sameLogin, shortSha } from "./pull.ts";
-import type { Decision, Showing, Signed } from "./record.ts";
+import type { Showing, Signed, Weight } from "./record.ts";
 import type { Request } from "./requests.ts";
 import { REVIEW, reviewCauses, reviewStamp } from "./review.ts";
+import { approversOf } from "./rules.ts";
 import { seenBy, showingNow } from "./showings.ts";
 import { mayLift, standingRejections } from "./standing.ts";
 import { isHeld, type State } from "./state.ts";
 import { code, listed, plain } from "./text.ts";
 import { suggestId, takeIds, takeSha } from "./words.ts";
-import { isWorkedThrough, readWorksheets } from "./worksheets.ts";
-
-type Weight = Partial<Decision>;
+import { isWorkedThrough, ticksNow } from "./worksheets.ts";
 
 const names = (checklists: Signed[]) =>
   listed(
@@ -64,7 +63,7 @@ function meant(
 }
 
 function whyNotApprover({ id }: Signed, login: string, person: Person, state: State): string | null {
-  const approvers = approversOf(id, state);
+  const approvers = approversOf(id, state.rules);
   if (approvers.length === 0 || approvers.some((name) => sameLogin(name, login) || person.teams.includes(name)))
     return null;
   const hidden = approvers.filter((name) => person.hiddenTeams.includes(name));
@@ -127,6 +126,3 @@ export function weighApproval(request: Request, person: Person, state: State): W
     ticks: ticksNow(state).filter(({ id }) => signs.some((signed) => signed.id === id)),
   };
 }
-
-export const ticksNow = (state: State): NonNullable<Decision["ticks"]> =>
-  readWorksheets(state).flatMap(({ id, ticks }) => (ticks.length > 0 ? [{ id, ticks }] : []));

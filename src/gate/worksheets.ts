@@ -2,7 +2,7 @@ import { digest } from "../digest.ts";
 import { findBoxes } from "../markdown/boxes.ts";
 import { isOurs, marker, readMarker } from "./markers.ts";
 import type { Comment } from "./pull.ts";
-import type { Signed } from "./record.ts";
+import type { Decision, Signed } from "./record.ts";
 import { rejectionsIn } from "./standing.ts";
 import type { State } from "./state.ts";
 
@@ -51,6 +51,9 @@ export function readWorksheets({ pull, record }: State): Worksheet[] {
     };
   });
 }
+
+export const ticksNow = (state: State): NonNullable<Decision["ticks"]> =>
+  readWorksheets(state).flatMap(({ id, ticks }) => (ticks.length > 0 ? [{ id, ticks }] : []));
 
 /** For `require-ticks`. A checklist that is not posted for this change has not been worked through. */
 export function isWorkedThrough(checklist: Signed, state: State): boolean {

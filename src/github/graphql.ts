@@ -13,12 +13,24 @@ export const NO_PAGE: Page<never> = { nodes: [], pageInfo: { hasNextPage: false,
 /** As a GraphQL string. */
 export const quoted = (text: string): string => JSON.stringify(text);
 
-/** The data, and GitHub's clock. Part of an answer is no answer: any error fails the whole query. */
+interface QueryError {
+  type?: string;
+  message: string;
+  path?: (string | number)[];
+}
+
+/** Our token may not see a private fork, another team's private App or a workflow run. Each is then null, which is safe. */
+const MAY_BE_HIDDEN = ["headRepository", "app", "workflowRun"];
+
+const isHidden = ({ type, path = [] }: QueryError) =>
+  (type === "FORBIDDEN" || type === "NOT_FOUND") && MAY_BE_HIDDEN.includes(String(path.at(-1)));
+
+/** The data, and GitHub's clock. Part of an answer is no answer: any other error fails the whole query. */
 export async function graphql<T>({ api }: GitHub, query: string): Promise<{ data: T; now: number }> {
   const url = `${api.request.endpoint.DEFAULTS.baseUrl.replace(/\/v3$/, "")}/graphql`;
   const response = await api.request({ method: "POST", url, query });
-  const { data, errors = [] } = response.data as { data?: T; errors?: { type?: string; message: string }[] };
-  const [error] = errors;
+  const { data, errors = [] } = response.data as { data?: T; errors?: QueryError[] };
+  const error = errors.find((error) => !isHidden(error));
   if (error || !data) {
     const status = { NOT_FOUND: 404, FORBIDDEN: 403 }[error?.type ?? ""] ?? 400;
     const remedy =

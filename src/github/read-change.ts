@@ -1,7 +1,7 @@
 import { type Change, type ChangedFile, MAX_FILES, type Version } from "../change/change.ts";
 import { readBlobs } from "./blobs.ts";
 import type { GitHub } from "./client.ts";
-import { GitHubError } from "./errors.ts";
+import { GitHubError, unless } from "./errors.ts";
 import type { Ask } from "./graphql.ts";
 
 type Listing = Map<string, Version & { folder: boolean }>;
@@ -74,12 +74,13 @@ export async function readChange(
 }
 
 export async function readMergeBase({ api, repo }: GitHub, base: string, head: string): Promise<string> {
-  // Only the first page carries the files and their patches, which we have no use for.
-  const { data } = await api.rest.repos.compareCommitsWithBasehead({
-    ...repo,
-    basehead: `${base}...${head}`,
-    per_page: 1,
-    page: 2,
-  });
-  return data.merge_base_commit.sha;
+  const compare = async (page: number): Promise<string | undefined> => {
+    const asked = { ...repo, basehead: `${base}...${head}`, per_page: 1, page };
+    return (await api.rest.repos.compareCommitsWithBasehead(asked)).data.merge_base_commit?.sha;
+  };
+  // Only the first page carries the files and their patches, which we have no use for. But GitHub does not promise a
+  // page past the last commit.
+  const mergeBase = (await unless([404, 422], compare(2))) ?? (await compare(1));
+  if (mergeBase) return mergeBase;
+  throw new GitHubError("GitHub shows no commit that this branch shares with its target.", "Rebase it.", 404);
 }

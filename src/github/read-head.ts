@@ -2,6 +2,12 @@ import type { CommitCheck, Head } from "../gate/pull.ts";
 import { type Ask, allNodes, NO_PAGE, PAGE_INFO, type Page, quoted } from "./graphql.ts";
 import { ACTOR, type ActorNode, toActor } from "./nodes.ts";
 
+interface SuiteNode {
+  id: string;
+  app: { slug: string } | null;
+  workflowRun: { event: string; workflow: { id: string } } | null;
+}
+
 type ContextNode =
   | {
       context: string;
@@ -19,7 +25,7 @@ type ContextNode =
       title: string | null;
       externalId: string | null;
       url: string;
-      checkSuite: { id: string; app: { slug: string } | null };
+      checkSuite: SuiteNode;
     };
 
 interface PullNode {
@@ -68,14 +74,17 @@ function toCheck(node: ContextNode): CommitCheck {
   };
 }
 
-/** Within one suite the newest run of a name decides. */
+/** Each run of a workflow has a suite of its own, and GitHub counts only the newest for each event. */
+const seriesOf = ({ id, workflowRun: run }: SuiteNode) => (run ? `${run.workflow.id} ${run.event}` : id);
+
+/** Within one series the newest run of a name decides. */
 const isSuperseded = (node: ContextNode, all: ContextNode[]) =>
   "name" in node &&
   all.some(
     (other) =>
       "name" in other &&
       other.name === node.name &&
-      other.checkSuite.id === node.checkSuite.id &&
+      seriesOf(other.checkSuite) === seriesOf(node.checkSuite) &&
       other.databaseId > node.databaseId,
   );
 
@@ -85,7 +94,8 @@ async function readChecks(ask: Ask, commit: string): Promise<CommitCheck[]> {
   const contexts = await allNodes<ContextNode>(null, async (paging) => {
     const fields = `statusCheckRollup { contexts(${paging}) { ${PAGE_INFO} nodes {
       ... on StatusContext { context state createdAt description targetUrl creator ${ACTOR} }
-      ... on CheckRun { databaseId name startedAt conclusion title externalId url checkSuite { id app { slug } } } } } }`;
+      ... on CheckRun { databaseId name startedAt conclusion title externalId url
+        checkSuite { id app { slug } workflowRun { event workflow { id } } } } } } }`;
     const found = await ask<{ statusCheckRollup: { contexts: Page<ContextNode> } | null } | null>(
       onCommit(commit, fields),
     );

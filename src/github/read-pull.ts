@@ -1,4 +1,4 @@
-import type { Comment, Deletion, LabelEvent, Pull } from "../gate/pull.ts";
+import { type Comment, type Deletion, LABELS, type LabelEvent, type Pull } from "../gate/pull.ts";
 import type { GitHub } from "./client.ts";
 import { GitHubError } from "./errors.ts";
 import { type Ask, allNodes, graphql, inRepository, PAGE_INFO, type Page, quoted } from "./graphql.ts";
@@ -7,7 +7,7 @@ import { ACTOR, type ActorNode, COMMENT, type CommentNode, toActor, toComment } 
 interface Nodes {
   labels: { name: string };
   comments: CommentNode;
-  reviews: CommentNode & { state: string; commit: { oid: string } | null };
+  reviews: CommentNode & { state: string; submittedAt: string | null; commit: { oid: string } | null };
   reviewThreads: { id: string; comments: Page<CommentNode> };
   timelineItems: {
     id: string;
@@ -21,7 +21,7 @@ interface Nodes {
 const CONNECTIONS: Record<keyof Nodes, (paging: string) => string> = {
   labels: (paging) => `labels(${paging}) { ${PAGE_INFO} nodes { name } }`,
   comments: (paging) => `comments(${paging}) { ${PAGE_INFO} nodes { ${COMMENT} } }`,
-  reviews: (paging) => `reviews(${paging}) { ${PAGE_INFO} nodes { ${COMMENT} state commit { oid } } }`,
+  reviews: (paging) => `reviews(${paging}) { ${PAGE_INFO} nodes { ${COMMENT} state submittedAt commit { oid } } }`,
   reviewThreads: (paging) =>
     `reviewThreads(${paging}) { ${PAGE_INFO} nodes { id ${CONNECTIONS.comments("first: 100")} } }`,
   timelineItems: (
@@ -52,12 +52,17 @@ type PullNode = { [Name in keyof Nodes]: Page<Nodes[Name]> } & {
 
 interface Answer {
   viewer: { login: string };
-  repository: { defaultBranchRef: RefNode; labels: { nodes: { name: string }[] }; pullRequest: PullNode };
+  repository: { defaultBranchRef: RefNode; pullRequest: PullNode } & Record<keyof typeof LABELS, object | null>;
 }
+
+/** By name, since GitHub does not say how a search treats the colon, or how soon it finds a new label. */
+const OUR_LABELS = Object.entries(LABELS)
+  .map(([key, name]) => `${key}: label(name: ${quoted(name)}) { id }`)
+  .join(" ");
 
 async function queryPull(github: GitHub, number: number): Promise<{ data: Answer; now: number }> {
   const query = (optional: string) => {
-    const fields = `defaultBranchRef { name target { oid } } labels(first: 50, query: "verify:") { nodes { name } }
+    const fields = `defaultBranchRef { name target { oid } } ${OUR_LABELS}
       pullRequest(number: ${number}) {
         id url state isDraft isCrossRepository isInMergeQueue author ${ACTOR} ${optional}
         headRefOid headRefName headRepository { nameWithOwner } baseRefName baseRefOid baseRef { name target { oid } }
@@ -124,10 +129,9 @@ export async function readPull(github: GitHub, ask: Ask, number: number): Promis
     ...reviews
       .filter(({ state }) => state !== "PENDING")
       .map((review) => {
-        const comment = toComment(review, "review");
         // A review may be started long before it is given. Its commit says what it was for.
-        const createdAt = Date.parse(review.publishedAt ?? review.createdAt);
-        return { ...comment, createdAt, review: { state: review.state, commit: review.commit?.oid ?? "unknown" } };
+        const comment = toComment({ ...review, createdAt: review.submittedAt ?? review.createdAt }, "review");
+        return { ...comment, review: { state: review.state, commit: review.commit?.oid ?? "unknown" } };
       }),
   ];
 
@@ -151,7 +155,9 @@ export async function readPull(github: GitHub, ask: Ask, number: number): Promis
     target: known ?? { branch, commit: await readBranch(ask, branch) },
     defaultBranch,
     labels: labels.map(({ name }) => name.toLowerCase()),
-    repositoryLabels: data.repository.labels.nodes.map(({ name }) => name.toLowerCase()),
+    repositoryLabels: Object.entries(LABELS).flatMap(([key, name]) =>
+      data.repository[key as keyof typeof LABELS] ? [name] : [],
+    ),
     comments,
     ...readTimeline(timeline),
     identity: data.viewer.login,

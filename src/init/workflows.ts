@@ -49,6 +49,10 @@ const concurrency = ({ ghes }: WorkflowSettings) => `concurrency:
         github.event.workflow_run.pull_requests[0].number || github.event.workflow_run.head_sha ||
         github.event.merge_group.head_sha || 'sweep' }}${ghes ? "" : "\n      queue: max"}`;
 
+/** Without `queue`, a job that waits cancels the one before it. That one's report would then cancel the newer plan. */
+const reportsAfter = ({ ghes }: WorkflowSettings) =>
+  `needs.plan.result != 'skipped'${ghes ? " && needs.plan.result != 'cancelled'" : ""}`;
+
 /** `from` is where the cycles, the head and the rules come from. */
 const runJob = (
   { action, setup }: WorkflowSettings,
@@ -139,7 +143,7 @@ ${indented(10, [holdsAny(["github.event.comment.body", "github.event.changes.bod
 
   report: # trusted: reads the jobs' conclusions from GitHub
     needs: [plan, run]
-    if: always() && needs.plan.result != 'skipped' && (needs.plan.result != 'success' || needs.plan.outputs.cycles != '[]')
+    if: always() && ${reportsAfter(settings)} && (needs.plan.result != 'success' || needs.plan.outputs.cycles != '[]')
     runs-on: ubuntu-latest
     timeout-minutes: 5
     permissions: { contents: read, checks: read, actions: read, issues: write, pull-requests: write, statuses: write }

@@ -19,35 +19,26 @@ async function isApprover(login: string, approvers: string[], host: Host): Promi
   return approvers.length === 0;
 }
 
-async function whyNot(
-  kind: string,
-  { author, editor }: Comment,
-  issue: LoopIssue,
-  approvers: string[],
-  cycle: LoopCycle,
-  host: Host,
-) {
+async function whyNot(kind: string, { author, editor }: Comment, issue: LoopIssue, cycle: LoopCycle, host: Host) {
   if (author.bot || (await host.readRole(author.login)) === "none")
     return "Only people with write permission can do that.";
   if (kind === "verify") return cycle.run.length > 0 ? null : "This cycle has no command to run.";
   if (kind !== "approve") return "A loop cycle takes only `/approve` and `/verify`.";
   if (!issue.manual) return "Only a pass closes this. Once it is fixed, `/verify` runs it again.";
   if (editor !== null) return "The comment was edited. Post a new one.";
-  return (await isApprover(author.login, approvers, host))
+  return (await isApprover(author.login, cycle.approvers, host))
     ? null
-    : `Only ${listed(approvers.map(code), "or", 5)} can sign this.`;
+    : `Only ${listed(cycle.approvers.map(code), "or", 5)} can sign this.`;
 }
 
 /** The commands on an open issue since it fell due or failed that have no answer yet. An answer is all that we keep of one. */
 export async function readCommands(
   issue: LoopIssue,
   cycle: LoopCycle,
-  usualApprovers: string[],
   host: Host,
   identity: string,
 ): Promise<LoopCommand[]> {
   const replied = noticeKeys(issue.comments, identity);
-  const approvers = cycle.approvers.length > 0 ? cycle.approvers : usualApprovers;
   const commands: LoopCommand[] = [];
   for (const comment of issue.closedAt === null ? issue.comments : []) {
     if (
@@ -58,7 +49,7 @@ export async function readCommands(
     )
       continue;
     const kind = parseCommands(comment.body)[0]?.kind;
-    if (kind) commands.push({ kind, comment, refused: await whyNot(kind, comment, issue, approvers, cycle, host) });
+    if (kind) commands.push({ kind, comment, refused: await whyNot(kind, comment, issue, cycle, host) });
   }
   return commands;
 }

@@ -2,6 +2,7 @@
 // changed its file: that commit stays put as the branch moves, and an edit to the cycle makes it due at once.
 import { type Check, checkTitle, publishedCheck, readExternalId } from "../gate/check.ts";
 import type { CommitCheck } from "../gate/pull.ts";
+import { CHECK_NAME, inCheckName } from "../gate/rules.ts";
 import { plain } from "../gate/text.ts";
 import type { GitHub } from "../github/client.ts";
 import { unless } from "../github/errors.ts";
@@ -24,7 +25,7 @@ const runOf = (check: CommitCheck | undefined) =>
 
 export async function readLastRun(cycle: LoopCycle, github: GitHub, host: Host, loops: Loops): Promise<LastRun> {
   const commit = await lastChange(github, loops.commit, cycle.file);
-  const name = `verify-cycles loop (${plain(cycle.id, 150)})`;
+  const name = `${CHECK_NAME} loop (${inCheckName(cycle.id)})`;
   let shown = publishedCheck(name, (await host.readHead(commit)).checks, {
     kind: host.publishes,
     identity: loops.identity,

@@ -2,17 +2,17 @@ import { isDeepStrictEqual } from "node:util";
 import type { Change } from "../change/change.ts";
 import { publishedCheck } from "../gate/check.ts";
 import { decide } from "../gate/decide.ts";
+import { followEdits } from "../gate/follow-edits.ts";
 import { type Opened, openRecord } from "../gate/open-record.ts";
 import type { Pull } from "../gate/pull.ts";
 import type { PullRecord, Run } from "../gate/record.ts";
 import { notYetWeighed, type Request, readRequests } from "../gate/requests.ts";
 import { checkName } from "../gate/rules.ts";
-import { currentRuns, type Job, jobFor, rerun, runStamp, unstartedCycles } from "../gate/runs.ts";
+import { currentRuns, type Job, jobFor, refusedRun, rerun, runStamp, unstartedCycles } from "../gate/runs.ts";
 import { forgetFallbacks, keepSelections, undecidedCycles } from "../gate/selections.ts";
 import type { State } from "../gate/state.ts";
-import { clip } from "../gate/text.ts";
 import type { Verdict } from "../gate/verdict.ts";
-import { followEdits, readForced, weighRequests } from "../gate/weigh.ts";
+import { readForced, weighRequests } from "../gate/weigh.ts";
 import type { Door, Host } from "./host.ts";
 import { anchorFor, factsKey, readFacts } from "./read-facts.ts";
 import { readPeople } from "./read-people.ts";
@@ -84,7 +84,7 @@ async function start(state: State, door: Door): Promise<{ runs: Run[]; started: 
     return { runs: runsAs({ run, attempt, state: "running" }), started: jobs };
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    return { runs: runsAs({ run: 0, attempt: 0, state: "never-ran", detail: clip(error.message, 400) }), started: [] };
+    return { runs: runsAs(refusedRun(error.message)), started: [] };
   }
 }
 
@@ -106,11 +106,12 @@ export async function assess(host: Host, pull: Pull, door: Door = {}): Promise<A
   const { name, change, ...read } = await readState(host, pull, opened.record);
   let { state } = read;
   const keep = (record: PullRecord) => (state = { ...state, record });
-  keep({ ...state.record, runs: await readRuns(currentRuns(state), host, door) });
 
   const requests = readRequests(pull, state.rules.config.approval.reviews);
   keep(followEdits(requests, state));
   const fresh = notYetWeighed(requests, state.record);
+  const doubted = door.start !== undefined && (door.rerun !== undefined || fresh.some(({ kind }) => kind === "verify"));
+  keep({ ...state.record, runs: await readRuns(currentRuns(state), host, { ...door, doubted }) });
   const people = await readPeople(fresh, host, state);
 
   // These two say what to select and run. The other commands are about what that turns out to be.
@@ -122,9 +123,11 @@ export async function assess(host: Host, pull: Pull, door: Door = {}): Promise<A
     keep(rerun(state.record, forced, door.rerun.by));
   }
   keep(await select(state, change, door));
-  // A rejection cannot wait for that, or its comment could be edited away before it is on record.
+  // A rejection cannot wait for that, or its comment could be edited away before it is on record. Nor can an override,
+  // which is also the way out of a selection that never ends.
   const isDecided = undecidedCycles(state).length === 0;
-  const others = fresh.filter((request) => !steers(request) && (isDecided || request.kind === "reject"));
+  const isUrgent = ({ kind }: Request) => kind === "reject" || kind === "override";
+  const others = fresh.filter((request) => !steers(request) && (isDecided || isUrgent(request)));
   keep(weighRequests(others, people, state));
 
   const { runs, started } = await start(state, door);

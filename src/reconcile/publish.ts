@@ -1,5 +1,6 @@
 import { type Check, checkTitle, isPublished, publishedCheck, worstCheck } from "../gate/check.ts";
 import type { CommitCheck, Head, Pull } from "../gate/pull.ts";
+import { CHECK_NAME, ownCheckName, sameCheckName } from "../gate/rules.ts";
 import { counted } from "../gate/text.ts";
 import { renderSummary } from "../render/summary.ts";
 import { type Assessment, assess, readCheckName } from "./assess.ts";
@@ -30,7 +31,8 @@ export async function siblingChecks(host: Host, pull: Pull, head: Head, name: st
   const checks: Check[] = [];
   for (const number of head.pulls.filter((number) => number !== pull.number)) {
     const sibling = await host.readPull(number);
-    if (!sibling.open || sibling.head !== pull.head || (await readCheckName(host, sibling)) !== name) continue;
+    if (!sibling.open || sibling.head !== pull.head) continue;
+    if (!sameCheckName(await readCheckName(host, sibling), name)) continue;
     checks.push(checkOf(await assess(host, sibling, { recheck: true }), host));
   }
   return checks;
@@ -80,21 +82,29 @@ export async function failQueue(host: Host, pull: Pull, check: Check): Promise<v
   }
 }
 
+/** For when the config that names the check cannot be read: those of its possible names that the head shows. */
+function likelyNames(host: Host, { target, defaultBranch, identity }: Pull, checks: CommitCheck[]): string[] {
+  const shown = [CHECK_NAME, ownCheckName(target.branch)].filter((name) =>
+    publishedCheck(name, checks, { kind: host.publishes, identity }),
+  );
+  return shown.length === 0 && target.branch === defaultBranch.branch ? [CHECK_NAME] : shown;
+}
+
 /** What we could not read or write is never left looking green, or looking like someone else's turn. */
 export async function publishFailure(host: Host, pull: Pull, cause: string): Promise<void> {
-  const onDefault = pull.target.branch === pull.defaultBranch.branch;
-  const name = await readCheckName(host, pull).catch(() => (onDefault ? "verify-cycles" : null));
-  if (name === null) return;
+  const known = await readCheckName(host, pull).catch(() => null);
+  const { checks } = await host.readHead(pull.head).catch(() => ({ checks: [] }));
   const title = checkTitle(`Could not verify (comment /verify to retry): ${cause}`);
-  const check: Check = {
-    name,
+  const failure = {
     commit: pull.head,
     state: "failure",
     title,
     summary: title,
     url: pull.url,
     pull: pull.number,
-  };
-  const { checks } = await host.readHead(pull.head).catch(() => ({ checks: [] }));
-  await publish(host, check, checks, pull.identity);
+  } as const;
+  for (const name of known === null ? likelyNames(host, pull, checks) : [known]) {
+    await publish(host, { ...failure, name }, checks, pull.identity);
+    if (pull.queued) await failQueue(host, pull, { ...failure, name });
+  }
 }

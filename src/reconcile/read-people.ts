@@ -1,7 +1,9 @@
 import { isDeepStrictEqual } from "node:util";
 import { type Person, type Pull, sameLogin } from "../gate/pull.ts";
 import type { Request } from "../gate/requests.ts";
+import { teamsIn } from "../gate/rules.ts";
 import type { State } from "../gate/state.ts";
+import { unless } from "../github/errors.ts";
 import type { Host, Push } from "./host.ts";
 
 /** Merging the base in, or rebasing on it, alters the change only in files that the base itself changed. */
@@ -11,7 +13,10 @@ async function isOwnWork({ before, after }: Push, host: Host, pull: Pull): Promi
     const mergeBase = await host.readMergeBase(pull.base, head);
     return { mergeBase, files: (await host.readChange(mergeBase, head)).files };
   };
-  const [was, is] = await Promise.all([read(before), read(after)]);
+  // GitHub may no longer have a commit that was pushed over, or it may share no history with the base.
+  const ends = await unless([404, 422], Promise.all([read(before), read(after)]));
+  if (!ends) return true;
+  const [was, is] = ends;
   const earlier = new Map(was.files.map((file) => [file.path, file]));
   const alters = is.files.some((file) => {
     const old = earlier.get(file.path);
@@ -47,8 +52,7 @@ async function hasPushed(login: string, host: Host, pull: Pull): Promise<boolean
 async function readPerson(login: string, signs: boolean, host: Host, { pull, rules }: State): Promise<Person> {
   const person: Person = { role: await host.readRole(login), pushed: false, teams: [], hiddenTeams: [] };
   if (!signs || person.role === "none") return person;
-  const approvers = [...rules.config.approval.approvers, ...rules.cycles.flatMap((cycle) => cycle.approvers)];
-  for (const team of new Set(approvers.filter((name) => name.includes("/")))) {
+  for (const team of teamsIn(rules)) {
     const member = await host.isMember(team, login);
     if (member) person.teams.push(team);
     if (member === null) person.hiddenTeams.push(team);

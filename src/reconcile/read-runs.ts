@@ -12,32 +12,53 @@ async function withLog(run: Run, host: Host): Promise<Run> {
   return { ...run, ...log, state };
 }
 
+interface Reading extends Pick<Door, "recheck" | "ended"> {
+  /** Somebody asks for a rerun. GitHub can show a job as unfinished for ever, long after its run has ended. */
+  doubted?: boolean;
+}
+
+/** The jobs of one workflow run, and whether those of `runs` that have no result will never get one. */
+async function readJobs(
+  id: number,
+  runs: Run[],
+  host: Host,
+  { ended, doubted }: Reading,
+): Promise<{ jobs: WorkflowJob[]; over: boolean }> {
+  const jobs = await host.readJobs(id);
+  const attempts = runs.flatMap((run) => {
+    const job = findJob(run, jobs);
+    if (!job) return run.state === "running" ? [run.attempt] : [];
+    return doubted && job.conclusion === null ? [job.attempt] : [];
+  });
+  if (attempts.length === 0) return { jobs, over: false };
+  if (ended === id) return { jobs, over: true };
+  const over = await host.hasEnded(id, Math.max(...attempts));
+  // A job may have come and gone between the two reads.
+  return { jobs: over ? await host.readJobs(id) : jobs, over };
+}
+
+function withJob({ id, stamp, run, attempt }: Run, job: WorkflowJob): Run {
+  const next: Run = { id, stamp, run, attempt, state: stateOf(job) };
+  // A job's link is kept from its end on, so that its start alone is no reason to write.
+  return next.state === "running" ? next : { ...next, job: job.id, url: job.url };
+}
+
 /** Brings runs up to date. A result is the conclusion of a job in the run that we started, and nothing else. */
-export async function readRuns(runs: Run[], host: Host, { recheck, ended }: Door): Promise<Run[]> {
-  const open = runs.filter(({ state, run }) => state === "running" || (recheck && run !== 0));
+export async function readRuns(runs: Run[], host: Host, reading: Reading): Promise<Run[]> {
+  const open = runs.filter(({ state, run }) => state === "running" || (reading.recheck && run !== 0));
   const updates = new Map<Run, Run>();
   let logs = 0;
   for (const id of new Set(open.map(({ run }) => run))) {
     const own = open.filter(({ run }) => run === id);
-    let jobs: WorkflowJob[] = await host.readJobs(id);
-    const absent = own.filter((run) => run.state === "running" && !findJob(run, jobs));
-    const over =
-      absent.length > 0 &&
-      (ended === id || (await host.hasEnded(id, Math.max(...absent.map(({ attempt }) => attempt)))));
-    // The job may have come and gone between the two reads.
-    if (over && ended !== id) jobs = await host.readJobs(id);
-
+    const { jobs, over } = await readJobs(id, own, host, reading);
     for (const run of own) {
       const job = findJob(run, jobs);
-      if (!job) {
-        if (over && run.state === "running") updates.set(run, { ...run, state: "never-ran" });
-      } else if (job.id !== run.job || run.state === "running") {
-        const { id, stamp, attempt } = run;
-        const next: Run = { id, stamp, attempt, run: run.run, state: stateOf(job) };
+      const isLost = !job || (reading.doubted && job.conclusion === null);
+      if (over && isLost && run.state === "running") updates.set(run, { ...run, state: "never-ran" });
+      else if (job && (job.id !== run.job || run.state === "running")) {
+        const next = withJob(run, job);
         const failed = next.state === "failed" || next.state === "timed-out";
-        // A job's link is kept from its end on, so that its start alone is no reason to write.
-        const linked = next.state === "running" ? next : { ...next, job: job.id, url: job.url };
-        updates.set(run, failed && logs++ < MOST_LOGS ? await withLog(linked, host) : linked);
+        updates.set(run, failed && logs++ < MOST_LOGS ? await withLog(next, host) : next);
       }
     }
   }

@@ -39,7 +39,12 @@ export const withoutMentions = (markdown: string): string =>
 export const mentions = (names: string[]): string =>
   names.flatMap((name) => (/^[\w-]+(\/[\w.-]+)?$/.test(name) ? `@${name} ` : [])).join("");
 
+/** GitHub would refuse or alter a NUL, or the half of an emoji that a cut leaves, and the comment never look written. */
 export const paragraphs = (...parts: (string | false | null | undefined)[]): string =>
-  parts.filter(Boolean).join("\n\n");
+  parts
+    .filter(Boolean)
+    .join("\n\n")
+    .replaceAll("\0", "\ufffd")
+    .replace(/\p{Surrogate}/gu, "\ufffd");
 
 export const timestamp = (at: number): string => `${new Date(at).toISOString().slice(0, 16).replace("T", " ")} UTC`;

@@ -53,3 +53,22 @@ test("part of a GraphQL answer is no answer, so unreadable rules are never no ru
   }));
   await expect(host.readRules("b".repeat(40))).rejects.toThrow("does not show commit");
 });
+
+test("a private App that our token may not see hides nothing else of a commit's checks", async () => {
+  const { api, host } = await hostOnNock();
+  const page = (...nodes) => ({ nodes, pageInfo: { hasNextPage: false } });
+  const run = { databaseId: 1, name: "e2e", conclusion: "FAILURE", checkSuite: { id: "1", app: null } };
+  api.post("/graphql").reply(200, {
+    data: { repository: { f0: { statusCheckRollup: { contexts: page(run) } }, f1: page(), f2: null } },
+    errors: [{ type: "FORBIDDEN", message: "Resource not accessible", path: ["repository", "checkSuite", "app"] }],
+  });
+  expect((await host.readHead("a".repeat(40))).checks).toMatchObject([{ state: "failure", creator: null }]);
+});
+
+test.each([404, 200])("a comparison whose second page is a bare %i is asked for its first", async (status) => {
+  const { api, host } = await hostOnNock();
+  const page = (page) => api.get("/repos/acme/shop/compare/a...b").query({ per_page: 1, page });
+  page(2).reply(status, {});
+  page(1).reply(200, { merge_base_commit: { sha: "c" } });
+  expect(await host.readMergeBase("a", "b")).toBe("c");
+});

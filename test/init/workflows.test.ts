@@ -85,3 +85,9 @@ test.each([gateWorkflow, runnerWorkflow])("only github.com gets cache-mode and q
   expect(parse(write(settings))["cache-mode"]).toBe("read");
   expect(write({ ...settings, ghes: true })).not.toMatch(/cache-mode|queue:/);
 });
+
+test("where a waiting job cancels the one before it, a cancelled plan starts no report", () => {
+  const condition = (ghes) => parse(gateWorkflow({ ...settings, ghes })).jobs.report.if;
+  expect(condition(true)).toContain("needs.plan.result != 'cancelled'");
+  expect(condition(false)).not.toContain("cancelled");
+});

@@ -1,7 +1,7 @@
 import { expect } from "vitest";
 import { DAY, HOUR } from "../../src/duration.ts";
 import { scenario } from "../world/scenario.ts";
-import { brokenPage, CYCLES, createShop, cycle, page, readme } from "../world/shop.ts";
+import { brokenPage, CYCLES, config, createShop, cycle, page, readme } from "../world/shop.ts";
 
 const nightly = cycle("nightly", "Nightly homepage", "Run: ./scripts/check-homepage.sh", "Every: 1 day");
 const restore = cycle("restore", "Restore a backup", "Every: 7 days", "", "- [ ] The data is all there");
@@ -88,7 +88,7 @@ scenario("a manual loop cycle falls due twice, and is never asked of a pull requ
 
 scenario("a loop cycle with a command and boxes asks a person once the command passes", async (world) => {
   const both = cycle("both", "Audit", "Run: ./scripts/check-homepage.sh", "Every: 1 day", "", "- [ ] It reads well");
-  const repository = createShop(world, { ...both, ...brokenPage });
+  const repository = createShop(world, { ...both, ...brokenPage, ...config("approval: { approvers: [reviewer] }") });
   await after(world, 0);
   const [issue] = issuesOf(repository);
   expect(issue.title).toBe("Audit fails on the default branch");
@@ -96,6 +96,7 @@ scenario("a loop cycle with a command and boxes asks a person once the command p
   repository.commit(page("Back"));
   await after(world, DAY);
   expect([issue.title, looks(repository)]).toEqual(["Audit is due", [OPEN]]);
+  expect(issue.body).toContain("`reviewer` can go through it");
   issue.comment("/approve");
   await world.settle();
   expect(looks(repository)).toEqual(["closed verify:loop"]);

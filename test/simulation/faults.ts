@@ -16,9 +16,9 @@ export const FAULTS = [
   fault("approval-survives-a-push", "gate/standing.ts", "decision.change !== facts.fingerprint", "false"),
   fault("rejection-voids-nothing", "gate/standing.ts", "at >= decision.at", "false"),
   fault("anyone-lifts-a-rejection", "gate/standing.ts", "maintainer === true ||", "true ||"),
-  fault("edited-approval-stays", "gate/weigh.ts", "!request || request.edited", "!request"),
-  fault("pusher-may-approve", "gate/weigh.ts", "person.pushed || ", ""),
-  fault("writer-may-waive", "gate/weigh.ts", 'kind === "waive" && person.role === "write"', "false"),
+  fault("edited-approval-stays", "gate/follow-edits.ts", "!request || request.edited", "!request"),
+  fault("pusher-may-approve", "gate/who-may.ts", "person.pushed || ", ""),
+  fault("writer-may-waive", "gate/who-may.ts", 'kind === "waive" && person.role === "write"', "false"),
   fault(
     "approval-is-for-the-newest-summary",
     "gate/showings.ts",
@@ -39,7 +39,7 @@ export const FAULTS = [
   fault("deletion-needs-nobody", "gate/review.ts", "deletions.length > 0", "false"),
   fault("shared-head-shows-the-best", "gate/check.ts", "rank(a) - rank(b)", "rank(b) - rank(a)"),
   fault("green-is-not-checked-after-a-race", "reconcile/reconcile.ts", 'latest.state !== "success"', "false"),
-  fault("lost-job-runs-for-ever", "reconcile/read-runs.ts", 'over && run.state === "running"', "false"),
+  fault("lost-job-runs-for-ever", "reconcile/read-runs.ts", "over && isLost", "false"),
   fault("verify-reruns-nothing", "gate/runs.ts", ': run.state !== "passed"', ": false"),
   fault("reply-is-repeated", "gate/answers.ts", "!posted.has(key)", "true"),
   fault(

@@ -14,7 +14,7 @@ function checkRunNode(repository, { id, name, app, suite, output, ...run }) {
     const found = repository.actions.runs.find((each) => each.id === suite);
     if (!found) return null;
     demand(caller, repository, "actions", "read");
-    return { databaseId: suite, event: found.event, workflow: { name: found.workflow.name } };
+    return { databaseId: suite, event: found.event, workflow: { id: found.workflow.path, name: found.workflow.name } };
   };
   const url = `${repository.url}/runs/${id}`;
   return {

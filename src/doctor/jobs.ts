@@ -1,0 +1,71 @@
+import { type Definition, jobIn } from "./definition.ts";
+import { type Finding, findingsOn } from "./finding.ts";
+
+const workflow = findingsOn("workflow");
+const permissions = findingsOn("permissions");
+export const COMPARE = 'Move the file away, run "verify-cycles init", and compare the two.';
+
+const NEEDS = {
+  plan: { contents: "read", checks: "read", actions: "write", "pull-requests": "write", statuses: "write" },
+  report: { contents: "read", checks: "read", actions: "read", "pull-requests": "write", statuses: "write" },
+};
+
+export function checkRunJob(definition: Definition): (Finding | false)[] {
+  const job = jobIn(definition, "run");
+  if (!job) return [workflow.stuck("No job has `mode: run`, so no command would run.", COMPARE)];
+  const granted = job.permissions ?? definition.permissions ?? "write";
+  return [
+    !String(job.name).startsWith("cycle ${{ matrix.cycle.key }} ") &&
+      workflow.stuck(
+        "The job that runs a cycle is renamed, so its result cannot be found.",
+        "Name it `cycle ${{ matrix.cycle.key }} ${{ matrix.cycle.id }}`.",
+      ),
+    /continue-on-error":(?!false)/.test(JSON.stringify(job)) &&
+      workflow.weak(
+        "The job that runs a cycle has `continue-on-error`, which can turn a failure into a pass.",
+        "Remove it.",
+      ),
+    /\bsecrets\.(?!GITHUB_TOKEN)/.test(JSON.stringify(job)) &&
+      permissions.weak(
+        "The job that runs a pull request's code is given a secret.",
+        "Remove it; use `Check:` for what needs secrets.",
+      ),
+    JSON.stringify(granted).includes("write") &&
+      permissions.weak(
+        "The job that runs a pull request's code may write.",
+        "Give it `permissions: { contents: read }`.",
+      ),
+    JSON.stringify(job["runs-on"] ?? "").includes("self-hosted") &&
+      permissions.weak(
+        "A pull request's code runs on a self-hosted runner.",
+        "Use one that is destroyed after each job.",
+      ),
+  ];
+}
+
+export function checkTrustedJob(
+  definition: Definition,
+  mode: keyof typeof NEEDS,
+  ownToken: boolean,
+): (Finding | false)[] {
+  const job = jobIn(definition, mode);
+  if (!job) return [workflow.stuck(`No job has \`mode: ${mode}\`.`, COMPARE)];
+  const granted = job.permissions ?? definition.permissions ?? {};
+  const has = (scope: string) => (typeof granted === "string" ? granted.replace("-all", "") : granted[scope]);
+  const missing = Object.entries(NEEDS[mode]).filter(
+    ([scope, level]) => has(scope) !== level && has(scope) !== "write",
+  );
+  const scopes = missing.map((pair) => pair.join(": ")).join(", ");
+  return [
+    !ownToken &&
+      missing.length > 0 &&
+      permissions.stuck(`The \`${mode}\` job lacks ${scopes}.`, "Add that to its `permissions`."),
+    (job.steps ?? []).some(
+      (step) => step?.uses?.startsWith("actions/checkout") && /head|merge/.test(JSON.stringify(step.with ?? "")),
+    ) &&
+      permissions.weak(
+        `The trusted \`${mode}\` job checks out the pull request.`,
+        "Remove that step; the gate needs no checkout.",
+      ),
+  ];
+}

@@ -1,0 +1,52 @@
+// What GitHub would refuse, alter or have no room for.
+import { expect, test } from "vitest";
+import { checkTitle } from "../../src/gate/check.ts";
+import { emptyRecord } from "../../src/gate/record.ts";
+import { boundRecord } from "../../src/gate/record-format.ts";
+import { notYetWeighed } from "../../src/gate/requests.ts";
+import { checkName } from "../../src/gate/rules.ts";
+import { readJobLog, resultLine } from "../../src/render/job-log.ts";
+import { fenced, paragraphs } from "../../src/render/markdown.ts";
+
+test("a check's title has no space that GitHub could trim", () => {
+  expect(checkTitle("Overridden by admin: ship it 🚀")).toBe("Overridden by admin: ship it");
+  expect(checkTitle("🎨 Look 🎨 failed", "Fix it.")).toBe("Look failed. Fix it.");
+});
+
+test("a comment holds no NUL, and no half of an emoji where a log was cut", () => {
+  const { output } = readJobLog(resultLine("exit code 1", `${"🚀".repeat(2000)}!`));
+  const body = paragraphs(fenced(output), "a\0b");
+  expect(Buffer.from(body).toString()).toBe(body);
+  expect(body).not.toContain("\0");
+});
+
+test("any branch gets a name that a status can have, and that no other branch has", () => {
+  const branches = ["go-🚀", "go-🎨", "go-", `${"x".repeat(250)}1`, `${"x".repeat(250)}2`];
+  const names = branches.map((branch) => checkName(branch, "main", []));
+  expect(new Set(names).size).toBe(branches.length);
+  for (const name of names) expect(name).toMatch(/^[ -~]{1,255}$/);
+});
+
+const decisions = (count, fields) =>
+  Array.from({ length: count }, (_, n) => ({
+    id: `${fields.kind}${n}`,
+    source: "c1",
+    via: "comment",
+    by: "reviewer",
+    at: 1000,
+    ...fields,
+  }));
+
+test("a flood of refused commands hides no rejection from the same second", () => {
+  const record = boundRecord({ ...emptyRecord(), decisions: decisions(500, { kind: "approve", refused: "No." }) });
+  expect(record.decisions).toHaveLength(20);
+  const requests = [...decisions(500, { kind: "approve" }), ...decisions(1, { kind: "reject" })];
+  expect(notYetWeighed(requests, record)).toMatchObject([{ kind: "reject" }]);
+});
+
+test("a fork stays allowed, however many approvals follow", () => {
+  const all = [...decisions(1, { kind: "allow" }), ...decisions(500, { kind: "approve" })];
+  const kept = boundRecord({ ...emptyRecord(), decisions: all }).decisions;
+  expect(kept.length).toBeLessThan(400);
+  expect(kept[0].kind).toBe("allow");
+});
