@@ -1,4 +1,4 @@
-import { gunzipSync, gzipSync } from "node:zlib";
+import { brotliCompressSync, brotliDecompressSync, constants } from "node:zlib";
 import { UserError } from "../problem.ts";
 import { marker, readMarker } from "./markers.ts";
 import { type Decision, type PullRecord, recordSchema } from "./record.ts";
@@ -12,7 +12,9 @@ const MOST_DECISIONS = 400;
 export function encodeRecord(record: PullRecord): string {
   const readable = marker("record", record);
   if (readable.length <= PACK_ABOVE) return readable;
-  return marker("record", { version: record.version, gzip: gzipSync(JSON.stringify(record)).toString("base64") });
+  // Each cycle's id and stamp come up many times, further apart than gzip can see.
+  const packed = brotliCompressSync(JSON.stringify(record), { params: { [constants.BROTLI_PARAM_QUALITY]: 5 } });
+  return marker("record", { version: record.version, brotli: packed.toString("base64") });
 }
 
 /** Null if it is damaged. */
@@ -22,8 +24,8 @@ export function decodeRecord(body: string): PullRecord | null {
     throw new UserError("A newer verify-cycles wrote this pull request's record.", "Upgrade verify-cycles.");
   }
   try {
-    if (typeof data.gzip !== "string") return recordSchema.parse(data);
-    const json = gunzipSync(Buffer.from(data.gzip, "base64"), { maxOutputLength: 8_000_000 });
+    if (typeof data.brotli !== "string") return recordSchema.parse(data);
+    const json = brotliDecompressSync(Buffer.from(data.brotli, "base64"), { maxOutputLength: 8_000_000 });
     return recordSchema.parse(JSON.parse(json.toString()));
   } catch {
     return null;
@@ -70,10 +72,10 @@ const STEPS: Step[] = [
     decisions: record.decisions.map((decision) => ({ ...decision, ticks: undefined })),
   }),
   shorten(30),
+  (record) => ({ ...record, selections: record.selections.map((kept) => ({ ...kept, title: "", file: "" })) }),
   forget(1, (decision) => decision.kind === "allow" && decision.refused === undefined),
   forget(10, (decision) => decision.kind === "approve"),
   forget(100, outdated),
-  (record) => ({ ...record, selections: record.selections.map((kept) => ({ ...kept, title: "", file: "" })) }),
   forget(20, (decision, record) => decision.kind === "reject" && !outdated(decision, record)),
 ];
 

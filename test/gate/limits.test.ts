@@ -1,8 +1,9 @@
 // What GitHub would refuse, alter or have no room for.
 import { expect, test } from "vitest";
+import { digest } from "../../src/digest.ts";
 import { checkTitle } from "../../src/gate/check.ts";
 import { emptyRecord } from "../../src/gate/record.ts";
-import { boundRecord } from "../../src/gate/record-format.ts";
+import { boundRecord, encodeRecord } from "../../src/gate/record-format.ts";
 import { notYetWeighed } from "../../src/gate/requests.ts";
 import { checkName } from "../../src/gate/rules.ts";
 import { readJobLog, resultLine } from "../../src/render/job-log.ts";
@@ -49,4 +50,27 @@ test("a fork stays allowed, however many approvals follow", () => {
   const kept = boundRecord({ ...emptyRecord(), decisions: all }).decisions;
   expect(kept.length).toBeLessThan(400);
   expect(kept[0].kind).toBe("allow");
+});
+
+test("250 checklists with long ids can be signed one by one, and the record still fits", () => {
+  const signed = Array.from({ length: 250 }, (_, n) => ({ id: `payments/${digest(n)}`, stamp: digest("text", n) }));
+  const record = boundRecord({
+    ...emptyRecord(),
+    shown: [1, 2, 3].map((at) => ({ head: "a", change: "b", branch: "main", checklists: signed, at })),
+    selections: signed.map(({ id }) => {
+      return {
+        id,
+        title: digest("title", id),
+        stamp: digest(id),
+        selected: true,
+        by: "model",
+        reason: digest("why", id),
+        file: "a",
+      };
+    }),
+    decisions: decisions(250, { kind: "approve" }).map((decision, n) => ({ ...decision, signs: [signed[n]] })),
+  });
+  expect(record.decisions).toHaveLength(250);
+  const checklists = signed.map(({ id }, n) => ({ id, comment: String(n), ticks: [] }));
+  expect(encodeRecord({ ...record, checklists }).length).toBeLessThan(50_000);
 });
