@@ -112,7 +112,7 @@ scenario(
     const seen = await world.settle(world.createRepository(files, { init: [] }).open(readme("We sell things.")));
 
     expect(seen).toMatchObject({ check: "success", column: "done", checklists: [] });
-    expect(seen.row("The tests pass")).toMatch(/Skipped.*Paths:/);
+    expect(seen.row("The tests pass")).toMatch(/Skipped.*matches its paths/);
     expect(seen.summary).not.toContain("Warnings");
     expect([world.cyclesRun, world.model.requests]).toEqual([[], []]);
   },
@@ -150,7 +150,7 @@ scenario("odd-file-names: an accent, a quote, a tab or a newline in a path arriv
     expect(prompt).toContain(`+The ${id} file's text`);
     expect([path, JSON.stringify(path)].some((spelling) => prompt.includes(spelling))).toBe(true);
     // The path has not broken its row of the table in two.
-    expect(seen.row(`Odd ${id}`)).toMatch(/\.txt.*Paths:.*\|$/);
+    expect(seen.row(`Odd ${id}`)).toMatch(/\.txt.*matches its paths.*\|$/);
   }
   expect(seen.row("Odd accent")).toContain("a/café.txt");
 });
