@@ -1,5 +1,5 @@
 // Bundles each front door into a folder of dist/ that can ship alone.
-import { existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { build, transform } from "esbuild";
 import { licenceNotices } from "./licence-notices.mjs";
@@ -45,12 +45,12 @@ function describeBundle(outdir, type, metafile) {
 }
 
 async function bundleModule(name) {
-  if (!existsSync(`${name}/main.ts`)) return;
   const { metafile } = await build({
     ...IN_CHUNKS,
     entryPoints: [`${name}/main.ts`],
     outdir: `dist/${name}`,
-    keepNames: true,
+    // Probot and BullMQ go by the names of classes. Keeping them costs start-up time, which only the Action pays often.
+    keepNames: name === "app",
     banner: {
       js: 'import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);',
     },
