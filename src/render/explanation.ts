@@ -5,6 +5,7 @@ import type { Decision } from "../gate/record.ts";
 import { standingRejections, whyVoid } from "../gate/standing.ts";
 import type { State } from "../gate/state.ts";
 import type { Assessment } from "../reconcile/assess.ts";
+import { verdictFields } from "./feedback.ts";
 import { safeLine } from "./terminal-text.ts";
 
 const iso = (at: number) => new Date(at).toISOString().replace(".000", "");
@@ -35,12 +36,7 @@ export function explanationOf({ state, verdict, name }: Assessment) {
     rules: pull.target,
     check: { name, state: verdict.state, shown: published ? { state: published.state, title: published.title } : null },
     sharesHeadWith: head.pulls.filter((number) => number !== pull.number),
-    verdict: verdict.code,
-    column: verdict.column,
-    headline: verdict.headline,
-    action: verdict.action,
-    iteration: verdict.iteration,
-    blocked: verdict.blocked,
+    ...verdictFields(verdict),
     cycles: verdict.rows.map(({ id, title, state, status, by, reason, url }) => ({
       id,
       title,

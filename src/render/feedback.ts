@@ -6,6 +6,11 @@ import { shellWord } from "../shell-word.ts";
 
 const MOST_FAILURES = 20;
 
+/** How the JSON of `explain` and `feedback` gives a verdict. */
+export function verdictFields({ code, column, headline, action, iteration, blocked }: Verdict) {
+  return { verdict: code, column, headline, action, iteration, blocked };
+}
+
 /** What an author, or their agent, has to act on. */
 export function feedbackOf({ verdict, state }: { verdict: Verdict; state: State }) {
   const { rejection } = verdict;
@@ -18,12 +23,7 @@ export function feedbackOf({ verdict, state }: { verdict: Verdict; state: State 
   return {
     pr: state.pull.number,
     head: state.pull.head,
-    verdict: verdict.code,
-    column: verdict.column,
-    headline: verdict.headline,
-    action: verdict.action,
-    iteration: verdict.iteration,
-    blocked: verdict.blocked,
+    ...verdictFields(verdict),
     restartFrom: verdict.restartFrom ?? null,
     rejection: rejection && { ...rejection, at: new Date(rejection.at).toISOString() },
     failures,

@@ -2,7 +2,7 @@ import { inspectPull } from "../../github/inspect.ts";
 import { readPullNumber } from "../../github/local-github.ts";
 import { explanationOf, renderExplanation } from "../../render/explanation.ts";
 import type { Define } from "../commands.ts";
-import { JSON_FLAG, printJson } from "../flags.ts";
+import { JSON_FLAG, PULL_ARGUMENT, printJson } from "../flags.ts";
 
 const HELP = `
 Judges the pull request as the gate would, with your own token (GH_TOKEN, or that of gh).
@@ -10,11 +10,11 @@ It writes nothing and asks no model. Exit 0 if it is green, and 1 if it is not.`
 
 const define: Define = (command) => {
   command
-    .argument("[pr]", "its number or address (default: this branch's)")
+    .argument(...PULL_ARGUMENT, readPullNumber)
     .option(...JSON_FLAG)
     .addHelpText("after", HELP)
-    .action(async (pr: string | undefined, { json }: { json?: boolean }) => {
-      const { assessment } = await inspectPull(process.cwd(), pr === undefined ? undefined : readPullNumber(pr));
+    .action(async (pr: number | undefined, { json }: { json?: boolean }) => {
+      const { assessment } = await inspectPull(process.cwd(), pr);
       const explanation = explanationOf(assessment);
       if (json) printJson(explanation);
       else console.log(renderExplanation(explanation));

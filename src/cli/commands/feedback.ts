@@ -3,7 +3,7 @@ import { readPullNumber } from "../../github/local-github.ts";
 import { feedbackOf, renderFeedback } from "../../render/feedback.ts";
 import { safeText } from "../../render/terminal-text.ts";
 import type { Define } from "../commands.ts";
-import { JSON_FLAG, printJson } from "../flags.ts";
+import { JSON_FLAG, PULL_ARGUMENT, printJson } from "../flags.ts";
 
 const HELP = `
 Written for a coding agent to act on; quoted text is marked as data.
@@ -11,11 +11,11 @@ Exit 1 if there is something to fix, and 0 if there is not.`;
 
 const define: Define = (command) => {
   command
-    .argument("[pr]", "its number or address (default: this branch's)")
+    .argument(...PULL_ARGUMENT, readPullNumber)
     .option(...JSON_FLAG)
     .addHelpText("after", HELP)
-    .action(async (pr: string | undefined, { json }: { json?: boolean }) => {
-      const { assessment } = await inspectPull(process.cwd(), pr === undefined ? undefined : readPullNumber(pr));
+    .action(async (pr: number | undefined, { json }: { json?: boolean }) => {
+      const { assessment } = await inspectPull(process.cwd(), pr);
       const feedback = feedbackOf(assessment);
       if (json) printJson(feedback);
       else console.log(safeText(renderFeedback(feedback)));
