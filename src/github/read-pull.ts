@@ -99,7 +99,7 @@ function readTimeline(items: Nodes["timelineItems"][]): { labelEvents: LabelEven
   return { labelEvents, deletions };
 }
 
-export async function readBranch(ask: Ask, branch: string): Promise<string> {
+async function readBranch(ask: Ask, branch: string): Promise<string> {
   const ref = await ask<RefNode | null>(
     `ref(qualifiedName: ${quoted(`refs/heads/${branch}`)}) { name target { oid } }`,
   );
