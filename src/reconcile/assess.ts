@@ -1,6 +1,4 @@
-import { isDeepStrictEqual } from "node:util";
 import type { Change } from "../change/change.ts";
-import { publishedCheck } from "../gate/check.ts";
 import { decide } from "../gate/decide.ts";
 import { followEdits } from "../gate/follow-edits.ts";
 import { type Opened, openRecord } from "../gate/open-record.ts";
@@ -88,18 +86,6 @@ async function start(state: State, door: Door): Promise<{ runs: Run[]; started: 
   }
 }
 
-/** A job may have been re-run without our hearing of it, so a new green rests on no remembered result. */
-function turnsGreen(
-  { state, verdict }: Pick<Assessment, "state" | "verdict">,
-  { record }: Opened,
-  name: string,
-  host: Host,
-): boolean {
-  if (verdict.state !== "success") return false;
-  const shown = publishedCheck(name, state.head.checks, { kind: host.publishes, identity: state.pull.identity });
-  return shown?.state !== "success" || !isDeepStrictEqual(record.verdict, state.record.verdict);
-}
-
 /** Reads all that bears on a pull request and decides. It writes nothing to the pull request. */
 export async function assess(host: Host, pull: Pull, door: Door = {}): Promise<Assessment> {
   const opened = openRecord(pull);
@@ -132,10 +118,12 @@ export async function assess(host: Host, pull: Pull, door: Door = {}): Promise<A
 
   const { runs, started } = await start(state, door);
   keep({ ...state.record, runs: [...state.record.runs, ...runs] });
-  let decided = decide(state, door.planFailed);
-  if (!door.recheck && turnsGreen(decided, opened, name, host)) {
-    keep({ ...state.record, runs: await readRuns(state.record.runs, host, { recheck: true }) });
-    decided = decide(state, door.planFailed);
-  }
-  return { ...decided, opened, name, started };
+  return { ...decide(state, door.planFailed), opened, name, started };
+}
+
+/** The same assessment, with every job's result read afresh. */
+export async function recheck(host: Host, assessment: Assessment): Promise<Assessment> {
+  const { state } = assessment;
+  const runs = await readRuns(state.record.runs, host, { recheck: true });
+  return { ...assessment, ...decide({ ...state, record: { ...state.record, runs } }) };
 }

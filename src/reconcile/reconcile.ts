@@ -1,4 +1,5 @@
-import { type Check, worstCheck } from "../gate/check.ts";
+import { isDeepStrictEqual } from "node:util";
+import { type Check, isPublished, worstCheck } from "../gate/check.ts";
 import type { Head, Pull } from "../gate/pull.ts";
 import { unstartedCycles } from "../gate/runs.ts";
 import { undecidedCycles } from "../gate/selections.ts";
@@ -6,7 +7,7 @@ import type { State } from "../gate/state.ts";
 import { planAnswers, planChecklists, planLabels, planSummary, type Write } from "../gate/writes.ts";
 import { messageOf } from "../problem.ts";
 import { renderSummary } from "../render/summary.ts";
-import { type Assessment, assess } from "./assess.ts";
+import { type Assessment, assess, recheck } from "./assess.ts";
 import type { Door, Host } from "./host.ts";
 import { checkOf, failQueue, publish, publishFailure, releaseEarlier, releaseHead, siblingChecks } from "./publish.ts";
 import { Refusal } from "./refusal.ts";
@@ -65,6 +66,17 @@ async function write(host: Host, assessment: Assessment): Promise<Reconciled> {
   return { ...assessment, state, unfinished };
 }
 
+function isNewGreen(host: Host, assessment: Assessment): boolean {
+  const { verdict, opened, state } = assessment;
+  if (verdict.state !== "success") return false;
+  const publisher = { kind: host.publishes, identity: state.pull.identity };
+  return (
+    state.head.pulls.length > 1 ||
+    !isPublished(checkOf(assessment, host), state.head.checks, publisher) ||
+    !isDeepStrictEqual(opened.record.verdict, state.record.verdict)
+  );
+}
+
 /** Reads a pull request, decides, and writes what differs. Null if it is closed. */
 export async function reconcile(host: Host, target: number | Pull, door: Door = {}): Promise<Reconciled | null> {
   const pull = typeof target === "number" ? await host.readPull(target) : target;
@@ -73,7 +85,12 @@ export async function reconcile(host: Host, target: number | Pull, door: Door = 
     return null;
   }
   try {
-    return await write(host, await assess(host, pull, door));
+    const assessment = await assess(host, pull, door);
+    // A job may have been re-run without our hearing of it, so no green is written on a remembered result.
+    return await write(
+      host,
+      !door.recheck && isNewGreen(host, assessment) ? await recheck(host, assessment) : assessment,
+    );
   } catch (error) {
     // If this fails too, the first error is the one to report.
     if (!(error instanceof Refusal)) await publishFailure(host, pull, messageOf(error)).catch(() => {});

@@ -78,6 +78,15 @@ const FOUND: Record<string, Partial<History>> = {
     cycles: ["look"],
     steps: [step({ do: "approve", by: "reviewer" }, { race: { at: 0, act: { do: "share-head" } } })],
   },
+  "a green that replaces another pull request's on its head rests on no remembered result": {
+    cycles: ["unit"],
+    steps: [
+      step({ do: "share-head" }),
+      step({ do: "re-run", pick: 0, which: "all" }, { jobs: "failure", mishap: { kind: "crash", at: 0 } }),
+      step({ do: "close" }),
+      step({ do: "push", pull: 2, by: "author", file: "a.js", edition: 0 }, { race: { at: 0, act: { do: "close" } } }),
+    ],
+  },
   "a rejection's advice names the commit under require-sha": { settings: ["require-sha"], choice: 1, steps: [reject] },
   "a rejection's advice names the boxes under require-ticks": {
     settings: ["require-ticks"],
