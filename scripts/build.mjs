@@ -33,6 +33,8 @@ const COMMON = {
   minifySyntax: true,
   lineLimit: 200,
   legalComments: "none",
+  // The same parser as ES modules, of which only what we use is kept and compiled.
+  alias: { yaml: "./node_modules/yaml/browser/index.js" },
   logLevel: "warning",
 };
 
@@ -97,10 +99,11 @@ async function bundleForLauncher(entry) {
 }
 
 async function toCommonJs(text) {
-  const { bundle: _, ...options } = COMMON;
+  const { bundle: _, alias: __, ...options } = COMMON;
   const { code } = await transform(text, {
     ...options,
     format: "cjs",
+    minifyIdentifiers: true,
     supported: { "dynamic-import": false },
     define: { "import.meta.dirname": "__dirname", "import.meta.filename": "__filename" },
     logOverride: { "empty-import-meta": "error" },
