@@ -91,8 +91,11 @@ test("the keyboard filters, opens and closes, and a closed dialog keeps its reas
   await press("Escape", "detached");
   await press("r", "visible");
   await page.keyboard.type("a start");
-  await press("Escape", "detached");
-  await press("r", "visible");
+  // However quickly the one key follows the other.
+  for (let again = 0; again < 20; again++) {
+    await Promise.all([page.keyboard.press("Escape"), page.keyboard.press("r")]);
+    await dialog.waitFor();
+  }
   expect(await dialog.getByLabel("Reason").inputValue()).toBe("a start");
   expect(repository.github.writes).toEqual([]);
 });

@@ -116,6 +116,8 @@ export function Modal({ class: name, title, onClose, children }: ModalProps) {
       class={name}
       aria-label={title}
       closedby="any"
+      // `close` comes a task later, by when a quick key may have asked for this dialog again.
+      onCancel={onClose}
       onClose={() => dialog.current?.isConnected && onClose()}
     >
       <div class="dialog-top">
