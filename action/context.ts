@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { getInput } from "@actions/core";
-import { MINUTE } from "../src/duration.ts";
+import { MINUTE } from "../src/base/duration.ts";
+import { UserError } from "../src/base/problem.ts";
 import { connect, type GitHub } from "../src/github/client.ts";
-import { UserError } from "../src/problem.ts";
 
 /** The little that we take from an event. It names a subject; what is true of that is read from GitHub. */
 export interface Payload {

@@ -1,12 +1,12 @@
 // The trusted modes. Neither checks out or runs anything of a pull request.
 import { setTimeout as sleep } from "node:timers/promises";
 import { getInput, info, setOutput } from "@actions/core";
-import { SECOND } from "../src/duration.ts";
+import { SECOND } from "../src/base/duration.ts";
 import type { GitHub } from "../src/github/client.ts";
 import { githubHost } from "../src/github/github-host.ts";
-import type { Door, Host } from "../src/reconcile/host.ts";
-import type { MergeGroup } from "../src/reconcile/merge-group.ts";
-import { reconcile } from "../src/reconcile/reconcile.ts";
+import type { Door, Host } from "../src/sync/host.ts";
+import type { MergeGroup } from "../src/sync/merge-group.ts";
+import { reconcile } from "../src/sync/reconcile.ts";
 import { connectFromInputs, modelEnv, readEvent, thisRun } from "./context.ts";
 import { outputVerdict, outputWork, writeJobSummary } from "./outputs.ts";
 import { type Subject, subjectOf } from "./subject.ts";
@@ -63,7 +63,7 @@ async function gatePull(host: Host, { number, head }: Subject & { kind: "pull" }
 }
 
 async function gateGroup(host: Host, group: MergeGroup, door: Door): Promise<void> {
-  const { reconcileGroup } = await import("../src/reconcile/merge-group.ts");
+  const { reconcileGroup } = await import("../src/sync/merge-group.ts");
   const result = await patiently(
     door,
     () => reconcileGroup(host, group, door),
@@ -78,7 +78,7 @@ async function gateGroup(host: Host, group: MergeGroup, door: Door): Promise<voi
 }
 
 async function gateLoops(github: GitHub, host: Host, door: Door): Promise<void> {
-  const { reconcileLoops } = await import("../src/loop/reconcile-loops.ts");
+  const { reconcileLoops } = await import("../src/sync/loop/reconcile-loops.ts");
   const work = await reconcileLoops(github, host, door);
   if (work) outputWork(work);
 }

@@ -1,10 +1,10 @@
 import { info, setOutput, summary, warning } from "@actions/core";
-import { messageOf } from "../src/problem.ts";
-import type { Work } from "../src/reconcile/host.ts";
-import type { Reconciled } from "../src/reconcile/reconcile.ts";
+import { messageOf } from "../src/base/problem.ts";
+import { safeLine } from "../src/base/terminal-text.ts";
 import { feedbackOf, renderFeedback } from "../src/render/feedback.ts";
 import { renderSummary } from "../src/render/summary.ts";
-import { safeLine } from "../src/render/terminal-text.ts";
+import type { Work } from "../src/sync/host.ts";
+import type { Reconciled } from "../src/sync/reconcile.ts";
 
 export function outputWork({ jobs, head, rules }: Omit<Work, "pull">): void {
   setOutput("cycles", JSON.stringify(jobs));

@@ -1,11 +1,11 @@
 // The untrusted mode. Its job has no secrets, and all that the gate takes from it is the job's conclusion.
 import { randomUUID } from "node:crypto";
 import { endGroup, info, setOutput, startGroup } from "@actions/core";
-import type { Cycle } from "../src/cycles/cycle.ts";
+import { UserError } from "../src/base/problem.ts";
+import { safeLine } from "../src/base/terminal-text.ts";
 import { githubHost } from "../src/github/github-host.ts";
-import { UserError } from "../src/problem.ts";
 import { resultLine } from "../src/render/job-log.ts";
-import { safeLine } from "../src/render/terminal-text.ts";
+import type { Cycle } from "../src/rules/cycles/cycle.ts";
 import { runCycle } from "../src/run/run-cycle.ts";
 import { connectFromInputs, input, variable } from "./context.ts";
 

@@ -1,5 +1,5 @@
-import { UserError } from "../src/problem.ts";
-import type { MergeGroup } from "../src/reconcile/merge-group.ts";
+import { UserError } from "../src/base/problem.ts";
+import type { MergeGroup } from "../src/sync/merge-group.ts";
 import type { Payload } from "./context.ts";
 
 /** What an event asks us to look at. */

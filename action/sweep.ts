@@ -1,13 +1,13 @@
 import { info, warning } from "@actions/core";
-import { MINUTE } from "../src/duration.ts";
-import { counted } from "../src/gate/text.ts";
+import { MINUTE } from "../src/base/duration.ts";
+import { messageOf } from "../src/base/problem.ts";
+import { safeLine } from "../src/base/terminal-text.ts";
+import { counted } from "../src/base/text.ts";
 import type { GitHub } from "../src/github/client.ts";
 import { GitHubError } from "../src/github/errors.ts";
 import { listOpenPulls } from "../src/github/list-pulls.ts";
-import { messageOf } from "../src/problem.ts";
-import type { Host } from "../src/reconcile/host.ts";
-import { needsReconcile } from "../src/reconcile/reconcile.ts";
-import { safeLine } from "../src/render/terminal-text.ts";
+import type { Host } from "../src/sync/host.ts";
+import { needsReconcile } from "../src/sync/reconcile.ts";
 
 /** The share of each hourly limit that a sweep leaves to what people do, and to the runs that it dispatches. */
 const RESERVE = 0.4;

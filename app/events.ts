@@ -1,9 +1,9 @@
 // Which events call for work, and on what. Most call for none, our own among them.
 import type { Context } from "probot";
-import { readExternalId } from "../src/gate/check.ts";
+import { LOOP_LABEL } from "../src/gate/loop/loop.ts";
 import { LABELS } from "../src/gate/pull.ts";
-import { RUNNER_WORKFLOW } from "../src/init/workflows.ts";
-import { LOOP_LABEL } from "../src/loop/loop.ts";
+import { readExternalId } from "../src/sync/write/check.ts";
+import { RUNNER_WORKFLOW } from "../src/tools/init/workflows.ts";
 import type { Ask, Subject } from "./task.ts";
 import { readRunTitle } from "./work/start-run.ts";
 

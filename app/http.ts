@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { createServer, type IncomingMessage, type Server } from "node:http";
-import { SECOND } from "../src/duration.ts";
-import { messageOf, UserError } from "../src/problem.ts";
+import { SECOND } from "../src/base/duration.ts";
+import { messageOf, UserError } from "../src/base/problem.ts";
 import type { Log } from "./log.ts";
 import { deliveries } from "./metrics.ts";
 import { ANSWERS, type Outcome } from "./receive.ts";

@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { messageOf, UserError } from "../src/problem.ts";
+import { messageOf, UserError } from "../src/base/problem.ts";
 
 try {
   // Where the set-up flow leaves the App's id and secrets. The environment wins over it.

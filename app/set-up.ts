@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { run } from "probot";
-import { UserError } from "../src/problem.ts";
+import { UserError } from "../src/base/problem.ts";
 
 /** Probot's manifest flow: a page that has GitHub create the App from app.yml, and saves its secrets in .env. */
 export async function setUp(env: NodeJS.ProcessEnv): Promise<void> {

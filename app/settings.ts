@@ -1,7 +1,7 @@
 import { createPrivateKey } from "node:crypto";
 import { getPrivateKey } from "@probot/get-private-key";
-import { DAY, parseDuration, SECOND } from "../src/duration.ts";
-import { UserError } from "../src/problem.ts";
+import { DAY, parseDuration, SECOND } from "../src/base/duration.ts";
+import { UserError } from "../src/base/problem.ts";
 
 type Env = NodeJS.ProcessEnv;
 

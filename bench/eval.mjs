@@ -2,12 +2,12 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
+import { describeProblem, messageOf, UserError } from "../src/base/problem.ts";
 import { changedPaths } from "../src/change/change.ts";
 import { readGitChange } from "../src/change/git-change.ts";
 import { diskTree } from "../src/change/local-trees.ts";
-import { matchPaths } from "../src/cycles/globs.ts";
-import { loadCycles } from "../src/cycles/load-cycles.ts";
-import { describeProblem, messageOf, UserError } from "../src/problem.ts";
+import { loadCycles } from "../src/rules/cycles/load-cycles.ts";
+import { matchPaths } from "../src/rules/globs.ts";
 import { hasModel, NO_MODEL } from "../src/select/model/settings.ts";
 import { selectCycles, showPrompts } from "../src/select/select-cycles.ts";
 

@@ -78,7 +78,7 @@ async function bundleCommand() {
 async function bundlePage() {
   const { metafile } = await build({
     ...COMMON,
-    entryPoints: ["main.tsx", "index.html", "icon.svg"].map((file) => `src/board/page/${file}`),
+    entryPoints: ["main.tsx", "index.html", "icon.svg"].map((file) => `src/tools/board/page/${file}`),
     outdir: "dist/cli/board",
     platform: "browser",
     target: "es2023",

@@ -2,10 +2,10 @@
 import { join } from "node:path";
 import { micromark } from "micromark";
 import { gfm, gfmHtml } from "micromark-extension-gfm";
-import { fillBoard } from "./demo/fill-board.mjs";
 import { launchChromium } from "../test/browser/chromium.ts";
 import { envFor, startBoard } from "../test/world/board.ts";
 import { startWorld } from "../test/world/world.ts";
+import { fillBoard } from "./demo/fill-board.mjs";
 
 /** Close to how GitHub draws a comment. */
 const COMMENT_STYLE = `

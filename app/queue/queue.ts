@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { SECOND } from "../../src/duration.ts";
+import { SECOND } from "../../src/base/duration.ts";
 import type { Log } from "../log.ts";
 import type { Settings } from "../settings.ts";
 import { fold, keyOf, SWEEP, type Task } from "../task.ts";

@@ -1,6 +1,6 @@
 import { DelayedError, type Job, Queue, Worker } from "bullmq";
 import { Redis } from "ioredis";
-import { DAY, SECOND } from "../../src/duration.ts";
+import { DAY, SECOND } from "../../src/base/duration.ts";
 import type { Log } from "../log.ts";
 import { type Ask, isSweep, keyOf, type Task } from "../task.ts";
 import { type Again, type Backend, type Counts, laneOf, type Run, shareOf } from "./backend.ts";

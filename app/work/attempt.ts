@@ -1,7 +1,7 @@
 import type { Probot } from "probot";
-import { MINUTE, SECOND } from "../../src/duration.ts";
+import { MINUTE, SECOND } from "../../src/base/duration.ts";
 import { GitHubError } from "../../src/github/errors.ts";
-import { Refusal } from "../../src/reconcile/refusal.ts";
+import { Refusal } from "../../src/sync/errors.ts";
 import { sweepWaitMs } from "../budget.ts";
 import { connect } from "../clients.ts";
 import type { Log } from "../log.ts";

@@ -1,5 +1,5 @@
 import type { Api, GitHub } from "../../src/github/client.ts";
-import type { Host } from "../../src/reconcile/host.ts";
+import type { Host } from "../../src/sync/host.ts";
 import type { Settings } from "../settings.ts";
 import type { Ask, Subject, Task } from "../task.ts";
 

@@ -1,5 +1,5 @@
 // From an event that names no pull request, to those that it bears on.
-import { digest } from "../../src/digest.ts";
+import { digest } from "../../src/base/digest.ts";
 import { unless } from "../../src/github/errors.ts";
 import { listOpenPulls, type OpenPull } from "../../src/github/list-pulls.ts";
 import type { Subject } from "../task.ts";

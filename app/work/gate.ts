@@ -1,9 +1,9 @@
 import type { Pull } from "../../src/gate/pull.ts";
-import { reconcileLoops } from "../../src/loop/reconcile-loops.ts";
-import type { Door } from "../../src/reconcile/host.ts";
-import { type MergeGroup, reconcileGroup } from "../../src/reconcile/merge-group.ts";
-import { reconcile } from "../../src/reconcile/reconcile.ts";
 import { selectCycles } from "../../src/select/select-cycles.ts";
+import type { Door } from "../../src/sync/host.ts";
+import { reconcileLoops } from "../../src/sync/loop/reconcile-loops.ts";
+import { type MergeGroup, reconcileGroup } from "../../src/sync/merge-group.ts";
+import { reconcile } from "../../src/sync/reconcile.ts";
 import { selections, verdicts } from "../metrics.ts";
 import type { InRepository } from "./context.ts";
 import { recordPresses } from "./presses.ts";

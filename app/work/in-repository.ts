@@ -1,8 +1,8 @@
 import { Lru } from "toad-cache";
+import { decodeText } from "../../src/base/decode.ts";
 import type { Rules } from "../../src/gate/rules.ts";
 import { githubHost } from "../../src/github/github-host.ts";
-import { GATE_WORKFLOW } from "../../src/init/workflows.ts";
-import { decodeText } from "../../src/markdown/decode.ts";
+import { GATE_WORKFLOW } from "../../src/tools/init/workflows.ts";
 import type { Repository, Task } from "../task.ts";
 import type { Context, InRepository } from "./context.ts";
 

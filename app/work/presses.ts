@@ -1,8 +1,8 @@
-import { SECOND } from "../../src/duration.ts";
-import { isOurs, noticeKeys, readMarker } from "../../src/gate/markers.ts";
+import { SECOND } from "../../src/base/duration.ts";
+import { code } from "../../src/base/text.ts";
+import { pressMarker, readRequests } from "../../src/gate/commands/requests.ts";
 import { type Pull, shortSha } from "../../src/gate/pull.ts";
-import { pressMarker, readRequests } from "../../src/gate/requests.ts";
-import { code } from "../../src/gate/text.ts";
+import { isOurs, noticeKeys, readMarker } from "../../src/gate/record/markers.ts";
 import { prose } from "../../src/render/markdown.ts";
 import { renderNotice } from "../../src/render/notice.ts";
 import type { Ask } from "../task.ts";

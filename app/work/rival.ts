@@ -1,11 +1,11 @@
 import { posix } from "node:path";
-import type { Check } from "../../src/gate/check.ts";
 import type { Pull } from "../../src/gate/pull.ts";
 import { unless } from "../../src/github/errors.ts";
-import { GATE_WORKFLOW } from "../../src/init/workflows.ts";
-import { readCheckName } from "../../src/reconcile/assess.ts";
-import { publish } from "../../src/reconcile/publish.ts";
-import { Refusal } from "../../src/reconcile/refusal.ts";
+import { readCheckName } from "../../src/sync/assess.ts";
+import { Refusal } from "../../src/sync/errors.ts";
+import type { Check } from "../../src/sync/write/check.ts";
+import { publish } from "../../src/sync/write/publish.ts";
+import { GATE_WORKFLOW } from "../../src/tools/init/workflows.ts";
 import type { InRepository } from "./context.ts";
 
 const FILE = posix.basename(GATE_WORKFLOW);

@@ -1,13 +1,13 @@
 import { posix } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { SECOND } from "../../src/duration.ts";
+import { SECOND } from "../../src/base/duration.ts";
 import { shortSha } from "../../src/gate/pull.ts";
 import type { GitHub } from "../../src/github/client.ts";
 import { GitHubError } from "../../src/github/errors.ts";
 import { graphql, inRepository } from "../../src/github/graphql.ts";
-import { RUNNER_WORKFLOW } from "../../src/init/workflows.ts";
-import type { Work } from "../../src/reconcile/host.ts";
-import { Refusal } from "../../src/reconcile/refusal.ts";
+import { Refusal } from "../../src/sync/errors.ts";
+import type { Work } from "../../src/sync/host.ts";
+import { RUNNER_WORKFLOW } from "../../src/tools/init/workflows.ts";
 import type { Subject } from "../task.ts";
 
 const FILE = posix.basename(RUNNER_WORKFLOW);

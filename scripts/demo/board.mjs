@@ -1,6 +1,6 @@
 // The built board on a filled stand-in. The Action keeps running, so decisions made on the page get their answers.
 import { setTimeout as sleep } from "node:timers/promises";
-import { openBrowser } from "../../src/board/open-browser.ts";
+import { openBrowser } from "../../src/tools/board/open-browser.ts";
 import { envFor, startBoard } from "../../test/world/board.ts";
 import { fillBoard } from "./fill-board.mjs";
 

@@ -1,5 +1,5 @@
 // Two days in a shop's repository, for the board to show. The built Action judges every pull request here.
-import { DAY, HOUR, MINUTE } from "../../src/duration.ts";
+import { DAY, HOUR, MINUTE } from "../../src/base/duration.ts";
 import { brokenPage, createShop, cycle, page, readme, style } from "../../test/world/shop.ts";
 
 const prices = (text) => ({ "shop/prices.csv": text });

@@ -1,4 +1,4 @@
-import { digest } from "../digest.ts";
+import { digest } from "../base/digest.ts";
 
 /** Past this many files a change counts as too large to list, wherever it is read. A rename is one file. */
 export const MAX_FILES = 3000;

@@ -1,6 +1,6 @@
 import { type Change, type ChangedFile, MAX_FILES, type Version } from "./change.ts";
-import { readGitBlobs } from "./git-blobs.ts";
 import { findRepository, git, type Repository } from "./git.ts";
+import { readGitBlobs } from "./git-blobs.ts";
 import { findCommit, findMergeBase, unknownCommit } from "./merge-base.ts";
 import { withStaged, writeTree } from "./snapshot.ts";
 

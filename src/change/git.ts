@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { existsSync } from "node:fs";
-import { UserError } from "../problem.ts";
+import { UserError } from "../base/problem.ts";
 
 /** Git sets these for its hooks. Left in place, they would point us at another repository or index. */
 const INHERITED =

@@ -1,8 +1,8 @@
 import { existsSync, lstatSync, readdirSync, readFileSync, readlinkSync, type Stats } from "node:fs";
 import { join } from "node:path";
-import { UserError } from "../problem.ts";
-import { readGitBlobs } from "./git-blobs.ts";
+import { UserError } from "../base/problem.ts";
 import { git } from "./git.ts";
+import { readGitBlobs } from "./git-blobs.ts";
 import type { Entry, Tree } from "./tree.ts";
 
 const partsOf = (path: string) => path.split("/").filter((part) => part !== "" && part !== ".");

@@ -1,4 +1,4 @@
-import { UserError } from "../problem.ts";
+import { UserError } from "../base/problem.ts";
 import { git, tryGit } from "./git.ts";
 
 /** The last two are for a CI checkout, which has neither origin/HEAD nor local branches. */

@@ -1,7 +1,7 @@
 import { copyFileSync, existsSync, mkdtempSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { UserError } from "../problem.ts";
+import { UserError } from "../base/problem.ts";
 import { findRepository, git, gitFailed, type Repository, tryGit } from "./git.ts";
 
 /** Points git at a private index that holds the working tree, and at the objects which that needs. */

@@ -1,3 +1,5 @@
+import { decodeText } from "../base/decode.ts";
+
 export interface Entry {
   name: string;
   /** A submodule is a folder with nothing in it. */
@@ -11,4 +13,10 @@ export interface Tree {
   list(folder: string): Promise<Entry[]>;
   /** A file's bytes, a link's target, or null if the path is neither. */
   read(path: string): Promise<Uint8Array | null>;
+}
+
+/** A file's text, or "" if it is missing. */
+export async function readTextFile(tree: Tree, path: string): Promise<string> {
+  const bytes = await tree.read(path);
+  return bytes ? decodeText(bytes) : "";
 }

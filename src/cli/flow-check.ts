@@ -1,7 +1,7 @@
 import type { Command } from "commander";
-import { checkWorkingTree } from "../flow/check-working-tree.ts";
-import { describeReport } from "../flow/describe-report.ts";
-import type { FlowReport } from "../flow/outcome.ts";
+import { checkWorkingTree } from "../tools/flow/check-working-tree.ts";
+import { describeReport } from "../tools/flow/describe-report.ts";
+import type { FlowReport } from "../tools/flow/outcome.ts";
 import { JSON_FLAG, printJson } from "./flags.ts";
 
 export interface Flags {

@@ -5,7 +5,7 @@ const loadCommand = async (name: string) => ((await import(`./commands/${name}.t
 async function main(args: string[]): Promise<void> {
   // A hook runs before each of an agent's shell commands, so it loads no argument parser.
   if (args[0] === "hook" && !args.includes("--help") && !args.includes("-h")) {
-    return (await import("../agents/hook.ts")).answerHook(args.slice(1));
+    return (await import("../tools/agents/hook.ts")).answerHook(args.slice(1));
   }
   return (await import("./program.ts")).runProgram(args, loadCommand);
 }

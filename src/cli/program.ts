@@ -1,7 +1,7 @@
 import { Command, CommanderError } from "commander";
 import manifest from "../../package.json" with { type: "json" };
-import { messageOf } from "../problem.ts";
-import { safeText } from "../render/terminal-text.ts";
+import { messageOf } from "../base/problem.ts";
+import { safeText } from "../base/terminal-text.ts";
 import { COMMANDS, type Define } from "./commands.ts";
 import { printJson } from "./flags.ts";
 

@@ -1,12 +1,12 @@
-import { needsPerson } from "../cycles/cycle.ts";
+import { code, listed } from "../base/text.ts";
+import { needsPerson } from "../rules/cycles/cycle.ts";
+import { inForce, signs, whyVoid } from "./commands/in-force.ts";
 import { sameLogin } from "./pull.ts";
-import type { Decision, Signed } from "./record.ts";
+import type { Decision, Signed } from "./record/record.ts";
 import { type Cause, REVIEW, reviewCauses, reviewStamp } from "./review.ts";
 import { approversOf, stampOf } from "./rules.ts";
 import { selectedCycles, selectionOf } from "./selections.ts";
-import { inForce, signs, whyVoid } from "./standing.ts";
 import { brokenRules, isHeld, type State } from "./state.ts";
-import { code, listed } from "./text.ts";
 
 export interface Checklist extends Signed {
   title: string;

@@ -1,8 +1,8 @@
-import type { PullRecord } from "./record.ts";
-import { type Request, sourceOf } from "./requests.ts";
-import { OPENING } from "./standing.ts";
+import { OPENING } from "./commands/in-force.ts";
+import { type Request, sourceOf } from "./commands/requests.ts";
+import { readRejection } from "./commands/weigh-rejection.ts";
+import type { PullRecord } from "./record/record.ts";
 import type { State } from "./state.ts";
-import { readRejection } from "./weigh-rejection.ts";
 
 /** Follows what became of the comments behind earlier decisions. A rejection outlives its comment; a signature does not. */
 export function followEdits(requests: Request[], state: State): PullRecord {

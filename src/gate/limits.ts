@@ -1,9 +1,9 @@
-import type { PullRecord } from "./record.ts";
+import { counted } from "../base/text.ts";
+import { rejectionsIn } from "./commands/in-force.ts";
+import type { PullRecord } from "./record/record.ts";
 import { commandResult } from "./results.ts";
 import { selectedCycles, undecidedCycles } from "./selections.ts";
-import { rejectionsIn } from "./standing.ts";
 import type { State } from "./state.ts";
-import { counted } from "./text.ts";
 
 const MOST_ROUNDS = 30;
 

@@ -1,14 +1,15 @@
 // Each way that a pull request can stand, with the words that say what blocks it and who can act.
-import { CYCLE_FOLDERS } from "../cycles/cycle.ts";
+
+import { code, counted, listed, plain } from "../base/text.ts";
+import { CYCLE_FOLDERS } from "../rules/cycles/cycle.ts";
 import { type Checklist, describeApprovers } from "./checklists.ts";
 import { type Column, sameLogin, shortSha } from "./pull.ts";
-import type { Decision, Phase } from "./record.ts";
+import type { Decision, Phase } from "./record/record.ts";
 import { REVIEW } from "./review.ts";
 import type { Row } from "./rows.ts";
 import { unstartedCycles } from "./runs.ts";
 import { undecidedCycles } from "./selections.ts";
 import { brokenRules, isHeld, type State } from "./state.ts";
-import { code, counted, listed, plain } from "./text.ts";
 
 export interface Outcome {
   column: Column;

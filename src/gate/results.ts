@@ -1,9 +1,9 @@
-import type { Cycle } from "../cycles/cycle.ts";
+import { code, plain } from "../base/text.ts";
+import type { Cycle } from "../rules/cycles/cycle.ts";
 import type { Head } from "./pull.ts";
-import type { Run } from "./record.ts";
+import type { Run } from "./record/record.ts";
 import { sameCheckName } from "./rules.ts";
 import type { State } from "./state.ts";
-import { code, plain } from "./text.ts";
 
 /** How the automated half of a cycle stands. */
 export interface Result {

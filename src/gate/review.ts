@@ -1,8 +1,8 @@
+import { code, listed } from "../base/text.ts";
 import { MAX_FILES } from "../change/change.ts";
+import { rejectionsIn } from "./commands/in-force.ts";
 import { stampOf } from "./rules.ts";
-import { rejectionsIn } from "./standing.ts";
 import type { State } from "./state.ts";
-import { code, listed } from "./text.ts";
 
 /** The built-in checklist, for every cause to need a person that is not a cycle. */
 export const REVIEW = "review";

@@ -1,13 +1,13 @@
-import type { Cycle } from "../cycles/cycle.ts";
+import { code, counted, listed, plain } from "../base/text.ts";
+import type { Cycle } from "../rules/cycles/cycle.ts";
 import type { Checklist } from "./checklists.ts";
-import type { Decision, Facts, KeptSelection, Phase } from "./record.ts";
+import { inForce, signs } from "./commands/in-force.ts";
+import type { Decision, Facts, KeptSelection, Phase } from "./record/record.ts";
 import { commandResult, type Result } from "./results.ts";
 import { REVIEW } from "./review.ts";
 import { stampOf } from "./rules.ts";
 import { activeCycles, selectedCycles, selectionOf } from "./selections.ts";
-import { inForce, signs } from "./standing.ts";
 import type { State } from "./state.ts";
-import { code, counted, listed, plain } from "./text.ts";
 
 /** One line of the verdict: a cycle, `review`, or a phase gate. */
 export interface Row extends Pick<Result, "status" | "detail" | "action" | "url" | "output"> {

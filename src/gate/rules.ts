@@ -1,7 +1,7 @@
-import type { Config } from "../config/config.ts";
-import type { Cycle } from "../cycles/cycle.ts";
-import { matchPaths } from "../cycles/globs.ts";
-import { digest } from "../digest.ts";
+import { digest } from "../base/digest.ts";
+import type { Config } from "../rules/config/config.ts";
+import type { Cycle } from "../rules/cycles/cycle.ts";
+import { matchPaths } from "../rules/globs.ts";
 
 export const CHECK_NAME = "verify-cycles";
 const MOST_NAME = 200;

@@ -1,10 +1,10 @@
-import type { Cycle } from "../cycles/cycle.ts";
-import { digest } from "../digest.ts";
-import { MINUTE } from "../duration.ts";
-import type { PullRecord, Run } from "./record.ts";
+import { digest } from "../base/digest.ts";
+import { MINUTE } from "../base/duration.ts";
+import { clip } from "../base/text.ts";
+import type { Cycle } from "../rules/cycles/cycle.ts";
+import type { PullRecord, Run } from "./record/record.ts";
 import { forgetFallbacks, selectedCycles } from "./selections.ts";
 import type { State } from "./state.ts";
-import { clip } from "./text.ts";
 
 /** One entry of the workflow's matrix. */
 export interface Job {

@@ -1,9 +1,9 @@
-import type { Cycle } from "../cycles/cycle.ts";
-import { digest } from "../digest.ts";
+import { digest } from "../base/digest.ts";
+import { plain } from "../base/text.ts";
+import type { Cycle } from "../rules/cycles/cycle.ts";
 import type { Selected } from "../select/selection.ts";
-import type { KeptSelection, PullRecord } from "./record.ts";
+import type { KeptSelection, PullRecord } from "./record/record.ts";
 import { brokenRules, isHeld, type State } from "./state.ts";
-import { plain } from "./text.ts";
 
 const stampFor = (cycle: Cycle, { facts, rules }: State) =>
   digest(facts.fingerprint, cycle.hash, rules.config.model.send);

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { checklistsOf } from "./checklists.ts";
 import { shortSha } from "./pull.ts";
-import type { PullRecord, Showing } from "./record.ts";
+import type { PullRecord, Showing } from "./record/record.ts";
 import type { State } from "./state.ts";
 
 const MOST_SHOWINGS = 30;

@@ -1,5 +1,5 @@
 import type { Head, Pull } from "./pull.ts";
-import type { Facts, PullRecord } from "./record.ts";
+import type { Facts, PullRecord } from "./record/record.ts";
 import type { Rules } from "./rules.ts";
 
 /** All that the gate decides from. Each step takes one and returns the next record. */

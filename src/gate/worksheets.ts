@@ -1,9 +1,9 @@
-import { digest } from "../digest.ts";
-import { findBoxes } from "../markdown/boxes.ts";
-import { isOurs, marker, readMarker } from "./markers.ts";
+import { digest } from "../base/digest.ts";
+import { findBoxes } from "../base/markdown/boxes.ts";
+import { rejectionsIn } from "./commands/in-force.ts";
 import type { Comment } from "./pull.ts";
-import type { Decision, Signed } from "./record.ts";
-import { rejectionsIn } from "./standing.ts";
+import { isOurs, marker, readMarker } from "./record/markers.ts";
+import type { Decision, Signed } from "./record/record.ts";
 import type { State } from "./state.ts";
 
 /** A checklist's comment, whose boxes are the reviewer's to tick. */

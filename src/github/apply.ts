@@ -1,6 +1,6 @@
+import { LOOP_LABEL } from "../gate/loop/loop.ts";
 import { type Comment, LABELS } from "../gate/pull.ts";
-import type { Write } from "../gate/writes.ts";
-import { LOOP_LABEL } from "../loop/loop.ts";
+import type { Write } from "../sync/write/plan-writes.ts";
 import type { GitHub } from "./client.ts";
 import { unless } from "./errors.ts";
 import { graphql, quoted } from "./graphql.ts";

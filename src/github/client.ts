@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { Octokit } from "@octokit/rest";
-import { MINUTE, SECOND } from "../duration.ts";
+import { MINUTE, SECOND } from "../base/duration.ts";
 import { explainError, GitHubError, rateLimited } from "./errors.ts";
 
 export type Api = Pick<Octokit, "rest" | "request" | "paginate" | "hook">;

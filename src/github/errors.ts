@@ -1,4 +1,4 @@
-import { messageOf, UserError } from "../problem.ts";
+import { messageOf, UserError } from "../base/problem.ts";
 
 /** GitHub did not do what we asked. */
 export class GitHubError extends UserError {

@@ -1,5 +1,5 @@
-import type { Host } from "../reconcile/host.ts";
-import { loadRules } from "../reconcile/load-rules.ts";
+import { loadRules } from "../rules/load-rules.ts";
+import type { Host } from "../sync/host.ts";
 import { applyWrite } from "./apply.ts";
 import type { GitHub } from "./client.ts";
 import { batched } from "./graphql.ts";

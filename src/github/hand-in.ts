@@ -1,6 +1,6 @@
+import { UserError } from "../base/problem.ts";
 import { git } from "../change/git.ts";
 import { shortSha } from "../gate/pull.ts";
-import { UserError } from "../problem.ts";
 import { graphql, quoted } from "./graphql.ts";
 import { inspectPull } from "./inspect.ts";
 

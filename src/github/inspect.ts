@@ -1,5 +1,5 @@
-import { type Assessment, assess } from "../reconcile/assess.ts";
-import type { Host } from "../reconcile/host.ts";
+import { type Assessment, assess } from "../sync/assess.ts";
+import type { Host } from "../sync/host.ts";
 import type { GitHub } from "./client.ts";
 import { githubHost } from "./github-host.ts";
 import { currentPull, localGitHub } from "./local-github.ts";

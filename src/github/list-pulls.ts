@@ -1,4 +1,4 @@
-import type { QueueEntry } from "../reconcile/host.ts";
+import type { QueueEntry } from "../sync/host.ts";
 import type { GitHub } from "./client.ts";
 import { type Ask, allNodes, batched, NO_PAGE, PAGE_INFO, type Page, quoted } from "./graphql.ts";
 

@@ -1,7 +1,7 @@
 import { execFile } from "node:child_process";
 import { promisify } from "node:util";
+import { UserError } from "../base/problem.ts";
 import { findRoot, tryGit } from "../change/git.ts";
-import { UserError } from "../problem.ts";
 import { connect, type GitHub } from "./client.ts";
 import { listOpenPulls } from "./list-pulls.ts";
 

@@ -1,6 +1,7 @@
 // The GraphQL objects that several queries share: the fields to ask for, their shape, and what we make of them.
-import { isOurs } from "../gate/markers.ts";
+
 import { type Actor, COLUMNS, type Comment, LABELS, type LabelEvent } from "../gate/pull.ts";
+import { isOurs } from "../gate/record/markers.ts";
 
 export const ACTOR = "{ __typename login }";
 export type ActorNode = { __typename: string; login: string } | null;

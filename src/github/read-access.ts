@@ -1,5 +1,5 @@
 import type { Pull, Role } from "../gate/pull.ts";
-import type { CommitPeople, Push } from "../reconcile/host.ts";
+import type { CommitPeople, Push } from "../sync/host.ts";
 import type { GitHub } from "./client.ts";
 import { unless } from "./errors.ts";
 import { type Ask, allNodes, PAGE_INFO, type Page } from "./graphql.ts";

@@ -1,6 +1,6 @@
 import type { Entry, Tree } from "../change/tree.ts";
-import { CONFIG_FILE } from "../config/config.ts";
-import { CYCLE_FOLDERS } from "../cycles/cycle.ts";
+import { CONFIG_FILE } from "../rules/config/config.ts";
+import { CYCLE_FOLDERS } from "../rules/cycles/cycle.ts";
 import { BLOB, type BlobNode, bytesOf } from "./blobs.ts";
 import type { GitHub } from "./client.ts";
 import { GitHubError } from "./errors.ts";

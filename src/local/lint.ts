@@ -1,13 +1,13 @@
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
+import { describeProblem, type Problem } from "../base/problem.ts";
 import { findRoot, git } from "../change/git.ts";
 import { diskTree } from "../change/local-trees.ts";
-import { CONFIG_FILE, type Config } from "../config/config.ts";
-import { loadConfig } from "../config/load-config.ts";
-import type { Cycle } from "../cycles/cycle.ts";
-import { findHints } from "../cycles/hints.ts";
-import { readTextFile } from "../markdown/decode.ts";
-import { describeProblem, type Problem } from "../problem.ts";
+import { readTextFile } from "../change/tree.ts";
+import { CONFIG_FILE, type Config } from "../rules/config/config.ts";
+import { loadConfig } from "../rules/config/load-config.ts";
+import type { Cycle } from "../rules/cycles/cycle.ts";
+import { findHints } from "../rules/hints.ts";
 import { listReport, type Report } from "./report.ts";
 import { readCycles } from "./rules.ts";
 

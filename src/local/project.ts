@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
-import { type GitChange, type Range, readGitChange, readWorkingChange } from "../change/git-change.ts";
 import { findRepository } from "../change/git.ts";
+import { type GitChange, type Range, readGitChange, readWorkingChange } from "../change/git-change.ts";
 import { commitTree, diskTree } from "../change/local-trees.ts";
 import { findCommit, findMergeBase } from "../change/merge-base.ts";
 import { type Rules, type RulesOptions, readRules } from "./rules.ts";

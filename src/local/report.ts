@@ -1,5 +1,5 @@
-import type { Config } from "../config/config.ts";
-import { type Cycle, needsPerson } from "../cycles/cycle.ts";
+import type { Config } from "../rules/config/config.ts";
+import { type Cycle, needsPerson } from "../rules/cycles/cycle.ts";
 import type { Outcome } from "../run/run-cycle.ts";
 import type { Selection, Usage } from "../select/selection.ts";
 import type { Rules } from "./rules.ts";

@@ -1,14 +1,14 @@
 import { realpathSync, statSync } from "node:fs";
 import { basename, dirname, resolve } from "node:path";
+import { describeProblem, UserError } from "../base/problem.ts";
 import { findRepository } from "../change/git.ts";
 import { commitTree, diskTree } from "../change/local-trees.ts";
 import { findCommit, unknownCommit } from "../change/merge-base.ts";
 import type { Tree } from "../change/tree.ts";
-import type { Config } from "../config/config.ts";
-import { loadConfig } from "../config/load-config.ts";
-import type { Cycle, CycleSet } from "../cycles/cycle.ts";
-import { loadCycles } from "../cycles/load-cycles.ts";
-import { describeProblem, UserError } from "../problem.ts";
+import type { Config } from "../rules/config/config.ts";
+import { loadConfig } from "../rules/config/load-config.ts";
+import type { Cycle, CycleSet } from "../rules/cycles/cycle.ts";
+import { loadCycles } from "../rules/cycles/load-cycles.ts";
 
 export interface Rules {
   config: Config;

@@ -1,4 +1,4 @@
-import { UserError } from "../problem.ts";
+import { UserError } from "../base/problem.ts";
 import { selectCycles } from "../select/select-cycles.ts";
 import type { Selection, SelectionRequest } from "../select/selection.ts";
 import type { Project } from "./project.ts";

@@ -1,10 +1,10 @@
-import { writeReceipt } from "../agents/receipt.ts";
-import type { Cycle } from "../cycles/cycle.ts";
-import { UserError } from "../problem.ts";
+import { UserError } from "../base/problem.ts";
+import type { Cycle } from "../rules/cycles/cycle.ts";
 import type { OnOutput } from "../run/run-command.ts";
 import { type Outcome, runCycle } from "../run/run-cycle.ts";
 import { withCheckout } from "./checkout.ts";
 import type { Project } from "./project.ts";
+import { writeReceipt } from "./receipt/write-receipt.ts";
 import { type Report, reportResult, verdictOf } from "./report.ts";
 import { isForced, select, type Wanted } from "./select.ts";
 

@@ -1,10 +1,10 @@
+import { findBoxes } from "../base/markdown/boxes.ts";
+import { clip, code, plain } from "../base/text.ts";
 import { type Checklist, describeApprovers } from "../gate/checklists.ts";
 import { shortSha } from "../gate/pull.ts";
 import { describeChecklist } from "../gate/rows.ts";
 import type { State } from "../gate/state.ts";
-import { clip, code, plain } from "../gate/text.ts";
 import { hasTicks, type Worksheet, worksheetMarker, worksheetStamp } from "../gate/worksheets.ts";
-import { findBoxes } from "../markdown/boxes.ts";
 import { fenced, paragraphs, prose, withoutMentions } from "./markdown.ts";
 
 const MOST_TEXT = 55_000;

@@ -1,12 +1,12 @@
-import { describeDuration } from "../duration.ts";
-import { timeInCheck } from "../gate/decide.ts";
+import { describeDuration } from "../base/duration.ts";
+import { safeLine } from "../base/terminal-text.ts";
+import { timeInCheck } from "../gate/advance.ts";
+import { standingRejections, whyVoid } from "../gate/commands/in-force.ts";
 import { shortSha } from "../gate/pull.ts";
-import type { Decision } from "../gate/record.ts";
-import { standingRejections, whyVoid } from "../gate/standing.ts";
+import type { Decision } from "../gate/record/record.ts";
 import type { State } from "../gate/state.ts";
-import type { Assessment } from "../reconcile/assess.ts";
+import type { Assessment } from "../sync/assess.ts";
 import { verdictFields } from "./feedback.ts";
-import { safeLine } from "./terminal-text.ts";
 
 const iso = (at: number) => new Date(at).toISOString().replace(".000", "");
 

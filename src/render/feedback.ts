@@ -1,8 +1,8 @@
-import { digest } from "../digest.ts";
+import { digest } from "../base/digest.ts";
+import { shellWord } from "../base/shell/shell-word.ts";
+import { plain } from "../base/text.ts";
+import type { Verdict } from "../gate/judge.ts";
 import type { State } from "../gate/state.ts";
-import { plain } from "../gate/text.ts";
-import type { Verdict } from "../gate/verdict.ts";
-import { shellWord } from "../shell-word.ts";
 
 const MOST_FAILURES = 20;
 

@@ -1,7 +1,8 @@
 // How a cycle's job leaves its result in its log, and how that is read back. Code under test shares the log and can
 // write anything into it, so what is read here is shown and never believed.
-import { clip } from "../gate/text.ts";
-import { safeText } from "./terminal-text.ts";
+
+import { safeText } from "../base/terminal-text.ts";
+import { clip } from "../base/text.ts";
 
 const LABEL = "verify-cycles result: ";
 const MOST_LINES = 40;

@@ -1,7 +1,7 @@
-import { describeDuration } from "../duration.ts";
-import { code, listed, plain } from "../gate/text.ts";
-import { type LoopCycle, loopMarker } from "../loop/loop.ts";
-import type { IssueChange } from "../loop/plan-issue.ts";
+import { describeDuration } from "../base/duration.ts";
+import { code, listed, plain } from "../base/text.ts";
+import { type LoopCycle, loopMarker } from "../gate/loop/loop.ts";
+import type { IssueChange } from "../gate/loop/plan-issue.ts";
 import { renderCycleText } from "./checklist.ts";
 import { fenced, link, mentions, paragraphs, prose } from "./markdown.ts";
 

@@ -1,9 +1,9 @@
+import { clip, code, counted, plain } from "../base/text.ts";
+import { rejectionsIn } from "../gate/commands/in-force.ts";
+import type { Verdict } from "../gate/judge.ts";
 import { shortSha } from "../gate/pull.ts";
 import type { Row } from "../gate/rows.ts";
-import { rejectionsIn } from "../gate/standing.ts";
 import type { State } from "../gate/state.ts";
-import { clip, code, counted, plain } from "../gate/text.ts";
-import type { Verdict } from "../gate/verdict.ts";
 import { escapeText, fenced, folded, link, paragraphs, prose, timestamp } from "./markdown.ts";
 
 const VERDICT_ICONS = { success: "✅", failure: "❌", pending: "⏳", waiting: "👀" };

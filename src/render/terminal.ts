@@ -1,12 +1,12 @@
-import type { Config } from "../config/config.ts";
-import type { Cycle } from "../cycles/cycle.ts";
-import { describeDuration } from "../duration.ts";
-import { counted } from "../gate/text.ts";
+import { describeDuration } from "../base/duration.ts";
+import { safeLine, safeText } from "../base/terminal-text.ts";
+import { counted } from "../base/text.ts";
 import type { Project } from "../local/project.ts";
 import { type CycleReport, isFailure, isLeftToCi, type Report } from "../local/report.ts";
+import type { Config } from "../rules/config/config.ts";
+import type { Cycle } from "../rules/cycles/cycle.ts";
 import type { Outcome } from "../run/run-cycle.ts";
 import type { Usage } from "../select/selection.ts";
-import { safeLine, safeText } from "./terminal-text.ts";
 
 const COLOURS = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33 };
 

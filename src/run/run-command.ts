@@ -1,4 +1,4 @@
-import { UserError } from "../problem.ts";
+import { UserError } from "../base/problem.ts";
 import { withoutSecrets } from "./environment.ts";
 import { ProcessTree } from "./process-tree.ts";
 import { type Piped, spawnPiped } from "./spawn-piped.ts";

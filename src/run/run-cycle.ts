@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { basename, resolve } from "node:path";
-import type { Cycle } from "../cycles/cycle.ts";
-import { scriptsOf } from "../cycles/scripts.ts";
-import { describeDuration } from "../duration.ts";
+import { describeDuration } from "../base/duration.ts";
+import type { Cycle } from "../rules/cycles/cycle.ts";
+import { scriptsOf } from "../rules/scripts/scripts.ts";
 import { ProcessTree } from "./process-tree.ts";
 import { type CommandOptions, type CommandResult, runInTree } from "./run-command.ts";
 

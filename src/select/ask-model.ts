@@ -1,6 +1,6 @@
+import { messageOf } from "../base/problem.ts";
 import { changedPaths } from "../change/change.ts";
-import type { Cycle } from "../cycles/cycle.ts";
-import { messageOf } from "../problem.ts";
+import type { Cycle } from "../rules/cycles/cycle.ts";
 import { Doubt } from "./doubt.ts";
 import { openKeptAnswers } from "./kept-answers.ts";
 import { readAnswer } from "./model/answer.ts";

@@ -1,10 +1,10 @@
 import { readdirSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod/mini";
+import { digest } from "../base/digest.ts";
+import { readState, statePath, writeState } from "../base/state-folder.ts";
 import { fingerprint } from "../change/change.ts";
-import type { Cycle } from "../cycles/cycle.ts";
-import { digest } from "../digest.ts";
-import { readState, statePath, writeState } from "../local/state.ts";
+import type { Cycle } from "../rules/cycles/cycle.ts";
 import { modelIdentity } from "./model/settings.ts";
 import type { Selection, SelectionRequest } from "./selection.ts";
 import { INSTRUCTIONS } from "./show/instructions.ts";

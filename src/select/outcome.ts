@@ -1,4 +1,4 @@
-import type { Cycle } from "../cycles/cycle.ts";
+import type { Cycle } from "../rules/cycles/cycle.ts";
 import { Doubt } from "./doubt.ts";
 import type { Decision } from "./model/answer.ts";
 import type { Selected, Selection, Usage } from "./selection.ts";

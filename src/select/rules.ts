@@ -1,7 +1,7 @@
 import { changedPaths, MAX_FILES } from "../change/change.ts";
-import type { Cycle } from "../cycles/cycle.ts";
-import { matchPaths } from "../cycles/globs.ts";
-import { scriptsOf } from "../cycles/scripts.ts";
+import type { Cycle } from "../rules/cycles/cycle.ts";
+import { matchPaths } from "../rules/globs.ts";
+import { scriptsOf } from "../rules/scripts/scripts.ts";
 import type { Selection, SelectionRequest } from "./selection.ts";
 
 export const TOO_MANY_FILES = `The change has more than ${MAX_FILES} files, which is too large to list.`;

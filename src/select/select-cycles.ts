@@ -1,4 +1,4 @@
-import type { Cycle } from "../cycles/cycle.ts";
+import type { Cycle } from "../rules/cycles/cycle.ts";
 import { Doubt } from "./doubt.ts";
 import { hasModel, readLimits, whyNoModel } from "./model/settings.ts";
 import { fallBack, noUsage } from "./outcome.ts";

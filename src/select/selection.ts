@@ -1,5 +1,5 @@
 import type { Change } from "../change/change.ts";
-import type { Cycle } from "../cycles/cycle.ts";
+import type { Cycle } from "../rules/cycles/cycle.ts";
 
 export interface Selection {
   id: string;

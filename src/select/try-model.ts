@@ -1,6 +1,6 @@
+import { describeDuration } from "../base/duration.ts";
 import type { Change } from "../change/change.ts";
-import type { Cycle } from "../cycles/cycle.ts";
-import { describeDuration } from "../duration.ts";
+import type { Cycle } from "../rules/cycles/cycle.ts";
 import { describeModel, type Env, hasModel, whyNoModel } from "./model/settings.ts";
 import { UNDECIDED_SELECTED } from "./outcome.ts";
 import { selectCycles } from "./select-cycles.ts";

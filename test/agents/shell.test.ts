@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { readEvent } from "../../src/agents/hosts.ts";
-import { answerShell } from "../../src/agents/shell-hook.ts";
+import { readEvent } from "../../src/tools/agents/hosts.ts";
+import { answerShell } from "../../src/tools/agents/shell-hook.ts";
 import { editedRepo, HOSTS } from "./payloads.ts";
 
 /** What the hook makes of each command in an unverified repository. No command is run. */

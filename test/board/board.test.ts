@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test } from "vitest";
-import { DAY, HOUR } from "../../src/duration.ts";
+import { DAY, HOUR } from "../../src/base/duration.ts";
 import { startGitHub } from "../stand-in/github.ts";
 import { cli, scratch } from "../support/repo.ts";
 import { envFor } from "../world/board.ts";

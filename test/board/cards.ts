@@ -1,6 +1,6 @@
 // Pull requests with a record written straight into them, where a test needs many, or ones that the gate never leaves.
-import { emptyRecord } from "../../src/gate/record.ts";
-import { encodeRecord } from "../../src/gate/record-format.ts";
+import { emptyRecord } from "../../src/gate/record/record.ts";
+import { encodeRecord } from "../../src/gate/record/record-format.ts";
 
 export const GATE = "github-actions[bot]";
 

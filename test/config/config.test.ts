@@ -3,9 +3,9 @@ import { join } from "node:path";
 import { Ajv } from "ajv";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
-import { DEFAULTS } from "../../src/config/config.ts";
-import { loadConfig } from "../../src/config/load-config.ts";
-import { DAY } from "../../src/duration.ts";
+import { DAY } from "../../src/base/duration.ts";
+import { DEFAULTS } from "../../src/rules/config/config.ts";
+import { loadConfig } from "../../src/rules/config/load-config.ts";
 import { project } from "../support/repo.ts";
 
 const load = (text) =>

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { matchPaths } from "../../src/cycles/globs.ts";
+import { matchPaths } from "../../src/rules/globs.ts";
 
 test.each([
   [["src"], ["src", "src/a/.b"], ["src2/a", "lib/src/a"]],

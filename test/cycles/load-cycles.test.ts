@@ -2,7 +2,7 @@ import { mkdirSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { commitTree, diskTree } from "../../src/change/local-trees.ts";
-import { loadCycles } from "../../src/cycles/load-cycles.ts";
+import { loadCycles } from "../../src/rules/cycles/load-cycles.ts";
 import { createRepo } from "../support/repo.ts";
 
 const CLAUDE = ".claude/verify-cycles";

@@ -1,10 +1,10 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { parseCycle } from "../../src/cycles/parse-cycle.ts";
-import { DAY, HOUR, MINUTE } from "../../src/duration.ts";
-import { cycleText } from "../../src/init/cycle-text.ts";
-import { findBoxes } from "../../src/markdown/boxes.ts";
-import { decodeText } from "../../src/markdown/decode.ts";
+import { decodeText } from "../../src/base/decode.ts";
+import { DAY, HOUR, MINUTE } from "../../src/base/duration.ts";
+import { findBoxes } from "../../src/base/markdown/boxes.ts";
+import { parseCycle } from "../../src/rules/cycles/parse-cycle.ts";
+import { cycleText } from "../../src/tools/init/cycle-text.ts";
 
 const parse = (text) => parseCycle("one", "one.md", text);
 const FENCE = "```";

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { changedScripts } from "../../src/cycles/changed-scripts.ts";
-import { scriptsOf } from "../../src/cycles/scripts.ts";
+import { changedScripts } from "../../src/rules/scripts/changed-scripts.ts";
+import { scriptsOf } from "../../src/rules/scripts/scripts.ts";
 
 test.each([
   ["./scripts/a.sh --flag src/b.ts", ["scripts/a.sh"]],

@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { readResult } from "../../src/flow/artifacts/results.ts";
-import { checkFlow } from "../../src/flow/check-flow.ts";
-import { FLOW_DEFAULTS } from "../../src/flow/settings.ts";
-import * as templates from "../../src/flow/templates.ts";
+import { FLOW_DEFAULTS } from "../../src/rules/config/flow-settings.ts";
+import { readResult } from "../../src/tools/flow/artifacts/results.ts";
+import { checkFlow } from "../../src/tools/flow/check-flow.ts";
+import * as templates from "../../src/tools/flow/templates.ts";
 import { completeRun, plan, planStep, STEPS, stepId } from "./artifacts.mjs";
 import { memoryTree } from "./memory-tree.ts";
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { parseCommands } from "../../src/gate/commands.ts";
+import { parseCommands } from "../../src/gate/commands/parse-commands.ts";
 
 const read = (body) => parseCommands(body).map(({ kind, words }) => `${kind} ${words}`.trim());
 

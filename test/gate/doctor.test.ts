@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { GATE_EVENTS, GATE_WORKFLOW } from "../../src/init/workflows.ts";
+import { GATE_EVENTS, GATE_WORKFLOW } from "../../src/tools/init/workflows.ts";
 import { createRepo } from "../support/repo.ts";
 import { worldForTest } from "../world/scenario.ts";
 import { CONFIG, createShop, cycle, shop } from "../world/shop.ts";

@@ -1,13 +1,13 @@
 // What GitHub would refuse, alter or have no room for.
 import { expect, test } from "vitest";
-import { digest } from "../../src/digest.ts";
-import { checkTitle } from "../../src/gate/check.ts";
-import { emptyRecord } from "../../src/gate/record.ts";
-import { boundRecord, encodeRecord } from "../../src/gate/record-format.ts";
-import { notYetWeighed } from "../../src/gate/requests.ts";
+import { digest } from "../../src/base/digest.ts";
+import { notYetWeighed } from "../../src/gate/commands/requests.ts";
+import { emptyRecord } from "../../src/gate/record/record.ts";
+import { boundRecord, encodeRecord } from "../../src/gate/record/record-format.ts";
 import { checkName } from "../../src/gate/rules.ts";
 import { readJobLog, resultLine } from "../../src/render/job-log.ts";
 import { fenced, paragraphs } from "../../src/render/markdown.ts";
+import { checkTitle } from "../../src/sync/write/check.ts";
 
 test("a check's title has no space that GitHub could trim", () => {
   expect(checkTitle("Overridden by admin: ship it 🚀")).toBe("Overridden by admin: ship it");

@@ -4,9 +4,9 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { diskTree } from "../../src/change/local-trees.ts";
-import { matchPaths } from "../../src/cycles/globs.ts";
-import { loadCycles } from "../../src/cycles/load-cycles.ts";
-import { setUp } from "../../src/init/set-up.ts";
+import { loadCycles } from "../../src/rules/cycles/load-cycles.ts";
+import { matchPaths } from "../../src/rules/globs.ts";
+import { setUp } from "../../src/tools/init/set-up.ts";
 import { cli, createRepo, scratch } from "../support/repo.ts";
 
 const GATE = ".github/workflows/verify-cycles.yml";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { safeLine, safeText } from "../../src/render/terminal-text.ts";
+import { safeLine, safeText } from "../../src/base/terminal-text.ts";
 
 test.each([
   ["é 日本 `x` a::b", "é 日本 `x` a::b", "é 日本 `x` a::b"],

@@ -1,7 +1,7 @@
 // What the record keeps, and that a record which a release once wrote always opens.
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { decodeRecord } from "../../src/gate/record-format.ts";
+import { decodeRecord } from "../../src/gate/record/record-format.ts";
 import { cliIn } from "../gate/local.ts";
 import { scenario } from "../world/scenario.ts";
 import { createShop, readme, style, waitingPull } from "../world/shop.ts";

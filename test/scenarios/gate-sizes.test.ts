@@ -1,6 +1,7 @@
 // Pull requests, rules and text that are larger or odder than GitHub's limits expect.
-import { fromMarkdown } from "mdast-util-from-markdown";
+
 import { createHash } from "node:crypto";
+import { fromMarkdown } from "mdast-util-from-markdown";
 import { expect } from "vitest";
 import { cliIn } from "../gate/local.ts";
 import { scenario } from "../world/scenario.ts";

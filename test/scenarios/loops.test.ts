@@ -1,5 +1,5 @@
 import { expect } from "vitest";
-import { DAY, HOUR } from "../../src/duration.ts";
+import { DAY, HOUR } from "../../src/base/duration.ts";
 import { scenario } from "../world/scenario.ts";
 import { brokenPage, CYCLES, config, createShop, cycle, page, readme } from "../world/shop.ts";
 

@@ -1,6 +1,6 @@
 import { hash } from "node:crypto";
 import { onTestFinished } from "vitest";
-import { parseCycle } from "../../src/cycles/parse-cycle.ts";
+import { parseCycle } from "../../src/rules/cycles/parse-cycle.ts";
 import { showPrompts } from "../../src/select/select-cycles.ts";
 import { startModel } from "../stand-in/model.ts";
 

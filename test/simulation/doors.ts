@@ -1,7 +1,8 @@
 // How an event becomes a reconcile, as action/gate.ts and the App do it.
-import type { Door } from "../../src/reconcile/host.ts";
-import { needsReconcile, reconcile } from "../../src/reconcile/reconcile.ts";
-import { Refusal } from "../../src/reconcile/refusal.ts";
+
+import { Refusal } from "../../src/sync/errors.ts";
+import type { Door } from "../../src/sync/host.ts";
+import { needsReconcile, reconcile } from "../../src/sync/reconcile.ts";
 import { memoryHost, Outage } from "./memory-host.ts";
 import { type Trouble, Visit } from "./visit.ts";
 import type { Event, Job, Run, SimPull, World } from "./world.ts";

@@ -1,11 +1,11 @@
 // A stand-in for GitHub behind the `Host` port, with no git and no HTTP.
 import type { Tree } from "../../src/change/tree.ts";
-import { externalIdOf } from "../../src/gate/check.ts";
 import type { Comment } from "../../src/gate/pull.ts";
 import type { Rules } from "../../src/gate/rules.ts";
-import type { Write } from "../../src/gate/writes.ts";
-import type { Host } from "../../src/reconcile/host.ts";
-import { loadRules } from "../../src/reconcile/load-rules.ts";
+import { loadRules } from "../../src/rules/load-rules.ts";
+import type { Host } from "../../src/sync/host.ts";
+import { externalIdOf } from "../../src/sync/write/check.ts";
+import type { Write } from "../../src/sync/write/plan-writes.ts";
 import { CONFIG, type Commit, CYCLES, cycleFile, differences, type Files, HUGE, mergeBase } from "./repository.ts";
 import { type SimPull, US, type World } from "./world.ts";
 

@@ -1,7 +1,8 @@
 // One reconcile, watched: its calls fail or are overtaken as the history says, and each green is put to the oracle.
-import type { Check } from "../../src/gate/check.ts";
-import type { Write } from "../../src/gate/writes.ts";
-import type { Door, Host, Work } from "../../src/reconcile/host.ts";
+
+import type { Door, Host, Work } from "../../src/sync/host.ts";
+import type { Check } from "../../src/sync/write/check.ts";
+import type { Write } from "../../src/sync/write/plan-writes.ts";
 import type { Step } from "./history.ts";
 import { memoryHost, Outage } from "./memory-host.ts";
 import { isHeld, judge, requiredCheck } from "./oracle.ts";

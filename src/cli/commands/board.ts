@@ -1,9 +1,9 @@
 import { InvalidArgumentError, Option } from "commander";
-import { boardLines } from "../../board/board-lines.ts";
-import { boardReader } from "../../board/read-board.ts";
-import { DAY, parseDuration, SECOND } from "../../duration.ts";
+import { DAY, parseDuration, SECOND } from "../../base/duration.ts";
+import { messageOf } from "../../base/problem.ts";
 import { localGitHub } from "../../github/local-github.ts";
-import { messageOf } from "../../problem.ts";
+import { boardLines } from "../../tools/board/board-lines.ts";
+import { boardReader } from "../../tools/board/read-board.ts";
 import type { Define } from "../commands.ts";
 import { JSON_FLAG, printJson } from "../flags.ts";
 import { openTerminal } from "../terminal.ts";
@@ -38,9 +38,9 @@ async function printBoard({ json }: Flags): Promise<void> {
 }
 
 async function servePage({ port = 0, refresh = 15 * SECOND, open }: Flags): Promise<void> {
-  const { liveBoard } = await import("../../board/live-board.ts");
-  const { serveBoard } = await import("../../board/serve.ts");
-  const { openBrowser } = await import("../../board/open-browser.ts");
+  const { liveBoard } = await import("../../tools/board/live-board.ts");
+  const { serveBoard } = await import("../../tools/board/serve.ts");
+  const { openBrowser } = await import("../../tools/board/open-browser.ts");
   const board = liveBoard(() => localGitHub(process.cwd()));
   const { url, launchUrl } = await serveBoard(board, port, refresh);
   console.log(`The board is at ${url}\nWhoever has that address can comment as you. Ctrl-C ends it.`);

@@ -1,6 +1,6 @@
+import { safeLine } from "../../base/terminal-text.ts";
 import { findRoot } from "../../change/git.ts";
-import { diagnose } from "../../doctor/diagnose.ts";
-import { safeLine } from "../../render/terminal-text.ts";
+import { diagnose } from "../../tools/doctor/diagnose.ts";
 import type { Define } from "../commands.ts";
 import { JSON_FLAG, printJson } from "../flags.ts";
 

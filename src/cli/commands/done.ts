@@ -1,10 +1,10 @@
 import { spawn } from "node:child_process";
 import { constants } from "node:os";
-import { findUnverified } from "../../agents/find-unverified.ts";
+import { UserError } from "../../base/problem.ts";
+import { safeLine } from "../../base/terminal-text.ts";
 import { openProject } from "../../local/project.ts";
 import { isBlocked } from "../../local/report.ts";
-import { UserError } from "../../problem.ts";
-import { safeLine } from "../../render/terminal-text.ts";
+import { findUnverified } from "../../tools/agents/find-unverified.ts";
 import type { Define } from "../commands.ts";
 import { BASE_FLAG, JSON_FLAG, printJson } from "../flags.ts";
 import { showRun } from "../show-run.ts";

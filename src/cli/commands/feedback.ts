@@ -1,7 +1,7 @@
+import { safeText } from "../../base/terminal-text.ts";
 import { inspectPull } from "../../github/inspect.ts";
 import { readPullNumber } from "../../github/local-github.ts";
 import { feedbackOf, renderFeedback } from "../../render/feedback.ts";
-import { safeText } from "../../render/terminal-text.ts";
 import type { Define } from "../commands.ts";
 import { JSON_FLAG, PULL_ARGUMENT, printJson } from "../flags.ts";
 

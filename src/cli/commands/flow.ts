@@ -1,15 +1,18 @@
 import { Option } from "commander";
-import { checkWorkingTree, openWorkspace, type Workspace } from "../../flow/check-working-tree.ts";
-import { keepSettings } from "../../flow/load-settings.ts";
-import { BOUNDARIES, type Boundary } from "../../flow/settings.ts";
-import type { Begun } from "../../flow/start.ts";
-import { safeLine, safeText } from "../../render/terminal-text.ts";
+import { safeLine, safeText } from "../../base/terminal-text.ts";
+import { BOUNDARIES, type Boundary } from "../../rules/config/flow-settings.ts";
+import { checkWorkingTree, openWorkspace, type Workspace } from "../../tools/flow/check-working-tree.ts";
+import { keepSettings } from "../../tools/flow/load-settings.ts";
+import type { Begun } from "../../tools/flow/start.ts";
 import type { Define } from "../commands.ts";
 import { JSON_FLAG, printJson } from "../flags.ts";
 import { defineCheck, type Flags, showReport } from "../flow-check.ts";
 
 async function exclusively<Result>(work: (workspace: Workspace) => Promise<Result>): Promise<Result> {
-  const [workspace, { withLock }] = await Promise.all([openWorkspace(process.cwd()), import("../../flow/run-lock.ts")]);
+  const [workspace, { withLock }] = await Promise.all([
+    openWorkspace(process.cwd()),
+    import("../../tools/flow/run-lock.ts"),
+  ]);
   return withLock(workspace.root, async () => {
     await keepSettings(workspace.root);
     return work(workspace);
@@ -36,7 +39,7 @@ const define: Define = (flow) => {
     .option("--run-id <id>", "name the run")
     .option("--replace", "set an unfinished run aside")
     .action(async (request: string, flags: Flags & { runId?: string; replace?: boolean }) => {
-      const { startRun } = await import("../../flow/start.ts");
+      const { startRun } = await import("../../tools/flow/start.ts");
       await showBegun(await exclusively((workspace) => startRun(workspace, request, flags)), flags);
     });
 
@@ -46,7 +49,7 @@ const define: Define = (flow) => {
     .option("--pr <number>", "the pull request whose rejection to follow (default: this branch's)")
     .option("--offline", "do not ask GitHub about a rejection")
     .action(async (flags: Flags & { pr?: string; offline?: boolean }) => {
-      const { nextAction } = await import("../../flow/next.ts");
+      const { nextAction } = await import("../../tools/flow/next.ts");
       const pr =
         flags.pr === undefined ? undefined : (await import("../../github/local-github.ts")).readPullNumber(flags.pr);
       const next = await nextAction(process.cwd(), { ...flags, pr });
@@ -57,7 +60,7 @@ const define: Define = (flow) => {
   command("run", "Drive the configured agents to an outcome, or resume doing so")
     .option("--verbose", "show what the agents and the checks print")
     .action(async (flags: Flags & { verbose?: boolean }) => {
-      const { runFlow } = await import("../../flow/run/run-flow.ts");
+      const { runFlow } = await import("../../tools/flow/run/run-flow.ts");
       const say = (line: string) => void process.stderr.write(`${safeLine(line)}\n`);
       const onOutput = flags.verbose ? (text: string) => void process.stderr.write(safeText(text)) : undefined;
       showReport(await exclusively((workspace) => runFlow(workspace, { say, onOutput })), flags);
@@ -67,7 +70,7 @@ const define: Define = (flow) => {
     .addOption(new Option("--from <phase>", "the phase to make again").choices(BOUNDARIES).makeOptionMandatory())
     .option("--run-id <id>", "name the new run")
     .action(async (reason: string, flags: Flags & { from: Boundary; runId?: string }) => {
-      const { restartRun } = await import("../../flow/start.ts");
+      const { restartRun } = await import("../../tools/flow/start.ts");
       await showBegun(await exclusively((workspace) => restartRun(workspace, { ...flags, reason })), flags);
     });
 };

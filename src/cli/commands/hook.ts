@@ -1,4 +1,4 @@
-import { answerHook } from "../../agents/hook.ts";
+import { answerHook } from "../../tools/agents/hook.ts";
 import type { Define } from "../commands.ts";
 
 const HELP = `

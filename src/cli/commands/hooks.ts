@@ -1,14 +1,14 @@
 import { Argument, Option } from "commander";
-import { HOSTS, type Host } from "../../agents/hosts.ts";
+import { findRoot } from "../../change/git.ts";
+import { diskTree } from "../../change/local-trees.ts";
+import { loadConfig } from "../../rules/config/load-config.ts";
+import { HOSTS, type Host } from "../../tools/agents/hosts.ts";
 import {
   type Installed,
   type InstallOptions,
   installHooks,
   uninstallHooks,
-} from "../../agents/install/install-hooks.ts";
-import { findRoot } from "../../change/git.ts";
-import { diskTree } from "../../change/local-trees.ts";
-import { loadConfig } from "../../config/load-config.ts";
+} from "../../tools/agents/install/install-hooks.ts";
 import type { Define } from "../commands.ts";
 import { JSON_FLAG, printJson } from "../flags.ts";
 

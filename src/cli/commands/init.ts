@@ -1,6 +1,6 @@
+import { safeLine } from "../../base/terminal-text.ts";
 import { findRoot } from "../../change/git.ts";
-import { type SetUp, type SetUpOptions, setUp } from "../../init/set-up.ts";
-import { safeLine } from "../../render/terminal-text.ts";
+import { type SetUp, type SetUpOptions, setUp } from "../../tools/init/set-up.ts";
 import type { Define } from "../commands.ts";
 import { JSON_FLAG, printJson } from "../flags.ts";
 

@@ -1,7 +1,7 @@
-import { counted } from "../../gate/text.ts";
+import { describeProblem } from "../../base/problem.ts";
+import { safeLine } from "../../base/terminal-text.ts";
+import { counted } from "../../base/text.ts";
 import { lint } from "../../local/lint.ts";
-import { describeProblem } from "../../problem.ts";
-import { safeLine } from "../../render/terminal-text.ts";
 import type { Define } from "../commands.ts";
 import { CYCLES_FLAG, JSON_FLAG, printJson } from "../flags.ts";
 

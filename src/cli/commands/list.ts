@@ -1,9 +1,9 @@
 import { Option } from "commander";
-import { CYCLE_FOLDERS, type Cycle } from "../../cycles/cycle.ts";
-import { describeDuration } from "../../duration.ts";
+import { describeDuration } from "../../base/duration.ts";
+import { safeLine } from "../../base/terminal-text.ts";
 import { listReport } from "../../local/report.ts";
 import { openRules, type RulesOptions } from "../../local/rules.ts";
-import { safeLine } from "../../render/terminal-text.ts";
+import { CYCLE_FOLDERS, type Cycle } from "../../rules/cycles/cycle.ts";
 import type { Define } from "../commands.ts";
 import { BASE_FLAG, CYCLES_FLAG, HEAD_FLAG, JSON_FLAG, printJson } from "../flags.ts";
 

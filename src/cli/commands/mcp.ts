@@ -1,4 +1,4 @@
-import { serve } from "../../agents/mcp/serve.ts";
+import { serve } from "../../tools/agents/mcp/serve.ts";
 import type { Define } from "../commands.ts";
 
 const HELP = `

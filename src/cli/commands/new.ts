@@ -1,8 +1,8 @@
 import { createInterface } from "node:readline/promises";
+import { safeLine } from "../../base/terminal-text.ts";
 import { findRoot } from "../../change/git.ts";
-import type { CycleFields } from "../../init/cycle-text.ts";
-import { createCycle, saysWhen } from "../../init/new-cycle.ts";
-import { safeLine } from "../../render/terminal-text.ts";
+import type { CycleFields } from "../../tools/init/cycle-text.ts";
+import { createCycle, saysWhen } from "../../tools/init/new-cycle.ts";
 import type { Define } from "../commands.ts";
 import { JSON_FLAG, printJson } from "../flags.ts";
 

@@ -1,7 +1,7 @@
-import { counted } from "../../gate/text.ts";
-import { UserError } from "../../problem.ts";
-import { planReplay } from "../../replay/replay.ts";
-import { replayLines } from "../../replay/report-lines.ts";
+import { UserError } from "../../base/problem.ts";
+import { counted } from "../../base/text.ts";
+import { planReplay } from "../../tools/replay/replay.ts";
+import { replayLines } from "../../tools/replay/report-lines.ts";
 import type { Define } from "../commands.ts";
 import { CYCLES_FLAG, JSON_FLAG, printJson } from "../flags.ts";
 import { openTerminal } from "../terminal.ts";

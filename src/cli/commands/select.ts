@@ -1,6 +1,6 @@
+import { safeText } from "../../base/terminal-text.ts";
 import { openProject, type Project, type ProjectOptions } from "../../local/project.ts";
 import { select, selectionRequest } from "../../local/select.ts";
-import { safeText } from "../../render/terminal-text.ts";
 import { selectionLines, warningLines } from "../../render/terminal.ts";
 import { showPrompts } from "../../select/select-cycles.ts";
 import type { Define } from "../commands.ts";

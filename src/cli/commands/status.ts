@@ -1,6 +1,6 @@
-import { readStatus, type Status } from "../../agents/status.ts";
+import { safeLine } from "../../base/terminal-text.ts";
 import { findRoot } from "../../change/git.ts";
-import { safeLine } from "../../render/terminal-text.ts";
+import { readStatus, type Status } from "../../tools/agents/status.ts";
 import type { Define } from "../commands.ts";
 import { BASE_FLAG, JSON_FLAG, printJson } from "../flags.ts";
 

@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { clip } from "../../gate/text.ts";
+import { clip } from "../../base/text.ts";
 import { Doubt } from "../doubt.ts";
 
 const MAX_REASON = 300;

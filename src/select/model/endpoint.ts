@@ -1,7 +1,7 @@
 import { APIConnectionError, APIError, OpenAI } from "openai";
 import * as z from "zod/mini";
-import { SECOND } from "../../duration.ts";
-import { messageOf } from "../../problem.ts";
+import { SECOND } from "../../base/duration.ts";
+import { messageOf } from "../../base/problem.ts";
 import { Doubt } from "../doubt.ts";
 import { answerSchema } from "./answer.ts";
 import { quote, timedOut } from "./failure.ts";

@@ -1,4 +1,4 @@
-import { describeDuration } from "../../duration.ts";
+import { describeDuration } from "../../base/duration.ts";
 import { Doubt } from "../doubt.ts";
 import { maskSecrets } from "../show/secrets.ts";
 import { oneLine } from "./answer.ts";

@@ -1,4 +1,4 @@
-import { DAY, parseDuration, SECOND } from "../../duration.ts";
+import { DAY, parseDuration, SECOND } from "../../base/duration.ts";
 import { Doubt } from "../doubt.ts";
 
 export type Env = Record<string, string | undefined>;

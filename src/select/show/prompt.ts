@@ -1,5 +1,5 @@
 import { hash } from "node:crypto";
-import type { Cycle } from "../../cycles/cycle.ts";
+import type { Cycle } from "../../rules/cycles/cycle.ts";
 import type { Limits } from "../model/settings.ts";
 import type { SelectionRequest } from "../selection.ts";
 import { headingOf } from "./describe-file.ts";

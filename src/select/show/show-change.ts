@@ -1,5 +1,5 @@
+import { counted } from "../../base/text.ts";
 import type { Change } from "../../change/change.ts";
-import { counted } from "../../gate/text.ts";
 import { Doubt } from "../doubt.ts";
 import { blobsNeeded, describeFile, headingOf } from "./describe-file.ts";
 import type { SortedFile } from "./file-kind.ts";

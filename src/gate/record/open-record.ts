@@ -1,0 +1,39 @@
+import { COLUMNS, type Comment, LABELS, type Pull } from "../pull.ts";
+import { isOurs } from "./markers.ts";
+import { emptyRecord, type PullRecord } from "./record.ts";
+import { decodeRecord } from "./record-format.ts";
+
+export interface Opened {
+  record: PullRecord;
+  /** The comment to edit. */
+  summary: Comment | null;
+  /** The record was read from it. */
+  trusted: boolean;
+  /** Further summaries, as a lost reply to a write can leave. */
+  duplicates: Comment[];
+}
+
+export function openRecord(pull: Pick<Pull, "comments" | "labelEvents" | "deletions" | "identity" | "now">): Opened {
+  const { identity } = pull;
+  const [summary = null, ...duplicates] = pull.comments.filter(
+    (comment) => comment.place === "conversation" && isOurs(comment, identity, "record"),
+  );
+  // Each write of ours replaces the whole text, so the last editor is the only one who matters.
+  const untouched = summary !== null && (summary.editor ?? identity) === identity;
+  const stored = untouched ? decodeRecord(summary.body) : null;
+  if (stored && summary) {
+    const shown = stored.shown.map((showing) => ({ ...showing, at: showing.at ?? summary.changedAt }));
+    return { record: { ...stored, shown }, summary, trusted: true, duplicates };
+  }
+
+  // An edit can remove the marker itself. Our labels come after the summary, and their events cannot be erased.
+  const wasHere =
+    summary !== null ||
+    pull.comments.some(
+      ({ place, author, editor }) =>
+        place === "conversation" && author.login === identity && (editor ?? identity) !== identity,
+    ) ||
+    pull.deletions.some(({ author, actor }) => author === identity && actor !== identity) ||
+    pull.labelEvents.some(({ actor, label }) => actor.login === identity && COLUMNS.some((c) => LABELS[c] === label));
+  return { record: { ...emptyRecord(), lostAt: wasHere ? pull.now : null }, summary, trusted: false, duplicates };
+}

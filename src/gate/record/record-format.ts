@@ -1,0 +1,91 @@
+import { brotliCompressSync, brotliDecompressSync, constants } from "node:zlib";
+import { UserError } from "../../base/problem.ts";
+import { clip } from "../../base/text.ts";
+import { marker, readMarker } from "./markers.ts";
+import { type Decision, type PullRecord, recordSchema } from "./record.ts";
+
+/** A comment holds 65,536 characters. The rest is for people. */
+const RECORD_LIMIT = 40_000;
+const PACK_ABOVE = 16_000;
+const MOST_DECISIONS = 400;
+
+export function encodeRecord(record: PullRecord): string {
+  const readable = marker("record", record);
+  if (readable.length <= PACK_ABOVE) return readable;
+  // Each cycle's id and stamp come up many times, further apart than gzip can see.
+  const packed = brotliCompressSync(JSON.stringify(record), { params: { [constants.BROTLI_PARAM_QUALITY]: 5 } });
+  return marker("record", { version: record.version, brotli: packed.toString("base64") });
+}
+
+/** Null if it is damaged. */
+export function decodeRecord(body: string): PullRecord | null {
+  const data = readMarker(body);
+  if (typeof data.version === "number" && data.version > 1) {
+    throw new UserError("A newer verify-cycles wrote this pull request's record.", "Upgrade verify-cycles.");
+  }
+  try {
+    if (typeof data.brotli !== "string") return recordSchema.parse(data);
+    const json = brotliDecompressSync(Buffer.from(data.brotli, "base64"), { maxOutputLength: 8_000_000 });
+    return recordSchema.parse(JSON.parse(json.toString()));
+  } catch {
+    return null;
+  }
+}
+
+type Step = (record: PullRecord) => PullRecord;
+
+const shorten =
+  (max: number): Step =>
+  (record) => ({
+    ...record,
+    runs: record.runs.map((run) => ({ ...run, output: run.output && run.output.slice(-max) })),
+    selections: record.selections.map((kept) => ({ ...kept, reason: clip(kept.reason, max) })),
+    decisions: record.decisions.map((decision) => ({ ...decision, text: decision.text && clip(decision.text, max) })),
+  });
+
+/** Drops all but the newest `keep` of the decisions that `spare` picks. */
+const forget =
+  (keep: number, spare: (decision: Decision, record: PullRecord) => boolean): Step =>
+  (record) => {
+    const dropped = record.decisions.filter((decision) => spare(decision, record)).slice(0, -keep);
+    return {
+      ...record,
+      decisions: record.decisions.filter((decision) => !dropped.includes(decision)),
+      weighedUntil: Math.max(record.weighedUntil, ...dropped.map(({ at }) => at)),
+    };
+  };
+
+const outdated = (decision: Decision, record: PullRecord) =>
+  decision.change !== undefined && decision.change !== record.facts?.fingerprint;
+
+/** In order of what is missed least. Forgetting a signature only ever closes the gate. */
+const STEPS: Step[] = [
+  forget(20, (decision) => decision.refused !== undefined || decision.kind === "verify"),
+  shorten(1000),
+  forget(5, (decision, record) => decision.kind !== "reject" && outdated(decision, record)),
+  shorten(300),
+  shorten(100),
+  (record) => ({
+    ...record,
+    rounds: record.rounds.slice(-3),
+    runs: record.runs.map((run) => ({ ...run, url: undefined, output: undefined })),
+    decisions: record.decisions.map((decision) => ({ ...decision, ticks: undefined })),
+  }),
+  shorten(30),
+  (record) => ({ ...record, selections: record.selections.map((kept) => ({ ...kept, title: "", file: "" })) }),
+  forget(1, (decision) => decision.kind === "allow" && decision.refused === undefined),
+  forget(10, (decision) => decision.kind === "approve"),
+  forget(100, outdated),
+  forget(20, (decision, record) => decision.kind === "reject" && !outdated(decision, record)),
+];
+
+/** Sheds detail until the record fits in its comment, with room for what a verdict adds to it. */
+export function boundRecord(record: PullRecord): PullRecord {
+  let bounded = record;
+  for (const step of STEPS) {
+    const essentials = { ...bounded, verdict: null, checklists: [], stays: [] };
+    if (bounded.decisions.length <= MOST_DECISIONS && encodeRecord(essentials).length <= RECORD_LIMIT) break;
+    bounded = step(bounded);
+  }
+  return bounded;
+}

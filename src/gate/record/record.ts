@@ -1,0 +1,158 @@
+import * as z from "zod/mini";
+import { COLUMNS } from "../pull.ts";
+
+export const PHASES = ["task", "plan", "implementation"] as const;
+export type Phase = (typeof PHASES)[number];
+
+const texts = z.array(z.string());
+const signed = z.object({ id: z.string(), stamp: z.string() });
+const ticked = z.object({ id: z.string(), ticks: z.array(z.number()) });
+
+/** What we learnt by reading the change, kept so that an unchanged pull request is not read again. */
+const facts = z.object({
+  /** Of the head, the merge base and the rules. */
+  key: z.string(),
+  head: z.string(),
+  fingerprint: z.string(),
+  files: z.number(),
+  complete: z.boolean(),
+  /** A file for checklists that have none of their own. */
+  anchor: z.string(),
+  outsider: z.boolean(),
+  /** What it changes of the things that judge it. */
+  judges: texts,
+  /** It changes the rules and leaves them readable. */
+  repairs: z.boolean(),
+  errors: texts,
+  warnings: texts,
+  gates: z.array(
+    z.object({
+      phase: z.string(),
+      state: z.enum(["passed", "failed", "not-reached"]),
+      restartFrom: z.nullable(z.enum(PHASES)),
+      problems: texts,
+      claims: texts,
+    }),
+  ),
+});
+
+/** What the summary showed from one moment on. A decision is for what its author could see. */
+const showing = z.object({
+  head: z.string(),
+  change: z.string(),
+  branch: z.string(),
+  checklists: z.array(signed),
+  /** Null in the write that first shows it, since only GitHub knows when that lands. */
+  at: z.nullable(z.number()),
+});
+
+const selection = z.object({
+  id: z.string(),
+  title: z.string(),
+  /** Of the change, the cycle and `model.send`. */
+  stamp: z.string(),
+  selected: z.boolean(),
+  by: z.enum(["forced", "always", "paths", "model", "fallback"]),
+  reason: z.string(),
+  file: z.string(),
+});
+
+const run = z.object({
+  id: z.string(),
+  /** Of the head and the cycle. */
+  stamp: z.string(),
+  run: z.number(),
+  attempt: z.number(),
+  state: z.enum(["running", "passed", "failed", "timed-out", "cancelled", "never-ran"]),
+  job: z.optional(z.number()),
+  url: z.optional(z.string()),
+  /** From the log, and so for display only. */
+  detail: z.optional(z.string()),
+  output: z.optional(z.string()),
+});
+
+const decision = z.object({
+  id: z.string(),
+  kind: z.enum(["approve", "reject", "verify", "waive", "override", "allow", "auto-approve"]),
+  /** The comment, review or label event that it came from. */
+  source: z.string(),
+  via: z.enum(["comment", "label", "review", "timer"]),
+  by: z.string(),
+  at: z.number(),
+  /** Why it did not count, and who can act. */
+  refused: z.optional(z.string()),
+  /** It needs no reply: it was not addressed to us, or has had one. */
+  quiet: z.optional(z.boolean()),
+  /** Its comment was edited or deleted, or its review dismissed. */
+  withdrawn: z.optional(z.boolean()),
+  change: z.optional(z.string()),
+  branch: z.optional(z.string()),
+  signs: z.optional(z.array(signed)),
+  maintainer: z.optional(z.boolean()),
+  /** By the author or a pusher, under `allow-author`. */
+  own: z.optional(z.boolean()),
+  /** The reason, or an approval's note. */
+  text: z.optional(z.string()),
+  from: z.optional(z.enum(PHASES)),
+  iteration: z.optional(z.number()),
+  ticks: z.optional(z.array(ticked)),
+});
+
+export const recordSchema = z.object({
+  version: z.literal(1),
+  /** When we found an earlier record edited or deleted. */
+  lostAt: z.nullable(z.number()),
+  facts: z.nullable(facts),
+  shown: z.array(showing),
+  selections: z.array(selection),
+  selectionWarnings: texts,
+  /** Cycles that a person asked for. They stay selected, or the next push would hide the failure. */
+  forced: z.array(z.object({ id: z.string(), by: z.string() })),
+  runs: z.array(run),
+  decisions: z.array(decision),
+  /** Commands up to this time were weighed, and may have been dropped from `decisions` for room. */
+  weighedUntil: z.number(),
+  checklists: z.array(z.extend(ticked, { comment: z.string() })),
+  /** Each change whose commands all ended, with those that failed. */
+  rounds: z.array(z.object({ change: z.string(), failed: texts })),
+  /** Each stay in Check. */
+  stays: z.array(z.object({ entered: z.number(), left: z.nullable(z.number()) })),
+  /** For readers that do not judge, such as the board. */
+  verdict: z.nullable(
+    z.object({
+      column: z.enum(COLUMNS),
+      headline: z.string(),
+      action: z.string(),
+      iteration: z.number(),
+      rows: z.array(z.object({ id: z.string(), state: z.string() })),
+    }),
+  ),
+});
+
+export type PullRecord = z.infer<typeof recordSchema>;
+export type Facts = z.infer<typeof facts>;
+export type Showing = z.infer<typeof showing>;
+export type Signed = z.infer<typeof signed>;
+export type KeptSelection = z.infer<typeof selection>;
+export type Run = z.infer<typeof run>;
+export type Decision = z.infer<typeof decision>;
+
+/** What weighing a command adds to its decision. */
+export type Weight = Partial<Decision>;
+
+export const emptyRecord = (): PullRecord => ({
+  version: 1,
+  lostAt: null,
+  facts: null,
+  shown: [],
+  selections: [],
+  selectionWarnings: [],
+  forced: [],
+  runs: [],
+  decisions: [],
+  weighedUntil: 0,
+  checklists: [],
+  rounds: [],
+  stays: [],
+  verdict: null,
+});

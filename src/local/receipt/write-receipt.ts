@@ -1,0 +1,80 @@
+import { messageOf } from "../../base/problem.ts";
+import { writeState } from "../../base/state-folder.ts";
+import { type GitChange, readGitChange } from "../../change/git-change.ts";
+import { diskTree } from "../../change/local-trees.ts";
+import { defaultBase, findCommit, findMergeBase } from "../../change/merge-base.ts";
+import { snapshot } from "../../change/snapshot.ts";
+import { loadConfig } from "../../rules/config/load-config.ts";
+import { loadCycles } from "../../rules/cycles/load-cycles.ts";
+import type { Receipt, ReceiptEntry } from "./receipt-file.ts";
+import { digestRules, editedBetween, listContents, nameSome, RECEIPT_FILE, readReceipt } from "./receipt-file.ts";
+
+interface CycleRun {
+  hash: string;
+  /** Selection skipped it. Not so for the cycles that a run of other ids passes over. */
+  skipped: boolean;
+  /** Of its commands; null if they did not run. */
+  result: string | null;
+}
+
+interface FinishedRun {
+  root: string;
+  /** As it was before any command ran. */
+  change: GitChange;
+  cycles: CycleRun[];
+}
+
+/** Adds a run in the working tree to the receipt. Gives warnings for what could not be recorded. */
+export async function writeReceipt(run: FinishedRun): Promise<string[]> {
+  try {
+    return await record(run);
+  } catch (error) {
+    return [`No receipt was written. ${messageOf(error)}`];
+  }
+}
+
+async function record({ root, change, cycles }: FinishedRun): Promise<string[]> {
+  const { tree } = change;
+  const { rules, hasCycles } = await digestRules(root);
+  if (!hasCycles) return [];
+  // Read again and matched by hash, so that a run of other cycles, or of an earlier text, proves nothing about these.
+  const [own, { config }, treeNow, skipsCount] = await Promise.all([
+    loadCycles(diskTree(root)),
+    loadConfig(diskTree(root)),
+    snapshot(root),
+    coversWholeChange(root, change.mergeBase),
+  ]);
+  const undisturbed = treeNow === tree;
+  const earlier = readReceipt(root);
+  const known = earlier?.tree === tree && earlier.rules === rules ? earlier.cycles : [];
+
+  const entries = own.cycles
+    .filter(({ run }) => run.length > 0)
+    .map(({ id, hash }): ReceiptEntry => {
+      const before = known.find((entry) => entry.id === id);
+      const { result = null, skipped = false } = cycles.find((cycle) => cycle.hash === hash) ?? {};
+      const leftToCi = config.agents["leave-to-ci"].includes(id);
+      const entry = (outcome: ReceiptEntry["outcome"]) => ({ id, outcome, at: Date.now(), leftToCi });
+      if (result !== null && result !== "passed") return entry("failed");
+      if (result === "passed" && undisturbed) return entry("passed");
+      return skipped && skipsCount ? entry("skipped") : (before ?? entry("not-run"));
+    });
+  const files = listContents(change.files);
+  const ttlMs = config.agents["receipt-ttl"];
+  const receipt: Receipt = { version: 1, tree, rules, ttlMs, cycles: entries, mergeBase: change.mergeBase, files };
+  writeState(root, RECEIPT_FILE, receipt);
+  if (undisturbed) return [];
+
+  const edited = editedBetween(files, listContents((await readGitChange(root, { base: change.mergeBase })).files));
+  return [
+    `Files changed while the cycles ran (${nameSome(edited)}), so there is no receipt for them. ` +
+      "Run again. If a cycle writes these files, add them to .gitignore.",
+  ];
+}
+
+/** A skip says something only if selection saw all of the work, which `--base HEAD` would hide. */
+async function coversWholeChange(root: string, mergeBase: string): Promise<boolean> {
+  const base = await defaultBase(root);
+  if (base === null) return mergeBase !== (await findCommit(root, "HEAD"));
+  return mergeBase === (await findMergeBase(root, base).catch(() => null));
+}

@@ -1,0 +1,84 @@
+import { describeDuration, HOUR, parseDuration } from "../../base/duration.ts";
+import { plain } from "../../base/markdown/fields.ts";
+import { APPROVER, isPlaceholder, readApprovers, readCommand, readGlobs, readPeriod } from "../values.ts";
+import type { Cycle } from "./cycle.ts";
+import type { Label, LabelName } from "./labels.ts";
+
+/** GitHub ends a job on its own runners after this long. */
+const LONGEST_JOB = 6 * HOUR;
+
+/** A cycle while it is being read. */
+interface Draft extends Pick<Cycle, "when" | "always" | "run" | "paths" | "check" | "approvers" | "everyMs"> {
+  timeoutMs: number | null;
+}
+
+export const emptyDraft = (): Draft => ({
+  when: null,
+  always: false,
+  run: [],
+  paths: [],
+  check: null,
+  approvers: [],
+  everyMs: null,
+  timeoutMs: null,
+});
+
+type Reader = (draft: Draft, values: string[]) => string | undefined;
+
+const READERS: Record<LabelName, Reader> = {
+  When(draft, values) {
+    const when = values.join("; ").replaceAll(":; ", ": ").replace(/\s+/g, " ");
+    draft.always ||= /^always[.!]?$/i.test(plain(values[0] ?? ""));
+    draft.when = draft.when ? `${draft.when}; ${when}` : when;
+    return undefined;
+  },
+  Run(draft, values) {
+    const read = values.map(readCommand);
+    for (const one of read) if ("command" in one) draft.run.push(one.command);
+    return read.find((one) => "fault" in one)?.fault;
+  },
+  Paths(draft, values) {
+    const globs = values.flatMap(readGlobs);
+    for (const glob of globs) draft.paths.push(glob);
+    const open = globs.find((glob) => glob.split("{").length !== glob.split("}").length);
+    return open && `The braces in "${open}" do not pair up. Write them as in src/*.{js,ts}.`;
+  },
+  Timeout(draft, values) {
+    const text = plain(values.join(" "));
+    const ms = text.length > 100 ? null : parseDuration(text);
+    if (ms === null) return `"${text}" is not a duration. Write it as 90s or 20 min. The default of 30 min applies.`;
+    if (draft.timeoutMs !== null) return 'There is more than one "Timeout:", and the first applies. Keep one.';
+    draft.timeoutMs = Math.min(ms, LONGEST_JOB);
+    const longest = describeDuration(LONGEST_JOB);
+    return ms > LONGEST_JOB
+      ? `GitHub ends a job after ${longest}, so that applies. Write ${longest} or less.`
+      : undefined;
+  },
+  Check(draft, values) {
+    const several = draft.check !== null || values.length > 1;
+    draft.check ??= plain(values[0] ?? "");
+    return several ? 'A cycle takes one "Check:". Write a cycle for each check.' : undefined;
+  },
+  Approvers(draft, values) {
+    const names = values.flatMap(readApprovers);
+    // A name that cannot be read stays, and matches nobody: dropping it could open the checklist to everyone.
+    for (const name of names) draft.approvers.push(name.replace(/^@/, ""));
+    const odd = names.find((name) => !APPROVER.test(name));
+    return odd && `"${odd}" is not a GitHub user or team. Write @login or @org/team.`;
+  },
+  Every(draft, values) {
+    const text = plain(values.join(" "));
+    const ms = text.length > 100 ? null : readPeriod(text);
+    if (ms === null) return `"Every: ${text}" cannot be read, so it schedules nothing. Write it as 7 days or 12 h.`;
+    if (draft.everyMs !== null) return 'There is more than one "Every:", and the first applies. Keep one.';
+    draft.everyMs = ms;
+    return undefined;
+  },
+};
+
+/** Takes a label into the draft, and returns what is wrong with it. */
+export function take(draft: Draft, { name, values }: Label): string | undefined {
+  if (values.join("") === "") return `"${name}:" is empty. Write its value after it, or remove the line.`;
+  if (values.some(isPlaceholder)) return `"${name}:" holds a placeholder. Write the real value, or remove the line.`;
+  return READERS[name](draft, values);
+}

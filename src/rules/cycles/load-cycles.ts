@@ -1,0 +1,81 @@
+import { decodeText } from "../../base/decode.ts";
+import { mayDelimitBlock } from "../../base/markdown/split-lines.ts";
+import { type Problem, UserError } from "../../base/problem.ts";
+import type { Tree } from "../../change/tree.ts";
+import { CYCLE_FOLDERS, type CycleSet } from "./cycle.ts";
+import { type CycleFile, findCycleFiles } from "./find-files.ts";
+import { parseCycle } from "./parse-cycle.ts";
+
+const MAX_BYTES = 256 * 1024;
+const MAX_TOTAL_BYTES = 8 * 1024 * 1024;
+const MAX_BLOCK_LINES = 1000;
+const MOVE_TEXT = "Move long text to another file, and link to it.";
+
+/** The built-in checklist, and the words that follow `/verify`. */
+export const RESERVED_IDS = ["review", "all", "approve", "reject", "waive", "override", "allow"];
+
+/** Throws a UserError past a limit, or if a file cannot be read: its checks must not vanish. */
+export async function loadCycles(tree: Tree, folders = CYCLE_FOLDERS): Promise<CycleSet> {
+  const found = await findCycleFiles(tree, folders);
+  checkSizes(found.files);
+  const { files, problems } = withDistinctIds(found.files);
+
+  const parsed = await Promise.all(
+    files.map(async ({ id, file, real }) => {
+      const bytes = await tree.read(real);
+      if (!bytes) throw new UserError(`${file} could not be read.`, "Check its permissions, and try again.");
+      checkSizes([{ file, size: bytes.length }]);
+      const text = decodeText(bytes);
+      checkBlocks(file, text);
+      return parseCycle(id, file, text);
+    }),
+  );
+  const inFolder = (path: string) => folders.some((folder) => path.startsWith(`${folder}/`));
+  return {
+    cycles: parsed.flatMap(({ cycle }) => cycle ?? []),
+    problems: [...found.problems, ...problems, ...parsed.flatMap((one) => one.problems)].sort(byFile),
+    linked: [...new Set([...found.linked, ...files.filter(({ file, real }) => file !== real).map(({ real }) => real)])]
+      .filter((path) => !inFolder(path))
+      .sort(),
+  };
+}
+
+const byFile = (a: Problem, b: Problem): number => Number(a.file > b.file) - Number(a.file < b.file);
+
+function checkSizes(files: { file: string; size: number }[]): void {
+  const large = files.find(({ size }) => size > MAX_BYTES);
+  if (large) throw new UserError(`${large.file} is larger than 256 KiB, which is the limit for a cycle.`, MOVE_TEXT);
+  if (files.reduce((total, { size }) => total + size, 0) > MAX_TOTAL_BYTES) {
+    throw new UserError("The cycles together are larger than 8 MiB, which is the limit.", MOVE_TEXT);
+  }
+}
+
+/** These are the only lines that cost the markdown parser time, and a pull request's own cycles are parsed too. */
+function checkBlocks(file: string, text: string): void {
+  if (text.split("\n").filter(mayDelimitBlock).length <= MAX_BLOCK_LINES) return;
+  throw new UserError(
+    `${file} has more than ${MAX_BLOCK_LINES} lines that open or close a fence or a comment, which is the limit.`,
+    MOVE_TEXT,
+  );
+}
+
+function withDistinctIds(found: CycleFile[]): { files: CycleFile[]; problems: Problem[] } {
+  const taken = new Set(found.map(({ id }) => id));
+  const owners = new Map<string, string>();
+  const problems: Problem[] = [];
+  const files = found.map((one) => {
+    const owner = RESERVED_IDS.includes(one.id.toLowerCase()) ? "Verify Cycles itself" : owners.get(one.id);
+    if (owner === undefined) {
+      owners.set(one.id, one.file);
+      return one;
+    }
+    let number = 2;
+    while (taken.has(`${one.id}-${number}`)) number++;
+    const id = `${one.id}-${number}`;
+    taken.add(id);
+    const message = `The id "${one.id}" is already used by ${owner}, so this cycle goes by "${id}". Rename the file.`;
+    problems.push({ file: one.file, line: 1, message });
+    return { ...one, id };
+  });
+  return { files, problems };
+}

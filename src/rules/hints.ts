@@ -1,0 +1,51 @@
+import type { Problem } from "../base/problem.ts";
+import { CONFIG_FILE, type Config } from "./config/config.ts";
+import type { Cycle } from "./cycles/cycle.ts";
+import { matchPaths } from "./globs.ts";
+import { scriptsOf } from "./scripts/scripts.ts";
+
+export interface Workspace {
+  /** Every file that git tracks or would add. */
+  paths: string[];
+  exists(path: string): boolean;
+  configText: string;
+}
+
+const lineWith = (text: string, part: string): number =>
+  text.slice(0, Math.max(0, text.indexOf(part))).split("\n").length;
+
+/** Likely slips that may also be right: a build can make a script, and a glob can wait for its first file. */
+export function findHints(cycles: Cycle[], config: Config, workspace: Workspace): Problem[] {
+  const matchesNothing = (glob: string) => !glob.startsWith("!") && !workspace.paths.some(matchPaths([glob]));
+  const missesSubfolders = (glob: string, _: number, globs: string[]) =>
+    /^[^!].*\/\*$/.test(glob) && !workspace.paths.filter(matchPaths([`${glob}/*`])).every(matchPaths(globs));
+  const inConfig = (part: string, message: string) => ({
+    file: CONFIG_FILE,
+    line: lineWith(workspace.configText, part),
+    message,
+  });
+
+  const inCycles = cycles.flatMap(({ file, text, paths, run, when, always }) => {
+    const hint = (part: string, message: string) => ({ file, line: lineWith(text, part), message });
+    const missing = run.flatMap(scriptsOf).filter((script) => !workspace.exists(script));
+    const undecided = config.model.send === "nothing" && when !== null && !always && paths.length === 0;
+    return [
+      ...paths
+        .filter(matchesNothing)
+        .map((glob) => hint(glob, `"${glob}" matches no file. Paths start at the repository's root.`)),
+      ...paths
+        .filter(missesSubfolders)
+        .map((glob) => hint(glob, `"${glob}" leaves out the subfolders. For all below, write "${glob}*".`)),
+      ...missing.map((script) => hint(script, `${script} does not exist. Create it, unless an earlier command does.`)),
+      ...(undecided
+        ? [hint(when, 'With "send: nothing" no model reads "When:", so every change selects this. Add "Paths:".')]
+        : []),
+    ];
+  });
+  const unknown = config.agents["leave-to-ci"].filter((id) => !cycles.some((cycle) => cycle.id === id));
+  return [
+    ...inCycles,
+    ...config.protect.filter(matchesNothing).map((glob) => inConfig(glob, `"${glob}" in "protect" matches no file.`)),
+    ...unknown.map((id) => inConfig(id, `"${id}" in "agents.leave-to-ci" is no cycle's id. See "verify-cycles list".`)),
+  ];
+}

@@ -1,0 +1,173 @@
+import { posix } from "node:path";
+import { decodeText } from "../../base/decode.ts";
+import type { Tree } from "../../change/tree.ts";
+import type { Cycle } from "../cycles/cycle.ts";
+import { joinPath } from "../cycles/links.ts";
+import { matchPaths } from "../globs.ts";
+import { isRunBy, type PackageCall, readPackageCall, scriptsIn } from "./package-scripts.ts";
+import { scriptsOf, scriptsStartedBy } from "./scripts.ts";
+import { type Call, callsOf, fromRoot, resolvePath } from "./shell.ts";
+import { commandsFor, includesOf, readTaskCall, type TaskCall } from "./task-files.ts";
+
+type Trees = { before: Tree; after: Tree };
+
+const NEVER_A_SCRIPT = /\.(?:md|mdx|rst|adoc|png|jpe?g|gif|svg|webp|ico|pdf|s?css|html|lock|snap|woff2?)$/i;
+const LOOKS_LIKE_A_SCRIPT = /\.(?:ba)?sh$|\/(?:scripts?|bin|tools)\/|\/Makefile$/;
+/** Shell scripts are followed into what they start. The wrappers of Gradle and Maven start nothing of ours. */
+const SHELL_SCRIPT = /\.(?:ba|z)?sh$|(?:^|\/)(?!gradlew$|mvnw$)[^./]+$/;
+const OWN_FOLDER =
+  /\$\(dirname (?:-- )?"?\$\{?(?:0|BASH_SOURCE(?:\[0\])?)\}?"?\)|\$\{0%\/\*\}|\$\{?(?:SCRIPT_?DIR|DIR|HERE)\b\}?/gi;
+/** Settings of .npmrc that decide what running a script does. */
+const SCRIPT_SETTINGS = /^\s*(?:script-shell|ignore-scripts|node-options|if-present|workspaces?)\b.*/gm;
+
+/**
+ * What this change does to the scripts that the cycles' commands start. The walk follows the old text: it leads to the
+ * same places as the new one up to the first difference, and that is reported.
+ */
+export async function changedScripts(cycles: Cycle[], paths: string[], trees: Trees): Promise<string[]> {
+  const commands = cycles.flatMap((cycle) => cycle.run);
+  // Following commands further costs reads, which a change to documents and images does not need.
+  if (paths.every((path) => NEVER_A_SCRIPT.test(path))) {
+    const started = new Set(commands.flatMap(scriptsOf));
+    return paths.filter((path) => started.has(path));
+  }
+  const search = new Search(paths, trees);
+  await Promise.all(commands.map((command) => search.command(command, "")));
+  return [...search.found].sort();
+}
+
+class Search {
+  readonly found = new Set<string>();
+  readonly #changed: Set<string>;
+  readonly #trees: Trees;
+  readonly #visited = new Set<string>();
+  readonly #texts = new Map<string, Promise<string | null>>();
+
+  constructor(paths: string[], trees: Trees) {
+    this.#changed = new Set(paths);
+    this.#trees = trees;
+  }
+
+  async command(text: string, folder: string | null): Promise<void> {
+    await Promise.all(callsOf(text, folder).map((call) => this.#call(call)));
+  }
+
+  async #call(call: Call): Promise<void> {
+    if (!this.#isNew(call)) return;
+    const packageCall = readPackageCall(call);
+    const taskCall = readTaskCall(call);
+    await Promise.all([
+      ...scriptsStartedBy(call).map((path) => this.#script(path, call.folder)),
+      packageCall && this.#packages(packageCall),
+      taskCall && this.#tasks(taskCall),
+      ...(call.words[0] === "concurrently" ? call.words.slice(1).map((word) => this.command(word, call.folder)) : []),
+    ]);
+  }
+
+  async #script(path: string, folder: string | null): Promise<void> {
+    if (this.#report(path) || !SHELL_SCRIPT.test(path)) return;
+    const text = await this.#read("before", path);
+    if (text === null || /^#!(?!.*sh\b)/.test(text)) return;
+    const own = fromRoot(posix.dirname(path));
+    // A link reads as its target, which is relative to the link's own folder.
+    const link = /^\S+$/.test(text) && resolvePath("", `${own}/${text}`);
+    if (link) this.#report(link);
+    await this.command(
+      text.replace(OWN_FOLDER, () => own),
+      folder,
+    );
+  }
+
+  async #tasks({ folder, files, targets }: TaskCall): Promise<void> {
+    if (files.filter((file) => this.#report(file)).length > 0) return;
+    for (const file of files) {
+      if ((await this.#read("before", file)) === null) continue;
+      const commands = commandsFor(await this.#withIncludes(file, folder), targets);
+      await Promise.all(commands.map((line) => this.command(line, folder)));
+      return;
+    }
+  }
+
+  /** The text of a Makefile and of all that it takes in. */
+  async #withIncludes(first: string, folder: string): Promise<string> {
+    const files = new Set([first]);
+    let all = "";
+    for (const file of files) {
+      const text = (await this.#read("before", file)) ?? "";
+      all += `${text}\n`;
+      for (const name of includesOf(text)) {
+        const matches = matchPaths([`./${posix.join(folder, name)}`]);
+        for (const path of this.#changed) if (matches(path)) this.found.add(path);
+        const included = resolvePath(folder, name);
+        if (included) files.add(included);
+      }
+    }
+    return all;
+  }
+
+  async #packages(call: PackageCall): Promise<void> {
+    const folders = call.workspaces.length > 0 ? this.#touchedPackages() : [call.folder];
+    await Promise.all([
+      ...folders.map((folder) => this.#package(folder, call)),
+      this.#npmrc(joinPath(call.folder, ".npmrc")),
+    ]);
+  }
+
+  async #package(folder: string, call: PackageCall): Promise<void> {
+    const file = joinPath(folder, "package.json");
+    const [oldText, newText] = await Promise.all([this.#read("before", file), this.#read("after", file)]);
+    // A package manager looks for package.json in the folders above too.
+    if (oldText === null && folder !== "" && call.workspaces.length === 0) await this.#package(parentOf(folder), call);
+    // A package that is new cannot weaken the others of its workspace.
+    if (oldText === null && call.workspaces.length > 0) return;
+
+    const before = scriptsIn(oldText, folder, call.workspaces);
+    const after = scriptsIn(newText, folder, call.workspaces);
+    const names = [...new Set([...before.keys(), ...after.keys()])].filter((name) =>
+      call.names.some((wanted) => isRunBy(name, wanted)),
+    );
+    if (names.length === 0 && call.otherwise.length > 0) await this.#call({ words: call.otherwise, folder });
+    await Promise.all(
+      names.map(async (name) => {
+        if (before.get(name) === after.get(name)) await this.command(before.get(name) ?? "", folder);
+        else this.found.add(`${file} script "${name}"`);
+      }),
+    );
+  }
+
+  async #npmrc(file: string): Promise<void> {
+    if (!this.#changed.has(file)) return;
+    const [before, after] = await Promise.all([this.#read("before", file), this.#read("after", file)]);
+    if (String(before?.match(SCRIPT_SETTINGS) ?? "") !== String(after?.match(SCRIPT_SETTINGS) ?? ""))
+      this.found.add(file);
+  }
+
+  /** The folders in which this change could have touched a workspace package's scripts. */
+  #touchedPackages(): string[] {
+    const folders = [...this.#changed].flatMap((path) => {
+      if (posix.basename(path) === "package.json") return [parentOf(path)];
+      const above = parentOf(path).split("/").slice(0, 3);
+      return LOOKS_LIKE_A_SCRIPT.test(path) ? above.map((_, index) => above.slice(0, index + 1).join("/")) : [];
+    });
+    return [...new Set(folders)];
+  }
+
+  #report(path: string): boolean {
+    if (this.#changed.has(path)) this.found.add(path);
+    return this.#changed.has(path);
+  }
+
+  #isNew(step: unknown): boolean {
+    return this.#visited.size < this.#visited.add(JSON.stringify(step)).size;
+  }
+
+  #read(wanted: keyof Trees, path: string): Promise<string | null> {
+    const side = this.#changed.has(path) ? wanted : "before";
+    const text =
+      this.#texts.get(`${side} ${path}`) ?? this.#trees[side].read(path).then((bytes) => bytes && decodeText(bytes));
+    this.#texts.set(`${side} ${path}`, text);
+    return text;
+  }
+}
+
+const parentOf = (path: string): string => path.slice(0, Math.max(0, path.lastIndexOf("/")));

@@ -1,0 +1,47 @@
+// There is no database, and a cycle that passes has no issue. Its last run is kept as a check on the commit that last
+// changed its file: that commit stays put as the branch moves, and an edit to the cycle makes it due at once.
+
+import { plain } from "../../base/text.ts";
+import type { LoopCycle } from "../../gate/loop/loop.ts";
+import type { CommitCheck } from "../../gate/pull.ts";
+import { CHECK_NAME, inCheckName } from "../../gate/rules.ts";
+import type { GitHub } from "../../github/client.ts";
+import { unless } from "../../github/errors.ts";
+import { type Loops, lastChange } from "../../github/loop-issues.ts";
+import type { Host } from "../host.ts";
+import { type Check, checkTitle, publishedCheck, readExternalId } from "../write/check.ts";
+
+export interface LastRun {
+  /** 0 if there was none, or it could not be started. */
+  run: number;
+  running: boolean;
+  state: CommitCheck["state"] | undefined;
+  at: number;
+  keep(run: number, state: Check["state"], status: string): Promise<void>;
+}
+
+const runOf = (check: CommitCheck | undefined) =>
+  readExternalId(check?.externalId).run ||
+  Number(/\/runs\/(\d+)$/.exec(check?.kind === "status" ? check.url : "")?.[1] ?? 0);
+
+export async function readLastRun(cycle: LoopCycle, github: GitHub, host: Host, loops: Loops): Promise<LastRun> {
+  const commit = await lastChange(github, loops.commit, cycle.file);
+  const name = `${CHECK_NAME} loop (${inCheckName(cycle.id)})`;
+  let shown = publishedCheck(name, (await host.readHead(commit)).checks, {
+    kind: host.publishes,
+    identity: loops.identity,
+  });
+  return {
+    run: runOf(shown),
+    running: shown?.state === "pending",
+    state: shown?.state,
+    at: shown?.at ?? 0,
+    async keep(run, state, status) {
+      const title = checkTitle(`${plain(cycle.title, 80)} ${status}`);
+      const url = `${loops.url}/actions${run === 0 ? "" : `/runs/${run}`}`;
+      // A commit takes 1,000 statuses of a name. Past that, the cycle is due at every schedule, which is safe.
+      await unless([422], host.publish({ name, commit, state, title, summary: title, url, pull: 0, run }, shown));
+      shown = undefined;
+    },
+  };
+}

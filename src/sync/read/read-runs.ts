@@ -1,0 +1,66 @@
+import type { Run } from "../../gate/record/record.ts";
+import { findJob, stateOf, type WorkflowJob } from "../../gate/runs.ts";
+import type { Door, Host } from "../host.ts";
+
+/** Logs can be large, and a comment has room for few. */
+const MOST_LOGS = 10;
+
+async function withLog(run: Run, host: Host): Promise<Run> {
+  const log = run.job === undefined ? null : await host.readLog(run.job);
+  // Our own time limit ends a job as a failure. The log may rename one failure as another, and no more.
+  const state = run.state === "failed" && log?.detail?.startsWith("timed out") ? "timed-out" : run.state;
+  return { ...run, ...log, state };
+}
+
+interface Reading extends Pick<Door, "recheck" | "ended"> {
+  /** Somebody asks for a rerun. GitHub can show a job as unfinished for ever, long after its run has ended. */
+  doubted?: boolean;
+}
+
+/** The jobs of one workflow run, and whether those of `runs` that have no result will never get one. */
+async function readJobs(
+  id: number,
+  runs: Run[],
+  host: Host,
+  { ended, doubted }: Reading,
+): Promise<{ jobs: WorkflowJob[]; over: boolean }> {
+  const jobs = await host.readJobs(id);
+  const attempts = runs.flatMap((run) => {
+    const job = findJob(run, jobs);
+    if (!job) return run.state === "running" ? [run.attempt] : [];
+    return doubted && job.conclusion === null ? [job.attempt] : [];
+  });
+  if (attempts.length === 0) return { jobs, over: false };
+  if (ended === id) return { jobs, over: true };
+  const over = await host.hasEnded(id, Math.max(...attempts));
+  // A job may have come and gone between the two reads.
+  return { jobs: over ? await host.readJobs(id) : jobs, over };
+}
+
+function withJob({ id, stamp, run, attempt }: Run, job: WorkflowJob): Run {
+  const next: Run = { id, stamp, run, attempt, state: stateOf(job) };
+  // A job's link is kept from its end on, so that its start alone is no reason to write.
+  return next.state === "running" ? next : { ...next, job: job.id, url: job.url };
+}
+
+/** Brings runs up to date. A result is the conclusion of a job in the run that we started, and nothing else. */
+export async function readRuns(runs: Run[], host: Host, reading: Reading): Promise<Run[]> {
+  const open = runs.filter(({ state, run }) => state === "running" || (reading.recheck && run !== 0));
+  const updates = new Map<Run, Run>();
+  let logs = 0;
+  for (const id of new Set(open.map(({ run }) => run))) {
+    const own = open.filter(({ run }) => run === id);
+    const { jobs, over } = await readJobs(id, own, host, reading);
+    for (const run of own) {
+      const job = findJob(run, jobs);
+      const isLost = !job || (reading.doubted && job.conclusion === null);
+      if (over && isLost && run.state === "running") updates.set(run, { ...run, state: "never-ran" });
+      else if (job && (job.id !== run.job || run.state === "running")) {
+        const next = withJob(run, job);
+        const failed = next.state === "failed" || next.state === "timed-out";
+        updates.set(run, failed && logs++ < MOST_LOGS ? await withLog(next, host) : next);
+      }
+    }
+  }
+  return runs.map((run) => updates.get(run) ?? run);
+}

@@ -1,0 +1,119 @@
+import { isDeepStrictEqual } from "node:util";
+import { messageOf } from "../base/problem.ts";
+import type { Head, Pull } from "../gate/pull.ts";
+import { unstartedCycles } from "../gate/runs.ts";
+import { undecidedCycles } from "../gate/selections.ts";
+import type { State } from "../gate/state.ts";
+import { renderSummary } from "../render/summary.ts";
+import { type Assessment, assess, recheck } from "./assess.ts";
+import { Refusal } from "./errors.ts";
+import type { Door, Host } from "./host.ts";
+import { type Check, isPublished, worstCheck } from "./write/check.ts";
+import { planAnswers, planChecklists, planLabels, planSummary, type Write } from "./write/plan-writes.ts";
+import {
+  checkOf,
+  failQueue,
+  publish,
+  publishFailure,
+  releaseEarlier,
+  releaseHead,
+  siblingChecks,
+} from "./write/publish.ts";
+
+export interface Reconciled extends Assessment {
+  /** A label or an answer that could not be written. The verdict stands, and the next reconcile tries again. */
+  unfinished?: unknown;
+}
+
+/** The checklists go first, so that the record can say which comment is which. */
+async function writeComments(host: Host, { state: start, verdict, opened }: Assessment): Promise<State> {
+  const { writes, kept } = planChecklists(start, verdict);
+  const comments = [...start.pull.comments];
+  for (const write of writes) {
+    const posted = await host.apply(start.pull.number, write);
+    if (!posted || write.kind !== "post" || write.checklist === undefined) continue;
+    comments.push(posted);
+    kept.push({ id: write.checklist, comment: posted.id, ticks: [] });
+  }
+  const state = { ...start, pull: { ...start.pull, comments }, record: { ...start.record, checklists: kept } };
+  await applyAll(
+    host,
+    state,
+    planSummary(opened, state.record, (room) => renderSummary(verdict, state, room)),
+  );
+  return state;
+}
+
+async function applyAll(host: Host, { pull }: State, writes: Write[]): Promise<void> {
+  for (const write of writes) await host.apply(pull.number, write);
+}
+
+/** A verdict that is not green is written first and a green one last, so that a write that fails leaves no false green. */
+async function write(host: Host, assessment: Assessment): Promise<Reconciled> {
+  const { verdict, name } = assessment;
+  const { pull, head } = assessment.state;
+  const own = checkOf(assessment, host);
+  const shared = async (on: Head): Promise<Check> => worstCheck(own, await siblingChecks(host, pull, on, name));
+  const check = await shared(head);
+  if (check.state !== "success") await publish(host, check, head.checks, pull.identity);
+  if (own.state !== "success" && pull.queued) await failQueue(host, pull, own);
+
+  const state = await writeComments(host, assessment);
+  const finish = async () => {
+    await applyAll(host, state, planLabels(state, verdict));
+    await applyAll(host, state, planAnswers(state, verdict));
+    await releaseEarlier(host, assessment);
+  };
+  const unfinished = await finish().catch((error: unknown) => error);
+
+  if (check.state === "success" && (await publish(host, check, head.checks, pull.identity))) {
+    // Pull requests on one head are reconciled side by side, and another may have come, or been rejected, meanwhile.
+    const latest = await shared(await host.readHead(pull.head, pull.fork));
+    if (latest.state !== "success") await host.publish(latest, undefined);
+  }
+  return { ...assessment, state, unfinished };
+}
+
+function isNewGreen(host: Host, assessment: Assessment): boolean {
+  const { verdict, opened, state } = assessment;
+  if (verdict.state !== "success") return false;
+  const publisher = { kind: host.publishes, identity: state.pull.identity };
+  return (
+    state.head.pulls.length > 1 ||
+    !isPublished(checkOf(assessment, host), state.head.checks, publisher) ||
+    !isDeepStrictEqual(opened.record.verdict, state.record.verdict)
+  );
+}
+
+/** Reads a pull request, decides, and writes what differs. Null if it is closed. */
+export async function reconcile(host: Host, target: number | Pull, door: Door = {}): Promise<Reconciled | null> {
+  const pull = typeof target === "number" ? await host.readPull(target) : target;
+  if (!pull.open) {
+    await releaseHead(host, pull, pull.head);
+    return null;
+  }
+  try {
+    const assessment = await assess(host, pull, door);
+    // A job may have been re-run without our hearing of it, so no green is written on a remembered result.
+    return await write(
+      host,
+      !door.recheck && isNewGreen(host, assessment) ? await recheck(host, assessment) : assessment,
+    );
+  } catch (error) {
+    // If this fails too, the first error is the one to report.
+    if (!(error instanceof Refusal)) await publishFailure(host, pull, messageOf(error)).catch(() => {});
+    throw error;
+  }
+}
+
+/** Whether a reconcile would do anything. It writes nothing, starts nothing and asks no model. */
+export async function needsReconcile(host: Host, number: number): Promise<boolean> {
+  let writes = 0;
+  const count = async (): Promise<undefined> => {
+    writes++;
+  };
+  const result = await reconcile({ ...host, apply: count, publish: count }, number, { recheck: true });
+  return (
+    writes > 0 || (result !== null && undecidedCycles(result.state).length + unstartedCycles(result.state).length > 0)
+  );
+}

@@ -1,0 +1,110 @@
+import { counted } from "../../base/text.ts";
+import type { CommitCheck, Head, Pull } from "../../gate/pull.ts";
+import { CHECK_NAME, ownCheckName, sameCheckName } from "../../gate/rules.ts";
+import { renderSummary } from "../../render/summary.ts";
+import { type Assessment, assess, readCheckName } from "../assess.ts";
+import type { Host } from "../host.ts";
+import { type Check, checkTitle, isPublished, publishedCheck, worstCheck } from "./check.ts";
+
+export function checkOf({ state, verdict, name, opened }: Assessment, host: Host): Check {
+  const { pull } = state;
+  const green = verdict.state === "success";
+  const warnings = verdict.warnings.length > 0 ? `${counted(verdict.warnings.length, "warning")} in the summary.` : "";
+  const running = verdict.action.startsWith("Nobody");
+  return {
+    name,
+    commit: pull.head,
+    state: verdict.state,
+    title: checkTitle(verdict.headline, green ? warnings : running ? "" : verdict.action),
+    // Without links to checklists, which do not exist yet when a check is first written.
+    summary:
+      host.publishes === "check-run"
+        ? renderSummary(verdict, { ...state, record: { ...state.record, checklists: [] } })
+        : "",
+    url: opened.summary?.url ?? pull.url,
+    pull: pull.number,
+  };
+}
+
+/** The checks that other open pull requests on this head call for, under the same name. */
+export async function siblingChecks(host: Host, pull: Pull, head: Head, name: string): Promise<Check[]> {
+  const checks: Check[] = [];
+  for (const number of head.pulls.filter((number) => number !== pull.number)) {
+    const sibling = await host.readPull(number);
+    if (!sibling.open || sibling.head !== pull.head) continue;
+    if (!sameCheckName(await readCheckName(host, sibling), name)) continue;
+    checks.push(checkOf(await assess(host, sibling, { recheck: true }), host));
+  }
+  return checks;
+}
+
+/** Writes a check unless the commit shows it already. */
+export async function publish(host: Host, check: Check, shown: CommitCheck[], identity: string): Promise<boolean> {
+  const publisher = { kind: host.publishes, identity };
+  if (isPublished(check, shown, publisher)) return false;
+  await host.publish(check, publishedCheck(check.name, shown, publisher));
+  return true;
+}
+
+/** A pull request that has closed, or moved on, no longer holds back those that shared its head. */
+export async function releaseHead(host: Host, pull: Pull, commit: string): Promise<void> {
+  const release = async (): Promise<boolean> => {
+    const [head, name] = await Promise.all([host.readHead(commit, pull.fork), readCheckName(host, pull)]);
+    const [first, ...others] = await siblingChecks(host, { ...pull, head: commit }, head, name);
+    if (!first) return false;
+    const check = worstCheck(first, others);
+    return (await publish(host, check, head.checks, pull.identity)) && check.state === "success";
+  };
+  // The others are reconciled side by side with this one, so our green may have overwritten a newer verdict.
+  if (await release()) await release();
+}
+
+/** Releases the check that a pull request has left, by a push or for a branch whose check has another name. */
+export async function releaseEarlier(
+  host: Host,
+  { state: { pull }, opened: { record }, name }: Assessment,
+): Promise<void> {
+  const commit = record.facts?.head ?? pull.head;
+  const earlier = { ...pull, target: { ...pull.target, branch: record.shown.at(-1)?.branch ?? pull.target.branch } };
+  if (commit !== pull.head || (await readCheckName(host, earlier)) !== name) await releaseHead(host, earlier, commit);
+}
+
+/** A queued pull request that stops being green must not merge, nor be carried in by those behind it. */
+export async function failQueue(host: Host, pull: Pull, check: Check): Promise<void> {
+  const queue = await host.readQueue(pull.target.branch);
+  const position = queue.findIndex((entry) => entry.pull === pull.number);
+  const title = checkTitle(`#${pull.number} is no longer green`, "Its summary says why. Queue again once it is.");
+  for (const { commit } of position < 0 ? [] : queue.slice(position)) {
+    if (commit === null) continue;
+    const { checks } = await host.readHead(commit);
+    const shown = publishedCheck(check.name, checks, { kind: host.publishes, identity: pull.identity });
+    if (shown?.state !== "failure") await host.publish({ ...check, commit, state: "failure", title, pull: 0 }, shown);
+  }
+}
+
+/** For when the config that names the check cannot be read: those of its possible names that the head shows. */
+function likelyNames(host: Host, { target, defaultBranch, identity }: Pull, checks: CommitCheck[]): string[] {
+  const shown = [CHECK_NAME, ownCheckName(target.branch)].filter((name) =>
+    publishedCheck(name, checks, { kind: host.publishes, identity }),
+  );
+  return shown.length === 0 && target.branch === defaultBranch.branch ? [CHECK_NAME] : shown;
+}
+
+/** What we could not read or write is never left looking green, or looking like someone else's turn. */
+export async function publishFailure(host: Host, pull: Pull, cause: string): Promise<void> {
+  const known = await readCheckName(host, pull).catch(() => null);
+  const { checks } = await host.readHead(pull.head).catch(() => ({ checks: [] }));
+  const title = checkTitle(`Could not verify (comment /verify to retry): ${cause}`);
+  const failure = {
+    commit: pull.head,
+    state: "failure",
+    title,
+    summary: title,
+    url: pull.url,
+    pull: pull.number,
+  } as const;
+  for (const name of known === null ? likelyNames(host, pull, checks) : [known]) {
+    await publish(host, { ...failure, name }, checks, pull.identity);
+    if (pull.queued) await failQueue(host, pull, { ...failure, name });
+  }
+}

@@ -1,0 +1,117 @@
+import { isUtf8 } from "node:buffer";
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { UserError } from "../../../base/problem.ts";
+import { HOSTS, type Host } from "../hosts.ts";
+import { findInstallation, hookCommand, typedCommand } from "../own-command.ts";
+import { SettingsText } from "./edit-settings.ts";
+import { HOST_SETTINGS } from "./host-settings.ts";
+import { cursorFiles, hasSection, withoutSection, withSection } from "./instructions.ts";
+
+export interface InstallOptions {
+  run?: boolean;
+  prompt?: boolean;
+  instructions?: boolean;
+}
+
+export interface Installed {
+  files: { file: string; action: "created" | "updated" | "removed" | "unchanged" }[];
+  notes: string[];
+}
+
+/** New text by path; an empty text removes the file. All is planned before anything is written. */
+type Plan = Map<string, string>;
+
+const read = (root: string, file: string) =>
+  existsSync(join(root, file)) ? readFileSync(join(root, file), "utf8") : "";
+
+export function installHooks(root: string, named: Host[], options: InstallOptions, maxBlocks: number): Installed {
+  const hosts = chooseHosts(root, named, options);
+  const installation = findInstallation(root);
+  const command = hookCommand(installation);
+  const stop = { command: `${command} hook stop${options.run ? " --run" : ""}`, seconds: options.run ? 1800 : 60 };
+  const shell = { command: `${command} hook shell`, seconds: 20 };
+
+  const plan: Plan = new Map();
+  for (const host of hosts) {
+    const { file, preamble, entries, promptEntries } = HOST_SETTINGS[host];
+    const settings = new SettingsText(file, read(root, file));
+    settings.require(preamble);
+    const wanted = options.prompt && promptEntries ? promptEntries(maxBlocks) : entries(stop, shell, maxBlocks);
+    for (const [event, entry] of Object.entries(wanted)) settings.put(event, entry);
+    plan.set(file, settings.text);
+  }
+  if (options.instructions) {
+    const typed = typedCommand(installation);
+    plan.set("AGENTS.md", withSection(read(root, "AGENTS.md"), typed));
+    for (const [file, text] of Object.entries(hosts.includes("cursor") ? cursorFiles(typed) : {})) {
+      // A file of that name without our marks is the user's own.
+      if (!existsSync(join(root, file)) || hasSection(read(root, file))) plan.set(file, text);
+    }
+  }
+
+  const notes = hosts.flatMap((host) => HOST_SETTINGS[host].note ?? []);
+  if (options.prompt) {
+    notes.push(
+      "A prompt hook is the weaker kind: a model judges what the agent says, and nothing checks that it is true.",
+    );
+  } else if (installation.kind === "path") {
+    notes.push(
+      "verify-cycles is neither on PATH nor a dependency here, so the hooks name a path on this machine. " +
+        "Before you commit them, install it in one of those ways and run this again.",
+    );
+  }
+  if (!options.instructions && !hasSection(read(root, "AGENTS.md"))) {
+    notes.push("Add --instructions for a short section in AGENTS.md and, for Cursor, a rule and a command.");
+  }
+  return { files: apply(root, plan), notes };
+}
+
+export function uninstallHooks(root: string, named: Host[]): Installed {
+  const hosts = named.length > 0 ? named : HOSTS;
+  const plan: Plan = new Map();
+  for (const { file, preamble } of hosts.map((host) => HOST_SETTINGS[host])) {
+    if (read(root, file).trim() === "") continue;
+    const settings = new SettingsText(file, read(root, file));
+    settings.removeOurs();
+    if (settings.text !== read(root, file)) plan.set(file, settings.holdsOnly(preamble) ? "" : settings.text);
+  }
+  for (const file of hosts.includes("cursor") ? Object.keys(cursorFiles("")) : []) {
+    if (hasSection(read(root, file))) plan.set(file, "");
+  }
+  // Every agent reads AGENTS.md, so its section goes only with the last of them.
+  if (named.length === 0 && hasSection(read(root, "AGENTS.md"))) {
+    plan.set("AGENTS.md", withoutSection(read(root, "AGENTS.md")));
+  }
+  return { files: apply(root, plan), notes: plan.size === 0 ? ["No hooks of ours were installed."] : [] };
+}
+
+function chooseHosts(root: string, named: Host[], { prompt }: InstallOptions): Host[] {
+  const able = HOSTS.filter((host) => !prompt || HOST_SETTINGS[host].promptEntries);
+  const unable = named.find((host) => !able.includes(host));
+  if (unable) throw new UserError(`${unable} has no prompt hook for a stop.`, "Install it without --prompt.");
+  if (named.length > 0) return [...new Set(named)];
+  const used = able.filter((host) => HOST_SETTINGS[host].signs.some((sign) => existsSync(join(root, sign))));
+  if (used.length > 0) return used;
+  if (existsSync(join(root, ".claude"))) return ["claude"];
+  throw new UserError("This repository shows no sign of a coding agent.", `Name yours: ${able.join(", ")}.`);
+}
+
+function apply(root: string, plan: Plan): Installed["files"] {
+  for (const file of plan.keys()) {
+    if (!existsSync(join(root, file)) || isUtf8(readFileSync(join(root, file)))) continue;
+    throw new UserError(`${file} is not UTF-8, so an edit would damage it.`, "Convert it and try again.");
+  }
+  return [...plan].map(([file, text]) => {
+    const path = join(root, file);
+    if (text === read(root, file)) return { file, action: "unchanged" };
+    if (text === "") {
+      rmSync(path);
+      return { file, action: "removed" };
+    }
+    const action = existsSync(path) ? "updated" : "created";
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, text);
+    return { file, action };
+  });
+}

@@ -1,0 +1,109 @@
+import { describeDuration } from "../../base/duration.ts";
+import { shellWord } from "../../base/shell/shell-word.ts";
+import { type GitChange, readGitChange } from "../../change/git-change.ts";
+import { diskTree } from "../../change/local-trees.ts";
+import { snapshot } from "../../change/snapshot.ts";
+import type { Receipt, ReceiptEntry } from "../../local/receipt/receipt-file.ts";
+import { digestRules, editedBetween, listContents, nameSome, readReceipt } from "../../local/receipt/receipt-file.ts";
+import { findInstallation, typedCommand } from "./own-command.ts";
+
+export interface Standing {
+  holds: boolean;
+  /** It may quote ids and paths, so show it as text. */
+  reason: string;
+  /** The cycles that may still have to pass. Only a run can ask the model to skip some. */
+  needed: string[];
+  /** Paths edited since the receipt was written, where that is known. */
+  changed: string[];
+  leftToCi: string[];
+  /** The command that would make the receipt hold. */
+  next: string | null;
+  /** The id of the content that was looked at, or null where the repository has no cycles. */
+  tree: string | null;
+}
+
+const ALL_PASSED = "Every selected command passed on this content.";
+
+/** Whether the working tree is verified. Runs no cycle and asks no model. */
+export async function readStanding(root: string, base?: string): Promise<Standing> {
+  const { rules, hasCycles } = await digestRules(root);
+  if (!hasCycles) return holding("This repository has no cycles.", null);
+
+  // The way that a hook takes most often. It loads no parser.
+  const receipt = readReceipt(root);
+  if (receipt?.rules === rules && receipt.cycles.every((entry) => isSettled(entry, receipt))) {
+    const leftToCi = receipt.cycles.filter((entry) => entry.leftToCi && entry.outcome === "not-run");
+    if ((await snapshot(root)) === receipt.tree) return holding(ALL_PASSED, receipt.tree, leftToCi);
+  }
+
+  const change = await readGitChange(root, { base });
+  if (change.files.length === 0) return holding("Nothing has changed against the base.", change.tree);
+  const current = receipt?.rules === rules && receipt.tree === change.tree ? receipt : undefined;
+  const open = await findOpenCycles(root, change, current);
+  const needed = open.filter(({ leftToCi }) => !leftToCi).map(({ id }) => id);
+  const leftToCi = open.filter((cycle) => cycle.leftToCi);
+  if (needed.length === 0) {
+    return holding(current ? ALL_PASSED : "This change calls for no command here.", change.tree, leftToCi);
+  }
+
+  const comparable = receipt?.mergeBase === change.mergeBase;
+  const changed = comparable ? editedBetween(receipt.files, listContents(change.files)) : [];
+  const reason = current ? whatIsMissing(current, needed) : whyStale(receipt, rules, changed);
+  const next = `${typedCommand(findInstallation(root))} run${base ? ` --base ${shellWord(base)}` : ""}`;
+  return { ...holding(reason, change.tree, leftToCi), holds: false, needed, changed, next };
+}
+
+/** The reason and the remedy, for someone who may be in another folder. */
+export const describeUnverified = (root: string, { reason, next }: Standing): string =>
+  `${reason} Run: cd ${shellWord(root)} && ${next}`;
+
+function holding(reason: string, tree: string | null, leftToCi: { id: string }[] = []): Standing {
+  return { holds: true, reason, needed: [], changed: [], leftToCi: leftToCi.map(({ id }) => id), next: null, tree };
+}
+
+function isSettled({ outcome, at, leftToCi }: ReceiptEntry, { ttlMs }: Receipt): boolean {
+  const age = Date.now() - at;
+  const fresh = outcome === "passed" && age >= 0 && age < ttlMs;
+  return fresh || outcome === "skipped" || (leftToCi && outcome === "not-run");
+}
+
+/** The cycles with commands that neither the receipt nor their `Paths:` rule out. */
+async function findOpenCycles(root: string, change: GitChange, receipt?: Receipt) {
+  const [{ readRules }, { selectCycles }] = await Promise.all([
+    import("../../local/rules.ts"),
+    import("../../select/select-cycles.ts"),
+  ]);
+  const { config, cycles } = await readRules(diskTree(root));
+  const withCommands = cycles.filter(({ run }) => run.length > 0);
+  // With no model's settings, whatever the rules leave undecided is selected.
+  const { selections } = await selectCycles({ cycles: withCommands, change, send: config.model.send, env: {} });
+  const isOpen = (id: string, selected: boolean) => {
+    const entry = receipt?.cycles.find((other) => other.id === id);
+    if (!receipt || !entry || entry.outcome === "not-run") return selected;
+    return entry.outcome === "failed" || (selected && !isSettled(entry, receipt));
+  };
+  return selections
+    .filter(({ id, selected }) => isOpen(id, selected))
+    .map(({ id }) => ({ id, leftToCi: config.agents["leave-to-ci"].includes(id) }));
+}
+
+function whyStale(receipt: Receipt | undefined, rules: string, changed: string[]): string {
+  if (!receipt) return "This change has not been verified: there is no receipt.";
+  if (receipt.rules !== rules) return "The cycles or the config changed since the last run.";
+  return `Files changed since the last run${changed.length > 0 ? `: ${nameSome(changed)}` : ""}.`;
+}
+
+function whatIsMissing(receipt: Receipt, needed: string[]): string {
+  const phrases = {
+    failed: "Failed on this content",
+    passed: `Expired, having passed more than ${describeDuration(receipt.ttlMs)} ago`,
+    "not-run": "Not run on this content",
+  };
+  return Object.entries(phrases)
+    .flatMap(([outcome, phrase]) => {
+      const ids = receipt.cycles.filter((entry) => entry.outcome === outcome).map(({ id }) => id);
+      const open = ids.filter((id) => needed.includes(id));
+      return open.length > 0 ? `${phrase}: ${nameSome(open)}.` : [];
+    })
+    .join(" ");
+}

@@ -1,0 +1,101 @@
+// The board as plain data: what `board --json` prints and the page draws. The page imports this, so it needs no Node.
+import type { Column } from "../../gate/pull.ts";
+
+export interface CardCycle {
+  id: string;
+  title: string;
+  /** As the gate left it: failed, running, waiting, waived, passed, approved, note or skipped. */
+  state: string;
+  /** Why it was selected or skipped. */
+  reason: string;
+  detail: string | null;
+  output: string | null;
+  url: string | null;
+}
+
+export interface CardDecision {
+  kind: string;
+  /** Its comment, review or label event. */
+  source: string;
+  by: string;
+  at: string;
+  /** A rejection's reason, or an approval's note. */
+  text: string;
+  iteration: number | null;
+  restartFrom: string | null;
+  /** Why it did not count. */
+  refused: string | null;
+  /** It was edited, deleted or dismissed, or was for another change. */
+  outdated: boolean;
+}
+
+export interface Card {
+  kind: "pull" | "loop";
+  number: number;
+  title: string;
+  url: string;
+  author: string;
+  column: Column;
+  draft: boolean;
+  /** Null for a loop card. */
+  head: string | null;
+  /** What blocks, and who can act. The only markup is `backticks`. */
+  headline: string;
+  action: string;
+  /** Why its record was not used. */
+  problem: string | null;
+  /** An `/approve` is what it waits for. */
+  waitsForApproval: boolean;
+  iteration: number | null;
+  /** All its stays together. Null if it has had none. */
+  msInCheck: number | null;
+  cycles: CardCycle[];
+  decisions: CardDecision[];
+  /** The ids of the cycles that failed, once for each change on which they did. */
+  failures: string[];
+}
+
+export interface Bar {
+  label: string;
+  count: number;
+}
+
+export interface Charts {
+  medianMsInCheck: number | null;
+  timeInCheck: Bar[];
+  iterations: Bar[];
+  failingCycles: Bar[];
+}
+
+export interface Board {
+  repository: string;
+  viewer: string;
+  columns: Record<Column, Card[]>;
+  charts: Charts;
+  warnings: string[];
+}
+
+export interface CardChecklist {
+  id: string;
+  url: string;
+  items: { text: string; ticked: boolean }[];
+  /** The whole of it, as markdown. */
+  text: string;
+}
+
+/** A card as it was when somebody chose it. */
+export type Seen = Pick<Card, "number" | "head">;
+
+export type Decision = { kind: "approve"; note: string } | { kind: "reject"; reason: string; from: string };
+
+/** What became of one card's comment. */
+export type Posted = { number: number; source: string } | { number: number; error: string };
+
+export const COLUMN_NAMES: Record<Column, string> = { todo: "Todo", doing: "Doing", check: "Check", done: "Done" };
+
+/** The gate keeps no more of a reason. */
+export const MOST_REASON = 2000;
+/** GitHub limits how fast anyone may comment. */
+export const MOST_AT_ONCE = 50;
+
+export const cardsOf = ({ columns }: Pick<Board, "columns">): Card[] => Object.values(columns).flat();

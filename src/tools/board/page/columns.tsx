@@ -1,0 +1,99 @@
+import { useState } from "preact/hooks";
+import { COLUMNS, type Column } from "../../../gate/pull.ts";
+import { type Board, type Card, COLUMN_NAMES } from "../board.ts";
+import { nameCards, useActions } from "./actions.ts";
+import { CardView } from "./card-view.tsx";
+import type { Drag } from "./use-drag.ts";
+
+const WHEN_EMPTY: Record<Column, string> = {
+  todo: "Nothing was sent back, and no loop cycle is due.",
+  doing: "No drafts, and nothing running or failing.",
+  check: "Nothing waits for a person.",
+  done: "Nothing is ready to merge yet.",
+};
+
+const DROPS: Partial<Record<Column, string>> = { todo: "reject", done: "approve" };
+
+function matches({ number, title, author, headline, cycles }: Card, filter: string): boolean {
+  const ids = cycles.flatMap(({ id, state }) => (state === "skipped" ? [] : id));
+  const text = [`#${number}`, title, author, headline, ...ids].join(" ").toLowerCase();
+  return filter
+    .toLowerCase()
+    .split(/\s+/)
+    .every((word) => text.includes(word));
+}
+
+function SelectAll({ cards }: { cards: Card[] }) {
+  const { isDecidable, isSelected, toggle } = useActions();
+  const choices = cards.filter(isDecidable);
+  const left = choices.filter((card) => !isSelected(card));
+  if (choices.length < 2) return null;
+  return (
+    <button type="button" class="button plain small" onClick={() => (left.length > 0 ? left : choices).forEach(toggle)}>
+      {left.length > 0 ? "Select all" : "Select none"}
+    </button>
+  );
+}
+
+/** On a narrow screen the columns that take a drop are out of sight, so targets appear at the bottom. */
+function Dragging({ drag: { cards, x, y, over } }: { drag: Drag }) {
+  const verb = { approve: "Approve", reject: "Reject" };
+  return (
+    <div class="dragging" aria-hidden="true">
+      <div class="drop-bar">
+        {(["reject", "approve"] as const).map((target) => (
+          <div key={target} data-drop={target} class={over === target ? "over" : undefined}>
+            {verb[target]}
+          </div>
+        ))}
+      </div>
+      <div class="ghost" style={{ left: `${x}px`, top: `${y}px` }}>
+        {over ? `${verb[over]} ${nameCards(cards)}` : nameCards(cards)}
+      </div>
+    </div>
+  );
+}
+
+export function Columns({ board, filter, drag }: { board: Board; filter: string; drag: Drag | null }) {
+  const [current, setCurrent] = useState<Column>("check");
+  const columns = COLUMNS.map((column) => ({
+    column,
+    cards: board.columns[column].filter((card) => matches(card, filter)),
+  }));
+  return (
+    <>
+      <nav class="tabs" aria-label="Columns">
+        {columns.map(({ column, cards }) => (
+          <button key={column} type="button" aria-pressed={column === current} onClick={() => setCurrent(column)}>
+            {COLUMN_NAMES[column]} <span class="count">{cards.length}</span>
+          </button>
+        ))}
+      </nav>
+      <div class="columns">
+        {columns.map(({ column, cards }) => (
+          <section
+            key={column}
+            class={`column ${column}${drag?.over && drag.over === DROPS[column] ? " over" : ""}`}
+            aria-label={COLUMN_NAMES[column]}
+            data-current={column === current}
+            data-drop={drag ? DROPS[column] : undefined}
+          >
+            <div class="column-top">
+              <h2>{COLUMN_NAMES[column]}</h2>
+              <span class="count">{cards.length}</span>
+              {column === "check" && <SelectAll cards={cards} />}
+              {drag && DROPS[column] && <span class="hint">Drop to {DROPS[column]}</span>}
+            </div>
+            <div class="cards">
+              {cards.map((card) => (
+                <CardView key={card.number} card={card} />
+              ))}
+              {cards.length === 0 && <p class="empty">{filter.trim() ? "No card matches." : WHEN_EMPTY[column]}</p>}
+            </div>
+          </section>
+        ))}
+      </div>
+      {drag && <Dragging drag={drag} />}
+    </>
+  );
+}

@@ -1,0 +1,94 @@
+import { useState } from "preact/hooks";
+import { shortSha } from "../../../gate/pull.ts";
+import { type Card, type CardDecision, COLUMN_NAMES, MOST_REASON } from "../board.ts";
+import { seen, useActions } from "./actions.ts";
+import { Facts } from "./card-view.tsx";
+import { Checklists } from "./checklists.tsx";
+import { Cycles } from "./cycles.tsx";
+import { History } from "./history.tsx";
+import { AnswerNote, Link, Modal, Sentence, Warning } from "./parts.tsx";
+import { isPending } from "./use-decisions.ts";
+
+/** A decision is for the head that was here when the drawer opened, until its reader says that they saw the new one. */
+function Decide({ card }: { card: Card }) {
+  const { approve, reject, answerOn } = useActions();
+  const [read, setRead] = useState(seen(card));
+  const [note, setNote] = useState("");
+  const answer = answerOn(card);
+  const moved = read.head !== card.head;
+  const isPull = card.kind === "pull";
+  // Whoever rejected it, or a maintainer, can lift the rejection with an approval.
+  const mayApprove = card.waitsForApproval || (isPull && card.column === "todo");
+  const offered = !moved && !isPending(answer);
+  if (!mayApprove && !isPull) return null;
+  return (
+    <div class="dialog-bottom">
+      <div role="status">
+        <AnswerNote answer={answer} />
+      </div>
+      {moved && <Warning text={`\`${shortSha(card.head ?? "")}\` was pushed since you opened this.`} />}
+      <div class="buttons">
+        {moved && (
+          <button type="button" class="button" onClick={() => setRead(seen(card))}>
+            I have seen the new commit
+          </button>
+        )}
+        {offered && mayApprove && (
+          <input
+            type="text"
+            aria-label="Note for your approval"
+            placeholder="Add a note"
+            maxLength={MOST_REASON}
+            value={note}
+            onInput={({ currentTarget }) => setNote(currentTarget.value)}
+          />
+        )}
+        {offered && isPull && (
+          <button type="button" class="button" onClick={() => reject([read])}>
+            Reject…
+          </button>
+        )}
+        {offered && mayApprove && (
+          <button type="button" class="button primary" onClick={() => approve([read], note)}>
+            Approve
+          </button>
+        )}
+      </div>
+    </div>
+  );
+}
+
+const isRejection = ({ kind, refused }: CardDecision) => kind === "reject" && refused === null;
+
+export function Drawer({ card, gone, onClose }: { card: Card; gone: boolean; onClose: () => void }) {
+  const { number, head, decisions } = card;
+  return (
+    <Modal class="drawer" title={card.title} onClose={onClose}>
+      <div class="dialog-body">
+        <p class="about">
+          <span class={`chip ${card.column}`}>{COLUMN_NAMES[card.column]}</span>
+          <Link url={card.url}>#{number} on GitHub</Link>
+          {head && <Link url={`${card.url}/files`}>Changes</Link>}
+          {head && <span>by {card.author}</span>}
+          {head && <code>{shortSha(head)}</code>}
+        </p>
+        {gone && <Warning text="This was closed or merged, and has left the board." />}
+        {card.problem && <Warning text={card.problem} />}
+        <div class="verdict">
+          <strong>
+            <Sentence text={card.headline} />
+          </strong>
+          <p>
+            <Sentence text={card.action} />
+          </p>
+          <Facts card={card} />
+        </div>
+        {!gone && <Checklists card={card} />}
+        {card.cycles.length > 0 && <Cycles card={card} />}
+        <History title="Rejections" decisions={decisions.filter(isRejection)} />
+        <History title="Approvals and notes" decisions={decisions.filter((decision) => !isRejection(decision))} />
+      </div>
+      {!gone && <Decide card={card} />}
+    </Modal>
+  );
+}

@@ -1,0 +1,73 @@
+import { useState } from "preact/hooks";
+import { MINUTE } from "../../../base/duration.ts";
+import { messageOf } from "../../../base/problem.ts";
+import type { Card, Decision, Posted, Seen } from "../board.ts";
+import { askServer } from "./ask-server.ts";
+
+/** A runner can take this long to start. */
+const USUAL_ANSWER_MS = 2 * MINUTE;
+
+const NOUNS = { approve: "approval", reject: "rejection" };
+
+export type Failure = Extract<Posted, { error: string }>;
+
+interface Sent extends Seen {
+  kind: Decision["kind"];
+  at: number;
+  posted?: Posted;
+}
+
+export interface Answer {
+  state: "posting" | "waiting" | "late" | "counted" | "refused" | "failed";
+  text: string;
+}
+
+function answerTo({ kind, head, at, posted }: Sent, card: Card): Answer | null {
+  const yours = `Your ${NOUNS[kind]}`;
+  if (!posted) return { state: "posting", text: `Posting your ${NOUNS[kind]}…` };
+  if ("error" in posted) return { state: "failed", text: `${yours} was not posted. ${posted.error}` };
+  const weighed = card.decisions.find(({ source }) => source === posted.source);
+  if (weighed?.refused) return { state: "refused", text: `${yours} did not count. ${weighed.refused}` };
+  if (weighed) return head === card.head ? { state: "counted", text: `${yours} counted.` } : null;
+  if (Date.now() - at < USUAL_ANSWER_MS) return { state: "waiting", text: `${yours} is posted. Waiting for the gate…` };
+  return {
+    state: "late",
+    text: `${yours} is posted, but the gate has not answered. \`verify-cycles doctor\` may say why.`,
+  };
+}
+
+export const isPending = (answer: Answer | null): boolean => answer?.state === "posting" || answer?.state === "waiting";
+
+/** The decisions made on this page, and what the gate said to each. */
+export function useDecisions() {
+  const [sent, setSent] = useState<Sent[]>([]);
+
+  /** Gives the cards whose comment could not be posted. */
+  async function send(decision: Decision, cards: Seen[]): Promise<Failure[]> {
+    const keep = (results: Posted[]) =>
+      setSent((earlier) => [
+        ...earlier.filter(({ number }) => !cards.some((card) => card.number === number)),
+        ...cards.map((card) => {
+          const posted = results.find(({ number }) => number === card.number);
+          return { ...card, kind: decision.kind, at: Date.now(), posted };
+        }),
+      ]);
+    keep([]);
+    const results = await askServer<Posted[]>("decisions", { decision, cards }).catch((error: unknown) =>
+      cards.map(({ number }) => ({ number, error: messageOf(error) })),
+    );
+    keep(results);
+    return results.flatMap((posted) => ("error" in posted ? posted : []));
+  }
+
+  function answerOn(card: Card): Answer | null {
+    const last = sent.find(({ number }) => number === card.number);
+    return last ? answerTo(last, card) : null;
+  }
+
+  /** A loop card that closed will come back under the same number, with nothing decided. */
+  const keepOnly = (cards: Card[]) =>
+    setSent((earlier) => earlier.filter(({ number }) => cards.some((card) => card.number === number)));
+
+  return { send, answerOn, keepOnly };
+}

@@ -1,0 +1,66 @@
+import { randomBytes, timingSafeEqual } from "node:crypto";
+import { once } from "node:events";
+import { createServer, type IncomingMessage } from "node:http";
+import type { AddressInfo } from "node:net";
+import { messageOf, UserError } from "../../base/problem.ts";
+import type { LiveBoard } from "./live-board.ts";
+import { type Reply, refusal, route } from "./routes.ts";
+
+const HEADERS = {
+  "content-security-policy":
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; " +
+    "base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
+  // The address holds the secret. With "no-referrer" a browser may blank the Origin of our own writes too.
+  "referrer-policy": "same-origin",
+  "cross-origin-opener-policy": "same-origin",
+  "cross-origin-resource-policy": "same-origin",
+  "x-content-type-options": "nosniff",
+  "cache-control": "no-store",
+};
+
+const FORBIDDEN = refusal(
+  403,
+  "This is not the board's address. Open the one that `verify-cycles board --web` printed.",
+);
+
+const newSecret = () => randomBytes(24).toString("base64url");
+
+function matches(given: string, secret: string): boolean {
+  const [a, b] = [Buffer.from(given), Buffer.from(secret)];
+  return a.length === b.length && timingSafeEqual(a, b);
+}
+
+/**
+ * Serves the page on loopback. `url` holds the secret. `launchUrl` leads there once: it is for a browser's command
+ * line, which other users of the machine can read.
+ */
+export async function serveBoard(board: LiveBoard, port: number, refreshMs: number) {
+  const server = createServer().listen(port, "127.0.0.1");
+  await once(server, "listening").catch((error: unknown) => {
+    throw new UserError(`Port ${port} cannot be used (${messageOf(error)}).`, "Choose another, or leave out --port.");
+  });
+  const { host, origin } = new URL(`http://127.0.0.1:${(server.address() as AddressInfo).port}`);
+  const secret = newSecret();
+  let ticket = newSecret();
+
+  async function answer(request: IncomingMessage): Promise<Reply | "redirect"> {
+    // Another site can point a name of its own at loopback, or post a form here.
+    if (request.headers.host !== host) return FORBIDDEN;
+    if (request.method !== "GET" && request.headers.origin !== origin) return FORBIDDEN;
+    const [, key = "", path] = /^\/([^/?]*)(?:\/([^?]*))?/.exec(request.url ?? "") ?? [];
+    if (matches(key, ticket)) {
+      ticket = newSecret();
+      return "redirect";
+    }
+    if (!matches(key, secret)) return FORBIDDEN;
+    return path === undefined ? "redirect" : route(request, path, board, refreshMs);
+  }
+
+  server.on("request", async (request, response) => {
+    const reply = await answer(request);
+    if (reply === "redirect") response.writeHead(303, { ...HEADERS, location: `/${secret}/` }).end();
+    else
+      response.writeHead(reply.status, { ...HEADERS, "content-type": `${reply.type}; charset=utf-8` }).end(reply.body);
+  });
+  return { server, url: `${origin}/${secret}/`, launchUrl: `${origin}/${ticket}` };
+}

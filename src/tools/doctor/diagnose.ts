@@ -1,0 +1,70 @@
+import { UserError } from "../../base/problem.ts";
+import { counted } from "../../base/text.ts";
+import { diskTree } from "../../change/local-trees.ts";
+import { approversOf, type Rules } from "../../gate/rules.ts";
+import { localGitHub } from "../../github/local-github.ts";
+import { loadRules } from "../../rules/load-rules.ts";
+import { hasModel } from "../../select/model/settings.ts";
+import { tryModel } from "../../select/try-model.ts";
+import { type Finding, findingsOn } from "./finding.ts";
+import { checkRepository } from "./repository.ts";
+import { checkWorkflows, type Setup } from "./workflow.ts";
+
+function checkRules(rules: Rules): Finding[] {
+  const { cycles, errors, warnings, config } = rules;
+  const { orOk, stuck, weak } = findingsOn("cycles");
+  const { reviewers } = config.approval;
+  const tooFew = cycles.filter((cycle) => {
+    const approvers = approversOf(cycle.id, rules);
+    return approvers.length > 0 && approvers.length < reviewers && !approvers.some((name) => name.includes("/"));
+  });
+  const lint = 'Mend it; "verify-cycles lint" checks again.';
+  const findings = [
+    ...errors.map((error) => stuck(error, lint)),
+    ...warnings.map((warning) => weak(warning, lint)),
+    errors.length + cycles.length === 0 &&
+      weak("There are no cycles, so every pull request is green.", 'Write one with "verify-cycles new NAME".'),
+    ...tooFew.map(({ id }) =>
+      stuck(
+        `${id} needs ${reviewers} reviewers, but fewer may sign it.`,
+        "Name more approvers, or lower `approval.reviewers`.",
+      ),
+    ),
+  ];
+  return orOk(findings, `${counted(cycles.length, "cycle")} and the config can be read.`);
+}
+
+async function checkModel({ config }: Rules): Promise<Finding[]> {
+  const { ok, weak, unseen } = findingsOn("key");
+  if (config.model.send === "nothing") return [ok("No model is used (`model.send: nothing`).")];
+  if (!hasModel(process.env))
+    return [
+      unseen(
+        "No model is set up in this shell, so none was tried.",
+        "Set OPENAI_API_KEY as the gate has it, and run this again.",
+      ),
+    ];
+  const tried = await tryModel(process.env);
+  return [tried.ok ? ok(tried.message) : weak(tried.message, "Until it answers, every undecided cycle is selected.")];
+}
+
+async function checkGitHub(root: string, setup: Setup | null, rules: Rules): Promise<Finding[]> {
+  const { unseen } = findingsOn("github");
+  const message = "The required check, the trigger policy and the secret were not looked at.";
+  if (!setup) return [unseen(message, "Mend the workflow first.")];
+  try {
+    return await checkRepository(await localGitHub(root), setup, rules);
+  } catch (error) {
+    if (error instanceof UserError) return [unseen(message, error.message)];
+    throw error;
+  }
+}
+
+/** What would leave the check stuck or weak: in the working tree, on GitHub, and at the model. */
+export async function diagnose(root: string): Promise<Finding[]> {
+  const tree = diskTree(root);
+  const rules = await loadRules(tree);
+  const { setup, findings } = await checkWorkflows(tree, rules);
+  const remote = await Promise.all([checkGitHub(root, setup, rules), checkModel(rules)]);
+  return [...checkRules(rules), ...findings, ...remote.flat()];
+}

@@ -1,0 +1,128 @@
+import { withoutBackticks } from "../../../base/markdown/fields.ts";
+import type { Problem } from "../../../base/problem.ts";
+import type { Cause } from "../../../rules/config/flow-settings.ts";
+import { causeIn, namedCause } from "./causes.ts";
+import {
+  findField,
+  findSection,
+  firstValue,
+  itemsOf,
+  joinValues,
+  placeholders,
+  type Value,
+  valuesOf,
+} from "./fields.ts";
+import { type Block, blocksIn, outline } from "./outline.ts";
+import type { Artifact } from "./read-artifacts.ts";
+import { type Claim, isClear, readResult, unreadableResult } from "./results.ts";
+import { codeSpans, commandKey, isNone, isStated, leadingPaths, oneOf } from "./values.ts";
+
+export const VERDICTS = ["PASS", "SOFT_FAIL", "HARD_FAIL"] as const;
+export type Verdict = (typeof VERDICTS)[number];
+
+/** The files and commands of a round: the implementer's account of them, or our own record. */
+export interface Work {
+  file: string;
+  changed: string[];
+  commands: Claim[];
+  problems: Problem[];
+}
+
+export interface Review {
+  file: string;
+  verdict: Verdict | null;
+  line: number;
+  covered: Set<string>;
+  coverageLine: number;
+  blockers: Value[];
+  /** What a HARD_FAIL is put down to. */
+  cause: Cause;
+  problems: Problem[];
+}
+
+function readCommands(evidence: Block | undefined): Claim[] {
+  const list = findField(evidence, "Gates/commands run", "Commands run", "Gates run", "Commands") ?? evidence;
+  const entries = list ? [{ ...list, text: list.value, children: [] }, ...list.children] : [];
+  return entries.flatMap((entry) => {
+    const [command] = codeSpans(entry.text);
+    if (command === undefined || entry.code || !/^(\W*|\[.\] |command\W*)`/i.test(entry.text)) return [];
+    const after = entry.text.slice(entry.text.indexOf(command) + command.length);
+    const result = readResult(`${after} ${joinValues(blocksIn(entry))}`);
+    return { command: commandKey(command), line: entry.line, result };
+  });
+}
+
+export function readWork({ file, text }: Artifact): Work {
+  const document = outline(text);
+  const changes = findSection(document, "Changes");
+  const evidence = findSection(document, "Validation");
+  const files = findField(changes, "Files changed", "Changed files", "Files") ?? findSection(document, "Files changed");
+  const commands = readCommands(evidence);
+  const changed = itemsOf(files).flatMap((item) =>
+    /^`+[^(]/.test(item.text) || isStated(item.text) ? leadingPaths(item.text) : [],
+  );
+
+  const problems = placeholders(file, document);
+  if (changed.length === 0 && !itemsOf(files).some((item) => isNone(item.text))) {
+    const message =
+      'No changed files are listed. Under "## Changes", list them below "Files changed:", or write (none).';
+    problems.push({ file, line: changes?.line ?? 1, message });
+  }
+  if (!commands.some(({ result }) => result !== "not-run")) {
+    const message = 'No command is recorded. Under "## Validation Evidence", list each as "`COMMAND` -> PASS" or FAIL.';
+    problems.push({ file, line: evidence?.line ?? 1, message });
+  }
+  for (const claim of commands.filter(({ result }) => !isClear(result))) {
+    problems.push({ file, line: claim.line, message: unreadableResult(claim) });
+  }
+  return { file, changed, commands, problems };
+}
+
+const JUDGED = /(?:\s-\s|[:|→—–]|->|(?<=`) )[^a-z\d]{0,12}(?:APPROVED?|ISSUES?)(?![./-]?\w)/i;
+const UNDECIDED = /\bAPPROVE\W{0,2}([|/]|or)\W{0,2}ISSUE\b/;
+
+/** An entry is `path - APPROVE - why`, as a bullet or a table row. Its verdict may be nested below the path. */
+function coveredBy(entry: Block): string[] {
+  const text = [entry.text, ...entry.children.slice(0, 1).map((child) => child.value || child.text)].join(" - ");
+  const verdictAt = text.search(JUDGED);
+  if (entry.code || verdictAt < 0 || UNDECIDED.test(text)) return [];
+  const subject = text.slice(0, verdictAt).replace(/^\|/, "").trim();
+  // The first two are for a file whose own name looks like a path with a remark or a line number.
+  return [subject, withoutBackticks(subject), ...leadingPaths(subject)];
+}
+
+function readCause(document: Block, reasons: (Block | undefined)[]): Cause {
+  const field = findField(document, "Cause", "Classification", "Restart from", "Restart boundary");
+  return namedCause(firstValue(field)) ?? causeIn(joinValues([field, ...reasons].flatMap(valuesOf)));
+}
+
+export function readReview({ file, text }: Artifact): Review {
+  const document = outline(text);
+  const part = (name: string) => findSection(document, name) ?? findField(document, name);
+  const [heading, coverage] = [part("Verdict"), part("Change Review Coverage")];
+  const said = valuesOf(heading)
+    .slice(0, 2)
+    .map((value) => oneOf(value.text.replace(/^\W*verdict\W+/i, ""), VERDICTS));
+  const verdict = said[1] && said[1] !== said[0] ? null : (said[0] ?? null);
+  const line = valuesOf(heading)[0]?.line ?? heading?.line ?? 1;
+  const blockers = itemsOf(part("Blockers")).filter((item) => !isNone(item.text));
+
+  const problems = placeholders(file, document);
+  if (verdict === null) {
+    problems.push({
+      file,
+      line,
+      message: 'There is no verdict. Under "## Verdict", write one of PASS, SOFT_FAIL and HARD_FAIL.',
+    });
+  }
+  return {
+    file,
+    verdict,
+    line,
+    covered: new Set(coverage ? blocksIn(coverage).flatMap(coveredBy) : []),
+    coverageLine: coverage?.line ?? 1,
+    blockers,
+    cause: verdict === "HARD_FAIL" ? readCause(document, [heading, part("Blockers")]) : "blocker",
+    problems,
+  };
+}

@@ -1,0 +1,50 @@
+import { describeProblem } from "../../base/problem.ts";
+import { shellWord } from "../../base/shell/shell-word.ts";
+import { safeLine } from "../../base/terminal-text.ts";
+import { type FlowReport, PHASES } from "./outcome.ts";
+
+const MAX_LINES = 50;
+
+function someOf(lines: string[], what: string): string[] {
+  const rest = lines.length - MAX_LINES;
+  return [...lines.slice(0, MAX_LINES).map(safeLine), ...(rest > 0 ? [`… and ${rest} more ${what}.`] : [])];
+}
+
+export const describeProblems = ({ problems }: Pick<FlowReport, "problems">): string[] =>
+  someOf(problems.map(describeProblem), "problems");
+
+export function describeOutcome({ outcome, phase, restartFrom }: FlowReport): string {
+  if (outcome === "SUCCESS") return outcome;
+  return restartFrom ? `${outcome} from ${restartFrom}` : `${outcome} in ${phase}`;
+}
+
+/** One quoted word for the shell, whatever an artifact or a reviewer put in it. */
+export function restartCommand(from: string, reason: string): string {
+  const line = safeLine(reason.replace(/\s+/g, " ")).slice(0, 1000);
+  return `verify-cycles flow restart --from ${from} ${shellWord(line)}`;
+}
+
+/** Each gate, the problems and warnings, what to do, and last the outcome. */
+export function describeReport(report: FlowReport): string {
+  const { outcome, phase, restartFrom, warnings } = report;
+  const reached = outcome === "SUCCESS" ? PHASES.length : PHASES.findIndex((name) => name === phase);
+  const current = outcome === "IN_PROGRESS" ? "in progress" : "failed";
+  const gates = PHASES.map((name, index) => {
+    const state = index < reached ? "passed" : index === reached ? current : "not reached";
+    return `${name.padEnd(16)}${state}`;
+  });
+  const advice = restartFrom && `To restart: verify-cycles flow restart --from ${restartFrom} "REASON"`;
+  const paragraphs = [
+    phase === "preflight" ? [] : gates,
+    describeProblems(report),
+    someOf(
+      warnings.map((warning) => `Warning: ${warning}`),
+      "warnings",
+    ),
+    [...(advice ? [advice] : []), describeOutcome(report)],
+  ];
+  return paragraphs
+    .filter((lines) => lines.length > 0)
+    .map((lines) => lines.join("\n"))
+    .join("\n\n");
+}

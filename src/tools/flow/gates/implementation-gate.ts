@@ -1,0 +1,129 @@
+import { describeProblem, type Problem } from "../../../base/problem.ts";
+import type { FlowSettings } from "../../../rules/config/flow-settings.ts";
+import { causeIn } from "../artifacts/causes.ts";
+import { excerpt } from "../artifacts/fields.ts";
+import type { Artifact } from "../artifacts/read-artifacts.ts";
+import { readReview } from "../artifacts/round.ts";
+import type { StepEvidence } from "../artifacts/step-evidence.ts";
+import { readTracker, type Tracker } from "../artifacts/tracker.ts";
+import { isArtifact, STEP } from "../layout.ts";
+import { blocked, type Failure, mustRestart, unfinished } from "../outcome.ts";
+import { judgeRounds, type Standing } from "./judge-rounds.ts";
+
+export type StepStanding = StepEvidence & Standing;
+
+function doneProblems(tracker: Tracker, settings: FlowSettings): Problem[] {
+  const { file, verdict, minimum, completed } = tracker;
+  const problems: Problem[] = [];
+  if (verdict !== "PASS" && !(verdict === "SOFT_FAIL" && settings["accept-soft-fail"])) {
+    const message = `The step is DONE with the verdict ${verdict}. It needs a round that ends in PASS.`;
+    problems.push({ file, line: tracker.verdictLine, message });
+  }
+  if (completed < minimum) {
+    const message = `The step is DONE after ${completed} of at least ${minimum} cycles. Complete the rest.`;
+    problems.push({ file, line: tracker.completedLine, message });
+  }
+  return problems;
+}
+
+/** A STEP.md can hold a step back. It can never stand in for the rounds. */
+function withTracker(standing: StepStanding, tracker: Tracker, settings: FlowSettings): StepStanding {
+  const { failure, step, rounds } = standing;
+  const at = (message: string) => [{ file: tracker.file, line: tracker.line, message }];
+  const fail = (found: Failure) => ({ ...standing, failure: found });
+  const fromRounds = failure?.problems ?? [];
+
+  if (failure?.outcome === "RESTART_REQUIRED" && failure.cause === "blocker" && tracker.verdict === "HARD_FAIL") {
+    // The notes may give the cause that the critic did not.
+    return fail({ ...failure, cause: causeIn(tracker.notes) });
+  }
+  if (failure && failure.outcome !== "IN_PROGRESS") return standing;
+  if (tracker.problems.length > 0) return fail(unfinished([...tracker.problems, ...fromRounds]));
+  if (tracker.id !== step.id)
+    return fail(mustRestart("blocker", at(`This is not about ${step.id}. Correct its Active Step ID.`)));
+  if (tracker.verdict === "HARD_FAIL" && settings["stop-on-hard-fail"]) {
+    return fail(
+      mustRestart(
+        causeIn(tracker.notes),
+        at(`${step.id} ended in HARD_FAIL: ${excerpt(tracker.notes)}. Resolve that.`),
+      ),
+    );
+  }
+  if (tracker.status === "BLOCKED") {
+    return fail(blocked(at(`${step.id} is BLOCKED: ${excerpt(tracker.notes)}. Clear that, and set it IN_PROGRESS.`)));
+  }
+  if (tracker.status === "DONE") {
+    const problems = [...doneProblems(tracker, settings), ...fromRounds];
+    return problems.length > 0 ? fail(mustRestart("blocker", problems)) : standing;
+  }
+  if (failure) return standing;
+  const round = (rounds.at(-1)?.number ?? 0) + 1;
+  if (round > tracker.minimum) {
+    return fail(unfinished(at(`${step.id} is ${tracker.status}, though its last round was accepted. Set it DONE.`)));
+  }
+  const short = unfinished(at(`${step.id} asks for at least ${tracker.minimum} cycles. Go round again.`));
+  return { ...fail(short), turn: { role: "implementer", round } };
+}
+
+/** Of an earlier step, only the critic's files may have been kept. Its last verdict then speaks for it. */
+function byVerdictAlone({ step, rounds, tracker }: StepEvidence, warnings: string[]): Standing | null {
+  const critic = rounds.at(-1)?.critic;
+  if (!critic || tracker || rounds.some(({ service, checks }) => service ?? checks)) return null;
+  const { verdict, problems, file, line } = readReview(critic);
+  if (verdict !== "PASS" || problems.length > 0) return null;
+  const message = `${step.id} is known only by this verdict. Its changes and commands are not on record.`;
+  warnings.push(describeProblem({ file, line, message }));
+  return { failure: null, turn: null, verdict };
+}
+
+/** What is wrong with the root STEP.md, once every step is accepted. */
+function rootFailure(active: Tracker | undefined, last: StepEvidence, ids: string[]): Failure | null {
+  const at = (message: string) => [{ file: STEP, line: active?.line ?? 1, message }];
+  if (active?.problems.length) return unfinished(active.problems);
+  if (active?.id === null) {
+    return active.status === "BLOCKED" ? blocked(at(`This is BLOCKED: ${excerpt(active.notes)}. Clear that.`)) : null;
+  }
+  if (active && !ids.includes(active.id))
+    return unfinished(at(`${active.id} is not a step of the plan. Correct the Active Step ID.`));
+  if (last.tracker || active?.id === last.step.id) return null;
+  return unfinished(at(`${last.step.id} has no STEP.md. Write it; "verify-cycles flow next" shows how.`));
+}
+
+/** The steps in order, up to and including the first that is not accepted. */
+export function judgeSteps(
+  evidence: StepEvidence[],
+  root: Artifact | undefined,
+  { settings, ignoreTrackers = false }: { settings: FlowSettings; ignoreTrackers?: boolean },
+  warnings: string[],
+): StepStanding[] {
+  const active = root && readTracker(root);
+  const ids = evidence.map(({ step }) => step.id);
+
+  function judge(one: StepEvidence): StepStanding {
+    const byRounds = () => ({ ...one, ...judgeRounds(one, settings, warnings) });
+    if (ignoreTrackers) return byRounds();
+    const [isActive, isLast] = [active?.id === one.step.id, one === evidence.at(-1)];
+    const earlier = isActive || isLast ? null : byVerdictAlone(one, warnings);
+    if (earlier) return { ...one, ...earlier };
+    const tracker = isActive ? active : one.tracker && readTracker(one.tracker);
+    const standing = tracker ? withTracker(byRounds(), tracker, settings) : byRounds();
+    return isLast ? { ...standing, failure: standing.failure ?? rootFailure(active, one, ids) } : standing;
+  }
+
+  const standings: StepStanding[] = [];
+  for (const one of evidence) {
+    standings.push(judge(one));
+    if (standings.at(-1)?.failure) break;
+  }
+  return standings;
+}
+
+/** Those of the changed paths that no critic of these steps has an entry for. */
+export function unreviewed(changed: string[], evidence: StepEvidence[]): Problem[] {
+  const waiting = new Set(changed.filter((path) => !isArtifact(path)));
+  for (const { critic } of evidence.flatMap(({ rounds }) => rounds)) {
+    if (critic && waiting.size > 0) for (const path of readReview(critic).covered) waiting.delete(path);
+  }
+  const message = "This changed, but no critic reviewed the change. Review it in a round, or undo it.";
+  return [...waiting].map((file) => ({ file, line: 1, message }));
+}

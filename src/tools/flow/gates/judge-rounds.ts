@@ -1,0 +1,120 @@
+import { describeProblem, type Problem } from "../../../base/problem.ts";
+import type { FlowSettings } from "../../../rules/config/flow-settings.ts";
+import { excerpt } from "../artifacts/fields.ts";
+import { type Review, readReview, readWork, type Verdict } from "../artifacts/round.ts";
+import type { RoundFiles, StepEvidence } from "../artifacts/step-evidence.ts";
+import { isArtifact, roundFile } from "../layout.ts";
+import { blocked, type Failure, mustRestart, unfinished } from "../outcome.ts";
+
+/** Who must act next in a step, in which round. */
+export interface Turn {
+  role: "implementer" | "critic";
+  round: number;
+}
+
+export interface Standing {
+  /** null once the step is accepted. */
+  failure: Failure | null;
+  turn: Turn | null;
+  verdict: Verdict | null;
+}
+
+interface Judged {
+  verdict: Verdict;
+  accepted: boolean;
+  /** Failing checks and blockers. Progress is fewer of them. */
+  open: number;
+  problems: Problem[];
+  review: Review;
+}
+
+/** A round that is not whole yet says whose turn it is. */
+function judgeRound(
+  round: RoundFiles,
+  folder: string,
+  settings: FlowSettings,
+): Judged | (Turn & { problems: Problem[] }) {
+  const waitFor = (role: Turn["role"], problems: Problem[]) => ({ role, round: round.number, problems });
+  const missing = (part: "service" | "critic", remedy: string) => [
+    { file: roundFile(folder, round.number, part), line: 1, message: `This is missing. ${remedy}` },
+  ];
+  if (!round.service)
+    return waitFor("implementer", missing("service", "Record the round's changes and commands in it."));
+  const service = readWork(round.service);
+  if (service.problems.length > 0) return waitFor("implementer", service.problems);
+  if (!round.critic)
+    return waitFor("critic", missing("critic", "Have the critic review the round, and record it here."));
+  const review = readReview(round.critic);
+  if (review.verdict === null || review.problems.length > 0) return waitFor("critic", review.problems);
+
+  const own = round.checks && readWork(round.checks);
+  const { file, commands } = own?.commands.length ? own : service;
+  // A command may be listed twice, failing before the fix and passing after it.
+  const failing = [...new Map(commands.map((claim) => [claim.command, claim])).values()]
+    .filter(({ result }) => result === "failed")
+    .map(({ command, line }) => ({
+      file,
+      line,
+      message: `${excerpt(command)} failed. Make it pass in another round.`,
+    }));
+  const uncovered = [...new Set([...service.changed, ...(own?.changed ?? [])])]
+    .filter((path) => !review.covered.has(path) && !isArtifact(path))
+    .map((path) => ({
+      file: review.file,
+      line: review.coverageLine,
+      message: `${excerpt(path)} changed but was not reviewed, which is a HARD_FAIL. Review it, and add its entry.`,
+    }));
+
+  const verdict = uncovered.length > 0 ? "HARD_FAIL" : review.verdict;
+  const good = verdict === "PASS" || (verdict === "SOFT_FAIL" && settings["accept-soft-fail"]);
+  const why = review.blockers[0] ? `: ${excerpt(review.blockers[0].text)}` : "";
+  const message = `The verdict is ${review.verdict}${why}. Resolve the critic's findings.`;
+  const refusal = review.verdict === "PASS" ? [] : [{ file: review.file, line: review.line, message }];
+  return {
+    verdict,
+    accepted: good && failing.length === 0,
+    open: failing.length + review.blockers.length + uncovered.length,
+    problems: [...uncovered, ...refusal, ...failing],
+    review,
+  };
+}
+
+/** Rounds since the best one so far. Measured against the best, so that a count that goes up and down ends too. */
+function roundsWithoutProgress({ rounds, folder }: StepEvidence, settings: FlowSettings): number {
+  const counts = rounds
+    .map((round) => judgeRound(round, folder, settings))
+    .map((round) => ("open" in round ? round.open : Infinity));
+  return counts.length - 1 - counts.indexOf(Math.min(...counts));
+}
+
+/** Where a step stands by its rounds alone. `flow check` and `flow run` both go by this. */
+export function judgeRounds(evidence: StepEvidence, settings: FlowSettings, warnings: string[]): Standing {
+  const { step, folder, rounds } = evidence;
+  const unread = rounds.flatMap(({ service, checks, critic }) => [service, checks, critic]).find((one) => one?.problem);
+  if (unread?.problem) return { failure: blocked([unread.problem]), turn: null, verdict: null };
+  const last = rounds.at(-1) ?? { number: 1 };
+  const judged = judgeRound(last, folder, settings);
+  if ("role" in judged) return { failure: unfinished(judged.problems), turn: judged, verdict: null };
+
+  const { verdict, review, problems } = judged;
+  const at = (message: string): Problem => ({ file: review.file, line: review.line, message });
+  const end = (failure: Failure | null) => ({ failure, turn: null, verdict });
+  if (judged.accepted) {
+    if (verdict === "SOFT_FAIL") warnings.push(describeProblem(at(`${step.id} was accepted on a SOFT_FAIL.`)));
+    else if (review.blockers.length > 0)
+      warnings.push(describeProblem(at(`${step.id} has a PASS, yet lists blockers.`)));
+    return end(null);
+  }
+  if (verdict === "HARD_FAIL" && settings["stop-on-hard-fail"]) return end(mustRestart(review.cause, problems));
+
+  const stalled = roundsWithoutProgress(evidence, settings);
+  if (stalled >= settings["max-no-progress"]) {
+    const message = `${step.id} made no progress in ${stalled} rounds: no fewer failing checks or blockers. Plan it another way.`;
+    return end(mustRestart("no-progress", [at(message), ...problems]));
+  }
+  if (settings["max-rounds"] !== "unbounded" && last.number >= settings["max-rounds"]) {
+    const message = `${step.id} is not accepted after ${last.number} rounds. Raise flow.max-rounds, or restart with a smaller step.`;
+    return end(blocked([at(message), ...problems]));
+  }
+  return { failure: unfinished(problems), turn: { role: "implementer", round: last.number + 1 }, verdict };
+}

@@ -1,0 +1,67 @@
+import { describeProblem, type Problem } from "../../../base/problem.ts";
+import { excerpt, findSection, joinValues, missingSections, placeholders, valuesOf } from "../artifacts/fields.ts";
+import { type Block, blocksIn, outline } from "../artifacts/outline.ts";
+import type { Artifact } from "../artifacts/read-artifacts.ts";
+import { isNone, isStated } from "../artifacts/values.ts";
+import { TASK } from "../layout.ts";
+import { blocked, type Failure, unfinished } from "../outcome.ts";
+import { isObservable } from "./observable.ts";
+
+const SECTIONS = ["Task", "Expected Outcome", "Constraints", "Context"];
+const NON_GOAL_LABEL = /^\W*(non[- ]?goals?|out[- ]of[- ]scope)[^\w(]*/i;
+const NON_GOAL =
+  /\b((do|does|must|should|shall|will|may) not|(do|must|wo|should)n['’]t|never|avoid|not in scope|out[- ]of[- ]scope|non[- ]?goal|unchanged|untouched)\b|^\W*no\s+\w/i;
+
+const at = (line: number, message: string): Problem => ({ file: TASK, line, message });
+
+/** Under Constraints any wording will do. Elsewhere it must be called a non-goal, or begin "Do not". */
+function hasNonGoal(document: Block, constraints: Block): boolean {
+  const loose = new Set(blocksIn(constraints));
+  return blocksIn(document).some((block) => {
+    const text = block.text.replace(/\*/g, "");
+    if (!NON_GOAL_LABEL.test(text)) return (loose.has(block) ? NON_GOAL : /^\W*do(n['’]| no)t\b/i).test(text);
+    return [text.replace(NON_GOAL_LABEL, ""), ...block.children.map((child) => child.text)].some(isStated);
+  });
+}
+
+function unmarkedUnknowns(document: Block): Problem[] {
+  return blocksIn(document)
+    .filter(
+      ({ text, code }) =>
+        !code && /\bTB[DC]\b|\?\?\?|(^|: )\W{0,3}(TODO|FIXME)\b(?! \w)/.test(text.replace(/`[^`]*`/g, "")),
+    )
+    .map(({ text, line }) =>
+      at(line, `${excerpt(text)} leaves something open. Settle it, or mark it (missing) or (to be confirmed).`),
+    );
+}
+
+export function taskGate(task: Artifact | undefined, warnings: string[]): Failure | null {
+  if (!task) return blocked([at(1, 'TASK.md is missing. Write it, or run: verify-cycles flow start "REQUEST"')]);
+  if (task.problem) return blocked([task.problem]);
+  const document = outline(task.text);
+  const unfilled = placeholders(TASK, document);
+  if (unfilled.length > 0) return unfinished(unfilled);
+
+  const problems = [...missingSections(TASK, document, SECTIONS), ...unmarkedUnknowns(document)];
+  const [intent, outcome, constraints] = SECTIONS.map((name) => findSection(document, name));
+  for (const section of [intent, outcome]) {
+    if (section?.children.length && !valuesOf(section).some(({ text }) => isStated(text))) {
+      const state = isNone(joinValues(valuesOf(section))) ? "empty" : "unknown";
+      problems.push(
+        at(section.line, `${excerpt(section.text)} is ${state}. Ask whoever made the request, and say it.`),
+      );
+    }
+  }
+  if (constraints?.children.length && !hasNonGoal(document, constraints)) {
+    problems.push(
+      at(constraints.line, 'Constraints has no non-goal. Add one, such as "Do not change the public API."'),
+    );
+  }
+  if (problems.length > 0) return blocked(problems);
+
+  if (outcome && !isObservable(joinValues(valuesOf(outcome)))) {
+    const message = "The outcome may not be observable. Name a command, a file, a number or a behaviour.";
+    warnings.push(describeProblem(at(outcome.line, message)));
+  }
+  return null;
+}

@@ -1,0 +1,56 @@
+import type { Problem } from "../../base/problem.ts";
+import { BOUNDARIES, type Boundary, type Cause, type FlowSettings } from "../../rules/config/flow-settings.ts";
+
+export const PHASES = [...BOUNDARIES, "verification"] as const;
+export type Phase = (typeof PHASES)[number];
+
+/** What every flow command answers, and what `--json` prints. */
+export interface FlowReport {
+  outcome: "SUCCESS" | "IN_PROGRESS" | "RESTART_REQUIRED" | "BLOCKED";
+  /** The first phase whose gate has not passed, or the last one on success. */
+  phase: "preflight" | Phase;
+  restartFrom: Boundary | null;
+  problems: Problem[];
+  warnings: string[];
+}
+
+/** Why a gate does not pass. */
+export type Failure =
+  | { outcome: "IN_PROGRESS" | "BLOCKED"; problems: Problem[] }
+  | { outcome: "RESTART_REQUIRED"; cause: Cause; problems: Problem[]; from?: Boundary };
+
+export const unfinished = (problems: Problem[]): Failure => ({ outcome: "IN_PROGRESS", problems });
+export const blocked = (problems: Problem[]): Failure => ({ outcome: "BLOCKED", problems });
+export const mustRestart = (cause: Cause, problems: Problem[], from?: Boundary): Failure => ({
+  outcome: "RESTART_REQUIRED",
+  cause,
+  problems,
+  from,
+});
+
+const BOUNDARY_OF: Record<Cause, Boundary> = {
+  "unclear-intent": "task",
+  "flawed-plan": "plan",
+  "wrong-assumption": "plan",
+  "no-progress": "plan",
+  blocker: "implementation",
+  "failed-verification": "implementation",
+  "misplaced-change": "implementation",
+};
+
+/** A restart never skips ahead of the phase that failed. */
+export const noLaterThan = (boundary: Boundary, phase: Phase): Boundary =>
+  phase !== "verification" && PHASES.indexOf(phase) < PHASES.indexOf(boundary) ? phase : boundary;
+
+export function toReport(
+  phase: Phase,
+  failure: Failure | null,
+  warnings: string[],
+  settings: FlowSettings,
+): FlowReport {
+  const restartFrom =
+    failure?.outcome === "RESTART_REQUIRED"
+      ? noLaterThan(failure.from ?? settings["restart-from"] ?? BOUNDARY_OF[failure.cause], phase)
+      : null;
+  return { outcome: failure?.outcome ?? "SUCCESS", phase, restartFrom, problems: failure?.problems ?? [], warnings };
+}

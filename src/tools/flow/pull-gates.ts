@@ -1,0 +1,65 @@
+import type { Problem } from "../../base/problem.ts";
+import type { Tree } from "../../change/tree.ts";
+import type { Boundary, FlowSettings } from "../../rules/config/flow-settings.ts";
+import { checkFlow } from "./check-flow.ts";
+import { isArtifact } from "./layout.ts";
+import { noLaterThan, PHASES, type Phase } from "./outcome.ts";
+
+const MAX_PROBLEMS = 20;
+
+export interface FlowGate {
+  phase: Phase;
+  state: "passed" | "failed" | "not-reached";
+  restartFrom: Boundary | null;
+  problems: Problem[];
+  /** On the verification gate: the commands that the report says passed. */
+  claims: string[];
+}
+
+/** The tree without what it inherits from the base. It remembers the artifacts that it hid. */
+function changedOnly(tree: Tree, changed: string[], inherited: Set<string>): Tree {
+  const visible = new Set([""]);
+  for (const path of changed) {
+    for (let end = path.length; end > 0; end = path.lastIndexOf("/", end - 1)) visible.add(path.slice(0, end));
+  }
+  return {
+    async list(folder) {
+      const entries = visible.has(folder) ? await tree.list(folder) : [];
+      return entries.filter(({ name }) => {
+        const path = folder === "" ? name : `${folder}/${name}`;
+        if (!visible.has(path) && isArtifact(path)) inherited.add(path);
+        return visible.has(path);
+      });
+    },
+    read: (path) => tree.read(path),
+  };
+}
+
+/** The four gates for a pull request's head. Its artifacts are data: nothing that they name is run. */
+export async function pullGates(tree: Tree, changed: string[], settings: FlowSettings): Promise<FlowGate[]> {
+  const inherited = new Set<string>();
+  const { report, phase, failure, verification } = await checkFlow(changedOnly(tree, changed, inherited), {
+    settings,
+    changed,
+  });
+  const message = "This is unchanged from the base branch, so it does not count. Write it for this change.";
+  const problems = report.problems
+    .slice(0, MAX_PROBLEMS)
+    .map((problem) => (inherited.has(problem.file) ? { ...problem, message } : problem));
+  const failedAt = failure ? PHASES.indexOf(phase) : PHASES.length;
+
+  return PHASES.map((name, index) => {
+    const claims = name === "verification" ? (verification?.claims ?? []) : [];
+    if (index !== failedAt) {
+      return {
+        phase: name,
+        state: index < failedAt ? "passed" : "not-reached",
+        restartFrom: null,
+        problems: [],
+        claims,
+      };
+    }
+    const restartFrom = report.restartFrom ?? noLaterThan("implementation", name);
+    return { phase: name, state: "failed", restartFrom, problems, claims };
+  });
+}

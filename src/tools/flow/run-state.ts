@@ -1,0 +1,73 @@
+import { type Problem, UserError } from "../../base/problem.ts";
+import { readState, STATE_FOLDER, writeState } from "../../base/state-folder.ts";
+import type { Repository } from "../../change/git.ts";
+import { readWorkingFiles } from "../../change/git-change.ts";
+import { editedBetween, listContents } from "../../local/receipt/receipt-file.ts";
+import type { Boundary } from "../../rules/config/flow-settings.ts";
+import { ARTIFACT_GLOBS, isArtifact } from "./layout.ts";
+import type { Phase } from "./outcome.ts";
+
+/** Each path that differs from the run's base commit, artifacts aside, with what it holds now. */
+export type Content = Record<string, string>;
+
+export interface CheckResult {
+  command: string;
+  passed: boolean;
+  /** The end of what a failing command printed. */
+  output: string;
+}
+
+/** An agent command that has started, and is not known to have ended well. */
+export interface Pending {
+  phase: Phase;
+  output: string;
+  /** The output's text, and a digest of every other artifact, from before the command. */
+  before: string | null;
+  others: Record<string, string>;
+}
+
+/** What `flow run` must remember beyond the artifacts. It is local, and no pull request gate reads it. */
+export interface RunState {
+  version: 1;
+  base: string;
+  /** Where the first run began. A restart goes back to this, so that what an earlier run left is reviewed again. */
+  origin: Content;
+  /** The step whose checks ran last, and the content from before that step. */
+  step: { id: string; before: Content } | null;
+  /** The content when the checks last ran. */
+  checked: Content;
+  /** What the checks of the verification phase gave on that content. */
+  results: CheckResult[] | null;
+  pending: Pending | null;
+  /** How often in a row an agent has written the artifact that is due. */
+  attempts: { output: string; count: number } | null;
+  /** Restarts that `flow run` has made by itself since a person last began a run. */
+  restarts: number;
+  /** Found while the run was watched, and not to be seen in the artifacts. Only a restart clears it. */
+  violation: { phase: Phase; from: Boundary; problems: Problem[] } | null;
+}
+
+export function newState(base: string, origin: Content, restarts = 0): RunState {
+  const unset = { step: null, results: null, pending: null, attempts: null, violation: null };
+  return { version: 1, base, origin, checked: origin, restarts, ...unset };
+}
+
+const stateName = (run: string) => `flow/runs/${run}.json`;
+
+export function loadState(root: string, run: string): RunState | null {
+  const state = readState(root, stateName(run)) as RunState | null | undefined;
+  if (!state) return null;
+  if (state.version === 1 && state.origin instanceof Object && state.checked instanceof Object) return state;
+  const cause = `${STATE_FOLDER}/${stateName(run)} is damaged, or a newer verify-cycles wrote it.`;
+  throw new UserError(cause, "Upgrade, or delete it: the run then goes on from its artifacts.");
+}
+
+export const saveState = (root: string, run: string, state: RunState): void => writeState(root, stateName(run), state);
+
+export const withoutArtifacts = (content: Content): Content =>
+  Object.fromEntries(Object.entries(content).filter(([path]) => !isArtifact(path)));
+
+export const readContent = async (repository: Repository, base: string): Promise<Content> =>
+  withoutArtifacts(listContents(await readWorkingFiles(repository, base, ARTIFACT_GLOBS)));
+
+export const sameContent = (a: Content, b: Content): boolean => editedBetween(a, b).length === 0;

@@ -1,0 +1,80 @@
+import { describeDuration } from "../../../base/duration.ts";
+import { safeLine, safeText } from "../../../base/terminal-text.ts";
+import { openProject } from "../../../local/project.ts";
+import { editedBetween } from "../../../local/receipt/receipt-file.ts";
+import { verify } from "../../../local/verify.ts";
+import { matchPaths } from "../../../rules/globs.ts";
+import { runCommand } from "../../../run/run-command.ts";
+import { writeArtifact } from "../artifact-files.ts";
+import type { Step } from "../artifacts/plan-steps.ts";
+import { asCode } from "../artifacts/values.ts";
+import { type CheckResult, readContent } from "../run-state.ts";
+import { bullets, quote } from "../templates.ts";
+import { type Driver, remember } from "./driver.ts";
+
+const MAX_OUTPUT = 2000;
+
+/** The quality gates, then the cycles that the change calls for. No command comes from an artifact. */
+export async function runChecks(driver: Driver): Promise<CheckResult[]> {
+  const { root, settings, onOutput } = driver;
+  const results = new Map<string, CheckResult>();
+  const note = (name: string, commands: string[], passed: boolean, tail: string) => {
+    driver.say(`  ${passed ? "passed" : "FAILED"}: ${name}`);
+    const output = passed ? "" : safeText(tail).trim().slice(-MAX_OUTPUT);
+    // A command that is both a gate and a cycle has passed only if it passed each time.
+    for (const command of commands)
+      if (!passed || !results.has(command)) results.set(command, { command, passed, output });
+  };
+
+  for (const command of settings["quality-gates"]) {
+    const { code, tail, timedOut } = await runCommand(command, { cwd: root, timeoutMs: settings.timeout, onOutput });
+    note(
+      command,
+      [command],
+      code === 0,
+      timedOut ? `${tail}\nTimed out after ${describeDuration(settings.timeout)}.` : tail,
+    );
+  }
+  const { warnings } = await verify(await openProject(root, { base: driver.state.base }), {
+    onOutput,
+    onEnd: (cycle, { result, tail, detail }) =>
+      note(`cycle ${cycle.id}`, cycle.run, result === "passed", `${tail}\n${detail}`),
+  });
+  for (const warning of warnings) driver.say(`  Warning: ${warning}`);
+  return [...results.values()];
+}
+
+export function describeChecks(results: CheckResult[]): string {
+  const lines = results.map(({ command, passed }) => `${asCode(command)} -> ${passed ? "PASS" : "FAIL"}`);
+  const outputs = results
+    .filter(({ output }) => output !== "")
+    .map(({ command, output }) => `\n## Output of ${asCode(command)}\n\n${quote(output)}\n`);
+  return `- Gates/commands run:\n${bullets(lines)}\n${outputs.join("")}`;
+}
+
+/** Runs the checks of one round, and records them with what git says that the step has changed so far. */
+export async function checkRound(driver: Driver, step: Step, file: string): Promise<void> {
+  const results = await runChecks(driver);
+  const { state, root } = driver;
+  const content = await readContent(driver, state.base);
+  const before = state.step?.id === step.id ? state.step.before : state.checked;
+  const changed = editedBetween(before, content);
+  const inScope = matchPaths(step.scope);
+  const paths = (names: string[]) => bullets(names.map((name) => asCode(safeLine(name))));
+  const record = `# CHECKS_RESULT
+
+- Version: 1
+
+## Changes
+
+- Files changed:
+${paths(changed)}
+- Outside the step's scope:
+${paths(changed.filter((path) => !inScope(path)))}
+
+## Validation Evidence
+
+${describeChecks(results)}`;
+  writeArtifact(root, file, record);
+  remember(driver, { step: { id: step.id, before }, checked: content, results: null });
+}

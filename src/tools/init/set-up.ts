@@ -1,0 +1,96 @@
+import { describeProblem, UserError } from "../../base/problem.ts";
+import { isScalar, readYaml } from "../../base/yaml.ts";
+import { tryGit } from "../../change/git.ts";
+import { diskTree } from "../../change/local-trees.ts";
+import { defaultBase } from "../../change/merge-base.ts";
+import { readTextFile, type Tree } from "../../change/tree.ts";
+import { CONFIG_FILE } from "../../rules/config/config.ts";
+import { loadConfig } from "../../rules/config/load-config.ts";
+import { CYCLE_FOLDERS } from "../../rules/cycles/cycle.ts";
+import { loadCycles } from "../../rules/cycles/load-cycles.ts";
+import { createFile } from "./create-file.ts";
+import { detectToolchains } from "./detect.ts";
+import { nextSteps, type Step } from "./next-steps.ts";
+import { starterCycles } from "./starter-cycles.ts";
+import * as workflows from "./workflows.ts";
+
+export interface SetUpOptions {
+  solo?: boolean;
+  ghes?: boolean;
+  app?: boolean;
+  action?: string;
+}
+
+export interface SetUp {
+  toolchains: string[];
+  written: string[];
+  /** Files that were there already, and were left as they are. */
+  kept: string[];
+  warnings: string[];
+  steps: Step[];
+}
+
+const SOLO_CONFIG = `approval:
+  allow-author: true # you may approve your own pull requests; remove this once someone else can review
+`;
+
+export async function setUp(root: string, options: SetUpOptions): Promise<SetUp> {
+  const { solo = false, ghes = false, app = false, action = workflows.PLACEHOLDER_ACTION } = options;
+  if (!/^[\w-]+(?:\/[\w.-]+)+@[\w./+-]+$/.test(action)) {
+    throw new UserError(`--action "${action}" is not an Action's address.`, "Write it as OWNER/REPO@REF.");
+  }
+  const tree = diskTree(root);
+  const [existing, defaultBranch] = await Promise.all([loadCycles(tree), findDefaultBranch(root)]);
+  const toolchains = detectToolchains(root);
+  const listensTo = existing.cycles.some(({ check }) => check !== null) ? await otherWorkflowNames(tree) : [];
+  const settings = { action, ghes, defaultBranch, listensTo, setup: toolchains.flatMap(({ setup }) => setup) };
+
+  const files = new Map<string, string>();
+  // Starters that a team has replaced with its own cycles must not come back.
+  for (const { id, text } of existing.cycles.length > 0 ? [] : starterCycles(toolchains)) {
+    files.set(`${CYCLE_FOLDERS[0]}/${id}.md`, text);
+  }
+  if (solo) files.set(CONFIG_FILE, SOLO_CONFIG);
+  if (app) files.set(workflows.RUNNER_WORKFLOW, workflows.runnerWorkflow(settings));
+  else {
+    files.set(workflows.GATE_WORKFLOW, workflows.gateWorkflow(settings));
+    files.set(workflows.DOORBELL_WORKFLOW, workflows.doorbellWorkflow());
+  }
+  const written = [...files].filter(([file, text]) => createFile(root, file, text)).map(([file]) => file);
+  const kept = [...existing.cycles.map(({ file }) => file), ...files.keys()].filter((file) => !written.includes(file));
+
+  const [own, other] = app
+    ? [workflows.RUNNER_WORKFLOW, workflows.GATE_WORKFLOW]
+    : [workflows.GATE_WORKFLOW, workflows.RUNNER_WORKFLOW];
+  const { config, problems } = await loadConfig(tree);
+  const steps = nextSteps({
+    app,
+    ghes,
+    defaultBranch,
+    placeholder: (await readTextFile(tree, own)).includes(workflows.PLACEHOLDER_ACTION),
+    soloUnset: solo && !config.approval["allow-author"],
+    rival: (await tree.read(other)) ? other : null,
+  });
+  const warnings = [...existing.problems, ...problems].map(describeProblem);
+  return { toolchains: toolchains.map(({ name }) => name), written, kept, warnings, steps };
+}
+
+async function findDefaultBranch(root: string): Promise<string> {
+  const base = await defaultBase(root);
+  const name = async (...args: string[]) => (await tryGit(root, args)).stdout.toString().trim();
+  const full = base ? await name("rev-parse", "--symbolic-full-name", base) : await name("symbolic-ref", "-q", "HEAD");
+  return full.replace(/^refs\/(?:heads|remotes\/[^/]+)\//, "") || "main";
+}
+
+async function otherWorkflowNames(tree: Tree): Promise<string[]> {
+  const files = (await tree.list(".github/workflows"))
+    .filter(({ name }) => /\.ya?ml$/.test(name) && !name.startsWith("verify-cycles"))
+    .map(({ name }) => `.github/workflows/${name}`)
+    .sort();
+  const names = files.map(async (file) => {
+    const name = readYaml(await readTextFile(tree, file), "failsafe").document.get("name", true);
+    // A workflow without a name goes by its path.
+    return (isScalar(name) && name.source) || file;
+  });
+  return [...new Set(await Promise.all(names))];
+}
