@@ -1,10 +1,10 @@
 import type { Config } from "../rules/config/config.ts";
 import { type Cycle, needsPerson } from "../rules/cycles/cycle.ts";
-import type { Outcome } from "../run/run-cycle.ts";
+import type { CycleEnd } from "../run/run-cycle.ts";
 import type { Selection, Usage } from "../select/selection.ts";
 import type { Rules } from "./rules.ts";
 
-export type Result = Outcome["result"] | "manual";
+export type Result = CycleEnd["result"] | "manual";
 
 /** One cycle in the JSON of `list`, `select` and `run`. What a command does not know is null. */
 export interface CycleReport
@@ -47,7 +47,7 @@ export function listReport({ cycles, warnings }: Pick<Rules, "cycles" | "warning
 }
 
 /** What became of a selected cycle. `outcome` is missing if its commands were not run. */
-export function reportResult(cycle: Cycle, outcome?: Outcome): Partial<CycleReport> {
+export function reportResult(cycle: Cycle, outcome?: CycleEnd): Partial<CycleReport> {
   const forPerson = needsPerson(cycle) ? { text: cycle.text } : {};
   if (cycle.kind === "manual") return { result: "manual", ...forPerson };
   if (outcome && outcome.result !== "passed") {

@@ -1,7 +1,7 @@
 import { UserError } from "../base/problem.ts";
 import type { Cycle } from "../rules/cycles/cycle.ts";
 import type { OnOutput } from "../run/run-command.ts";
-import { type Outcome, runCycle } from "../run/run-cycle.ts";
+import { type CycleEnd, runCycle } from "../run/run-cycle.ts";
 import { withCheckout } from "./checkout.ts";
 import type { Project } from "./project.ts";
 import { writeReceipt } from "./receipt/write-receipt.ts";
@@ -14,7 +14,7 @@ export interface VerifyOptions extends Wanted {
   onSelected?(report: Report): void;
   onStart?(cycle: Cycle): void;
   onOutput?: OnOutput;
-  onEnd?(cycle: Cycle, outcome: Outcome): void;
+  onEnd?(cycle: Cycle, outcome: CycleEnd): void;
 }
 
 /** The report of `run`: selects, runs the commands and writes the receipt. It prints nothing. */
@@ -36,7 +36,7 @@ export async function verify(project: Project, options: VerifyOptions = {}): Pro
   );
 
   const warnings = [...selection.warnings];
-  const outcomes = new Map<Cycle, Outcome>();
+  const outcomes = new Map<Cycle, CycleEnd>();
   if (toRun.length > 0) {
     await withCheckout(project, async (cwd) => {
       if (cwd !== root)
@@ -64,7 +64,7 @@ export async function verify(project: Project, options: VerifyOptions = {}): Pro
   return { ...report, verdict: verdictOf(report, config.check) };
 }
 
-async function runWatched(cycle: Cycle, cwd: string, options: VerifyOptions): Promise<Outcome> {
+async function runWatched(cycle: Cycle, cwd: string, options: VerifyOptions): Promise<CycleEnd> {
   const { signal, onOutput } = options;
   options.onStart?.(cycle);
   const outcome = await runCycle(cycle, { cwd, onOutput, signal });

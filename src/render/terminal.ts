@@ -5,7 +5,7 @@ import type { Project } from "../local/project.ts";
 import { type CycleReport, isFailure, isLeftToCi, type Report } from "../local/report.ts";
 import type { Config } from "../rules/config/config.ts";
 import type { Cycle } from "../rules/cycles/cycle.ts";
-import type { Outcome } from "../run/run-cycle.ts";
+import type { CycleEnd } from "../run/run-cycle.ts";
 import type { Usage } from "../select/selection.ts";
 
 const COLOURS = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33 };
@@ -51,7 +51,7 @@ export const startLines = ({ id, run }: Cycle): Line[] => [
   ...run.flatMap((command) => indented(command, "$ ")),
 ];
 
-export const endLine = ({ id }: Cycle, { result, detail, ms }: Outcome): Line =>
+export const endLine = ({ id }: Cycle, { result, detail, ms }: CycleEnd): Line =>
   result === "passed" ? [`Passed ${id} in ${describeDuration(ms)}`, "green"] : failureLine({ id, result, detail });
 
 function failureLine({ id, result, detail }: Pick<CycleReport, "id" | "result" | "detail">): Line {

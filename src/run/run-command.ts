@@ -28,7 +28,7 @@ export interface CommandOptions {
   signal?: AbortSignal;
 }
 
-export interface CommandResult {
+export interface CommandEnd {
   /** Null when it was ended by a signal, a timeout or an abort. */
   code: number | null;
   timedOut: boolean;
@@ -37,7 +37,7 @@ export interface CommandResult {
   ms: number;
 }
 
-export async function runCommand(command: string, options: CommandOptions): Promise<CommandResult> {
+export async function runCommand(command: string, options: CommandOptions): Promise<CommandEnd> {
   const tree = new ProcessTree();
   try {
     return await runInTree(tree, command, options);
@@ -47,7 +47,7 @@ export async function runCommand(command: string, options: CommandOptions): Prom
 }
 
 /** Background jobs of the command live until the tree is closed. */
-export async function runInTree(tree: ProcessTree, command: string, options: CommandOptions): Promise<CommandResult> {
+export async function runInTree(tree: ProcessTree, command: string, options: CommandOptions): Promise<CommandEnd> {
   const { cwd, timeoutMs, input, env, onOutput, merged = false, signal } = options;
   if (signal?.aborted) return { code: null, timedOut: false, tail: "", ms: 0 };
 

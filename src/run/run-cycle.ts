@@ -4,9 +4,9 @@ import { describeDuration } from "../base/duration.ts";
 import type { Cycle } from "../rules/cycles/cycle.ts";
 import { scriptsOf } from "../rules/scripts/scripts.ts";
 import { ProcessTree } from "./process-tree.ts";
-import { type CommandOptions, type CommandResult, runInTree } from "./run-command.ts";
+import { type CommandEnd, type CommandOptions, runInTree } from "./run-command.ts";
 
-export interface Outcome {
+export interface CycleEnd {
   result: "passed" | "failed" | "timed-out" | "script-not-found";
   /** Such as "exit code 1", or the missing path. Empty for a pass. */
   detail: string;
@@ -18,23 +18,23 @@ export interface Outcome {
 type CycleOptions = Pick<CommandOptions, "cwd" | "onOutput" | "signal">;
 
 /** Runs the `Run:` lines in order, under one time limit. A server that one starts with `&` is there for the next. */
-export async function runCycle(cycle: Cycle, options: CycleOptions): Promise<Outcome> {
+export async function runCycle(cycle: Cycle, options: CycleOptions): Promise<CycleEnd> {
   const tree = new ProcessTree();
   const shared = { ...options, env: { VERIFY_CYCLES_RUNNING: options.cwd }, merged: true };
-  let outcome: Outcome = { result: "passed", detail: "", tail: "", ms: 0 };
+  let end: CycleEnd = { result: "passed", detail: "", tail: "", ms: 0 };
   try {
     for (const command of cycle.run) {
-      const ended = await runInTree(tree, command, { ...shared, timeoutMs: cycle.timeoutMs - outcome.ms });
-      outcome = { ...judge(cycle, command, ended, options.cwd), tail: ended.tail, ms: outcome.ms + ended.ms };
-      if (outcome.result !== "passed") break;
+      const ended = await runInTree(tree, command, { ...shared, timeoutMs: cycle.timeoutMs - end.ms });
+      end = { ...judge(cycle, command, ended, options.cwd), tail: ended.tail, ms: end.ms + ended.ms };
+      if (end.result !== "passed") break;
     }
-    return outcome;
+    return end;
   } finally {
     await tree.close();
   }
 }
 
-function judge(cycle: Cycle, command: string, ended: CommandResult, cwd: string): Pick<Outcome, "result" | "detail"> {
+function judge(cycle: Cycle, command: string, ended: CommandEnd, cwd: string): Pick<CycleEnd, "result" | "detail"> {
   if (ended.timedOut) return { result: "timed-out", detail: `timed out after ${describeDuration(cycle.timeoutMs)}` };
   if (ended.code === 0) return { result: "passed", detail: "" };
   if (ended.code === null) return { result: "failed", detail: "ended by a signal" };
@@ -48,5 +48,5 @@ function judge(cycle: Cycle, command: string, ended: CommandResult, cwd: string)
 const NOT_THERE = /no such file|not found|cannot (find|open)|can't open|could not (open|find)|does not exist|ENOENT/i;
 
 /** In `make && ./out/test`, the script is also missing when make failed. Only the output tells the two apart. */
-const wasTried = (path: string, { code, tail }: CommandResult): boolean =>
+const wasTried = (path: string, { code, tail }: CommandEnd): boolean =>
   tail.split("\n").some((line) => line.includes(basename(path)) && (code === 127 || NOT_THERE.test(line)));

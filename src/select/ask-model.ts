@@ -1,13 +1,13 @@
 import { messageOf } from "../base/problem.ts";
 import { changedPaths } from "../change/change.ts";
 import type { Cycle } from "../rules/cycles/cycle.ts";
+import { addUp, fallBack, noUsage } from "./add-up.ts";
 import { Doubt } from "./doubt.ts";
 import { openKeptAnswers } from "./kept-answers.ts";
 import { readAnswer } from "./model/answer.ts";
 import { checkUncut } from "./model/cut-prompt.ts";
 import { connect } from "./model/model.ts";
 import { readLimits } from "./model/settings.ts";
-import { addUp, fallBack, noUsage } from "./outcome.ts";
 import type { Selected, SelectionRequest } from "./selection.ts";
 import { writePrompts } from "./show/prompt.ts";
 

@@ -1,13 +1,13 @@
 import type { Cycle } from "../rules/cycles/cycle.ts";
+import { fallBack, noUsage } from "./add-up.ts";
 import { Doubt } from "./doubt.ts";
 import { hasModel, readLimits, whyNoModel } from "./model/settings.ts";
-import { fallBack, noUsage } from "./outcome.ts";
-import { applyRules, TOO_MANY_FILES } from "./rules.ts";
 import type { Selected, SelectionRequest } from "./selection.ts";
+import { selectWithoutModel, TOO_MANY_FILES } from "./without-model.ts";
 
 /** Decides every cycle. A failure of the model, or of reading the change for it, selects and never throws. */
 export async function selectCycles(request: SelectionRequest): Promise<Selected> {
-  const ruled = request.cycles.map((cycle) => applyRules(cycle, request));
+  const ruled = request.cycles.map((cycle) => selectWithoutModel(cycle, request));
   const open = request.cycles.filter((_, index) => ruled[index] === null);
   const { selections, warnings, usage } = await decideByModel(open, request);
 
@@ -25,7 +25,8 @@ async function decideByModel(open: Cycle[], request: SelectionRequest): Promise<
   return askModel(open, request);
 }
 
-const leftToModel = (request: SelectionRequest) => request.cycles.filter((cycle) => !applyRules(cycle, request));
+const leftToModel = (request: SelectionRequest) =>
+  request.cycles.filter((cycle) => !selectWithoutModel(cycle, request));
 
 /** What a model would be sent, one text for each request, whether or not one is set up or its answer is kept. */
 export const showPrompts = (request: SelectionRequest): Promise<string[]> => promptsFor(leftToModel(request), request);

@@ -1,8 +1,8 @@
 import { describeDuration } from "../base/duration.ts";
 import type { Change } from "../change/change.ts";
 import type { Cycle } from "../rules/cycles/cycle.ts";
+import { UNDECIDED_SELECTED } from "./add-up.ts";
 import { describeModel, type Env, hasModel, whyNoModel } from "./model/settings.ts";
-import { UNDECIDED_SELECTED } from "./outcome.ts";
 import { selectCycles } from "./select-cycles.ts";
 
 const WHEN = "How prices are calculated changes";

@@ -2,7 +2,7 @@ import { Argument, Option } from "commander";
 import { findRoot } from "../../change/git.ts";
 import { diskTree } from "../../change/local-trees.ts";
 import { loadConfig } from "../../rules/config/load-config.ts";
-import { HOSTS, type Host } from "../../tools/agents/hosts.ts";
+import { type AgentHost, HOSTS } from "../../tools/agents/hosts.ts";
 import {
   type Installed,
   type InstallOptions,
@@ -29,7 +29,7 @@ const define: Define = (command) => {
     .addOption(new Option("--prompt", "the weaker kind: a model judges what the agent says").conflicts("run"))
     .option("--instructions", "also write a section in AGENTS.md and, for Cursor, a rule and a command")
     .option(...JSON_FLAG)
-    .action(async (hosts: Host[], flags: InstallOptions & { json?: boolean }) => {
+    .action(async (hosts: AgentHost[], flags: InstallOptions & { json?: boolean }) => {
       const root = await findRoot(process.cwd());
       const { config } = await loadConfig(diskTree(root));
       show(installHooks(root, hosts, flags, config.agents["max-blocks"]), flags.json);
@@ -40,7 +40,7 @@ const define: Define = (command) => {
     .description("Remove what install added, and nothing else")
     .addArgument(agents("all"))
     .option(...JSON_FLAG)
-    .action(async (hosts: Host[], { json }: { json?: boolean }) => {
+    .action(async (hosts: AgentHost[], { json }: { json?: boolean }) => {
       show(uninstallHooks(await findRoot(process.cwd()), hosts), json);
     });
 };

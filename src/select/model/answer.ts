@@ -7,15 +7,15 @@ const DECISIONS = ["run", "skip", "unsure"] as const;
 
 export const oneLine = (text: string): string => clip(text.replace(/[\s\p{Cc}]+/gu, " ").trim(), MAX_REASON);
 
-const Decision = z.object({
+const Choice = z.object({
   id: z.string(),
   file: z.catch(z.string(), ""),
   reason: z.catch(z.string().check(z.overwrite(oneLine)), ""),
   decision: z.pipe(z.string().check(z.trim(), z.toLowerCase()), z.enum(DECISIONS)),
 });
-export type Decision = z.infer<typeof Decision>;
+export type Choice = z.infer<typeof Choice>;
 
-const Answer = z.object({ cycles: z.array(Decision), codes: z.optional(z.unknown()) });
+const Answer = z.object({ cycles: z.array(Choice), codes: z.optional(z.unknown()) });
 
 /** For servers that hold a model to a schema. The reason comes before the decision, so that it can inform it. */
 export function answerSchema(ids: string[]): Record<string, unknown> {
@@ -39,7 +39,7 @@ export function answerSchema(ids: string[]): Record<string, unknown> {
  * Reads the JSON wherever it stands in the reply. A reply can hold several answers, as when it quotes one that the
  * diff planted. All of them count, so a quoted skip cannot outvote the model's own "run".
  */
-export function readAnswer(reply: string, known: string[]): { cycles: Decision[]; codes: string } {
+export function readAnswer(reply: string, known: string[]): { cycles: Choice[]; codes: string } {
   const invalid = (fault: string) =>
     new Doubt(`The model's answer was invalid: ${fault}.`, "If that repeats, use a more capable model.");
   const objects = findObjects(reply.replace(/^\s*<think>[^]*?<\/think>/, ""));

@@ -1,7 +1,7 @@
 import { messageOf } from "../../base/problem.ts";
 import { safeLine, safeText } from "../../base/terminal-text.ts";
 import { findInstallation, typedCommand } from "./own-command.ts";
-import { describeUnverified, readStanding } from "./standing.ts";
+import { describeUnverified, readReceiptStatus } from "./receipt-status.ts";
 
 export interface Unverified {
   /** Why, and what to run. */
@@ -15,10 +15,10 @@ export interface Unverified {
 export async function findUnverified(root: string): Promise<Unverified | undefined> {
   const ownCommand = () => typedCommand(findInstallation(root));
   try {
-    const standing = await readStanding(root);
-    if (standing.holds) return undefined;
-    const message = safeLine(describeUnverified(root, standing));
-    return { message, content: standing.tree ?? "", ownCommand: ownCommand() };
+    const status = await readReceiptStatus(root);
+    if (status.holds) return undefined;
+    const message = safeLine(describeUnverified(root, status));
+    return { message, content: status.tree ?? "", ownCommand: ownCommand() };
   } catch (error) {
     const reason = `The work cannot be verified. ${safeText(messageOf(error)).slice(0, 1000)}`;
     return { message: `${reason} Then run: ${ownCommand()} run`, content: "unread", ownCommand: ownCommand() };

@@ -1,11 +1,11 @@
 import { resolve } from "node:path";
 
 export const HOSTS = ["claude", "cursor", "codex", "copilot", "gemini"] as const;
-export type Host = (typeof HOSTS)[number];
+export type AgentHost = (typeof HOSTS)[number];
 
 /** A hook's input in one shape, whichever agent sent it. */
 export interface HookEvent {
-  host: Host;
+  host: AgentHost;
   /** Blocks are counted for each session, and for each task in it. */
   session: string;
   /** The agent's folder, or each root of a Cursor workspace. */
@@ -43,7 +43,7 @@ const texts = (...values: unknown[]): string[] =>
   values.flat().filter((value): value is string => typeof value === "string" && value !== "");
 
 /** By the payload alone: Cursor and Copilot also run the hooks in Claude's settings. */
-function recognise(payload: Payload): Host {
+function recognise(payload: Payload): AgentHost {
   if ("cursor_version" in payload || "conversation_id" in payload) return "cursor";
   if (payload.hook_event_name === "AfterAgent" || payload.hook_event_name === "BeforeTool") return "gemini";
   if ("turn_id" in payload) return "codex";

@@ -1,9 +1,9 @@
 import { digest } from "../../base/digest.ts";
 import type { Cycle } from "../../rules/cycles/cycle.ts";
 import { hasModel } from "../../select/model/settings.ts";
-import { applyRules } from "../../select/rules.ts";
 import { countRequests, selectCycles } from "../../select/select-cycles.ts";
 import type { Selection, SelectionRequest, Usage } from "../../select/selection.ts";
+import { selectWithoutModel } from "../../select/without-model.ts";
 
 export interface Replayed extends Selection {
   /** What the model said, where it and the cycle's `Paths:` differ. */
@@ -25,7 +25,7 @@ const PATHS_LINE = /^\W*paths\W*:.*$/gim;
 function withSecondOpinions(request: SelectionRequest): SelectionRequest {
   if (!hasModel(request.env) || request.send === "nothing") return request;
   const cycles = request.cycles.map((cycle): Cycle => {
-    if (cycle.when === null || applyRules(cycle, request)?.by !== "paths") return cycle;
+    if (cycle.when === null || selectWithoutModel(cycle, request)?.by !== "paths") return cycle;
     return { ...cycle, paths: [], text: cycle.text.replace(PATHS_LINE, ""), hash: digest(cycle.hash, "without paths") };
   });
   return { ...request, cycles };
@@ -39,7 +39,7 @@ export async function replayCommit(request: SelectionRequest): Promise<CommitOut
   const selections = request.cycles.flatMap((cycle, index): Replayed[] => {
     const opinion = asked[index];
     if (!opinion) return [];
-    const selection = applyRules(cycle, request) ?? opinion;
+    const selection = selectWithoutModel(cycle, request) ?? opinion;
     const matched = selection.by === "paths";
     if (cycle.paths.length === 0 || opinion.by !== "model" || opinion.selected === matched) return [selection];
     const word = (selected: boolean) => (selected ? "run" : "skip");

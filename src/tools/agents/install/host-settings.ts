@@ -1,4 +1,4 @@
-import type { Host } from "../hosts.ts";
+import type { AgentHost } from "../hosts.ts";
 
 interface Hook {
   command: string;
@@ -47,7 +47,7 @@ const PROMPT = [
 ];
 const PROMPT_HOOK = { type: "prompt", prompt: PROMPT.join(" "), timeout: 30 };
 
-export const HOST_SETTINGS: Record<Host, HostSettings> = {
+export const HOST_SETTINGS: Record<AgentHost, HostSettings> = {
   claude: {
     file: ".claude/settings.json",
     // The folder itself is no sign: cycles live there whatever the agent.

@@ -2,7 +2,7 @@ import { isUtf8 } from "node:buffer";
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { UserError } from "../../../base/problem.ts";
-import { HOSTS, type Host } from "../hosts.ts";
+import { type AgentHost, HOSTS } from "../hosts.ts";
 import { findInstallation, hookCommand, typedCommand } from "../own-command.ts";
 import { SettingsText } from "./edit-settings.ts";
 import { HOST_SETTINGS } from "./host-settings.ts";
@@ -25,7 +25,7 @@ type Plan = Map<string, string>;
 const read = (root: string, file: string) =>
   existsSync(join(root, file)) ? readFileSync(join(root, file), "utf8") : "";
 
-export function installHooks(root: string, named: Host[], options: InstallOptions, maxBlocks: number): Installed {
+export function installHooks(root: string, named: AgentHost[], options: InstallOptions, maxBlocks: number): Installed {
   const hosts = chooseHosts(root, named, options);
   const installation = findInstallation(root);
   const command = hookCommand(installation);
@@ -67,7 +67,7 @@ export function installHooks(root: string, named: Host[], options: InstallOption
   return { files: apply(root, plan), notes };
 }
 
-export function uninstallHooks(root: string, named: Host[]): Installed {
+export function uninstallHooks(root: string, named: AgentHost[]): Installed {
   const hosts = named.length > 0 ? named : HOSTS;
   const plan: Plan = new Map();
   for (const { file, preamble } of hosts.map((host) => HOST_SETTINGS[host])) {
@@ -86,7 +86,7 @@ export function uninstallHooks(root: string, named: Host[]): Installed {
   return { files: apply(root, plan), notes: plan.size === 0 ? ["No hooks of ours were installed."] : [] };
 }
 
-function chooseHosts(root: string, named: Host[], { prompt }: InstallOptions): Host[] {
+function chooseHosts(root: string, named: AgentHost[], { prompt }: InstallOptions): AgentHost[] {
   const able = HOSTS.filter((host) => !prompt || HOST_SETTINGS[host].promptEntries);
   const unable = named.find((host) => !able.includes(host));
   if (unable) throw new UserError(`${unable} has no prompt hook for a stop.`, "Install it without --prompt.");

@@ -2,7 +2,7 @@ import { withoutColours } from "../../../base/decode.ts";
 import { describeDuration } from "../../../base/duration.ts";
 import type { Problem } from "../../../base/problem.ts";
 import { CONFIG_FILE } from "../../../rules/config/config.ts";
-import { type CommandResult, runCommand } from "../../../run/run-command.ts";
+import { type CommandEnd, runCommand } from "../../../run/run-command.ts";
 import { readArtifact, writeArtifact } from "../artifact-files.ts";
 import type { Assignment } from "../assignment.ts";
 import type { Driver } from "./driver.ts";
@@ -39,7 +39,7 @@ function printedArtifact(stdout: string, { role, output }: Assignment): string |
   return `${(end < 0 ? text : text.slice(0, end)).trimEnd()}\n`;
 }
 
-function whyFailed({ code, timedOut, tail }: CommandResult, role: string, timeout: number): string {
+function whyFailed({ code, timedOut, tail }: CommandEnd, role: string, timeout: number): string {
   if (timedOut)
     return `The ${role} did not finish in ${describeDuration(timeout)}. Raise flow.timeout or see why it hangs`;
   const said = tail.trim() === "" ? "" : `, saying "${tail.trim().slice(-500)}"`;

@@ -7,7 +7,7 @@ import type { Selection, SelectionRequest } from "./selection.ts";
 export const TOO_MANY_FILES = `The change has more than ${MAX_FILES} files, which is too large to list.`;
 
 /** What can be decided without a model. Null leaves the cycle to the model. */
-export function applyRules(cycle: Cycle, { change, forced, send }: SelectionRequest): Selection | null {
+export function selectWithoutModel(cycle: Cycle, { change, forced, send }: SelectionRequest): Selection | null {
   const { id } = cycle;
   const select = (by: Selection["by"], reason: string, file = "") => ({ id, selected: true, by, reason, file });
   const skip = (reason: string): Selection => ({ id, selected: false, by: "paths", reason, file: "" });

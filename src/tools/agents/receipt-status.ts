@@ -7,7 +7,7 @@ import type { Receipt, ReceiptEntry } from "../../local/receipt/receipt-file.ts"
 import { digestRules, editedBetween, listContents, nameSome, readReceipt } from "../../local/receipt/receipt-file.ts";
 import { findInstallation, typedCommand } from "./own-command.ts";
 
-export interface Standing {
+export interface ReceiptStatus {
   holds: boolean;
   /** It may quote ids and paths, so show it as text. */
   reason: string;
@@ -25,7 +25,7 @@ export interface Standing {
 const ALL_PASSED = "Every selected command passed on this content.";
 
 /** Whether the working tree is verified. Runs no cycle and asks no model. */
-export async function readStanding(root: string, base?: string): Promise<Standing> {
+export async function readReceiptStatus(root: string, base?: string): Promise<ReceiptStatus> {
   const { rules, hasCycles } = await digestRules(root);
   if (!hasCycles) return holding("This repository has no cycles.", null);
 
@@ -54,10 +54,10 @@ export async function readStanding(root: string, base?: string): Promise<Standin
 }
 
 /** The reason and the remedy, for someone who may be in another folder. */
-export const describeUnverified = (root: string, { reason, next }: Standing): string =>
+export const describeUnverified = (root: string, { reason, next }: ReceiptStatus): string =>
   `${reason} Run: cd ${shellWord(root)} && ${next}`;
 
-function holding(reason: string, tree: string | null, leftToCi: { id: string }[] = []): Standing {
+function holding(reason: string, tree: string | null, leftToCi: { id: string }[] = []): ReceiptStatus {
   return { holds: true, reason, needed: [], changed: [], leftToCi: leftToCi.map(({ id }) => id), next: null, tree };
 }
 

@@ -1,6 +1,6 @@
 import type { Cycle } from "../rules/cycles/cycle.ts";
 import { Doubt } from "./doubt.ts";
-import type { Decision } from "./model/answer.ts";
+import type { Choice } from "./model/answer.ts";
 import type { Selected, Selection, Usage } from "./selection.ts";
 
 export const noUsage = (): Usage => ({ requests: 0, inputTokens: 0, outputTokens: 0, ms: 0 });
@@ -24,16 +24,16 @@ export function fallBack(cycles: Cycle[], doubt: Doubt): Selected {
 const LEFT_OUT = new Doubt("The model left a cycle out of its answer.", "If that repeats, use a more capable model.");
 
 /** Selections add up over the requests: one "run" selects, and a skip needs a skip from every request. */
-export function addUp(cycles: Cycle[], answers: (Decision[] | Doubt)[], paths: string[]): Omit<Selected, "usage"> {
+export function addUp(cycles: Cycle[], answers: (Choice[] | Doubt)[], paths: string[]): Omit<Selected, "usage"> {
   const warnings = new Set<string>();
   const selections = cycles.map(({ id }): Selection => {
-    const said = answers.flatMap((answer): (Decision | Doubt)[] => {
+    const said = answers.flatMap((answer): (Choice | Doubt)[] => {
       if (answer instanceof Doubt) return [answer];
       const own = answer.filter((decision) => decision.id === id);
       return own.length > 0 ? own : [LEFT_OUT];
     });
-    const saying = (word: Decision["decision"]) =>
-      said.find((item): item is Decision => !(item instanceof Doubt) && item.decision === word);
+    const saying = (word: Choice["decision"]) =>
+      said.find((item): item is Choice => !(item instanceof Doubt) && item.decision === word);
     const doubt = said.find((item) => item instanceof Doubt);
     const deciding = saying("run") ?? saying("unsure") ?? doubt ?? saying("skip") ?? LEFT_OUT;
 
@@ -48,7 +48,7 @@ export function addUp(cycles: Cycle[], answers: (Decision[] | Doubt)[], paths: s
   return { selections, warnings: [...warnings] };
 }
 
-function describe({ decision, reason }: Decision, requests: number): string {
+function describe({ decision, reason }: Choice, requests: number): string {
   const text = reason || "The model gave no reason.";
   if (decision === "unsure") return `Unsure: ${text}`;
   return decision === "skip" && requests > 1 ? `${text} (The whole change was shown, in ${requests} requests.)` : text;
