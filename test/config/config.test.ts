@@ -11,7 +11,7 @@ import { project } from "../support/repo.ts";
 const load = (text) =>
   loadConfig({ list: async () => [], read: async () => (text === null ? null : Buffer.from(text)) });
 const read = (file) => readFileSync(join(project, file), "utf8");
-const documented = /```yaml\n(.*?)```/s.exec(read("docs/config.md"))[1];
+const documented = /## Defaults\s+```yaml\n(.*?)```/s.exec(read("docs/config.md"))[1];
 
 test.each([
   null,
