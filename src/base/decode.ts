@@ -1,22 +1,21 @@
-/** Text as editors save it: UTF-8 or UTF-16, with or without a byte-order mark, or Windows-1252. Lines end in \n. */
-export function decodeText(bytes: Uint8Array): string {
-  return decode(bytes)
+import { isUtf8 } from "node:buffer";
+import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
+
+/** The web's "decode": UTF-8, unless a byte-order mark says UTF-16. Bytes that do not fit become U+FFFD. */
+export const decode = (bytes: Uint8Array): string => legacyHookDecode(bytes);
+
+/** A file that a user wrote, with \n line ends. A cycle's hash is of this text, so a change here drops approvals. */
+export const decodeText = (bytes: Uint8Array): string =>
+  decode(bytes)
     .replace(/^\uFEFF+/, "")
     .replace(/\r+\n|\r+/g, (ends) => (ends.endsWith("\n") ? "\n" : "\n".repeat(ends.length)));
-}
 
-function decode(bytes: Uint8Array): string {
-  const [first, second] = bytes;
-  if ((first === 0xff && second === 0xfe) || (first && second === 0)) return new TextDecoder("utf-16le").decode(bytes);
-  if ((first === 0xfe && second === 0xff) || (first === 0 && second)) return new TextDecoder("utf-16be").decode(bytes);
-  try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
-  } catch {
-    const lenient = new TextDecoder().decode(bytes);
-    // One damaged byte in a file that is otherwise UTF-8 must not garble the rest.
-    return /[\u0080-\uFFFC]/.test(lenient) ? lenient : new TextDecoder("windows-1252").decode(bytes);
-  }
-}
+/** The file is in some other encoding, so only its ASCII came through. */
+export const lostCharacters = (bytes: Uint8Array, text: string): boolean => text.includes("\uFFFD") && !isUtf8(bytes);
+
+export const SAVE_AS_UTF8 = "Save it as UTF-8.";
+export const NOT_UTF8 = `This file is not UTF-8, so characters outside ASCII are lost. ${SAVE_AS_UTF8}`;
+export const NOT_TEXT = "cannot be read: it is binary, UTF-16 with no byte-order mark, or in another encoding.";
 
 /** Text from a terminal may come with its colours. Other escapes stay, since removing one could take lines with it. */
 // oxlint-disable-next-line no-control-regex

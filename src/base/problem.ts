@@ -7,6 +7,10 @@ export interface Problem {
 
 export const describeProblem = ({ file, line, message }: Problem): string => `${file}:${line}: ${message}`;
 
+/** The line where `part` first stands, or else the first. */
+export const lineWith = (text: string, part: string): number =>
+  text.slice(0, Math.max(0, text.indexOf(part))).split("\n").length;
+
 /** We could not do the work, for a reason that the user can fix. Shown without a stack trace. */
 export class UserError extends Error {
   constructor(cause: string, remedy: string) {

@@ -23,7 +23,7 @@ export async function lint(cwd: string, folder?: string): Promise<LintReport> {
   const root = await findRoot(cwd).catch((error: unknown) => (folder ? null : Promise.reject(error)));
   const tree = diskTree(root ?? cwd);
   const [set, loaded] = await Promise.all([readCycles(tree, folder && resolve(cwd, folder)), loadConfig(tree)]);
-  const problems = [...set.problems, ...loaded.problems, ...(root ? misnamedConfigs(root) : [])];
+  const problems = [...set.problems, ...loaded.problems, ...loaded.warnings, ...(root ? misnamedConfigs(root) : [])];
   const hints = root && loaded.problems.length === 0 ? await hintsFor(root, set.cycles, loaded.config) : [];
   return { ...listReport({ cycles: set.cycles, warnings: problems.map(describeProblem) }), problems, hints };
 }

@@ -40,11 +40,11 @@ export async function openRules(cwd: string, { head, cycles }: RulesOptions = {}
 
 /** A broken config is an error: its defaults might check less than the team meant. */
 export async function readRules(tree: Tree, cyclesFolder?: string): Promise<Rules> {
-  const [{ config, problems }, set] = await Promise.all([loadConfig(tree), readCycles(tree, cyclesFolder)]);
+  const [{ config, problems, warnings }, set] = await Promise.all([loadConfig(tree), readCycles(tree, cyclesFolder)]);
   if (problems.length > 0) {
     throw new UserError(problems.map(describeProblem).join("\n"), "Fix the config and try again.");
   }
-  return { config, cycles: set.cycles, warnings: set.problems.map(describeProblem) };
+  return { config, cycles: set.cycles, warnings: [...set.problems, ...warnings].map(describeProblem) };
 }
 
 /** The tree's own cycles, or those in a folder on disk. */

@@ -1,4 +1,4 @@
-import type { Problem } from "../base/problem.ts";
+import { lineWith, type Problem } from "../base/problem.ts";
 import { CONFIG_FILE, type Config } from "./config/config.ts";
 import type { Cycle } from "./cycles/cycle.ts";
 import { matchPaths } from "./globs.ts";
@@ -10,9 +10,6 @@ export interface Workspace {
   exists(path: string): boolean;
   configText: string;
 }
-
-const lineWith = (text: string, part: string): number =>
-  text.slice(0, Math.max(0, text.indexOf(part))).split("\n").length;
 
 /** Likely slips that may also be right: a build can make a script, and a glob can wait for its first file. */
 export function findHints(cycles: Cycle[], config: Config, workspace: Workspace): Problem[] {

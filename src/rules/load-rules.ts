@@ -8,7 +8,7 @@ import { loadCycles } from "./cycles/load-cycles.ts";
 
 export async function loadRules(tree: Tree): Promise<Rules> {
   const pastLimits: string[] = [];
-  const [{ config, problems }, set] = await Promise.all([
+  const [{ config, problems, warnings }, set] = await Promise.all([
     loadConfig(tree),
     loadCycles(tree).catch((error: unknown): CycleSet => {
       // An outage says nothing about the rules.
@@ -22,6 +22,6 @@ export async function loadRules(tree: Tree): Promise<Rules> {
     cycles: set.cycles,
     linked: set.linked,
     errors: [...problems.map(describeProblem), ...pastLimits],
-    warnings: set.problems.map(describeProblem),
+    warnings: [...set.problems, ...warnings].map(describeProblem),
   };
 }

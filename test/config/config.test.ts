@@ -23,7 +23,7 @@ test.each([
   "\ufeffcheck: optional\r\n",
   documented,
 ])("%j gives the defaults", async (text) => {
-  expect(await load(text)).toEqual({ config: DEFAULTS, problems: [] });
+  expect(await load(text)).toEqual({ config: DEFAULTS, problems: [], warnings: [] });
 });
 
 test("values are read, and their neighbours keep the defaults", async () => {

@@ -1,6 +1,5 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { decodeText } from "../../src/base/decode.ts";
 import { DAY, HOUR, MINUTE } from "../../src/base/duration.ts";
 import { findBoxes } from "../../src/base/markdown/boxes.ts";
 import { parseCycle } from "../../src/rules/cycles/parse-cycle.ts";
@@ -66,19 +65,6 @@ test.each([
     check: "e2e",
     kind: "automated",
   });
-});
-
-test.each([
-  ["UTF-8 with a mark", (text) => Buffer.from(`\ufeff${text}`)],
-  ["CRLF", (text) => Buffer.from(text.replaceAll("\n", "\r\n"))],
-  ["CR", (text) => Buffer.from(text.replaceAll("\n", "\r"))],
-  ["UTF-16", (text) => Buffer.from(`\ufeff${text}`, "utf16le")],
-  ["UTF-16 without a mark", (text) => Buffer.from(text, "utf16le")],
-  ["big-endian UTF-16", (text) => Buffer.from(`\ufeff${text}`, "utf16le").swap16()],
-  ["Windows-1252", (text) => Buffer.from(text, "latin1")],
-])("a file saved as %s", (_, save) => {
-  const text = "# Café\n\nRun: npm test\n";
-  expect(decodeText(save(text))).toBe(text);
 });
 
 test.each([

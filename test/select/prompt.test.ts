@@ -57,7 +57,8 @@ test.each([
   ["a lone carriage return", "a.js", ["", "// a\r=== b\n"], "+// a\\r=== b"],
   ["a line break in its name", "a\n=== b", ["1", "2"], 'modified "a\\n=== b"'],
   ["UTF-16", "a.ps1", [null, Buffer.from("\ufeffevil()", "utf16le")], "evil()"],
-  ["Latin-1", "a.txt", [Buffer.of(0xe9), Buffer.of(0xe8)], "-é\n+è"],
+  ["Latin-1", "a.txt", [Buffer.of(0xe9), Buffer.of(0xe8)], "outside ASCII are NOT SHOWN"],
+  ["a byte-order mark", "a.sh", ["#!/bin/sh\na\n", "\ufeff#!/bin/sh\nb\n"], "Byte-order mark: none -> UTF-8"],
 ])("a change is not hidden by %s", async (_, path, sides, expected) => {
   expect(await shown({ [path]: sides })).toContain(expected);
 });

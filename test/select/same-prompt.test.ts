@@ -29,7 +29,7 @@ test("GitHub and git give the same prompts, byte for byte", async () => {
   const local = await cli(clone, ["select", "--show-prompt", "--json", "--base", pull.baseTip, "--head", pull.head]);
   const { prompts } = local.json();
 
-  expect(prompts.join("")).toMatch(/\+step\(73999\);.*\+café.*renamed old\.js -> new\.js.*package-3000/s);
+  expect(prompts.join("")).toMatch(/\+step\(73999\);.*\+caf\uFFFD.*renamed old\.js -> new\.js.*package-3000/s);
   expect(prompts).toHaveLength(2);
   expect(world.model.requests.map(({ prompt }) => prompt).sort()).toEqual(prompts.sort());
 });

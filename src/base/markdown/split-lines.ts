@@ -1,13 +1,9 @@
 /** A fenced block or an HTML comment: lines that say nothing as markdown. */
 export interface Block {
   kind: "fence" | "comment";
-  /** Line numbers, from 1. */
-  first: number;
-  last: number;
-  /** What is between the fences. */
-  code: string;
-  /** False if it runs to the end of the file. */
-  closed: boolean;
+  /** Offsets in the text. One that is never closed ends beyond it. */
+  start: number;
+  end: number;
 }
 
 /** A line of markdown, or a whole fenced block. HTML comments are left out. */
@@ -25,10 +21,16 @@ export interface Line {
   text: string;
 }
 
-export const MARKER_BEFORE_BLOCK = /^\s*(?:[-*+]|\d{1,9}[.)])\s+(?=```|~~~|<!--)/;
+export interface Document {
+  lines: Line[];
+  /** A fence or comment that is never closed, and the rest of the text, which it hides. */
+  unclosed?: { kind: Block["kind"]; line: number; hidden: string };
+}
 
-export const mayDelimitBlock = (line: string): boolean =>
-  /^\s*(?:```|~~~|<!--)|-->/.test(line) || MARKER_BEFORE_BLOCK.test(line);
+/** The indent and list marker of a line that may open a block. */
+export const BEFORE_BLOCK = /^(?:\s*(?:[-*+]|\d{1,9}[.)])\s+|[ \t]*)(?=```|~~~|<!--)/;
+
+export const mayDelimitBlock = (line: string): boolean => BEFORE_BLOCK.test(line) || line.includes("-->");
 
 const MARKERS: [Line["kind"], RegExp][] = [
   ["box", /^(?:>\s*){0,8}(?:(?:[-*+•]|\d{1,9}[.)])\s*){1,8}\[[ xX\u00a0]\]\s+/],
@@ -39,25 +41,29 @@ const MARKERS: [Line["kind"], RegExp][] = [
   ["numbered", /^\d{1,9}[.)]\s+/],
 ];
 
-/** `blocks` come from `findBlocks`, which a text needs only if a line may delimit one. */
-export function splitLines(text: string, blocks: Block[]): Line[] {
+/** `blocks` come from `readLines`, which a text needs only if a line may delimit one. */
+export function splitLines(text: string, blocks: Block[]): Document {
   const sources = text.split("\n");
-  const blockAt = new Map(blocks.map((block) => [block.first, block]));
   const lines: Line[] = [];
+  const coming = blocks.toReversed();
   let offset = 0;
   let hiddenUntil = 0;
 
   for (const [index, source] of sources.entries()) {
     const number = index + 1;
-    const block = blockAt.get(number);
-    const previous = lines.at(-1);
-    if (block?.kind === "fence") lines.push({ ...readLine(source, number, offset), kind: "fence", text: block.code });
-    if (block?.kind === "comment" && block.first === block.last) {
-      lines.push(readLine(source.slice(source.indexOf("-->") + 3), number, offset + source.indexOf("-->") + 3));
-    }
-    hiddenUntil = Math.max(hiddenUntil, block?.last ?? 0);
-
-    if (number > hiddenUntil) {
+    const block = (coming.at(-1)?.start ?? Infinity) < offset + source.length ? coming.pop() : undefined;
+    if (block) {
+      const below = text.slice(block.start, block.end).split("\n").slice(1);
+      const closed = block.end <= text.length;
+      const indent = new RegExp(`^\\s{0,${block.start - offset}}`);
+      const code = (closed ? below.slice(0, -1) : below).map((line) => line.replace(indent, "")).join("\n");
+      if (block.kind === "fence") lines.push({ ...readLine(source, number, offset), kind: "fence", text: code });
+      if (!closed) return { lines, unclosed: { kind: block.kind, line: number, hidden: code } };
+      const after = source.indexOf("-->") + 3;
+      if (below.length === 0) lines.push(readLine(source.slice(after), number, offset + after));
+      hiddenUntil = Math.max(hiddenUntil, number + below.length);
+    } else if (number > hiddenUntil) {
+      const previous = lines.at(-1);
       if (previous?.kind === "text" && /^\s*(?:===+|---+)\s*$/.test(source) && isAlone(lines)) {
         Object.assign(previous, { kind: "heading", depth: source.includes("=") ? 1 : 2 });
       }
@@ -66,7 +72,7 @@ export function splitLines(text: string, blocks: Block[]): Line[] {
     }
     offset += source.length + 1;
   }
-  return lines;
+  return { lines };
 }
 
 const isAlone = (lines: Line[]): boolean => (lines.at(-2)?.kind ?? "blank") === "blank";

@@ -30,6 +30,8 @@ export interface LoadedConfig {
   /** Where there are problems: the defaults, with `model.send: nothing` and whatever `branches` could be read. */
   config: Config;
   problems: Problem[];
+  /** What should be mended, but leaves the config usable. */
+  warnings: Problem[];
 }
 
 export const DEFAULTS: Config = {

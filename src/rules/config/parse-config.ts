@@ -32,7 +32,7 @@ export function parseConfig(text: string): LoadedConfig {
     },
   });
   const result = configSchema.safeParse(yaml.document.toJS() ?? {}, { error: requirement });
-  if (result.success) return { config: result.data, problems: [] };
+  if (result.success) return { config: result.data, problems: [], warnings: [] };
   return broken(
     result.error.issues.flatMap((issue) => explain(issue, yaml)),
     yaml.document,
@@ -40,14 +40,14 @@ export function parseConfig(text: string): LoadedConfig {
 }
 
 /** Nothing goes to a model, since the part that cannot be read may forbid it. `branches` still names the check. */
-function broken(faults: Fault[], document?: Document): LoadedConfig {
+export function broken(faults: Fault[], document?: Document): LoadedConfig {
   const listed = document?.get("branches", true);
   const branches = (isSeq(listed) ? listed.items : [listed]).flatMap((item) =>
     isScalar(item) && item.source ? [item.source] : [],
   );
   const config: Config = { ...DEFAULTS, branches, model: { send: "nothing" } };
   const problems = faults.sort((a, b) => a.line - b.line).map((fault) => ({ file: CONFIG_FILE, ...fault }));
-  return { config, problems: problems.slice(0, MAX_PROBLEMS) };
+  return { config, problems: problems.slice(0, MAX_PROBLEMS), warnings: [] };
 }
 
 const KINDS: Record<string, string> = {

@@ -77,8 +77,13 @@ const READERS: Record<LabelName, Reader> = {
 };
 
 /** Takes a label into the draft, and returns what is wrong with it. */
-export function take(draft: Draft, { name, values }: Label): string | undefined {
+export function take(draft: Draft, { name, values }: Label, damaged: boolean): string | undefined {
   if (values.join("") === "") return `"${name}:" is empty. Write its value after it, or remove the line.`;
   if (values.some(isPlaceholder)) return `"${name}:" holds a placeholder. Write the real value, or remove the line.`;
+  // A model can still read a sentence that lacks some letters. A command or a glob is no longer what was written.
+  if (damaged && /Run|Check|Paths/.test(name) && values.join("").includes("\uFFFD")) {
+    draft.always ||= name === "Paths";
+    return `"${name}:" has lost characters, since the file is not UTF-8.`;
+  }
   return READERS[name](draft, values);
 }

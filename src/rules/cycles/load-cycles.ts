@@ -1,4 +1,4 @@
-import { decodeText } from "../../base/decode.ts";
+import { decodeText, lostCharacters, NOT_TEXT, SAVE_AS_UTF8 } from "../../base/decode.ts";
 import { mayDelimitBlock } from "../../base/markdown/split-lines.ts";
 import { type Problem, UserError } from "../../base/problem.ts";
 import type { Tree } from "../../change/tree.ts";
@@ -20,16 +20,7 @@ export async function loadCycles(tree: Tree, folders = CYCLE_FOLDERS): Promise<C
   checkSizes(found.files);
   const { files, problems } = withDistinctIds(found.files);
 
-  const parsed = await Promise.all(
-    files.map(async ({ id, file, real }) => {
-      const bytes = await tree.read(real);
-      if (!bytes) throw new UserError(`${file} could not be read.`, "Check its permissions, and try again.");
-      checkSizes([{ file, size: bytes.length }]);
-      const text = decodeText(bytes);
-      checkBlocks(file, text);
-      return parseCycle(id, file, text);
-    }),
-  );
+  const parsed = await Promise.all(files.map((file) => readCycle(tree, file)));
   const inFolder = (path: string) => folders.some((folder) => path.startsWith(`${folder}/`));
   return {
     cycles: parsed.flatMap(({ cycle }) => cycle ?? []),
@@ -38,6 +29,21 @@ export async function loadCycles(tree: Tree, folders = CYCLE_FOLDERS): Promise<C
       .filter((path) => !inFolder(path))
       .sort(),
   };
+}
+
+async function readCycle(tree: Tree, { id, file, real }: CycleFile): ReturnType<typeof parseCycle> {
+  const bytes = await tree.read(real);
+  if (!bytes) throw new UserError(`${file} could not be read.`, "Check its permissions, and try again.");
+  checkSizes([{ file, size: bytes.length }]);
+  const text = decodeText(bytes);
+  checkBlocks(file, text);
+  const damaged = lostCharacters(bytes, text);
+  const parsed = await parseCycle(id, file, text, damaged);
+  // NULs pass only as padding in an otherwise sound cycle. Beside the first letter, they are half of each letter.
+  const garbled = text.includes("\0") && (damaged || !parsed.cycle || (bytes[0] === 0) !== (bytes[1] === 0));
+  // The labels that a damaged file lacks may be in what was lost.
+  if (!garbled && (parsed.cycle || !damaged)) return parsed;
+  throw new UserError(`${file} ${NOT_TEXT}`, SAVE_AS_UTF8);
 }
 
 const byFile = (a: Problem, b: Problem): number => Number(a.file > b.file) - Number(a.file < b.file);

@@ -1,11 +1,10 @@
-import { withoutColours } from "../../base/decode.ts";
+import { NOT_UTF8, withoutColours } from "../../base/decode.ts";
 import { digest } from "../../base/digest.ts";
 import { MINUTE } from "../../base/duration.ts";
 import { boxesOf } from "../../base/markdown/box-lines.ts";
 import { plain } from "../../base/markdown/fields.ts";
-import type { Document } from "../../base/markdown/lines.ts";
-import { mayDelimitBlock, splitLines } from "../../base/markdown/split-lines.ts";
-import type { Problem } from "../../base/problem.ts";
+import { type Document, mayDelimitBlock, splitLines } from "../../base/markdown/split-lines.ts";
+import { lineWith, type Problem } from "../../base/problem.ts";
 import type { Cycle } from "./cycle.ts";
 import { emptyDraft, take } from "./draft.ts";
 import { readFrontMatter } from "./front-matter.ts";
@@ -44,15 +43,16 @@ async function readBody(body: string): Promise<Document> {
   // Colours and padding that came along from a terminal must not hide a label.
   const text = withoutColours(body).replaceAll("\0", "");
   // Most cycles have no fence or comment, and need not wait for the markdown parser to load.
-  if (!text.split("\n").some(mayDelimitBlock)) return { lines: splitLines(text, []) };
+  if (!text.split("\n").some(mayDelimitBlock)) return splitLines(text, []);
   return (await import("../../base/markdown/lines.ts")).readLines(text);
 }
 
-/** The cycle is null if nothing says when it applies. */
+/** The cycle is null if nothing says when it applies. In a `damaged` text, U+FFFD stands for what was lost. */
 export async function parseCycle(
   id: string,
   file: string,
   text: string,
+  damaged = false,
 ): Promise<{ cycle: Cycle | null; problems: Problem[] }> {
   const front = await readFrontMatter(text);
   const { lines, unclosed } = await readBody(front.body);
@@ -61,17 +61,18 @@ export async function parseCycle(
   const faults: Fault[] = [];
   const warn = (line: number, message: string, about?: LabelName) => faults.push({ line, message, about });
 
+  if (damaged) warn(lineWith(text, "\uFFFD"), NOT_UTF8);
   if (front.invalid) warn(front.invalid.line, `The front matter is not valid YAML: ${front.invalid.message}`);
   const all = [...front.labels, ...labels];
   for (const label of all) {
-    const fault = take(draft, label);
+    const fault = take(draft, label, damaged);
     if (fault) warn(label.line, fault, label.name);
   }
   for (const { line, message, meant } of [...front.nearMisses, ...findNearMisses(prose, all)])
     warn(line, message, meant);
   if (unclosed) {
-    const hides = /^[^\w\n]*(?:run|check)\b|\[ \]/im.test(unclosed.code) ? "Run" : undefined;
-    warn(unclosed.first, `This ${unclosed.kind} never ends, so it hides the rest of the file. Close it.`, hides);
+    const hides = /^[^\w\n]*(?:run|check)\b|\[ \]/im.test(unclosed.hidden) ? "Run" : undefined;
+    warn(unclosed.line, `This ${unclosed.kind} never ends, so it hides the rest of the file. Close it.`, hides);
   }
   if (draft.check !== null && draft.run.length > 0) {
     const line = all.find(({ name }) => name === "Check")?.line ?? 1;
@@ -80,7 +81,7 @@ export async function parseCycle(
   }
 
   faults.sort((a, b) => a.line - b.line);
-  if (draft.when === null && draft.paths.length === 0 && draft.everyMs === null) {
+  if (!draft.always && draft.when === null && draft.paths.length === 0 && draft.everyMs === null) {
     return { cycle: null, problems: whySkipped(file, faults.slice(0, MAX_PROBLEMS)) };
   }
   const problems = faults

@@ -1,22 +1,21 @@
-import { isUtf8 } from "node:buffer";
+import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
+import { decode, lostCharacters } from "../../base/decode.ts";
 
 const SAMPLE = 8000;
 const CODE =
   /\.([cm]?[jt]sx?|py|rb|php|go|rs|java|kts?|swift|c|cc|cpp|h|cs|(ba|z)?sh|ps1|pl|lua|sql|html?|s?css|vue|svelte|json|ya?ml|toml|xml|tf|md)$|(^|\/)(Makefile|Dockerfile)$/i;
 
-const asBuffer = (bytes: Uint8Array) => Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength);
-const isUtf16 = (bytes: Uint8Array) => bytes[0] === 0xff && bytes[1] === 0xfe;
-
-/** Loses nothing: files that differ in a byte differ as text. */
-export function readText(bytes: Uint8Array): string {
-  const buffer = asBuffer(bytes);
-  if (isUtf16(bytes) && bytes.length % 2 === 0) return buffer.toString("utf16le");
-  return buffer.toString(isUtf8(bytes) ? "utf8" : "latin1");
+/** What the decoded text does not tell: files that differ in a byte must never look alike. */
+export function encodingRemarks(before?: Uint8Array | null, after?: Uint8Array | null): string[] {
+  const [old, now] = [before, after].map((bytes) => bytes && (getBOMEncoding(bytes)?.toUpperCase() ?? "none"));
+  const remarks = old && now && old !== now ? [`# Byte-order mark: ${old} -> ${now}.`] : [];
+  const lost = [before, after].some((bytes) => bytes && lostCharacters(bytes, decode(bytes)));
+  return lost ? [...remarks, "# Not UTF-8. Changes to characters outside ASCII are NOT SHOWN."] : remarks;
 }
 
 /** Git calls a file binary for one NUL byte, which a comment can hold. This takes more, and never applies to code. */
 export function isBinary(path: string, bytes: Uint8Array): boolean {
-  if (CODE.test(path) || isUtf16(bytes) || asBuffer(bytes).toString("latin1", 0, 2) === "#!") return false;
+  if (CODE.test(path) || getBOMEncoding(bytes) || decode(bytes.subarray(0, 2)) === "#!") return false;
   const sample = bytes.subarray(0, SAMPLE);
   const controls = sample.filter((byte) => byte < 9 || (byte > 13 && byte < 27)).length;
   return controls > sample.length / 20;

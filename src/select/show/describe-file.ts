@@ -1,6 +1,7 @@
+import { decode } from "../../base/decode.ts";
 import { type ChangedFile, changedPaths, type Version } from "../../change/change.ts";
 import { Doubt } from "../doubt.ts";
-import { isBinary, isMinified, readText, saysGenerated, visible } from "./contents.ts";
+import { encodingRemarks, isBinary, isMinified, saysGenerated, visible } from "./contents.ts";
 import { mayBeBundled, type SortedFile } from "./file-kind.ts";
 import { compare } from "./hunks.ts";
 import { summariseLockfile } from "./lockfile.ts";
@@ -60,17 +61,16 @@ export function describeFile(file: SortedFile, blobs: Map<string, Uint8Array>): 
   if ((!before || isBinary(file.oldPath ?? file.path, before)) && (!after || isBinary(file.path, after))) {
     return notes(`Binary, ${before?.length ?? 0} -> ${after?.length ?? 0} bytes. Contents NOT SHOWN.`);
   }
-  return describeText(file, before ? readText(before) : "", after ? readText(after) : "");
+  return describeText(file, before ? decode(before) : "", after ? decode(after) : "", encodingRemarks(before, after));
 }
 
-function describeText(file: SortedFile, before: string, after: string): Description {
+function describeText(file: SortedFile, before: string, after: string, remarks: string[]): Description {
   if (file.kind === "lockfile") return notes("A lockfile, summarised:", ...summariseLockfile(file.path, before, after));
 
   const [old, now] = [splitLines(before), splitLines(after)];
   const hunksWith = compare(old.lines, now.lines);
-  const remarks: string[] = [];
   if (before && after && old.ending !== now.ending) remarks.push(`# Line ends: ${old.ending} -> ${now.ending}.`);
-  if (before && after && before.replace(/\s+/g, "") === after.replace(/\s+/g, ""))
+  if (before && after && before !== after && before.replace(/\s+/g, "") === after.replace(/\s+/g, ""))
     remarks.push("# Only white space differs.");
   const full = [...remarks, ...hunksWith(3)];
   if (full.length === 0) return notes(before || after ? "Only the encoding differs." : "The file is empty.");
