@@ -1,14 +1,14 @@
 import type { Command } from "commander";
-import { checkWorkingTree } from "../tools/flow/check-working-tree.ts";
-import { describeReport } from "../tools/flow/describe-report.ts";
-import type { FlowReport } from "../tools/flow/outcome.ts";
+import { describeReport } from "../tools/flow/advice/describe-report.ts";
+import type { FlowReport } from "../tools/flow/gates/outcome.ts";
+import { checkWorkingTree } from "../tools/flow/workspace/check-working-tree.ts";
 import { JSON_FLAG, printJson } from "./flags.ts";
 
-export interface Flags {
+export interface ReportFlags {
   json?: boolean;
 }
 
-export function showReport(report: FlowReport, { json }: Flags): void {
+export function showReport(report: FlowReport, { json }: ReportFlags): void {
   if (json) printJson(report);
   else console.log(describeReport(report));
   process.exitCode = report.outcome === "SUCCESS" ? 0 : 1;
@@ -19,5 +19,5 @@ export function defineCheck(flow: Command): void {
     .command("check")
     .description("Judge the artifacts as they stand, and run nothing")
     .option(...JSON_FLAG)
-    .action(async (flags: Flags) => showReport(await checkWorkingTree(process.cwd()), flags));
+    .action(async (flags: ReportFlags) => showReport(await checkWorkingTree(process.cwd()), flags));
 }

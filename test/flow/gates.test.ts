@@ -2,8 +2,8 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { FLOW_DEFAULTS } from "../../src/rules/config/flow-settings.ts";
 import { readResult } from "../../src/tools/flow/artifacts/results.ts";
-import { checkFlow } from "../../src/tools/flow/check-flow.ts";
-import * as templates from "../../src/tools/flow/templates.ts";
+import * as templates from "../../src/tools/flow/artifacts/templates.ts";
+import { checkFlow } from "../../src/tools/flow/gates/check-flow.ts";
 import { completeRun, plan, planStep, STEPS, stepId } from "./artifacts.mjs";
 import { memoryTree } from "./memory-tree.ts";
 

@@ -1,14 +1,14 @@
 import { Option } from "commander";
 import { safeLine, safeText } from "../../base/terminal-text.ts";
 import { BOUNDARIES, type Boundary } from "../../rules/config/flow-settings.ts";
-import { checkWorkingTree, openWorkspace, type Workspace } from "../../tools/flow/check-working-tree.ts";
-import { keepSettings } from "../../tools/flow/load-settings.ts";
-import type { Begun } from "../../tools/flow/start.ts";
+import { checkWorkingTree, type FlowWorkspace, openWorkspace } from "../../tools/flow/workspace/check-working-tree.ts";
+import { keepSettings } from "../../tools/flow/workspace/load-settings.ts";
+import type { Begun } from "../../tools/flow/workspace/start.ts";
 import type { Define } from "../commands.ts";
 import { JSON_FLAG, printJson } from "../flags.ts";
-import { defineCheck, type Flags, showReport } from "../flow-check.ts";
+import { defineCheck, type ReportFlags, showReport } from "../flow-check.ts";
 
-async function exclusively<Result>(work: (workspace: Workspace) => Promise<Result>): Promise<Result> {
+async function exclusively<T>(work: (workspace: FlowWorkspace) => Promise<T>): Promise<T> {
   const [workspace, { withLock }] = await Promise.all([
     openWorkspace(process.cwd()),
     import("../../tools/flow/run-lock.ts"),
@@ -19,7 +19,7 @@ async function exclusively<Result>(work: (workspace: Workspace) => Promise<Resul
   });
 }
 
-async function showBegun(begun: Begun, flags: Flags): Promise<void> {
+async function showBegun(begun: Begun, flags: ReportFlags): Promise<void> {
   if ("refused" in begun) return showReport(begun.refused, flags);
   const { id, restart } = begun.run;
   if (flags.json) return printJson({ runId: id, ...(await checkWorkingTree(process.cwd())) });
@@ -38,8 +38,8 @@ const define: Define = (flow) => {
   command("start <request>", "Begin a run: preflight, a run id, the journal and a TASK.md to fill in")
     .option("--run-id <id>", "name the run")
     .option("--replace", "set an unfinished run aside")
-    .action(async (request: string, flags: Flags & { runId?: string; replace?: boolean }) => {
-      const { startRun } = await import("../../tools/flow/start.ts");
+    .action(async (request: string, flags: ReportFlags & { runId?: string; replace?: boolean }) => {
+      const { startRun } = await import("../../tools/flow/workspace/start.ts");
       await showBegun(await exclusively((workspace) => startRun(workspace, request, flags)), flags);
     });
 
@@ -48,7 +48,7 @@ const define: Define = (flow) => {
   command("next", "Say the next thing to do, for an agent or a person")
     .option("--pr <number>", "the pull request whose rejection to follow (default: this branch's)")
     .option("--offline", "do not ask GitHub about a rejection")
-    .action(async (flags: Flags & { pr?: string; offline?: boolean }) => {
+    .action(async (flags: ReportFlags & { pr?: string; offline?: boolean }) => {
       const { nextAction } = await import("../../tools/flow/next.ts");
       const pr =
         flags.pr === undefined ? undefined : (await import("../../github/local-github.ts")).readPullNumber(flags.pr);
@@ -59,7 +59,7 @@ const define: Define = (flow) => {
 
   command("run", "Drive the configured agents to an outcome, or resume doing so")
     .option("--verbose", "show what the agents and the checks print")
-    .action(async (flags: Flags & { verbose?: boolean }) => {
+    .action(async (flags: ReportFlags & { verbose?: boolean }) => {
       const { runFlow } = await import("../../tools/flow/run/run-flow.ts");
       const say = (line: string) => void process.stderr.write(`${safeLine(line)}\n`);
       const onOutput = flags.verbose ? (text: string) => void process.stderr.write(safeText(text)) : undefined;
@@ -69,8 +69,8 @@ const define: Define = (flow) => {
   command("restart <reason>", "Begin a new run from a phase, keeping the old artifacts as references")
     .addOption(new Option("--from <phase>", "the phase to make again").choices(BOUNDARIES).makeOptionMandatory())
     .option("--run-id <id>", "name the new run")
-    .action(async (reason: string, flags: Flags & { from: Boundary; runId?: string }) => {
-      const { restartRun } = await import("../../tools/flow/start.ts");
+    .action(async (reason: string, flags: ReportFlags & { from: Boundary; runId?: string }) => {
+      const { restartRun } = await import("../../tools/flow/workspace/start.ts");
       await showBegun(await exclusively((workspace) => restartRun(workspace, { ...flags, reason })), flags);
     });
 };

@@ -16,7 +16,7 @@ export const CAUSES = [
   "failed-verification",
   "misplaced-change",
 ] as const;
-export type Cause = (typeof CAUSES)[number];
+export type RestartCause = (typeof CAUSES)[number];
 
 /** The keys under `flow:` in the config. settings-schema.ts describes each. */
 export interface FlowSettings {
@@ -34,7 +34,7 @@ export interface FlowSettings {
   "stop-on-hard-fail": boolean;
   "carry-forward": boolean;
   "restart-from": Boundary | null;
-  "restart-on": Cause[];
+  "restart-on": RestartCause[];
 }
 
 export const FLOW_DEFAULTS: FlowSettings = {

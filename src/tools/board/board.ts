@@ -86,7 +86,7 @@ export interface CardChecklist {
 /** A card as it was when somebody chose it. */
 export type Seen = Pick<Card, "number" | "head">;
 
-export type Decision = { kind: "approve"; note: string } | { kind: "reject"; reason: string; from: string };
+export type BoardCommand = { kind: "approve"; note: string } | { kind: "reject"; reason: string; from: string };
 
 /** What became of one card's comment. */
 export type Posted = { number: number; source: string } | { number: number; error: string };

@@ -2,7 +2,7 @@ import { MINUTE } from "../../base/duration.ts";
 import { UserError } from "../../base/problem.ts";
 import type { GitHub } from "../../github/client.ts";
 import { GitHubError } from "../../github/errors.ts";
-import { type Board, type Card, cardsOf, type Decision, type Posted, type Seen } from "./board.ts";
+import { type Board, type BoardCommand, type Card, cardsOf, type Posted, type Seen } from "./board.ts";
 import { postDecision } from "./post-decision.ts";
 import { boardReader } from "./read-board.ts";
 import { readChecklists } from "./read-checklists.ts";
@@ -44,7 +44,7 @@ export function liveBoard(connect: () => Promise<GitHub>) {
       return readChecklists(await connected(), card);
     },
 
-    async decide(decision: Decision, chosen: Seen[]): Promise<Posted[]> {
+    async decide(decision: BoardCommand, chosen: Seen[]): Promise<Posted[]> {
       const shown = chosen.filter(({ number, head }) =>
         cards.some((card) => card.number === number && (card.head === null) === (head === null)),
       );

@@ -8,7 +8,7 @@ import { PHASES } from "../../gate/record/record.ts";
 import { MOST_AT_ONCE, MOST_REASON } from "./board.ts";
 import type { LiveBoard } from "./live-board.ts";
 
-export interface Reply {
+export interface BoardReply {
   status: number;
   type: string;
   body: string | Buffer;
@@ -34,15 +34,15 @@ const decisionRequest = z.object({
   cards: z.array(seen).check(z.maxLength(MOST_AT_ONCE)),
 });
 
-const data = (value: unknown, status = 200): Reply => ({
+const data = (value: unknown, status = 200): BoardReply => ({
   status,
   type: "application/json",
   body: JSON.stringify(value),
 });
 
-export const refusal = (status: number, error: string): Reply => data({ error }, status);
+export const refusal = (status: number, error: string): BoardReply => data({ error }, status);
 
-async function decide(request: IncomingMessage, board: LiveBoard): Promise<Reply> {
+async function decide(request: IncomingMessage, board: LiveBoard): Promise<BoardReply> {
   const fits = Number(request.headers["content-length"]) <= MOST_BYTES;
   const parsed = decisionRequest.safeParse(fits ? await json(request).catch(() => null) : null);
   if (parsed.success) return data(await board.decide(parsed.data.decision, parsed.data.cards));

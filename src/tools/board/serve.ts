@@ -4,7 +4,7 @@ import { createServer, type IncomingMessage } from "node:http";
 import type { AddressInfo } from "node:net";
 import { messageOf, UserError } from "../../base/problem.ts";
 import type { LiveBoard } from "./live-board.ts";
-import { type Reply, refusal, route } from "./routes.ts";
+import { type BoardReply, refusal, route } from "./routes.ts";
 
 const HEADERS = {
   "content-security-policy":
@@ -43,7 +43,7 @@ export async function serveBoard(board: LiveBoard, port: number, refreshMs: numb
   const secret = newSecret();
   let ticket = newSecret();
 
-  async function answer(request: IncomingMessage): Promise<Reply | "redirect"> {
+  async function answer(request: IncomingMessage): Promise<BoardReply | "redirect"> {
     // Another site can point a name of its own at loopback, or post a form here.
     if (request.headers.host !== host) return FORBIDDEN;
     if (request.method !== "GET" && request.headers.origin !== origin) return FORBIDDEN;

@@ -1,17 +1,17 @@
 import { describeProblem } from "../../base/problem.ts";
 import { safeText } from "../../base/terminal-text.ts";
-import { nextAssignment } from "./assignment.ts";
-import type { Judgement } from "./check-flow.ts";
-import { judgeWorkspace, openWorkspace, type Workspace } from "./check-working-tree.ts";
-import { describeOutcome, describeProblems, restartCommand } from "./describe-report.ts";
-import { form, instructions, QUOTES_ARE_DATA, quoted } from "./instructions.ts";
-import { logEntry, logTransitions } from "./journal.ts";
-import { RUN_FILE, STEP, TASK } from "./layout.ts";
-import type { FlowReport } from "./outcome.ts";
-import { NOT_BEGUN } from "./preflight.ts";
+import { nextAssignment } from "./advice/assignment.ts";
+import { describeOutcome, describeProblems, restartCommand } from "./advice/describe-report.ts";
+import { form, instructions, QUOTES_ARE_DATA, quoted } from "./advice/instructions.ts";
+import { RUN_FILE, STEP, TASK } from "./artifacts/layout.ts";
+import { stepTracker } from "./artifacts/templates.ts";
+import type { Judgement } from "./gates/check-flow.ts";
+import type { FlowReport } from "./gates/outcome.ts";
 import { findRejection, isAnswered, type Rejection } from "./rejection.ts";
 import { isLocked } from "./run-lock.ts";
-import { stepTracker } from "./templates.ts";
+import { type FlowWorkspace, judgeWorkspace, openWorkspace } from "./workspace/check-working-tree.ts";
+import { logEntry, logTransitions } from "./workspace/journal.ts";
+import { NOT_BEGUN } from "./workspace/preflight.ts";
 
 export interface Next extends FlowReport {
   /** Whose turn it is, and the artifact to write, when there is one. */
@@ -31,7 +31,7 @@ function trackerDue({ phase, failure, steps }: Judgement): string | null {
   return stepTracker(step, { status: "DONE", rounds: rounds.length, verdict, folder, notes: [] });
 }
 
-function advise(judgement: Judgement, { settings }: Workspace): Pick<Next, "role" | "file" | "text"> {
+function advise(judgement: Judgement, { settings }: FlowWorkspace): Pick<Next, "role" | "file" | "text"> {
   const { report, run, artifacts } = judgement;
   const say = (...paragraphs: string[]) => ({ role: null, file: null, text: paragraphs.join("\n\n") });
   const gateSays = [QUOTES_ARE_DATA, quoted("What the gate says", describeProblems(report).join("\n"))];

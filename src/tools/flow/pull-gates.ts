@@ -1,14 +1,14 @@
 import type { Problem } from "../../base/problem.ts";
 import type { Tree } from "../../change/tree.ts";
 import type { Boundary, FlowSettings } from "../../rules/config/flow-settings.ts";
-import { checkFlow } from "./check-flow.ts";
-import { isArtifact } from "./layout.ts";
-import { noLaterThan, PHASES, type Phase } from "./outcome.ts";
+import { isArtifact } from "./artifacts/layout.ts";
+import { checkFlow } from "./gates/check-flow.ts";
+import { type FlowPhase, noLaterThan, PHASES } from "./gates/outcome.ts";
 
 const MAX_PROBLEMS = 20;
 
 export interface FlowGate {
-  phase: Phase;
+  phase: FlowPhase;
   state: "passed" | "failed" | "not-reached";
   restartFrom: Boundary | null;
   problems: Problem[];

@@ -3,7 +3,7 @@ import { readState, writeState } from "../../base/state-folder.ts";
 import { tryGit } from "../../change/git.ts";
 import { GitHubError } from "../../github/errors.ts";
 import type { Boundary } from "../../rules/config/flow-settings.ts";
-import type { Run } from "./current-run.ts";
+import type { FlowRun } from "./artifacts/current-run.ts";
 
 export interface Rejection {
   by: string;
@@ -41,7 +41,7 @@ const SEEN = "flow/rejection.json";
  * A rejection stands on GitHub until the next push, but a run that began after it is the answer to it. This machine's
  * clock may be behind GitHub's, so we also note which run it was first seen on.
  */
-export function isAnswered(root: string, { at }: Rejection, run: Run | null): boolean {
+export function isAnswered(root: string, { at }: Rejection, run: FlowRun | null): boolean {
   if (run?.started && Date.parse(run.started) > at) return true;
   const current = { version: 1, at, run: run?.id ?? null };
   const seen = readState(root, SEEN) as Partial<typeof current> | null | undefined;

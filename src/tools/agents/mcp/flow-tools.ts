@@ -14,6 +14,6 @@ export function addFlowTools(server: McpServer): void {
     description: "Check each phase's gate from its artifacts. Gives the outcome, and each problem with its remedy.",
     input: {},
     readOnly: true,
-    call: async (root) => (await import("../../flow/check-working-tree.ts")).checkWorkingTree(root),
+    call: async (root) => (await import("../../flow/workspace/check-working-tree.ts")).checkWorkingTree(root),
   });
 }

@@ -1,7 +1,7 @@
 import { type Context, createContext } from "preact";
 import { useContext } from "preact/hooks";
 import type { Card, Seen } from "../board.ts";
-import type { Answer } from "./use-decisions.ts";
+import type { GateAnswer } from "./use-decisions.ts";
 
 /** What any part of the page can do with a card. */
 export interface Actions {
@@ -13,7 +13,7 @@ export interface Actions {
   isSelected: (card: Card) => boolean;
   /** It waits for a decision, and none from this page is on its way. */
   isDecidable: (card: Card) => boolean;
-  answerOn: (card: Card) => Answer | null;
+  answerOn: (card: Card) => GateAnswer | null;
   startDrag: (event: PointerEvent, card: Card) => void;
 }
 

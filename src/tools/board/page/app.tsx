@@ -1,5 +1,5 @@
 import { useEffect, useState } from "preact/hooks";
-import { type Card, cardsOf, type Decision, type Seen } from "../board.ts";
+import { type BoardCommand, type Card, cardsOf, type Seen } from "../board.ts";
 import { type Actions, ActionsContext, seen } from "./actions.ts";
 import { ChartsView } from "./charts-view.tsx";
 import { Columns } from "./columns.tsx";
@@ -10,7 +10,7 @@ import { SelectionBar } from "./selection-bar.tsx";
 import { Toasts } from "./toasts.tsx";
 import { TopBar } from "./top-bar.tsx";
 import { useBoard } from "./use-board.ts";
-import { type Failure, isPending, useDecisions } from "./use-decisions.ts";
+import { isPending, type NotPosted, useDecisions } from "./use-decisions.ts";
 import { useDrag } from "./use-drag.ts";
 import { useKeyboard } from "./use-keyboard.ts";
 
@@ -32,7 +32,7 @@ export function App() {
   const { board, readAt, error, refresh } = useBoard((board) => cardsOf(board).map(answerOn).some(isPending));
   const [filter, setFilter] = useState("");
   const [picked, setPicked] = useState<Seen[]>([]);
-  const [failures, setFailures] = useState<Failure[]>([]);
+  const [failures, setFailures] = useState<NotPosted[]>([]);
   const [opened, setOpened] = useState<Card | null>(null);
   const [rejecting, setRejecting] = useState<Seen[] | null>(null);
   const cards = board ? cardsOf(board) : [];
@@ -46,7 +46,7 @@ export function App() {
   }, [waiting]);
 
   /** What a batch could not post is left selected, ready for another try. */
-  async function decide(decision: Decision, chosen: Seen[]): Promise<Failure[]> {
+  async function decide(decision: BoardCommand, chosen: Seen[]): Promise<NotPosted[]> {
     setPicked((earlier) => earlier.filter((card) => !has(chosen, card)));
     const failed = await send(decision, chosen);
     const again = chosen.filter((card) => has(failed, card) && has(selected, card));

@@ -2,7 +2,7 @@
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Card, CardCycle } from "../board.ts";
-import type { Answer, Failure } from "./use-decisions.ts";
+import type { GateAnswer, NotPosted } from "./use-decisions.ts";
 
 const ICONS = {
   tick: "M3.5 8.5l3 3 6-7",
@@ -65,13 +65,13 @@ export function Note({ look: [icon, tone], text }: { look: Look; text: string })
 
 export const Warning = ({ text }: { text: string }) => <Note look={["warning", "person"]} text={text} />;
 
-export function AnswerNote({ answer }: { answer: Answer | null }) {
+export function AnswerNote({ answer }: { answer: GateAnswer | null }) {
   const state = answer?.state === "posting" || answer?.state === "waiting" ? "running" : answer?.state;
   return answer && state ? <Note look={lookOf(state)} text={answer.text} /> : null;
 }
 
 /** Cards that failed for the same reason share a line. */
-export function Failures({ failures }: { failures: Failure[] }) {
+export function Failures({ failures }: { failures: NotPosted[] }) {
   const numbersWith = (error: string) =>
     failures.flatMap((failure) => (failure.error === error ? `#${failure.number}` : [])).join(", ");
   return (

@@ -1,28 +1,28 @@
 import { useState } from "preact/hooks";
 import { shortSha } from "../../../gate/pull.ts";
-import { type Card, type Decision, MOST_REASON, type Seen } from "../board.ts";
+import { type BoardCommand, type Card, MOST_REASON, type Seen } from "../board.ts";
 import { nameCards } from "./actions.ts";
 import { Failures, Modal, Warning } from "./parts.tsx";
-import type { Failure } from "./use-decisions.ts";
+import type { NotPosted } from "./use-decisions.ts";
 
 const RESTARTS = { implementation: "Implementation", plan: "Plan", task: "Task" };
 
 /** By the cards that each is for. Closing the dialog by accident loses no words. */
 const drafts = new Map<string, string>();
 
-interface Props {
+interface RejectDialogProps {
   chosen: Seen[];
   /** The board as it is now. */
   cards: Card[];
-  send: (decision: Decision, cards: Seen[]) => Promise<Failure[]>;
+  send: (decision: BoardCommand, cards: Seen[]) => Promise<NotPosted[]>;
   onClose: () => void;
 }
 
-export function RejectDialog({ chosen, cards, send, onClose }: Props) {
+export function RejectDialog({ chosen, cards, send, onClose }: RejectDialogProps) {
   const draft = chosen.map(({ number }) => number).join();
   const [reason, setReason] = useState(drafts.get(draft) ?? "");
   const [from, setFrom] = useState("plan");
-  const [failures, setFailures] = useState<Failure[]>([]);
+  const [failures, setFailures] = useState<NotPosted[]>([]);
   const [posting, setPosting] = useState(false);
 
   // A second try is only for the cards that the first one missed.

@@ -1,16 +1,16 @@
 import { MOST_AT_ONCE, type Seen } from "../board.ts";
 import { useActions } from "./actions.ts";
 import { Failures, Icon } from "./parts.tsx";
-import type { Failure } from "./use-decisions.ts";
+import type { NotPosted } from "./use-decisions.ts";
 
-interface Props {
+interface SelectionBarProps {
   selected: Seen[];
   /** Of the last batch. */
-  failures: Failure[];
+  failures: NotPosted[];
   onClear: () => void;
 }
 
-export function SelectionBar({ selected, failures, onClear }: Props) {
+export function SelectionBar({ selected, failures, onClear }: SelectionBarProps) {
   const { approve, reject } = useActions();
   if (selected.length === 0) return null;
   const fits = selected.length <= MOST_AT_ONCE;

@@ -3,7 +3,7 @@ import type { Board } from "../board.ts";
 import { Modal } from "./parts.tsx";
 import { KEYS } from "./use-keyboard.ts";
 
-interface Props {
+interface TopBarProps {
   board: Board | null;
   /** What to say in place of "Live". */
   trouble: string | null;
@@ -27,7 +27,7 @@ function Keys({ onClose }: { onClose: () => void }) {
   );
 }
 
-export function TopBar({ board, trouble, onFilter }: Props) {
+export function TopBar({ board, trouble, onFilter }: TopBarProps) {
   const [showsKeys, setShowsKeys] = useState(false);
   return (
     <header class="top">

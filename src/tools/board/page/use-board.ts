@@ -6,7 +6,7 @@ import { askServer } from "./ask-server.ts";
 
 const WHILE_WAITING_MS = 3 * SECOND;
 
-interface Reading {
+interface BoardReading {
   /** The last that could be read. It stays on show under an error. */
   board: Board | null;
   readAt: Date | null;
@@ -16,7 +16,12 @@ interface Reading {
 
 /** Keeps the board up to date while the tab is visible, and more often while `isWaiting` says that an answer is due. */
 export function useBoard(isWaiting: (board: Board) => boolean) {
-  const [reading, setReading] = useState<Reading>({ board: null, readAt: null, error: null, refreshMs: 15 * SECOND });
+  const [reading, setReading] = useState<BoardReading>({
+    board: null,
+    readAt: null,
+    error: null,
+    refreshMs: 15 * SECOND,
+  });
 
   async function refresh(): Promise<void> {
     try {

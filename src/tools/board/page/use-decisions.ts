@@ -1,7 +1,7 @@
 import { useState } from "preact/hooks";
 import { MINUTE } from "../../../base/duration.ts";
 import { messageOf } from "../../../base/problem.ts";
-import type { Card, Decision, Posted, Seen } from "../board.ts";
+import type { BoardCommand, Card, Posted, Seen } from "../board.ts";
 import { askServer } from "./ask-server.ts";
 
 /** A runner can take this long to start. */
@@ -9,20 +9,20 @@ const USUAL_ANSWER_MS = 2 * MINUTE;
 
 const NOUNS = { approve: "approval", reject: "rejection" };
 
-export type Failure = Extract<Posted, { error: string }>;
+export type NotPosted = Extract<Posted, { error: string }>;
 
 interface Sent extends Seen {
-  kind: Decision["kind"];
+  kind: BoardCommand["kind"];
   at: number;
   posted?: Posted;
 }
 
-export interface Answer {
+export interface GateAnswer {
   state: "posting" | "waiting" | "late" | "counted" | "refused" | "failed";
   text: string;
 }
 
-function answerTo({ kind, head, at, posted }: Sent, card: Card): Answer | null {
+function answerTo({ kind, head, at, posted }: Sent, card: Card): GateAnswer | null {
   const yours = `Your ${NOUNS[kind]}`;
   if (!posted) return { state: "posting", text: `Posting your ${NOUNS[kind]}…` };
   if ("error" in posted) return { state: "failed", text: `${yours} was not posted. ${posted.error}` };
@@ -36,14 +36,15 @@ function answerTo({ kind, head, at, posted }: Sent, card: Card): Answer | null {
   };
 }
 
-export const isPending = (answer: Answer | null): boolean => answer?.state === "posting" || answer?.state === "waiting";
+export const isPending = (answer: GateAnswer | null): boolean =>
+  answer?.state === "posting" || answer?.state === "waiting";
 
 /** The decisions made on this page, and what the gate said to each. */
 export function useDecisions() {
   const [sent, setSent] = useState<Sent[]>([]);
 
   /** Gives the cards whose comment could not be posted. */
-  async function send(decision: Decision, cards: Seen[]): Promise<Failure[]> {
+  async function send(decision: BoardCommand, cards: Seen[]): Promise<NotPosted[]> {
     const keep = (results: Posted[]) =>
       setSent((earlier) => [
         ...earlier.filter(({ number }) => !cards.some((card) => card.number === number)),
@@ -60,7 +61,7 @@ export function useDecisions() {
     return results.flatMap((posted) => ("error" in posted ? posted : []));
   }
 
-  function answerOn(card: Card): Answer | null {
+  function answerOn(card: Card): GateAnswer | null {
     const last = sent.find(({ number }) => number === card.number);
     return last ? answerTo(last, card) : null;
   }

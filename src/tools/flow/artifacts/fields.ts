@@ -1,5 +1,5 @@
 import type { Problem } from "../../../base/problem.ts";
-import { type Block, blocksIn, nameKey } from "./outline.ts";
+import { blocksIn, nameKey, type OutlineNode } from "./outline.ts";
 import { isPlaceholder } from "./values.ts";
 
 export interface Value {
@@ -8,7 +8,7 @@ export interface Value {
 }
 
 /** The first heading that starts with one of the names. The title, as in `# TASK`, is the last resort. */
-export function findSection(document: Block, ...names: string[]): Block | undefined {
+export function findSection(document: OutlineNode, ...names: string[]): OutlineNode | undefined {
   const keys = names.map(nameKey);
   const found = blocksIn(document).filter(
     (block) => block.depth > 0 && keys.some((key) => nameKey(block.text).startsWith(key)),
@@ -18,10 +18,10 @@ export function findSection(document: Block, ...names: string[]): Block | undefi
 }
 
 /** A field is `Name: value`, or a subheading or bullet that is just the name. */
-export const isField = (block: Block, ...names: string[]): boolean => names.map(nameKey).includes(block.key);
+export const isField = (block: OutlineNode, ...names: string[]): boolean => names.map(nameKey).includes(block.key);
 
 /** The least deeply nested field of one of these names. */
-export function findField(within: Block | undefined, ...names: string[]): Block | undefined {
+export function findField(within: OutlineNode | undefined, ...names: string[]): OutlineNode | undefined {
   const keys = names.map(nameKey);
   for (let level = within?.children ?? []; level.length > 0; level = level.flatMap((block) => block.children)) {
     const found = level.find(({ key }) => keys.includes(key));
@@ -30,20 +30,21 @@ export function findField(within: Block | undefined, ...names: string[]): Block 
   return undefined;
 }
 
-const withOwnValue = ({ value, line }: Block, below: Value[]): Value[] =>
+const withOwnValue = ({ value, line }: OutlineNode, below: Value[]): Value[] =>
   value === "" ? below : [{ text: value, line }, ...below];
 
 /** A field's value on its own line, if any, and then each line below it. */
-export const valuesOf = (field: Block | undefined): Value[] => (field ? withOwnValue(field, blocksIn(field)) : []);
+export const valuesOf = (field: OutlineNode | undefined): Value[] =>
+  field ? withOwnValue(field, blocksIn(field)) : [];
 
 /** As valuesOf, without the remarks that are nested under each item. */
-export const itemsOf = (field: Block | undefined): Value[] => (field ? withOwnValue(field, field.children) : []);
+export const itemsOf = (field: OutlineNode | undefined): Value[] => (field ? withOwnValue(field, field.children) : []);
 
-export const firstValue = (field: Block | undefined): string => valuesOf(field)[0]?.text ?? "";
+export const firstValue = (field: OutlineNode | undefined): string => valuesOf(field)[0]?.text ?? "";
 
 export const joinValues = (values: Value[]): string => values.map(({ text }) => text).join(" ");
 
-export function placeholders(file: string, document: Block): Problem[] {
+export function placeholders(file: string, document: OutlineNode): Problem[] {
   return blocksIn(document)
     .filter((block) => !block.code && (isPlaceholder(block.text) || isPlaceholder(block.value)))
     .map(({ line, text }) => ({ file, line, message: `Template text is left: ${excerpt(text)}. Replace it.` }));
@@ -53,7 +54,7 @@ export function placeholders(file: string, document: Block): Problem[] {
 export const excerpt = (text: string): string => `"${text.length > 120 ? `${text.slice(0, 119)}…` : text}"`;
 
 /** Each of these sections must be there, with something in it. */
-export function missingSections(file: string, document: Block, names: string[]): Problem[] {
+export function missingSections(file: string, document: OutlineNode, names: string[]): Problem[] {
   return names.flatMap((name) => {
     const section = findSection(document, name);
     if (!section) return { file, line: 1, message: `The section "${name}" is missing. Add "## ${name}".` };

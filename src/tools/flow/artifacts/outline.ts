@@ -2,7 +2,7 @@ import { readField } from "../../../base/markdown/fields.ts";
 import { type Line, readLines } from "../../../base/markdown/lines.ts";
 
 /** A heading, a bullet, a line of text or a fenced block, with whatever is nested below it. */
-export interface Block {
+export interface OutlineNode {
   text: string;
   line: number;
   /** Of a heading; otherwise 0. */
@@ -13,7 +13,7 @@ export interface Block {
   value: string;
   /** What it goes by as a field: the nameKey of its label, or else of its text. */
   key: string;
-  children: Block[];
+  children: OutlineNode[];
 }
 
 /** Names match in any case, and whatever the numbering, emoji or punctuation around them. */
@@ -23,7 +23,7 @@ export const nameKey = (name: string): string => name.toLowerCase().replace(/\([
 const withPlainDashes = (text: string): string =>
   text.replace(/`[^`]*`|\s(?:[\u2010-\u2015\u2212\uff0d]|---?)\s/g, (found) => (found.startsWith("`") ? found : " - "));
 
-function toBlock({ text, number, depth, kind }: Pick<Line, "text" | "number" | "depth" | "kind">): Block {
+function toBlock({ text, number, depth, kind }: Pick<Line, "text" | "number" | "depth" | "kind">): OutlineNode {
   const code = kind === "fence";
   const written = code ? text.trim() : withPlainDashes(text.trim());
   const field = code ? null : readField(written);
@@ -49,9 +49,9 @@ function linesOf(text: string): Line[] {
 }
 
 const isListItem = ({ kind }: Line): boolean => kind === "bullet" || kind === "numbered" || kind === "box";
-const awaitsValue = ({ label, value }: Block): boolean => label !== null && value === "";
+const awaitsValue = ({ label, value }: OutlineNode): boolean => label !== null && value === "";
 
-function holds(outer: { line: Line; block: Block }, line: Line): boolean {
+function holds(outer: { line: Line; block: OutlineNode }, line: Line): boolean {
   if (outer.line.depth > 0) return line.depth === 0 || line.depth > outer.line.depth;
   if (line.depth > 0) return false;
   // A list needs no indent below a plain line such as "Files changed:".
@@ -60,9 +60,9 @@ function holds(outer: { line: Line; block: Block }, line: Line): boolean {
 }
 
 /** An artifact as a tree, by its headings and indents. */
-export function outline(text: string): Block {
+export function outline(text: string): OutlineNode {
   const root = toBlock({ text: "", number: 1, depth: 0, kind: "text" });
-  const open: { line: Line; block: Block }[] = [];
+  const open: { line: Line; block: OutlineNode }[] = [];
   let previousLine = 0;
   for (const line of linesOf(text)) {
     const block = toBlock(line);
@@ -83,7 +83,7 @@ export function outline(text: string): Block {
 }
 
 /** Everything below a block, in the order of the file. */
-export function blocksIn(block: Block, found: Block[] = []): Block[] {
+export function blocksIn(block: OutlineNode, found: OutlineNode[] = []): OutlineNode[] {
   for (const child of block.children) {
     found.push(child);
     blocksIn(child, found);

@@ -1,10 +1,10 @@
 import type { Problem } from "../../../base/problem.ts";
-import { PLAN } from "../layout.ts";
 import { excerpt, findField, firstValue, joinValues, valuesOf } from "./fields.ts";
-import { type Block, blocksIn } from "./outline.ts";
+import { PLAN } from "./layout.ts";
+import { blocksIn, type OutlineNode } from "./outline.ts";
 import { bare, codeSpans, isStated, leadingPaths, plainPath } from "./values.ts";
 
-export interface Step {
+export interface PlanStep {
   /** P and digits, and so safe as a folder's name. */
   id: string;
   title: string;
@@ -31,7 +31,7 @@ function scopePaths(text: string): string[] {
   return leadingPaths(text).filter((path) => /\/|\.\w/.test(path) && !/\s/.test(path) && isStated(path));
 }
 
-function readStep(block: Block, digits: string, title: string): Step {
+function readStep(block: OutlineNode, digits: string, title: string): PlanStep {
   const field = (...names: string[]) => findField(block, ...names);
   const text = (name: string) => bare(firstValue(field(name)));
   return {
@@ -50,8 +50,8 @@ function readStep(block: Block, digits: string, title: string): Step {
 }
 
 /** The steps as written. A heading that looks like a step but has no id is a problem, so that no work goes unjudged. */
-export function readSteps(document: Block, section: Block): { steps: Step[]; problems: Problem[] } {
-  const steps: Step[] = [];
+export function readSteps(document: OutlineNode, section: OutlineNode): { steps: PlanStep[]; problems: Problem[] } {
+  const steps: PlanStep[] = [];
   const problems: Problem[] = [];
   const listed = new Set(blocksIn(section));
   for (const block of blocksIn(document).filter(({ depth, line }) => depth > 0 && line > section.line)) {

@@ -1,5 +1,5 @@
 import { findSection, isField, joinValues, valuesOf } from "./fields.ts";
-import { type Block, blocksIn } from "./outline.ts";
+import { blocksIn, type OutlineNode } from "./outline.ts";
 import { type Claim, isClear, readResult } from "./results.ts";
 import { codeSpans, commandKey, isPlaceholder, isStated } from "./values.ts";
 
@@ -19,7 +19,7 @@ const isReason = (text: string): boolean => /\w\W+\w/.test(text) && isStated(tex
 const gives = (pattern: RegExp, text: string): boolean => isReason(pattern.exec(text)?.slice(1).join("") ?? "");
 
 /** `Command: …`, or a bullet or table row that opens with a backticked command and gives its result. */
-function commandIn(block: Block): { command: string; rest: string } | null {
+function commandIn(block: OutlineNode): { command: string; rest: string } | null {
   const labelled = isField(block, "Command") && block.label !== null;
   const text = labelled ? (valuesOf(block)[0]?.text ?? "") : block.text;
   const [quoted] = codeSpans(text);
@@ -31,7 +31,7 @@ function commandIn(block: Block): { command: string; rest: string } | null {
 }
 
 /** Each command under Verification, with what follows it up to the next one. */
-export function readClaims(document: Block): ReportClaim[] {
+export function readClaims(document: OutlineNode): ReportClaim[] {
   const section = findSection(document, "Verification");
   const blocks = section ? blocksIn(section) : [];
   const starts = blocks.flatMap((block, index) => {

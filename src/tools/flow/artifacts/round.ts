@@ -1,6 +1,6 @@
 import { withoutBackticks } from "../../../base/markdown/fields.ts";
 import type { Problem } from "../../../base/problem.ts";
-import type { Cause } from "../../../rules/config/flow-settings.ts";
+import type { RestartCause } from "../../../rules/config/flow-settings.ts";
 import { causeIn, namedCause } from "./causes.ts";
 import {
   findField,
@@ -12,35 +12,35 @@ import {
   type Value,
   valuesOf,
 } from "./fields.ts";
-import { type Block, blocksIn, outline } from "./outline.ts";
+import { blocksIn, type OutlineNode, outline } from "./outline.ts";
 import type { Artifact } from "./read-artifacts.ts";
 import { type Claim, isClear, readResult, unreadableResult } from "./results.ts";
 import { codeSpans, commandKey, isNone, isStated, leadingPaths, oneOf } from "./values.ts";
 
 export const VERDICTS = ["PASS", "SOFT_FAIL", "HARD_FAIL"] as const;
-export type Verdict = (typeof VERDICTS)[number];
+export type CriticVerdict = (typeof VERDICTS)[number];
 
 /** The files and commands of a round: the implementer's account of them, or our own record. */
-export interface Work {
+export interface RoundWork {
   file: string;
   changed: string[];
   commands: Claim[];
   problems: Problem[];
 }
 
-export interface Review {
+export interface CriticReview {
   file: string;
-  verdict: Verdict | null;
+  verdict: CriticVerdict | null;
   line: number;
   covered: Set<string>;
   coverageLine: number;
   blockers: Value[];
   /** What a HARD_FAIL is put down to. */
-  cause: Cause;
+  cause: RestartCause;
   problems: Problem[];
 }
 
-function readCommands(evidence: Block | undefined): Claim[] {
+function readCommands(evidence: OutlineNode | undefined): Claim[] {
   const list = findField(evidence, "Gates/commands run", "Commands run", "Gates run", "Commands") ?? evidence;
   const entries = list ? [{ ...list, text: list.value, children: [] }, ...list.children] : [];
   return entries.flatMap((entry) => {
@@ -52,7 +52,7 @@ function readCommands(evidence: Block | undefined): Claim[] {
   });
 }
 
-export function readWork({ file, text }: Artifact): Work {
+export function readWork({ file, text }: Artifact): RoundWork {
   const document = outline(text);
   const changes = findSection(document, "Changes");
   const evidence = findSection(document, "Validation");
@@ -82,7 +82,7 @@ const JUDGED = /(?:\s-\s|[:|→—–]|->|(?<=`) )[^a-z\d]{0,12}(?:APPROVED?|ISS
 const UNDECIDED = /\bAPPROVE\W{0,2}([|/]|or)\W{0,2}ISSUE\b/;
 
 /** An entry is `path - APPROVE - why`, as a bullet or a table row. Its verdict may be nested below the path. */
-function coveredBy(entry: Block): string[] {
+function coveredBy(entry: OutlineNode): string[] {
   const text = [entry.text, ...entry.children.slice(0, 1).map((child) => child.value || child.text)].join(" - ");
   const verdictAt = text.search(JUDGED);
   if (entry.code || verdictAt < 0 || UNDECIDED.test(text)) return [];
@@ -91,12 +91,12 @@ function coveredBy(entry: Block): string[] {
   return [subject, withoutBackticks(subject), ...leadingPaths(subject)];
 }
 
-function readCause(document: Block, reasons: (Block | undefined)[]): Cause {
+function readCause(document: OutlineNode, reasons: (OutlineNode | undefined)[]): RestartCause {
   const field = findField(document, "Cause", "Classification", "Restart from", "Restart boundary");
   return namedCause(firstValue(field)) ?? causeIn(joinValues([field, ...reasons].flatMap(valuesOf)));
 }
 
-export function readReview({ file, text }: Artifact): Review {
+export function readReview({ file, text }: Artifact): CriticReview {
   const document = outline(text);
   const part = (name: string) => findSection(document, name) ?? findField(document, name);
   const [heading, coverage] = [part("Verdict"), part("Change Review Coverage")];

@@ -1,5 +1,5 @@
-import { STEP, stepFolder } from "../layout.ts";
-import type { Step } from "./plan-steps.ts";
+import { STEP, stepFolder } from "./layout.ts";
+import type { PlanStep } from "./plan-steps.ts";
 import type { Artifact, ArtifactReader } from "./read-artifacts.ts";
 
 export interface RoundFiles {
@@ -11,7 +11,7 @@ export interface RoundFiles {
 }
 
 export interface StepEvidence {
-  step: Step;
+  step: PlanStep;
   /** Where its rounds are, or will be. */
   folder: string;
   tracker: Artifact | undefined;
@@ -32,7 +32,11 @@ function toRounds(files: Map<string, Artifact>): RoundFiles[] {
 }
 
 /** A step's rounds are in the run's folder for it or, failing that, among the loose rounds. */
-export async function readStepEvidence(reader: ArtifactReader, run: string | null, step: Step): Promise<StepEvidence> {
+export async function readStepEvidence(
+  reader: ArtifactReader,
+  run: string | null,
+  step: PlanStep,
+): Promise<StepEvidence> {
   const read = async (folder: string) => {
     const files = await reader.read(folder, (name) => name === STEP || ROUND_FILE.test(name));
     return { step, folder, tracker: files.get(STEP), rounds: toRounds(files) };

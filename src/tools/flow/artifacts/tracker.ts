@@ -3,20 +3,20 @@ import { findField, firstValue, joinValues, placeholders, valuesOf } from "./fie
 import { outline } from "./outline.ts";
 import { stepIdsIn } from "./plan-steps.ts";
 import type { Artifact } from "./read-artifacts.ts";
-import { VERDICTS, type Verdict } from "./round.ts";
+import { type CriticVerdict, VERDICTS } from "./round.ts";
 import { bare, oneOf } from "./values.ts";
 
 const STATUSES = ["NOT_STARTED", "IN_PROGRESS", "DONE", "BLOCKED"] as const;
-export type Status = (typeof STATUSES)[number];
+export type StepStatus = (typeof STATUSES)[number];
 
 /** A STEP.md. */
 export interface Tracker {
   file: string;
   /** null for one that is about no step, such as `Active Step ID: REPORT`. */
   id: string | null;
-  status: Status | null;
+  status: StepStatus | null;
   line: number;
-  verdict: Verdict | "N/A" | null;
+  verdict: CriticVerdict | "N/A" | null;
   verdictLine: number;
   minimum: number;
   completed: number;

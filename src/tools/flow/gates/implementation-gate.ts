@@ -2,15 +2,15 @@ import { describeProblem, type Problem } from "../../../base/problem.ts";
 import type { FlowSettings } from "../../../rules/config/flow-settings.ts";
 import { causeIn } from "../artifacts/causes.ts";
 import { excerpt } from "../artifacts/fields.ts";
+import { isArtifact, STEP } from "../artifacts/layout.ts";
 import type { Artifact } from "../artifacts/read-artifacts.ts";
 import { readReview } from "../artifacts/round.ts";
 import type { StepEvidence } from "../artifacts/step-evidence.ts";
 import { readTracker, type Tracker } from "../artifacts/tracker.ts";
-import { isArtifact, STEP } from "../layout.ts";
-import { blocked, type Failure, mustRestart, unfinished } from "../outcome.ts";
-import { judgeRounds, type Standing } from "./judge-rounds.ts";
+import { judgeRounds, type RoundsStanding } from "./judge-rounds.ts";
+import { blocked, type GateFailure, mustRestart, unfinished } from "./outcome.ts";
 
-export type StepStanding = StepEvidence & Standing;
+export type StepStanding = StepEvidence & RoundsStanding;
 
 function doneProblems(tracker: Tracker, settings: FlowSettings): Problem[] {
   const { file, verdict, minimum, completed } = tracker;
@@ -20,7 +20,7 @@ function doneProblems(tracker: Tracker, settings: FlowSettings): Problem[] {
     problems.push({ file, line: tracker.verdictLine, message });
   }
   if (completed < minimum) {
-    const message = `The step is DONE after ${completed} of at least ${minimum} cycles. Complete the rest.`;
+    const message = `The step is DONE after ${completed} of at least ${minimum} rounds. Complete the rest.`;
     problems.push({ file, line: tracker.completedLine, message });
   }
   return problems;
@@ -30,7 +30,7 @@ function doneProblems(tracker: Tracker, settings: FlowSettings): Problem[] {
 function withTracker(standing: StepStanding, tracker: Tracker, settings: FlowSettings): StepStanding {
   const { failure, step, rounds } = standing;
   const at = (message: string) => [{ file: tracker.file, line: tracker.line, message }];
-  const fail = (found: Failure) => ({ ...standing, failure: found });
+  const fail = (found: GateFailure) => ({ ...standing, failure: found });
   const fromRounds = failure?.problems ?? [];
 
   if (failure?.outcome === "RESTART_REQUIRED" && failure.cause === "blocker" && tracker.verdict === "HARD_FAIL") {
@@ -61,12 +61,12 @@ function withTracker(standing: StepStanding, tracker: Tracker, settings: FlowSet
   if (round > tracker.minimum) {
     return fail(unfinished(at(`${step.id} is ${tracker.status}, though its last round was accepted. Set it DONE.`)));
   }
-  const short = unfinished(at(`${step.id} asks for at least ${tracker.minimum} cycles. Go round again.`));
+  const short = unfinished(at(`${step.id} asks for at least ${tracker.minimum} rounds. Go round again.`));
   return { ...fail(short), turn: { role: "implementer", round } };
 }
 
 /** Of an earlier step, only the critic's files may have been kept. Its last verdict then speaks for it. */
-function byVerdictAlone({ step, rounds, tracker }: StepEvidence, warnings: string[]): Standing | null {
+function byVerdictAlone({ step, rounds, tracker }: StepEvidence, warnings: string[]): RoundsStanding | null {
   const critic = rounds.at(-1)?.critic;
   if (!critic || tracker || rounds.some(({ service, checks }) => service ?? checks)) return null;
   const { verdict, problems, file, line } = readReview(critic);
@@ -77,7 +77,7 @@ function byVerdictAlone({ step, rounds, tracker }: StepEvidence, warnings: strin
 }
 
 /** What is wrong with the root STEP.md, once every step is accepted. */
-function rootFailure(active: Tracker | undefined, last: StepEvidence, ids: string[]): Failure | null {
+function rootFailure(active: Tracker | undefined, last: StepEvidence, ids: string[]): GateFailure | null {
   const at = (message: string) => [{ file: STEP, line: active?.line ?? 1, message }];
   if (active?.problems.length) return unfinished(active.problems);
   if (active?.id === null) {

@@ -1,31 +1,31 @@
 import { describeProblem, type Problem } from "../../../base/problem.ts";
 import type { FlowSettings } from "../../../rules/config/flow-settings.ts";
 import { excerpt } from "../artifacts/fields.ts";
-import { type Review, readReview, readWork, type Verdict } from "../artifacts/round.ts";
+import { isArtifact, roundFile } from "../artifacts/layout.ts";
+import { type CriticReview, type CriticVerdict, readReview, readWork } from "../artifacts/round.ts";
 import type { RoundFiles, StepEvidence } from "../artifacts/step-evidence.ts";
-import { isArtifact, roundFile } from "../layout.ts";
-import { blocked, type Failure, mustRestart, unfinished } from "../outcome.ts";
+import { blocked, type GateFailure, mustRestart, unfinished } from "./outcome.ts";
 
 /** Who must act next in a step, in which round. */
-export interface Turn {
+export interface RoundTurn {
   role: "implementer" | "critic";
   round: number;
 }
 
-export interface Standing {
+export interface RoundsStanding {
   /** null once the step is accepted. */
-  failure: Failure | null;
-  turn: Turn | null;
-  verdict: Verdict | null;
+  failure: GateFailure | null;
+  turn: RoundTurn | null;
+  verdict: CriticVerdict | null;
 }
 
-interface Judged {
-  verdict: Verdict;
+interface JudgedRound {
+  verdict: CriticVerdict;
   accepted: boolean;
   /** Failing checks and blockers. Progress is fewer of them. */
   open: number;
   problems: Problem[];
-  review: Review;
+  review: CriticReview;
 }
 
 /** A round that is not whole yet says whose turn it is. */
@@ -33,8 +33,8 @@ function judgeRound(
   round: RoundFiles,
   folder: string,
   settings: FlowSettings,
-): Judged | (Turn & { problems: Problem[] }) {
-  const waitFor = (role: Turn["role"], problems: Problem[]) => ({ role, round: round.number, problems });
+): JudgedRound | (RoundTurn & { problems: Problem[] }) {
+  const waitFor = (role: RoundTurn["role"], problems: Problem[]) => ({ role, round: round.number, problems });
   const missing = (part: "service" | "critic", remedy: string) => [
     { file: roundFile(folder, round.number, part), line: 1, message: `This is missing. ${remedy}` },
   ];
@@ -88,7 +88,7 @@ function roundsWithoutProgress({ rounds, folder }: StepEvidence, settings: FlowS
 }
 
 /** Where a step stands by its rounds alone. `flow check` and `flow run` both go by this. */
-export function judgeRounds(evidence: StepEvidence, settings: FlowSettings, warnings: string[]): Standing {
+export function judgeRounds(evidence: StepEvidence, settings: FlowSettings, warnings: string[]): RoundsStanding {
   const { step, folder, rounds } = evidence;
   const unread = rounds.flatMap(({ service, checks, critic }) => [service, checks, critic]).find((one) => one?.problem);
   if (unread?.problem) return { failure: blocked([unread.problem]), turn: null, verdict: null };
@@ -98,7 +98,7 @@ export function judgeRounds(evidence: StepEvidence, settings: FlowSettings, warn
 
   const { verdict, review, problems } = judged;
   const at = (message: string): Problem => ({ file: review.file, line: review.line, message });
-  const end = (failure: Failure | null) => ({ failure, turn: null, verdict });
+  const end = (failure: GateFailure | null) => ({ failure, turn: null, verdict });
   if (judged.accepted) {
     if (verdict === "SOFT_FAIL") warnings.push(describeProblem(at(`${step.id} was accepted on a SOFT_FAIL.`)));
     else if (review.blockers.length > 0)

@@ -1,12 +1,12 @@
 import type { Problem } from "../../../base/problem.ts";
 import type { FlowSettings } from "../../../rules/config/flow-settings.ts";
-import type { Step } from "../artifacts/plan-steps.ts";
-import { PLAN } from "../layout.ts";
+import { PLAN } from "../artifacts/layout.ts";
+import type { PlanStep } from "../artifacts/plan-steps.ts";
 
-const at = (step: Step, message: string): Problem => ({ file: PLAN, line: step.line, message });
+const at = (step: PlanStep, message: string): Problem => ({ file: PLAN, line: step.line, message });
 
-function idProblems(steps: Step[]): Problem[] {
-  const number = ({ id }: Step) => Number(id.slice(1));
+function idProblems(steps: PlanStep[]): Problem[] {
+  const number = ({ id }: PlanStep) => Number(id.slice(1));
   return steps.flatMap((step, index) => {
     const before = steps[index - 1];
     if (!before) return step.id === "P01" ? [] : at(step, `The first step is ${step.id}. Number the steps from P01.`);
@@ -17,7 +17,7 @@ function idProblems(steps: Step[]): Problem[] {
   });
 }
 
-function dependencyProblems(steps: Step[], order: FlowSettings["order"]): Problem[] {
+function dependencyProblems(steps: PlanStep[], order: FlowSettings["order"]): Problem[] {
   const ids = steps.map(({ id }) => id);
   return steps.flatMap((step, index) =>
     step.dependsOn.flatMap((id) => {
@@ -30,10 +30,13 @@ function dependencyProblems(steps: Step[], order: FlowSettings["order"]): Proble
 }
 
 /** The steps in the order in which they are taken: always the first one whose dependencies are done. */
-export function orderSteps(steps: Step[], order: FlowSettings["order"]): { steps: Step[]; problems: Problem[] } {
+export function orderSteps(
+  steps: PlanStep[],
+  order: FlowSettings["order"],
+): { steps: PlanStep[]; problems: Problem[] } {
   const problems = [...idProblems(steps), ...dependencyProblems(steps, order)];
   if (problems.length > 0) return { steps, problems };
-  const taken = new Map<string, Step>();
+  const taken = new Map<string, PlanStep>();
   while (taken.size < steps.length) {
     const waiting = steps.filter(({ id }) => !taken.has(id));
     const ready = waiting.find(({ dependsOn }) => dependsOn.every((id) => taken.has(id)));

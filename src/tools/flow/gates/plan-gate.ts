@@ -1,15 +1,15 @@
 import { describeProblem, type Problem } from "../../../base/problem.ts";
 import type { FlowSettings } from "../../../rules/config/flow-settings.ts";
 import { findField, findSection, firstValue, missingSections, placeholders, valuesOf } from "../artifacts/fields.ts";
-import { type Block, outline } from "../artifacts/outline.ts";
-import { readSteps, type Step } from "../artifacts/plan-steps.ts";
+import { PLAN } from "../artifacts/layout.ts";
+import { type OutlineNode, outline } from "../artifacts/outline.ts";
+import { type PlanStep, readSteps } from "../artifacts/plan-steps.ts";
 import type { Artifact } from "../artifacts/read-artifacts.ts";
+import { REVISE } from "../artifacts/templates.ts";
 import { isStated, isUnknown } from "../artifacts/values.ts";
-import { PLAN } from "../layout.ts";
-import { type Failure, mustRestart, unfinished } from "../outcome.ts";
-import { REVISE } from "../templates.ts";
 import { isObservable, isOpinion } from "./observable.ts";
 import { orderSteps } from "./order-steps.ts";
+import { type GateFailure, mustRestart, unfinished } from "./outcome.ts";
 
 const MAX_STEPS = 200;
 
@@ -29,7 +29,7 @@ const SUMMARY = [["Non-goals", "Non-goal"], ["Assumptions"], ["Risks"], ["Qualit
 
 const at = (line: number, message: string): Problem => ({ file: PLAN, line, message });
 
-function fieldProblems(document: Block, title: string, fields: string[][], { stated = false } = {}): Problem[] {
+function fieldProblems(document: OutlineNode, title: string, fields: string[][], { stated = false } = {}): Problem[] {
   const section = findSection(document, title);
   if (!section?.children.length) return [];
   return fields.flatMap((names) => {
@@ -40,7 +40,7 @@ function fieldProblems(document: Block, title: string, fields: string[][], { sta
   });
 }
 
-function stepProblems({ id, line, title, implementer, critic, scope, done }: Step): Problem[] {
+function stepProblems({ id, line, title, implementer, critic, scope, done }: PlanStep): Problem[] {
   const rules: [holds: boolean, message: string][] = [
     [title !== "", `has no title. Write "### ${id} - title".`],
     [isStated(implementer), 'has no implementer. Add "- Implementer: NAME".'],
@@ -55,7 +55,7 @@ function stepProblems({ id, line, title, implementer, critic, scope, done }: Ste
 }
 
 /** A planner says that it cannot tell what is wanted by marking the objective unknown. */
-function unclearIntent(document: Block): Failure | null {
+function unclearIntent(document: OutlineNode): GateFailure | null {
   const objective = findField(findSection(document, "Summary"), "Objective");
   if (!objective || !isUnknown(firstValue(objective))) return null;
   const message = `The objective is ${firstValue(objective)}, so the intent is unclear. Settle it in TASK.md.`;
@@ -66,8 +66,8 @@ export function planGate(
   plan: Artifact | undefined,
   settings: FlowSettings,
   warnings: string[],
-): { steps: Step[]; failure: Failure | null } {
-  const fail = (failure: Failure) => ({ steps: [], failure });
+): { steps: PlanStep[]; failure: GateFailure | null } {
+  const fail = (failure: GateFailure) => ({ steps: [], failure });
   if (!plan) return fail(unfinished([at(1, 'PLAN.md is missing. Write it; "verify-cycles flow next" shows how.')]));
   if (plan.problem) return fail(mustRestart("flawed-plan", [plan.problem]));
   const document = outline(plan.text);

@@ -1,11 +1,11 @@
 import { describeProblem, type Problem } from "../../../base/problem.ts";
 import { excerpt, findSection, joinValues, missingSections, placeholders, valuesOf } from "../artifacts/fields.ts";
-import { type Block, blocksIn, outline } from "../artifacts/outline.ts";
+import { TASK } from "../artifacts/layout.ts";
+import { blocksIn, type OutlineNode, outline } from "../artifacts/outline.ts";
 import type { Artifact } from "../artifacts/read-artifacts.ts";
 import { isNone, isStated } from "../artifacts/values.ts";
-import { TASK } from "../layout.ts";
-import { blocked, type Failure, unfinished } from "../outcome.ts";
 import { isObservable } from "./observable.ts";
+import { blocked, type GateFailure, unfinished } from "./outcome.ts";
 
 const SECTIONS = ["Task", "Expected Outcome", "Constraints", "Context"];
 const NON_GOAL_LABEL = /^\W*(non[- ]?goals?|out[- ]of[- ]scope)[^\w(]*/i;
@@ -15,7 +15,7 @@ const NON_GOAL =
 const at = (line: number, message: string): Problem => ({ file: TASK, line, message });
 
 /** Under Constraints any wording will do. Elsewhere it must be called a non-goal, or begin "Do not". */
-function hasNonGoal(document: Block, constraints: Block): boolean {
+function hasNonGoal(document: OutlineNode, constraints: OutlineNode): boolean {
   const loose = new Set(blocksIn(constraints));
   return blocksIn(document).some((block) => {
     const text = block.text.replace(/\*/g, "");
@@ -24,7 +24,7 @@ function hasNonGoal(document: Block, constraints: Block): boolean {
   });
 }
 
-function unmarkedUnknowns(document: Block): Problem[] {
+function unmarkedUnknowns(document: OutlineNode): Problem[] {
   return blocksIn(document)
     .filter(
       ({ text, code }) =>
@@ -35,7 +35,7 @@ function unmarkedUnknowns(document: Block): Problem[] {
     );
 }
 
-export function taskGate(task: Artifact | undefined, warnings: string[]): Failure | null {
+export function taskGate(task: Artifact | undefined, warnings: string[]): GateFailure | null {
   if (!task) return blocked([at(1, 'TASK.md is missing. Write it, or run: verify-cycles flow start "REQUEST"')]);
   if (task.problem) return blocked([task.problem]);
   const document = outline(task.text);

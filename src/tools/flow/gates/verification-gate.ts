@@ -9,19 +9,19 @@ import {
   missingSections,
   placeholders,
 } from "../artifacts/fields.ts";
-import { type Block, blocksIn, outline } from "../artifacts/outline.ts";
+import { PLAN, REPORT, STEP, TASK } from "../artifacts/layout.ts";
+import { blocksIn, type OutlineNode, outline } from "../artifacts/outline.ts";
 import type { Artifact } from "../artifacts/read-artifacts.ts";
 import { type ReportClaim, readClaims } from "../artifacts/report-claims.ts";
 import { isClear, unreadableResult } from "../artifacts/results.ts";
 import { commandKey, oneOf } from "../artifacts/values.ts";
-import { PLAN, REPORT, STEP, TASK } from "../layout.ts";
-import { type Failure, mustRestart, unfinished } from "../outcome.ts";
+import { type GateFailure, mustRestart, unfinished } from "./outcome.ts";
 
 /** Whether each command passed when we ran it on this content, by commandKey. */
 export type OwnResults = Map<string, boolean>;
 
 export interface Verification {
-  failure: Failure | null;
+  failure: GateFailure | null;
   /** Only the writing is at fault, not the work that it reports. */
   repairable: boolean;
   /** The commands that the report says passed. */
@@ -33,7 +33,7 @@ const MITIGATION = /\b(mitigat\w+|workaround|next step|follow-up)\b\W*(?!none|mi
 const at = (line: number, message: string): Problem => ({ file: REPORT, line, message });
 
 /** The mitigation is on the same line, below it, or in the next bullet. */
-function unmitigated(parent: Block): Problem[] {
+function unmitigated(parent: OutlineNode): Problem[] {
   return parent.children.flatMap((block, index) => {
     const near = [block, ...block.children, ...parent.children.slice(index + 1, index + 2)];
     const open =
@@ -45,7 +45,7 @@ function unmitigated(parent: Block): Problem[] {
   });
 }
 
-function writingProblems(document: Block, claims: ReportClaim[], required: string[]): Problem[] {
+function writingProblems(document: OutlineNode, claims: ReportClaim[], required: string[]): Problem[] {
   const line = findSection(document, "Verification")?.line;
   const problems = [
     ...missingSections(REPORT, document, ["Summary", "Deliverables", "Work Completed", "Verification"]),
@@ -84,7 +84,7 @@ function weighClaims(claims: ReportClaim[], results: OwnResults, warnings: strin
   return problems;
 }
 
-function omissions(document: Block): Problem[] {
+function omissions(document: OutlineNode): Problem[] {
   const text = joinValues(blocksIn(document));
   const unnamed = [TASK, PLAN, STEP].filter((name) => !text.includes(name));
   const limitations = /\b(limitations?|known issues|risks)\b/i.test(text);
@@ -99,7 +99,7 @@ export function verificationGate(
   { settings, results }: { settings: FlowSettings; results: OwnResults },
   warnings: string[],
 ): Verification {
-  const unread = (failure: Failure) => ({ failure, repairable: true, claims: [] });
+  const unread = (failure: GateFailure) => ({ failure, repairable: true, claims: [] });
   if (!report)
     return unread(unfinished([at(1, 'REPORT.md is missing. Write it; "verify-cycles flow next" shows how.')]));
   if (report.problem) return unread(mustRestart("failed-verification", [report.problem]));

@@ -3,8 +3,8 @@ import { describeDuration } from "../../../base/duration.ts";
 import type { Problem } from "../../../base/problem.ts";
 import { CONFIG_FILE } from "../../../rules/config/config.ts";
 import { type CommandEnd, runCommand } from "../../../run/run-command.ts";
-import { readArtifact, writeArtifact } from "../artifact-files.ts";
-import type { Assignment } from "../assignment.ts";
+import type { Assignment } from "../advice/assignment.ts";
+import { readArtifact, writeArtifact } from "../workspace/artifact-files.ts";
 import type { Driver } from "./driver.ts";
 import { beginTurn, endTurn } from "./guard-artifacts.ts";
 

@@ -1,11 +1,11 @@
 import type { Problem } from "../../../base/problem.ts";
-import { type Assignment, nextAssignment } from "../assignment.ts";
-import type { Judgement } from "../check-flow.ts";
-import { judgeWorkspace } from "../check-working-tree.ts";
-import { describeAssignment, instructions, quoted } from "../instructions.ts";
-import { logEntry, logTransitions } from "../journal.ts";
-import { REPORT } from "../layout.ts";
-import { blocked, toReport } from "../outcome.ts";
+import { type Assignment, nextAssignment } from "../advice/assignment.ts";
+import { describeAssignment, instructions, quoted } from "../advice/instructions.ts";
+import { REPORT } from "../artifacts/layout.ts";
+import type { Judgement } from "../gates/check-flow.ts";
+import { blocked, toReport } from "../gates/outcome.ts";
+import { judgeWorkspace } from "../workspace/check-working-tree.ts";
+import { logEntry, logTransitions } from "../workspace/journal.ts";
 import { callAgent } from "./call-agent.ts";
 import { type Driver, remember } from "./driver.ts";
 import { gatherEvidence } from "./gather-evidence.ts";

@@ -1,6 +1,6 @@
 import type { OnOutput } from "../../../run/run-command.ts";
-import type { Workspace } from "../check-working-tree.ts";
-import { type RunState, saveState } from "../run-state.ts";
+import type { FlowWorkspace } from "../workspace/check-working-tree.ts";
+import { type RunState, saveState } from "../workspace/run-state.ts";
 
 export interface Watcher {
   /** One line of progress. */
@@ -9,7 +9,7 @@ export interface Watcher {
 }
 
 /** One run, while `flow run` drives it. */
-export interface Driver extends Workspace, Watcher {
+export interface Driver extends FlowWorkspace, Watcher {
   run: string;
   state: RunState;
 }

@@ -1,9 +1,9 @@
 import { editedBetween } from "../../../local/receipt/receipt-file.ts";
-import type { Assignment } from "../assignment.ts";
-import type { Judgement } from "../check-flow.ts";
+import type { Assignment } from "../advice/assignment.ts";
+import { roundFile } from "../artifacts/layout.ts";
+import type { Judgement } from "../gates/check-flow.ts";
 import { unreviewed } from "../gates/implementation-gate.ts";
-import { roundFile } from "../layout.ts";
-import { readContent, sameContent } from "../run-state.ts";
+import { readContent, sameContent } from "../workspace/run-state.ts";
 import { type Driver, remember } from "./driver.ts";
 import { checkRound, runChecks } from "./required-checks.ts";
 

@@ -1,8 +1,7 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { digest } from "../../../base/digest.ts";
-import { moveArtifact, readArtifact, writeArtifact } from "../artifact-files.ts";
-import type { Assignment } from "../assignment.ts";
+import type { Assignment } from "../advice/assignment.ts";
 import {
   acceptedFolder,
   LOOSE_ROUNDS,
@@ -13,9 +12,10 @@ import {
   STEP,
   stepsFolder,
   TASK,
-} from "../layout.ts";
-import { noLaterThan, type Phase } from "../outcome.ts";
-import type { Pending } from "../run-state.ts";
+} from "../artifacts/layout.ts";
+import { type FlowPhase, noLaterThan } from "../gates/outcome.ts";
+import { moveArtifact, readArtifact, writeArtifact } from "../workspace/artifact-files.ts";
+import type { PendingTurn } from "../workspace/run-state.ts";
 import { type Driver, remember } from "./driver.ts";
 
 function filesBelow(root: string, folder: string): string[] {
@@ -25,7 +25,7 @@ function filesBelow(root: string, folder: string): string[] {
 }
 
 /** A digest of each artifact that an agent must leave alone while it writes `output`. */
-function otherArtifacts({ root, run }: Driver, phase: Phase, output: string): Record<string, string> {
+function otherArtifacts({ root, run }: Driver, phase: FlowPhase, output: string): Record<string, string> {
   const rounds = [stepsFolder(run), LOOSE_ROUNDS].flatMap((folder) => filesBelow(root, folder));
   const paths = [
     ...ROOT_ARTIFACTS.filter((name) => name !== STEP || phase !== "implementation"),
@@ -51,7 +51,7 @@ function setOutputAside({ root, run }: Driver, output: string, before: string | 
 }
 
 /** An agent may write its round in the other folder that rounds are kept in. */
-function collectLooseRound({ root, run }: Driver, { output, others }: Pending): void {
+function collectLooseRound({ root, run }: Driver, { output, others }: PendingTurn): void {
   const loose = output.replace(stepsFolder(run), LOOSE_ROUNDS);
   if (loose !== output && !(loose in others)) moveArtifact(root, loose, output);
 }

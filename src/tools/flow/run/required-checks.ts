@@ -5,11 +5,11 @@ import { editedBetween } from "../../../local/receipt/receipt-file.ts";
 import { verify } from "../../../local/verify.ts";
 import { matchPaths } from "../../../rules/globs.ts";
 import { runCommand } from "../../../run/run-command.ts";
-import { writeArtifact } from "../artifact-files.ts";
-import type { Step } from "../artifacts/plan-steps.ts";
+import type { PlanStep } from "../artifacts/plan-steps.ts";
+import { bullets, quote } from "../artifacts/templates.ts";
 import { asCode } from "../artifacts/values.ts";
-import { type CheckResult, readContent } from "../run-state.ts";
-import { bullets, quote } from "../templates.ts";
+import { writeArtifact } from "../workspace/artifact-files.ts";
+import { type CheckResult, readContent } from "../workspace/run-state.ts";
 import { type Driver, remember } from "./driver.ts";
 
 const MAX_OUTPUT = 2000;
@@ -53,7 +53,7 @@ export function describeChecks(results: CheckResult[]): string {
 }
 
 /** Runs the checks of one round, and records them with what git says that the step has changed so far. */
-export async function checkRound(driver: Driver, step: Step, file: string): Promise<void> {
+export async function checkRound(driver: Driver, step: PlanStep, file: string): Promise<void> {
   const results = await runChecks(driver);
   const { state, root } = driver;
   const content = await readContent(driver, state.base);

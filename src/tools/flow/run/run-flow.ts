@@ -1,17 +1,17 @@
 import { CONFIG_FILE } from "../../../rules/config/config.ts";
-import { judgeWorkspace, type Workspace } from "../check-working-tree.ts";
-import { describeOutcome, describeProblems } from "../describe-report.ts";
-import { logEntry } from "../journal.ts";
-import { RUN_FILE, TASK } from "../layout.ts";
-import type { FlowReport } from "../outcome.ts";
-import { adoptState, checkTree, NOT_BEGUN, refuse } from "../preflight.ts";
-import { loadState } from "../run-state.ts";
-import { type Begun, newRun, recordRun, restartRun } from "../start.ts";
+import { describeOutcome, describeProblems } from "../advice/describe-report.ts";
+import { RUN_FILE, TASK } from "../artifacts/layout.ts";
+import type { FlowReport } from "../gates/outcome.ts";
+import { type FlowWorkspace, judgeWorkspace } from "../workspace/check-working-tree.ts";
+import { logEntry } from "../workspace/journal.ts";
+import { adoptState, checkTree, NOT_BEGUN, refuse } from "../workspace/preflight.ts";
+import { loadState } from "../workspace/run-state.ts";
+import { type Begun, newRun, recordRun, restartRun } from "../workspace/start.ts";
 import { driveRun } from "./drive-run.ts";
 import { type Driver, remember, type Watcher } from "./driver.ts";
 
 /** The current run. Artifacts that were written without `flow start` get one, and stay as they are. */
-async function openRun(workspace: Workspace): Promise<Begun> {
+async function openRun(workspace: FlowWorkspace): Promise<Begun> {
   const { root } = workspace;
   const { run, artifacts, report } = await judgeWorkspace(workspace);
   if (run?.started) return { run };
@@ -28,7 +28,7 @@ function outOfRestarts(report: FlowReport, restarts: number): FlowReport {
 }
 
 /** Drives the agents to an outcome, restarting by itself where the settings say so. The caller holds the lock. */
-export async function runFlow(workspace: Workspace, watcher: Watcher): Promise<FlowReport> {
+export async function runFlow(workspace: FlowWorkspace, watcher: Watcher): Promise<FlowReport> {
   const { root, settings } = workspace;
   let begun = await openRun(workspace);
   while ("run" in begun) {

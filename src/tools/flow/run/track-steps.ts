@@ -1,9 +1,9 @@
 import { describeProblem } from "../../../base/problem.ts";
-import { readArtifact, writeArtifact } from "../artifact-files.ts";
-import type { Judgement } from "../check-flow.ts";
+import { STEP } from "../artifacts/layout.ts";
+import { stepTracker } from "../artifacts/templates.ts";
+import type { Judgement } from "../gates/check-flow.ts";
 import type { StepStanding } from "../gates/implementation-gate.ts";
-import { STEP } from "../layout.ts";
-import { stepTracker } from "../templates.ts";
+import { readArtifact, writeArtifact } from "../workspace/artifact-files.ts";
 
 function trackerOf({ step, rounds, failure, verdict, folder }: StepStanding): string {
   const stopped = failure !== null && failure.outcome !== "IN_PROGRESS";

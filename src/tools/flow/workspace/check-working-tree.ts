@@ -1,27 +1,27 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { messageOf } from "../../base/problem.ts";
-import { findRepository, type Repository } from "../../change/git.ts";
-import { diskTree } from "../../change/local-trees.ts";
-import type { FlowSettings } from "../../rules/config/flow-settings.ts";
-import { checkFlow, type Judgement } from "./check-flow.ts";
-import { TASK } from "./layout.ts";
+import { messageOf } from "../../../base/problem.ts";
+import { findRepository, type Repository } from "../../../change/git.ts";
+import { diskTree } from "../../../change/local-trees.ts";
+import type { FlowSettings } from "../../../rules/config/flow-settings.ts";
+import { TASK } from "../artifacts/layout.ts";
+import { checkFlow, type Judgement } from "../gates/check-flow.ts";
+import { type FlowReport, mustRestart, toReport } from "../gates/outcome.ts";
 import { loadSettings, recallSettings } from "./load-settings.ts";
-import { type FlowReport, mustRestart, toReport } from "./outcome.ts";
 import { ownResults } from "./own-results.ts";
 import { loadState } from "./run-state.ts";
 
-export interface Workspace extends Repository {
+export interface FlowWorkspace extends Repository {
   settings: FlowSettings;
 }
 
-export async function openWorkspace(cwd: string): Promise<Workspace> {
+export async function openWorkspace(cwd: string): Promise<FlowWorkspace> {
   const repository = await findRepository(cwd);
   return { ...repository, settings: await loadSettings(repository.root) };
 }
 
 /** The artifacts on disk, weighed against what we have seen for ourselves. `flow run` names the run that it drives. */
-export async function judgeWorkspace(workspace: Workspace, driven?: string): Promise<Judgement> {
+export async function judgeWorkspace(workspace: FlowWorkspace, driven?: string): Promise<Judgement> {
   const { root, settings } = workspace;
   const judgement = await checkFlow(diskTree(root), {
     settings,

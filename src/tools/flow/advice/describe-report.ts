@@ -1,7 +1,7 @@
-import { describeProblem } from "../../base/problem.ts";
-import { shellWord } from "../../base/shell/shell-word.ts";
-import { safeLine } from "../../base/terminal-text.ts";
-import { type FlowReport, PHASES } from "./outcome.ts";
+import { describeProblem } from "../../../base/problem.ts";
+import { shellWord } from "../../../base/shell/shell-word.ts";
+import { safeLine } from "../../../base/terminal-text.ts";
+import { type FlowReport, PHASES } from "../gates/outcome.ts";
 
 const MAX_LINES = 50;
 

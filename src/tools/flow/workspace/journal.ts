@@ -1,8 +1,8 @@
+import { acceptedFolder, journalFile, PLAN, TASK } from "../artifacts/layout.ts";
+import { quote } from "../artifacts/templates.ts";
+import type { Judgement } from "../gates/check-flow.ts";
+import { PHASES } from "../gates/outcome.ts";
 import { readArtifact, writeArtifact } from "./artifact-files.ts";
-import type { Judgement } from "./check-flow.ts";
-import { acceptedFolder, journalFile, PLAN, TASK } from "./layout.ts";
-import { PHASES } from "./outcome.ts";
-import { quote } from "./templates.ts";
 
 const HEADER = (run: string) => `# Run ${run}\n\n- Version: 1\n`;
 

@@ -1,9 +1,9 @@
-import type { Problem } from "../../base/problem.ts";
-import { BOUNDARIES, type Boundary } from "../../rules/config/flow-settings.ts";
-import type { ArtifactReader } from "./artifacts/read-artifacts.ts";
+import type { Problem } from "../../../base/problem.ts";
+import { BOUNDARIES, type Boundary } from "../../../rules/config/flow-settings.ts";
 import { AGENT_STATE, isRunId, RUN_FILE, RUNS } from "./layout.ts";
+import type { ArtifactReader } from "./read-artifacts.ts";
 
-export interface Run {
+export interface FlowRun {
   id: string;
   request: string;
   /** An ISO time. null for a run folder that was written without us. */
@@ -11,11 +11,11 @@ export interface Run {
   restart: { from: Boundary; reason: string; previous: string | null } | null;
 }
 
-export const serializeRun = (run: Run): string => `${JSON.stringify({ version: 1, ...run }, null, 2)}\n`;
+export const serializeRun = (run: FlowRun): string => `${JSON.stringify({ version: 1, ...run }, null, 2)}\n`;
 
-function parseRun(text: string): Run | null {
+function parseRun(text: string): FlowRun | null {
   try {
-    const { version, id, request, started, restart } = JSON.parse(text) as Run & { version: unknown };
+    const { version, id, request, started, restart } = JSON.parse(text) as FlowRun & { version: unknown };
     const named = version === 1 && typeof id === "string" && isRunId(id) && typeof request === "string";
     const explained = restart === null || (BOUNDARIES.includes(restart.from) && typeof restart.reason === "string");
     return named && typeof started === "string" && explained ? { id, request, started, restart } : null;
@@ -25,7 +25,7 @@ function parseRun(text: string): Run | null {
 }
 
 /** The run that run.json names. Where the artifacts were written without us, the run whose id sorts last. */
-export async function currentRun(reader: ArtifactReader): Promise<{ run: Run | null; problem: Problem | null }> {
+export async function currentRun(reader: ArtifactReader): Promise<{ run: FlowRun | null; problem: Problem | null }> {
   const [files, ids] = await Promise.all([
     reader.read(AGENT_STATE, (name) => name === "run.json"),
     reader.folders(RUNS),

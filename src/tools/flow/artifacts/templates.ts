@@ -1,7 +1,7 @@
 // Text in angle brackets is to be replaced. No gate passes while any of it is left.
-import type { Step } from "./artifacts/plan-steps.ts";
-import type { Verdict } from "./artifacts/round.ts";
-import type { Status } from "./artifacts/tracker.ts";
+import type { PlanStep } from "./plan-steps.ts";
+import type { CriticVerdict } from "./round.ts";
+import type { StepStatus } from "./tracker.ts";
 
 /** Someone else's text, which must not be read as our headings or fields, nor as our instructions. */
 export const quote = (text: string): string =>
@@ -140,10 +140,10 @@ export const REPORT_TEMPLATE = `# REPORT
 - TASK.md, PLAN.md, STEP.md
 `;
 
-export interface Progress {
-  status: Status;
+export interface StepProgress {
+  status: StepStatus;
   rounds: number;
-  verdict: Verdict | null;
+  verdict: CriticVerdict | null;
   folder: string;
   notes: string[];
 }
@@ -151,7 +151,7 @@ export interface Progress {
 export const bullets = (items: string[]): string =>
   (items.length > 0 ? items : ["(none)"]).map((item) => `  - ${item.replaceAll("\n", " ")}`).join("\n");
 
-export const stepTracker = (step: Step, { status, rounds, verdict, folder, notes }: Progress): string => `# STEP
+export const stepTracker = (step: PlanStep, { status, rounds, verdict, folder, notes }: StepProgress): string => `# STEP
 
 - Status: ${status}
 - Active Step ID: ${step.id}

@@ -1,11 +1,11 @@
-import { type Problem, UserError } from "../../base/problem.ts";
-import { readState, STATE_FOLDER, writeState } from "../../base/state-folder.ts";
-import type { Repository } from "../../change/git.ts";
-import { readWorkingFiles } from "../../change/git-change.ts";
-import { editedBetween, listContents } from "../../local/receipt/receipt-file.ts";
-import type { Boundary } from "../../rules/config/flow-settings.ts";
-import { ARTIFACT_GLOBS, isArtifact } from "./layout.ts";
-import type { Phase } from "./outcome.ts";
+import { type Problem, UserError } from "../../../base/problem.ts";
+import { readState, STATE_FOLDER, writeState } from "../../../base/state-folder.ts";
+import type { Repository } from "../../../change/git.ts";
+import { readWorkingFiles } from "../../../change/git-change.ts";
+import { editedBetween, listContents } from "../../../local/receipt/receipt-file.ts";
+import type { Boundary } from "../../../rules/config/flow-settings.ts";
+import { ARTIFACT_GLOBS, isArtifact } from "../artifacts/layout.ts";
+import type { FlowPhase } from "../gates/outcome.ts";
 
 /** Each path that differs from the run's base commit, artifacts aside, with what it holds now. */
 export type Content = Record<string, string>;
@@ -18,8 +18,8 @@ export interface CheckResult {
 }
 
 /** An agent command that has started, and is not known to have ended well. */
-export interface Pending {
-  phase: Phase;
+export interface PendingTurn {
+  phase: FlowPhase;
   output: string;
   /** The output's text, and a digest of every other artifact, from before the command. */
   before: string | null;
@@ -38,13 +38,13 @@ export interface RunState {
   checked: Content;
   /** What the checks of the verification phase gave on that content. */
   results: CheckResult[] | null;
-  pending: Pending | null;
+  pending: PendingTurn | null;
   /** How often in a row an agent has written the artifact that is due. */
   attempts: { output: string; count: number } | null;
   /** Restarts that `flow run` has made by itself since a person last began a run. */
   restarts: number;
   /** Found while the run was watched, and not to be seen in the artifacts. Only a restart clears it. */
-  violation: { phase: Phase; from: Boundary; problems: Problem[] } | null;
+  violation: { phase: FlowPhase; from: Boundary; problems: Problem[] } | null;
 }
 
 export function newState(base: string, origin: Content, restarts = 0): RunState {

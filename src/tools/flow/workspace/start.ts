@@ -1,18 +1,28 @@
-import type { Boundary } from "../../rules/config/flow-settings.ts";
+import type { Boundary } from "../../../rules/config/flow-settings.ts";
+import { type FlowRun, serializeRun } from "../artifacts/current-run.ts";
+import {
+  isRunId,
+  LOOSE_ROUNDS,
+  PLAN,
+  REPORT,
+  RUN_FILE,
+  RUNS,
+  referencesFolder,
+  STEP,
+  TASK,
+} from "../artifacts/layout.ts";
+import { REVISE, taskTemplate } from "../artifacts/templates.ts";
+import { type FlowReport, noLaterThan } from "../gates/outcome.ts";
 import { artifactExists, moveArtifact, readArtifact, writeArtifact } from "./artifact-files.ts";
-import { judgeWorkspace, type Workspace } from "./check-working-tree.ts";
-import { type Run, serializeRun } from "./current-run.ts";
+import { type FlowWorkspace, judgeWorkspace } from "./check-working-tree.ts";
 import { logEntry } from "./journal.ts";
-import { isRunId, LOOSE_ROUNDS, PLAN, REPORT, RUN_FILE, RUNS, referencesFolder, STEP, TASK } from "./layout.ts";
-import { type FlowReport, noLaterThan } from "./outcome.ts";
 import { adoptState, beginState, checkTree, NOT_BEGUN, refuse } from "./preflight.ts";
 import { loadState, newState, type RunState, saveState } from "./run-state.ts";
-import { REVISE, taskTemplate } from "./templates.ts";
 
 const MAX_TEXT = 20_000;
 
 /** A new run, or the preflight's reason for refusing one. */
-export type Begun = { run: Run; kept?: string } | { refused: FlowReport };
+export type Begun = { run: FlowRun; kept?: string } | { refused: FlowReport };
 
 function checkInput(root: string, what: string, text: string, id: string | undefined): FlowReport | null {
   if (text.trim() === "") return refuse(`The ${what} is empty. Say it in a sentence or two.`);
@@ -32,14 +42,14 @@ function freshId(root: string): string {
 }
 
 /** Naming the run comes last, so that a crash leaves the earlier run current. */
-export function recordRun(root: string, run: Run, state: RunState): Run {
+export function recordRun(root: string, run: FlowRun, state: RunState): FlowRun {
   saveState(root, run.id, state);
   logEntry(root, run.id, "Transition: preflight -> task");
   writeArtifact(root, RUN_FILE, serializeRun(run));
   return run;
 }
 
-export const newRun = (root: string, request: string, id = freshId(root)): Run => ({
+export const newRun = (root: string, request: string, id = freshId(root)): FlowRun => ({
   id,
   request,
   started: new Date().toISOString(),
@@ -51,7 +61,7 @@ function keepAsReferences(root: string, run: string, paths: string[]): void {
 }
 
 export async function startRun(
-  workspace: Workspace,
+  workspace: FlowWorkspace,
   request: string,
   options: { runId?: string; replace?: boolean },
 ): Promise<Begun> {
@@ -76,7 +86,7 @@ export async function startRun(
 }
 
 export async function restartRun(
-  workspace: Workspace,
+  workspace: FlowWorkspace,
   { from, reason, runId, automatic = false }: { from: Boundary; reason: string; runId?: string; automatic?: boolean },
 ): Promise<Begun> {
   const { root } = workspace;

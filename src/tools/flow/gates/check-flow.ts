@@ -1,19 +1,19 @@
-import type { Tree } from "../../change/tree.ts";
-import type { Boundary, FlowSettings } from "../../rules/config/flow-settings.ts";
-import { type Artifact, artifactReader } from "./artifacts/read-artifacts.ts";
-import { readStepEvidence } from "./artifacts/step-evidence.ts";
-import { currentRun, type Run } from "./current-run.ts";
-import { judgeSteps, type StepStanding, unreviewed } from "./gates/implementation-gate.ts";
-import { planGate } from "./gates/plan-gate.ts";
-import { taskGate } from "./gates/task-gate.ts";
-import { type OwnResults, type Verification, verificationGate } from "./gates/verification-gate.ts";
-import { acceptedFolder, PLAN, REPORT, ROOT_ARTIFACTS, STEP, stepsFolder, TASK } from "./layout.ts";
-import { blocked, type Failure, type FlowReport, mustRestart, type Phase, toReport } from "./outcome.ts";
+import type { Tree } from "../../../change/tree.ts";
+import type { Boundary, FlowSettings } from "../../../rules/config/flow-settings.ts";
+import { currentRun, type FlowRun } from "../artifacts/current-run.ts";
+import { acceptedFolder, PLAN, REPORT, ROOT_ARTIFACTS, STEP, stepsFolder, TASK } from "../artifacts/layout.ts";
+import { type Artifact, artifactReader } from "../artifacts/read-artifacts.ts";
+import { readStepEvidence } from "../artifacts/step-evidence.ts";
+import { judgeSteps, type StepStanding, unreviewed } from "./implementation-gate.ts";
+import { blocked, type FlowPhase, type FlowReport, type GateFailure, mustRestart, toReport } from "./outcome.ts";
+import { planGate } from "./plan-gate.ts";
+import { taskGate } from "./task-gate.ts";
+import { type OwnResults, type Verification, verificationGate } from "./verification-gate.ts";
 
 export interface CheckOptions {
   settings: FlowSettings;
   /** Asked only if there is a report to weigh. */
-  results?: (run: Run | null) => Promise<OwnResults>;
+  results?: (run: FlowRun | null) => Promise<OwnResults>;
   /** Paths that the critics must cover between them, beyond what each round lists. */
   changed?: string[];
   /** `flow run` writes each STEP.md from the rounds, and so goes by the rounds alone. */
@@ -22,9 +22,9 @@ export interface CheckOptions {
 
 export interface Judgement {
   report: FlowReport;
-  phase: Phase;
-  failure: Failure | null;
-  run: Run | null;
+  phase: FlowPhase;
+  failure: GateFailure | null;
+  run: FlowRun | null;
   /** The root artifacts, by name. */
   artifacts: Map<string, Artifact>;
   /** In the order taken, up to the first that is not accepted. */
@@ -32,7 +32,7 @@ export interface Judgement {
   verification: Verification | null;
 }
 
-function changedLate(now: Artifact | undefined, accepted: Artifact | undefined, phase: Boundary): Failure | null {
+function changedLate(now: Artifact | undefined, accepted: Artifact | undefined, phase: Boundary): GateFailure | null {
   if (!accepted || now?.text === accepted.text) return null;
   const file = phase === "task" ? TASK : PLAN;
   const before = accepted.text.split("\n");
@@ -52,7 +52,7 @@ export async function checkFlow(tree: Tree, options: CheckOptions): Promise<Judg
   ]);
   const warnings: string[] = [];
   const found: Pick<Judgement, "steps" | "verification"> = { steps: [], verification: null };
-  const stopAt = (phase: Phase, failure: Failure | null): Judgement => {
+  const stopAt = (phase: FlowPhase, failure: GateFailure | null): Judgement => {
     return { report: toReport(phase, failure, warnings, settings), phase, failure, run, artifacts, ...found };
   };
   if (problem) return stopAt("task", blocked([problem]));

@@ -1,10 +1,10 @@
-import type { Judgement } from "./check-flow.ts";
-import type { StepStanding } from "./gates/implementation-gate.ts";
-import { PLAN, REPORT, roundFile, TASK } from "./layout.ts";
-import type { Phase } from "./outcome.ts";
+import { PLAN, REPORT, roundFile, TASK } from "../artifacts/layout.ts";
+import type { Judgement } from "../gates/check-flow.ts";
+import type { StepStanding } from "../gates/implementation-gate.ts";
+import type { FlowPhase } from "../gates/outcome.ts";
 
 /** One artifact for one agent to write. */
-export type Assignment = { phase: Phase; output: string } & (
+export type Assignment = { phase: FlowPhase; output: string } & (
   | { role: "planner" | "reporter" }
   | { role: "implementer" | "critic"; standing: StepStanding; round: number }
 );

@@ -1,34 +1,39 @@
-import type { Problem } from "../../base/problem.ts";
-import { BOUNDARIES, type Boundary, type Cause, type FlowSettings } from "../../rules/config/flow-settings.ts";
+import type { Problem } from "../../../base/problem.ts";
+import {
+  BOUNDARIES,
+  type Boundary,
+  type FlowSettings,
+  type RestartCause,
+} from "../../../rules/config/flow-settings.ts";
 
 export const PHASES = [...BOUNDARIES, "verification"] as const;
-export type Phase = (typeof PHASES)[number];
+export type FlowPhase = (typeof PHASES)[number];
 
 /** What every flow command answers, and what `--json` prints. */
 export interface FlowReport {
   outcome: "SUCCESS" | "IN_PROGRESS" | "RESTART_REQUIRED" | "BLOCKED";
   /** The first phase whose gate has not passed, or the last one on success. */
-  phase: "preflight" | Phase;
+  phase: "preflight" | FlowPhase;
   restartFrom: Boundary | null;
   problems: Problem[];
   warnings: string[];
 }
 
 /** Why a gate does not pass. */
-export type Failure =
+export type GateFailure =
   | { outcome: "IN_PROGRESS" | "BLOCKED"; problems: Problem[] }
-  | { outcome: "RESTART_REQUIRED"; cause: Cause; problems: Problem[]; from?: Boundary };
+  | { outcome: "RESTART_REQUIRED"; cause: RestartCause; problems: Problem[]; from?: Boundary };
 
-export const unfinished = (problems: Problem[]): Failure => ({ outcome: "IN_PROGRESS", problems });
-export const blocked = (problems: Problem[]): Failure => ({ outcome: "BLOCKED", problems });
-export const mustRestart = (cause: Cause, problems: Problem[], from?: Boundary): Failure => ({
+export const unfinished = (problems: Problem[]): GateFailure => ({ outcome: "IN_PROGRESS", problems });
+export const blocked = (problems: Problem[]): GateFailure => ({ outcome: "BLOCKED", problems });
+export const mustRestart = (cause: RestartCause, problems: Problem[], from?: Boundary): GateFailure => ({
   outcome: "RESTART_REQUIRED",
   cause,
   problems,
   from,
 });
 
-const BOUNDARY_OF: Record<Cause, Boundary> = {
+const BOUNDARY_OF: Record<RestartCause, Boundary> = {
   "unclear-intent": "task",
   "flawed-plan": "plan",
   "wrong-assumption": "plan",
@@ -39,12 +44,12 @@ const BOUNDARY_OF: Record<Cause, Boundary> = {
 };
 
 /** A restart never skips ahead of the phase that failed. */
-export const noLaterThan = (boundary: Boundary, phase: Phase): Boundary =>
+export const noLaterThan = (boundary: Boundary, phase: FlowPhase): Boundary =>
   phase !== "verification" && PHASES.indexOf(phase) < PHASES.indexOf(boundary) ? phase : boundary;
 
 export function toReport(
-  phase: Phase,
-  failure: Failure | null,
+  phase: FlowPhase,
+  failure: GateFailure | null,
   warnings: string[],
   settings: FlowSettings,
 ): FlowReport {

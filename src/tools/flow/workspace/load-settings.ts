@@ -1,11 +1,11 @@
-import manifest from "../../../package.json" with { type: "json" };
-import { describeProblem, UserError } from "../../base/problem.ts";
-import { readState, writeState } from "../../base/state-folder.ts";
-import { diskTree } from "../../change/local-trees.ts";
-import { readTextFile } from "../../change/tree.ts";
-import { CONFIG_FILE } from "../../rules/config/config.ts";
-import type { FlowSettings } from "../../rules/config/flow-settings.ts";
-import { loadConfig } from "../../rules/config/load-config.ts";
+import manifest from "../../../../package.json" with { type: "json" };
+import { describeProblem, UserError } from "../../../base/problem.ts";
+import { readState, writeState } from "../../../base/state-folder.ts";
+import { diskTree } from "../../../change/local-trees.ts";
+import { readTextFile } from "../../../change/tree.ts";
+import { CONFIG_FILE } from "../../../rules/config/config.ts";
+import type { FlowSettings } from "../../../rules/config/flow-settings.ts";
+import { loadConfig } from "../../../rules/config/load-config.ts";
 
 const KEPT = "flow/settings.json";
 

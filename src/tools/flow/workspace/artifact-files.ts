@@ -1,8 +1,8 @@
 import { existsSync, lstatSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { decodeText } from "../../base/decode.ts";
-import { UserError } from "../../base/problem.ts";
-import { makeStateFolder } from "../../base/state-folder.ts";
+import { decodeText } from "../../../base/decode.ts";
+import { UserError } from "../../../base/problem.ts";
+import { makeStateFolder } from "../../../base/state-folder.ts";
 
 /** Makes the folders above a path. A link among them could lead our writes out of the repository. */
 function prepare(root: string, path: string): string {

@@ -1,9 +1,9 @@
-import { UserError } from "../../base/problem.ts";
-import { tryGit } from "../../change/git.ts";
-import { findCommit, findMergeBase } from "../../change/merge-base.ts";
-import type { Workspace } from "./check-working-tree.ts";
-import { RUN_FILE } from "./layout.ts";
-import type { FlowReport } from "./outcome.ts";
+import { UserError } from "../../../base/problem.ts";
+import { tryGit } from "../../../change/git.ts";
+import { findCommit, findMergeBase } from "../../../change/merge-base.ts";
+import { RUN_FILE } from "../artifacts/layout.ts";
+import type { FlowReport } from "../gates/outcome.ts";
+import type { FlowWorkspace } from "./check-working-tree.ts";
 import { newState, type RunState, readContent } from "./run-state.ts";
 
 export const NOT_BEGUN = 'No run has begun. Begin one: verify-cycles flow start "REQUEST"';
@@ -19,7 +19,7 @@ async function branchAt(root: string, ref: string): Promise<string | null> {
 }
 
 /** Why no run can begin in this working tree, if none can. */
-export async function checkTree(workspace: Workspace): Promise<FlowReport | null> {
+export async function checkTree(workspace: FlowWorkspace): Promise<FlowReport | null> {
   const { root } = workspace;
   const [head, branch, remoteDefault] = await Promise.all([
     findCommit(root, "HEAD"),
@@ -41,13 +41,13 @@ const findBase = (root: string): Promise<string> =>
   });
 
 /** For a run that began elsewhere, or without us. Nothing on the branch is known to have been reviewed. */
-export const adoptState = async ({ root }: Workspace): Promise<RunState> => newState(await findBase(root), {});
+export const adoptState = async ({ root }: FlowWorkspace): Promise<RunState> => newState(await findBase(root), {});
 
 /**
  * Work that is on the branch already is the person's, and no critic's business, unless the pull request gate
  * will ask for a review of the whole branch.
  */
-export async function beginState(workspace: Workspace): Promise<RunState> {
+export async function beginState(workspace: FlowWorkspace): Promise<RunState> {
   const base = await findBase(workspace.root);
   return newState(base, workspace.settings.enforce ? {} : await readContent(workspace, base));
 }

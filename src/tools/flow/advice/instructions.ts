@@ -1,13 +1,20 @@
 // What an agent or a person is told to do. `flow next` prints it, and `flow run` sends it as the prompt.
 
-import type { FlowSettings } from "../../rules/config/flow-settings.ts";
-import type { Artifact } from "./artifacts/read-artifacts.ts";
-import { asCode } from "./artifacts/values.ts";
+import type { FlowSettings } from "../../../rules/config/flow-settings.ts";
+import { PLAN, RUNS, referencesFolder, TASK } from "../artifacts/layout.ts";
+import type { Artifact } from "../artifacts/read-artifacts.ts";
+import {
+  CRITIC_TEMPLATE,
+  PLAN_TEMPLATE,
+  quote,
+  REPORT_TEMPLATE,
+  SERVICE_TEMPLATE,
+  taskTemplate,
+} from "../artifacts/templates.ts";
+import { asCode } from "../artifacts/values.ts";
+import type { Judgement } from "../gates/check-flow.ts";
 import type { Assignment } from "./assignment.ts";
-import type { Judgement } from "./check-flow.ts";
 import { describeProblems } from "./describe-report.ts";
-import { PLAN, RUNS, referencesFolder, TASK } from "./layout.ts";
-import { CRITIC_TEMPLATE, PLAN_TEMPLATE, quote, REPORT_TEMPLATE, SERVICE_TEMPLATE, taskTemplate } from "./templates.ts";
 
 const MAX_QUOTED = 20_000;
 
