@@ -1,7 +1,11 @@
 // Writes the files that are made from the source. CI fails if running this changes anything.
-import { mkdirSync, writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { jsonSchema } from "../src/rules/config/schema.ts";
+import { generateQueries } from "./generate-queries.mjs";
 
-const folder = new URL("../schema/", import.meta.url);
-mkdirSync(folder, { recursive: true });
-writeFileSync(new URL("verify-cycles.schema.json", folder), `${JSON.stringify(jsonSchema(), null, 2)}\n`);
+process.chdir(join(import.meta.dirname, ".."));
+
+writeFileSync("schema/verify-cycles.schema.json", `${JSON.stringify(jsonSchema(), null, 2)}\n`);
+const queries = await generateQueries(readFileSync("src/github/queries.graphql", "utf8"));
+writeFileSync("src/github/queries.generated.ts", queries);

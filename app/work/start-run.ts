@@ -4,7 +4,8 @@ import { SECOND } from "../../src/base/duration.ts";
 import { shortSha } from "../../src/gate/pull.ts";
 import type { GitHub } from "../../src/github/client.ts";
 import { GitHubError } from "../../src/github/errors.ts";
-import { graphql, inRepository } from "../../src/github/graphql.ts";
+import { readRepository } from "../../src/github/graphql.ts";
+import * as q from "../../src/github/queries.generated.ts";
 import { Refusal } from "../../src/sync/errors.ts";
 import type { Work } from "../../src/sync/host.ts";
 import { RUNNER_WORKFLOW } from "../../src/tools/init/workflows.ts";
@@ -74,18 +75,12 @@ async function findRun({ api, repo }: GitHub, work: Work, ours: { branch: string
   );
 }
 
-interface Where {
-  viewer: { login: string };
-  repository: { defaultBranchRef: { name: string } };
-}
-
 /** Dispatches the runner workflow on the default branch, whose copy no pull request can have changed. */
 export async function startRun(github: GitHub, work: Work): Promise<{ run: number; attempt: number }> {
-  const query = `{ viewer { login } ${inRepository(github, "defaultBranchRef { name }")} }`;
-  const { data, now } = await graphql<Where>(github, query);
-  const branch = data.repository.defaultBranchRef.name;
+  const { repository, identity, now } = await readRepository(github, q.defaultBranch());
+  const branch = repository.defaultBranchRef?.name;
+  if (!branch) throw new Refusal("The repository has no default branch.", "Push one.");
   const details = (await dispatch(github, branch, work)).data as { workflow_run_id?: number } | undefined;
-  const run =
-    details?.workflow_run_id ?? (await findRun(github, work, { branch, login: data.viewer.login, since: now }));
+  const run = details?.workflow_run_id ?? (await findRun(github, work, { branch, login: identity, since: now }));
   return { run, attempt: 1 };
 }

@@ -3,7 +3,8 @@ import { type Comment, LABELS } from "../gate/pull.ts";
 import type { Write } from "../sync/write/plan-writes.ts";
 import type { GitHub } from "./client.ts";
 import { unless } from "./errors.ts";
-import { graphql, quoted } from "./graphql.ts";
+import { graphql } from "./graphql.ts";
+import * as q from "./queries.generated.ts";
 
 const LOOKS: Record<string, { color: string; description: string }> = {
   [LABELS.approved]: { color: "0e8a16", description: "Add this to approve all that waits" },
@@ -60,10 +61,8 @@ async function change(github: GitHub, number: number, write: Exclude<Write, { ki
     }
     case "delete":
       return unless([404], issues.deleteComment({ ...repo, comment_id: Number(write.comment.id) }));
-    case "react": {
-      const input = `{ subjectId: ${quoted(write.comment.nodeId)}, content: THUMBS_UP }`;
-      return unless([404], graphql(github, `mutation { addReaction(input: ${input}) { clientMutationId } }`));
-    }
+    case "react":
+      return unless([404], graphql(github, `mutation { ${q.thumbsUp({ id: write.comment.nodeId })} }`));
     case "create-label":
       return unless([422], issues.createLabel({ ...repo, name: write.label, ...LOOKS[write.label] }));
     case "add-label":

@@ -2,17 +2,12 @@ import { createHash } from "node:crypto";
 import type { GitHub } from "./client.ts";
 import { unless } from "./errors.ts";
 import { type Ask, quoted } from "./graphql.ts";
+import * as q from "./queries.generated.ts";
 
-export const BLOB = "... on Blob { oid byteSize text }";
-
-export interface BlobNode {
-  oid: string;
-  byteSize: number;
-  text: string | null;
-}
+export const BLOB = `... on Blob { ${q.blob()} }`;
 
 /** GraphQL gives text, which may be cut short or converted from another encoding. The id tells whether it is the blob. */
-function exactBytes({ oid, text }: BlobNode): Uint8Array | null {
+function exactBytes({ oid, text }: q.Blob): Uint8Array | null {
   const bytes = Buffer.from(text ?? "");
   const hash = createHash(oid.length > 40 ? "sha256" : "sha1")
     .update(`blob ${bytes.length}\0`)
@@ -20,7 +15,7 @@ function exactBytes({ oid, text }: BlobNode): Uint8Array | null {
   return hash.digest("hex") === oid ? bytes : null;
 }
 
-export async function bytesOf({ api, repo }: GitHub, blob: BlobNode): Promise<Uint8Array> {
+export async function bytesOf({ api, repo }: GitHub, blob: q.Blob): Promise<Uint8Array> {
   return (
     exactBytes(blob) ??
     Buffer.from((await api.rest.git.getBlob({ ...repo, file_sha: blob.oid })).data.content, "base64")
@@ -35,11 +30,11 @@ export async function readBlobs(
   maxBytes: number,
 ): Promise<Map<string, Uint8Array>> {
   const nodes = await Promise.all(
-    [...new Set(ids)].map((id) => ask<Partial<BlobNode> | null>(`object(oid: ${quoted(id)}) { ${BLOB} }`)),
+    [...new Set(ids)].map((id) => ask<{ object: Partial<q.Blob> | null }>(`object(oid: ${quoted(id)}) { ${BLOB} }`)),
   );
   const blobs = new Map<string, Uint8Array>();
   for (const blob of nodes.filter(
-    (node): node is BlobNode => node?.byteSize !== undefined && node.byteSize <= maxBytes,
+    (node): node is q.Blob => node?.byteSize !== undefined && node.byteSize <= maxBytes,
   )) {
     const bytes = await unless([403, 404, 422], bytesOf(github, blob));
     if (bytes) blobs.set(blob.oid, bytes);

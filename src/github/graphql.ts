@@ -1,12 +1,11 @@
 import type { GitHub } from "./client.ts";
 import { GitHubError } from "./errors.ts";
+import type { Fields, Paging } from "./queries.generated.ts";
 
 export interface Page<T> {
   nodes: T[];
-  pageInfo: { hasNextPage: boolean; endCursor: string | null };
+  pageInfo: Paging;
 }
-
-export const PAGE_INFO = "pageInfo { hasNextPage endCursor }";
 
 export const NO_PAGE: Page<never> = { nodes: [], pageInfo: { hasNextPage: false, endCursor: null } };
 
@@ -26,7 +25,7 @@ const isHidden = ({ type, path = [] }: QueryError) =>
   (type === "FORBIDDEN" || type === "NOT_FOUND") && MAY_BE_HIDDEN.includes(String(path.at(-1)));
 
 /** The data, and GitHub's clock. Part of an answer is no answer: any other error fails the whole query. */
-export async function graphql<T>({ api }: GitHub, query: string): Promise<{ data: T; now: number }> {
+export async function graphql<T>({ api }: GitHub, query: Fields<T>): Promise<{ data: T; now: number }> {
   const url = `${api.request.endpoint.DEFAULTS.baseUrl.replace(/\/v3$/, "")}/graphql`;
   const response = await api.request({ method: "POST", url, query });
   const { data, errors = [] } = response.data as { data?: T; errors?: QueryError[] };
@@ -40,11 +39,24 @@ export async function graphql<T>({ api }: GitHub, query: string): Promise<{ data
   return { data, now: Date.parse(response.headers.date ?? "") || Date.now() };
 }
 
-export const inRepository = ({ repo }: GitHub, fields: string): string =>
+/** Asks for fields of the repository, and tells who we are and GitHub's clock. */
+export async function readRepository<T>(github: GitHub, fields: Fields<T>) {
+  const query = `{ viewer { login } ${inRepository(github, fields)} }`;
+  const { data, now } = await graphql<{ viewer: { login: string }; repository: T }>(github, query);
+  return { repository: data.repository, identity: data.viewer.login, now };
+}
+
+const inRepository = ({ repo }: GitHub, fields: string): string =>
   `repository(owner: ${quoted(repo.owner)}, name: ${quoted(repo.repo)}) { ${fields} }`;
 
-/** Asks for one field of the repository. */
-export type Ask = <T>(field: string) => Promise<T>;
+export const inPull = <T>(number: number, fields: Fields<T>): Fields<{ pullRequest: T }> =>
+  `pullRequest(number: ${number}) { ${fields} }`;
+
+export const onCommit = <T>(commit: string, fields: Fields<T>): Fields<{ object: T | null }> =>
+  `object(oid: ${quoted(commit)}) { ... on Commit { ${fields} } }`;
+
+/** Asks for one field of the repository, and gives its value. */
+export type Ask = <T>(field: Fields<T>) => Promise<T[keyof T]>;
 
 const MOST_FIELDS = 100;
 
@@ -70,20 +82,23 @@ export function batched(github: GitHub): Ask {
     sending = false;
   }
 
-  return <T>(field: string) =>
-    new Promise<T>((resolve, reject) => {
-      waiting.push({ field, resolve: (value) => resolve(value as T), reject });
+  return (field) =>
+    new Promise((resolve, reject) => {
+      waiting.push({ field, resolve: resolve as (value: unknown) => void, reject });
       if (!sending) setImmediate(() => void send());
       sending = true;
     });
 }
 
-/** All nodes of a connection. `next` takes the arguments that select the following page. */
-export async function allNodes<T>(first: Page<T> | null, next: (paging: string) => Promise<Page<T>>): Promise<T[]> {
-  let page = first ?? (await next("first: 100"));
+/** All nodes of a connection, going on from its first page if that is known. */
+export async function allNodes<T>(
+  read: (cursor: { after: string | null }) => Promise<Page<T>>,
+  first?: Page<T>,
+): Promise<T[]> {
+  let page = first ?? (await read({ after: null }));
   const nodes = [...page.nodes];
   while (page.pageInfo.hasNextPage) {
-    page = await next(`first: 100, after: ${quoted(page.pageInfo.endCursor ?? "")}`);
+    page = await read({ after: page.pageInfo.endCursor });
     nodes.push(...page.nodes);
   }
   return nodes;

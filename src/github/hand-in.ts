@@ -1,8 +1,9 @@
 import { UserError } from "../base/problem.ts";
 import { git } from "../change/git.ts";
 import { shortSha } from "../gate/pull.ts";
-import { graphql, quoted } from "./graphql.ts";
+import { graphql } from "./graphql.ts";
 import { inspectPull } from "./inspect.ts";
+import * as q from "./queries.generated.ts";
 
 /** Hands finished work to the gate, which moves it to Check once its commands pass. Nothing here can approve. */
 export async function handIn(cwd: string, number?: number): Promise<string> {
@@ -21,10 +22,7 @@ export async function handIn(cwd: string, number?: number): Promise<string> {
     throw new UserError(`${name} was rejected as it is.`, 'Act on "verify-cycles feedback", and push.');
 
   if (pull.draft) {
-    await graphql(
-      github,
-      `mutation { markPullRequestReadyForReview(input: { pullRequestId: ${quoted(pull.nodeId)} }) { clientMutationId } }`,
-    );
+    await graphql(github, `mutation { ${q.markReady({ id: pull.nodeId })} }`);
     return `${name} is marked ready. Once its commands pass it goes to Check, if a person is needed.`;
   }
   if (verdict.state !== "failure") return `${name} is already handed in, and is in ${verdict.column}.`;

@@ -3,17 +3,9 @@ import { LABELS } from "../gate/pull.ts";
 import { readMarker } from "../gate/record/markers.ts";
 import { applyWrite } from "./apply.ts";
 import type { GitHub } from "./client.ts";
-import { allNodes, batched, graphql, inRepository, PAGE_INFO, type Page, quoted } from "./graphql.ts";
-import { ACTOR, type ActorNode, COMMENT, type CommentNode, toActor, toComment } from "./nodes.ts";
-
-interface IssueNode {
-  number: number;
-  body: string;
-  closed: boolean;
-  closedAt: string | null;
-  author: ActorNode;
-  comments: { nodes: CommentNode[] };
-}
+import { allNodes, batched, onCommit, readRepository } from "./graphql.ts";
+import { toActor, toComment } from "./nodes.ts";
+import * as q from "./queries.generated.ts";
 
 export interface Loops {
   identity: string;
@@ -25,21 +17,17 @@ export interface Loops {
   issues: LoopIssue[];
 }
 
-const issuesPage = (paging: string) => `issues(${paging}, labels: [${quoted(LOOP_LABEL)}]) { ${PAGE_INFO} nodes {
-  number body closed closedAt author ${ACTOR} comments(last: 50) { nodes { ${COMMENT} } } } }`;
-
 /** Null for a repository that has no commit. */
 export async function readLoops(github: GitHub): Promise<Loops | null> {
-  const fields = `url defaultBranchRef { target { oid } } ${issuesPage("first: 50")}`;
-  const { data, now } = await graphql<{
-    viewer: { login: string };
-    repository: { url: string; defaultBranchRef: { target: { oid: string } } | null; issues: Page<IssueNode> };
-  }>(github, `{ viewer { login } ${inRepository(github, fields)} }`);
-  const { url, defaultBranchRef } = data.repository;
+  const fields = `${q.defaultBranch()} ${q.loopIssues({ first: 50, label: LOOP_LABEL })}`;
+  const { repository, identity, now } = await readRepository<q.DefaultBranch & q.LoopIssues>(github, fields);
+  const { url, defaultBranchRef } = repository;
   if (!defaultBranchRef) return null;
 
-  const identity = data.viewer.login;
-  const nodes = await allNodes(data.repository.issues, (paging) => batched(github)(issuesPage(paging)));
+  const nodes = await allNodes(
+    (cursor) => batched(github)(q.loopIssues({ first: 100, label: LOOP_LABEL, ...cursor })),
+    repository.issues,
+  );
   const issues = nodes.flatMap(({ number, body, closed, closedAt, author, comments }): LoopIssue[] => {
     const { id, manual, since, about } = readMarker(body);
     if (toActor(author).login !== identity || typeof id !== "string") return [];
@@ -87,9 +75,6 @@ export async function closeIssue(
 
 /** The commit that last changed a file. */
 export async function lastChange(github: GitHub, commit: string, path: string): Promise<string> {
-  const history = `history(first: 1, path: ${quoted(path)}) { nodes { oid } }`;
-  const found = await batched(github)<{ history: { nodes: { oid: string }[] } }>(
-    `object(oid: ${quoted(commit)}) { ... on Commit { ${history} } }`,
-  );
-  return found.history.nodes[0]?.oid ?? commit;
+  const found = await batched(github)(onCommit(commit, q.lastChange({ path })));
+  return found?.history.nodes[0]?.oid ?? commit;
 }

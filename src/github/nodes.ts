@@ -1,34 +1,24 @@
-// The GraphQL objects that several queries share: the fields to ask for, their shape, and what we make of them.
+// The GraphQL objects that several queries share, and what we make of them.
 
 import { type Actor, COLUMNS, type Comment, LABELS, type LabelEvent } from "../gate/pull.ts";
 import { isOurs } from "../gate/record/markers.ts";
-
-export const ACTOR = "{ __typename login }";
-export type ActorNode = { __typename: string; login: string } | null;
+import type * as q from "./queries.generated.ts";
 
 /** GraphQL leaves out the `[bot]` that REST shows. A deleted account is null, and may decide nothing. */
-export function toActor(node: ActorNode): Actor {
+export function toActor(node: q.Actor | null): Actor {
   if (!node) return { login: "ghost", bot: false };
   const bot = node.__typename === "Bot";
   return { login: bot ? `${node.login.replace(/\[bot\]$/, "")}[bot]` : node.login, bot };
 }
 
-export const COMMENT = `id fullDatabaseId url body createdAt publishedAt lastEditedAt author ${ACTOR} editor ${ACTOR} reactionGroups { content viewerHasReacted }`;
+export const toLabelEvent = ({ id, createdAt, actor, label }: q.Labelled): LabelEvent => ({
+  id,
+  at: Date.parse(createdAt),
+  actor: toActor(actor),
+  label: label.name.toLowerCase(),
+});
 
-export interface CommentNode {
-  id: string;
-  fullDatabaseId: string;
-  url: string;
-  body: string;
-  createdAt: string;
-  publishedAt: string | null;
-  lastEditedAt: string | null;
-  author: ActorNode;
-  editor: ActorNode;
-  reactionGroups: { content: string; viewerHasReacted: boolean }[] | null;
-}
-
-export const toComment = (node: CommentNode, place: Comment["place"]): Comment => ({
+export const toComment = (node: q.Comment, place: Comment["place"]): Comment => ({
   id: String(node.fullDatabaseId),
   place,
   nodeId: node.id,

@@ -2,7 +2,8 @@ import type { Pull, Role } from "../gate/pull.ts";
 import type { CommitPeople, Push } from "../sync/host.ts";
 import type { GitHub } from "./client.ts";
 import { unless } from "./errors.ts";
-import { type Ask, allNodes, PAGE_INFO, type Page } from "./graphql.ts";
+import { type Ask, allNodes, inPull } from "./graphql.ts";
+import * as q from "./queries.generated.ts";
 
 /** `author_association` is no permission: a private member shows as a contributor, and a member may be read-only. */
 export async function readRole({ api, repo }: GitHub, username: string): Promise<Role> {
@@ -39,23 +40,10 @@ export async function readPushes({ api }: GitHub, { headRepository, headBranch }
     }));
 }
 
-interface GitActorNode {
-  email: string | null;
-  user: { login: string } | null;
-}
-
-interface CommitNode {
-  commit: { parents: { totalCount: number }; authors: { nodes: GitActorNode[] }; committer: GitActorNode | null };
-}
-
 const AGENT_ADDRESS = /(\[bot\]|\+Copilot)@users\.noreply\.|^(cursoragent@cursor\.com|noreply@anthropic\.com)$/i;
 
 export async function readCommits(ask: Ask, pull: number): Promise<CommitPeople[]> {
-  const nodes = await allNodes<CommitNode>(null, async (paging) => {
-    const field = `pullRequest(number: ${pull}) { commits(${paging}) { ${PAGE_INFO} nodes { commit {
-      parents(first: 1) { totalCount } authors(first: 10) { nodes { email user { login } } } committer { email user { login } } } } } }`;
-    return (await ask<{ commits: Page<CommitNode> }>(field)).commits;
-  });
+  const nodes = await allNodes(async (cursor) => (await ask(inPull(pull, q.commits(cursor)))).commits);
   return nodes.map(({ commit: { parents, authors, committer } }) => ({
     merge: parents.totalCount > 1,
     byAgent: [authors.nodes[0], committer].some((actor) => AGENT_ADDRESS.test(actor?.email ?? "")),

@@ -1,39 +1,9 @@
 import type { CommitCheck, Head } from "../gate/pull.ts";
-import { type Ask, allNodes, NO_PAGE, PAGE_INFO, type Page, quoted } from "./graphql.ts";
-import { ACTOR, type ActorNode, toActor } from "./nodes.ts";
+import { type Ask, allNodes, NO_PAGE, onCommit } from "./graphql.ts";
+import { toActor } from "./nodes.ts";
+import * as q from "./queries.generated.ts";
 
-interface SuiteNode {
-  id: string;
-  app: { slug: string } | null;
-  workflowRun: { event: string; workflow: { id: string } } | null;
-}
-
-type ContextNode =
-  | {
-      context: string;
-      state: string;
-      createdAt: string;
-      description: string | null;
-      targetUrl: string | null;
-      creator: ActorNode;
-    }
-  | {
-      databaseId: number;
-      startedAt: string | null;
-      name: string;
-      conclusion: string | null;
-      title: string | null;
-      externalId: string | null;
-      url: string;
-      checkSuite: SuiteNode;
-    };
-
-interface PullNode {
-  number: number;
-  state: string;
-  headRefOid: string;
-  repository: { id: string };
-}
+type ContextNode = q.Status | q.CheckRun;
 
 const STATES: Record<string, CommitCheck["state"]> = {
   SUCCESS: "success",
@@ -75,7 +45,7 @@ function toCheck(node: ContextNode): CommitCheck {
 }
 
 /** Each run of a workflow has a suite of its own, and GitHub counts only the newest for each event. */
-const seriesOf = ({ id, workflowRun: run }: SuiteNode) => (run ? `${run.workflow.id} ${run.event}` : id);
+const seriesOf = ({ id, workflowRun: run }: q.CheckRun["checkSuite"]) => (run ? `${run.workflow.id} ${run.event}` : id);
 
 /** Within one series the newest run of a name decides. */
 const isSuperseded = (node: ContextNode, all: ContextNode[]) =>
@@ -88,39 +58,20 @@ const isSuperseded = (node: ContextNode, all: ContextNode[]) =>
       other.databaseId > node.databaseId,
   );
 
-const onCommit = (commit: string, fields: string) => `object(oid: ${quoted(commit)}) { ... on Commit { ${fields} } }`;
-
 async function readChecks(ask: Ask, commit: string): Promise<CommitCheck[]> {
-  const contexts = await allNodes<ContextNode>(null, async (paging) => {
-    const fields = `statusCheckRollup { contexts(${paging}) { ${PAGE_INFO} nodes {
-      ... on StatusContext { context state createdAt description targetUrl creator ${ACTOR} }
-      ... on CheckRun { databaseId name startedAt conclusion title externalId url
-        checkSuite { id app { slug } workflowRun { event workflow { id } } } } } } }`;
-    const found = await ask<{ statusCheckRollup: { contexts: Page<ContextNode> } | null } | null>(
-      onCommit(commit, fields),
-    );
-    return found?.statusCheckRollup?.contexts ?? NO_PAGE;
-  });
+  const contexts = await allNodes(
+    async (cursor) => (await ask(onCommit(commit, q.checks(cursor))))?.statusCheckRollup?.contexts ?? NO_PAGE,
+  );
   return contexts.filter((node) => !isSuperseded(node, contexts)).map(toCheck);
 }
 
 /** A commit does not know of pull requests from forks. For a fork's head, every open one is therefore looked at. */
 async function readPulls(ask: Ask, commit: string, fork: boolean): Promise<number[]> {
-  const nodes = `${PAGE_INFO} nodes { number state headRefOid repository { id } }`;
-  const open = (paging: string) =>
-    ask<Page<PullNode>>(
-      `pullRequests(${paging}, states: OPEN, orderBy: { field: UPDATED_AT, direction: DESC }) { ${nodes} }`,
-    );
-  const [recent, found] = await Promise.all([
-    open("first: 100"),
-    ask<{ associatedPullRequests: Page<PullNode> } | null>(
-      onCommit(commit, `associatedPullRequests(last: 100) { ${nodes} }`),
-    ),
-  ]);
+  const [recent, found] = await Promise.all([ask(q.openPulls({})), ask(onCommit(commit, q.pullsOfCommit()))]);
   // The commit may also be in pull requests of other repositories, whose numbers mean nothing here.
   const here = recent.nodes[0]?.repository.id;
   const numbers = [
-    ...(fork ? await allNodes(recent, open) : recent.nodes),
+    ...(fork ? await allNodes((cursor) => ask(q.openPulls(cursor)), recent) : recent.nodes),
     ...(found?.associatedPullRequests.nodes ?? []),
   ]
     .filter(({ state, headRefOid, repository }) => state === "OPEN" && headRefOid === commit && repository.id === here)

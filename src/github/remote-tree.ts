@@ -1,26 +1,20 @@
 import type { Entry, Tree } from "../change/tree.ts";
 import { CONFIG_FILE } from "../rules/config/config.ts";
 import { CYCLE_FOLDERS } from "../rules/cycles/cycle.ts";
-import { BLOB, type BlobNode, bytesOf } from "./blobs.ts";
+import { BLOB, bytesOf } from "./blobs.ts";
 import type { GitHub } from "./client.ts";
 import { GitHubError } from "./errors.ts";
 import { type Ask, quoted } from "./graphql.ts";
+import * as q from "./queries.generated.ts";
 
-interface EntryNode {
-  name: string;
-  type: string;
-  mode: number;
-  size: number;
-  object?: ObjectNode;
-}
-type ObjectNode = (Partial<BlobNode> & { entries?: EntryNode[] }) | null;
+type ObjectNode = (Partial<q.Blob> & { entries?: (q.TreeEntry & { object?: ObjectNode })[] }) | null;
 
 const LINK_MODE = 0o120000;
 const CYCLE_DEPTH = 4;
 
 /** GraphQL has no recursion, so a folder's contents are spelt out to a depth. */
 const objectFields = (depth: number): string =>
-  `${BLOB} ... on Tree { entries { name type mode size ${depth > 0 ? `object { ${objectFields(depth - 1)} }` : ""} } }`;
+  `${BLOB} ... on Tree { entries { ${q.treeEntry()} ${depth > 0 ? `object { ${objectFields(depth - 1)} }` : ""} } }`;
 
 export interface RemoteTree extends Tree {
   /** Fetches in one request what reading the rules would otherwise ask for folder by folder. */
@@ -41,8 +35,8 @@ export function remoteTree(github: GitHub, ask: Ask, commit: string): RemoteTree
   function objectAt(path: string, depth = 0): Promise<ObjectNode> {
     const found =
       objects.get(path) ??
-      ask<ObjectNode>(`object(expression: ${quoted(`${commit}:${path}`)}) { ${objectFields(depth)} }`).then((node) =>
-        keepContents(path, node),
+      ask<{ object: ObjectNode }>(`object(expression: ${quoted(`${commit}:${path}`)}) { ${objectFields(depth)} }`).then(
+        (node) => keepContents(path, node),
       );
     objects.set(path, found);
     return found;
@@ -57,7 +51,7 @@ export function remoteTree(github: GitHub, ask: Ask, commit: string): RemoteTree
     },
     async read(path) {
       const node = await objectAt(path);
-      return node?.oid === undefined ? null : bytesOf(github, node as BlobNode);
+      return node?.oid === undefined ? null : bytesOf(github, node as q.Blob);
     },
     async fetchRules() {
       const parents = [...CYCLE_FOLDERS, CONFIG_FILE].map((path) => path.replace(/\/.*/, ""));

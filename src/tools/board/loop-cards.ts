@@ -2,24 +2,14 @@ import { sourceOf } from "../../gate/commands/requests.ts";
 import { LOOP_LABEL } from "../../gate/loop/loop.ts";
 import { afterMarker, isOurs, readMarker } from "../../gate/record/markers.ts";
 import type { GitHub } from "../../github/client.ts";
-import { allNodes, batched, PAGE_INFO, quoted } from "../../github/graphql.ts";
-import { ACTOR, type ActorNode, COMMENT, type CommentNode, toActor, toComment } from "../../github/nodes.ts";
+import { allNodes, batched } from "../../github/graphql.ts";
+import { toActor, toComment } from "../../github/nodes.ts";
+import * as q from "../../github/queries.generated.ts";
 import type { Card, CardDecision } from "./board.ts";
 import { asSentence } from "./read-checklists.ts";
 
-interface IssueNode {
-  number: number;
-  title: string;
-  url: string;
-  body: string;
-  author: ActorNode;
-  comments: { nodes: CommentNode[] };
-}
-
-const ISSUE = `number title url body author ${ACTOR} comments(last: 10) { nodes { ${COMMENT} } }`;
-
 /** An approval that counts closes the issue, so an open one can only hold refusals. */
-function refusalsIn({ comments, author }: IssueNode): CardDecision[] {
+function refusalsIn({ comments, author }: q.LoopCard): CardDecision[] {
   const all = comments.nodes.map((node) => toComment(node, "conversation"));
   return all.flatMap((reply) => {
     const key = isOurs(reply, toActor(author).login, "notice") ? readMarker(reply.body).key : null;
@@ -39,7 +29,7 @@ function refusalsIn({ comments, author }: IssueNode): CardDecision[] {
   });
 }
 
-function loopCard(issue: IssueNode): Card {
+function loopCard(issue: q.LoopCard): Card {
   const { number, title, url, body } = issue;
   const { id, manual } = body.startsWith("<!-- verify-cycles:loop ") ? readMarker(body) : { id: null, manual: null };
   const standing =
@@ -70,9 +60,6 @@ function loopCard(issue: IssueNode): Card {
 }
 
 export async function readLoopCards(github: GitHub): Promise<Card[]> {
-  const ask = batched(github);
-  const issues = await allNodes<IssueNode>(null, (paging) =>
-    ask(`issues(${paging}, states: OPEN, labels: [${quoted(LOOP_LABEL)}]) { ${PAGE_INFO} nodes { ${ISSUE} } }`),
-  );
+  const issues = await allNodes((cursor) => batched(github)(q.loopCards({ label: LOOP_LABEL, ...cursor })));
   return issues.map(loopCard);
 }

@@ -2,6 +2,7 @@ import { findBoxes } from "../../base/markdown/boxes.ts";
 import { openRecord } from "../../gate/record/open-record.ts";
 import type { GitHub } from "../../github/client.ts";
 import { batched } from "../../github/graphql.ts";
+import * as q from "../../github/queries.generated.ts";
 import { readPull } from "../../github/read-pull.ts";
 import type { Card, CardChecklist } from "./board.ts";
 import { gateIdentity } from "./read-pulls.ts";
@@ -37,5 +38,5 @@ async function ofPull(github: GitHub, number: number): Promise<CardChecklist[]> 
 /** Too much to read for every card, so it waits until one is opened. */
 export async function readChecklists(github: GitHub, { kind, number }: Card): Promise<CardChecklist[]> {
   if (kind === "pull") return ofPull(github, number);
-  return checklistIn("loop", await batched(github)(`issue(number: ${number}) { url body }`));
+  return checklistIn("loop", await batched(github)(q.issueText({ number })));
 }

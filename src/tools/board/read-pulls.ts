@@ -2,25 +2,9 @@ import { MINUTE, SECOND } from "../../base/duration.ts";
 import { COLUMNS, type Comment, LABELS, type LabelEvent } from "../../gate/pull.ts";
 import { isOurs } from "../../gate/record/markers.ts";
 import type { GitHub } from "../../github/client.ts";
-import {
-  type Ask,
-  allNodes,
-  batched,
-  graphql,
-  inRepository,
-  PAGE_INFO,
-  type Page,
-  quoted,
-} from "../../github/graphql.ts";
-import {
-  ACTOR,
-  type ActorNode,
-  COMMENT,
-  type CommentNode,
-  guessIdentity,
-  toActor,
-  toComment,
-} from "../../github/nodes.ts";
+import { type Ask, allNodes, batched, inPull, readRepository } from "../../github/graphql.ts";
+import { guessIdentity, toActor, toComment, toLabelEvent } from "../../github/nodes.ts";
+import * as q from "../../github/queries.generated.ts";
 
 /** As much of a pull request as its card needs. */
 export interface BoardPull {
@@ -38,24 +22,6 @@ export interface BoardPull {
   readAt: number;
 }
 
-interface PullNode {
-  title: string;
-  url: string;
-  isDraft: boolean;
-  headRefOid: string;
-  author: ActorNode;
-  labels: { nodes: { name: string }[] };
-  comments: Page<CommentNode>;
-  timelineItems: { nodes: { id: string; createdAt: string; actor: ActorNode; label: { name: string } }[] };
-}
-
-const comments = (paging: string) => `comments(${paging}) { ${PAGE_INFO} nodes { ${COMMENT} } }`;
-
-/** The summary is nearly always among the first comments. */
-const PULL = `title url isDraft headRefOid author ${ACTOR} labels(first: 100) { nodes { name } } ${comments("first: 8")}
-  timelineItems(last: 30, itemTypes: [LABELED_EVENT]) {
-    nodes { ... on LabeledEvent { id createdAt actor ${ACTOR} label { name } } } }`;
-
 /** Anyone can paste a record, and so can an agent's bot. The bot that moves the card is the surest sign of the gate. */
 export function gateIdentity(comments: Comment[], labelEvents: LabelEvent[]): string {
   const moved = labelEvents.findLast(({ actor, label }) => actor.bot && COLUMNS.some((c) => LABELS[c] === label));
@@ -63,14 +29,8 @@ export function gateIdentity(comments: Comment[], labelEvents: LabelEvent[]): st
 }
 
 async function readBoardPull(ask: Ask, number: number, now: number): Promise<BoardPull> {
-  const askPull = <T>(fields: string) => ask<T>(`pullRequest(number: ${number}) { ${fields} }`);
-  const node = await askPull<PullNode>(PULL);
-  const labelEvents = node.timelineItems.nodes.map(({ id, createdAt, actor, label }) => ({
-    id,
-    at: Date.parse(createdAt),
-    actor: toActor(actor),
-    label: label.name.toLowerCase(),
-  }));
+  const node = await ask(inPull(number, q.pullCard()));
+  const labelEvents = node.timelineItems.nodes.filter((item) => "label" in item).map(toLabelEvent);
 
   for (let page = node.comments; ; ) {
     const read = page.nodes.map((comment) => toComment(comment, "conversation"));
@@ -82,26 +42,16 @@ async function readBoardPull(ask: Ask, number: number, now: number): Promise<Boa
       const author = toActor(node.author).login;
       return { number, title, url, author, draft, head, labels, labelEvents, identity, summary, readAt: now };
     }
-    const paging = `first: 100, after: ${quoted(page.pageInfo.endCursor ?? "")}`;
-    page = (await askPull<Pick<PullNode, "comments">>(comments(paging))).comments;
+    page = (await ask(inPull(number, q.comments({ after: page.pageInfo.endCursor })))).comments;
   }
-}
-
-interface Listed {
-  number: number;
-  updatedAt: string;
 }
 
 async function listPulls(github: GitHub) {
   const about = { viewer: "", now: 0 };
-  const listed = await allNodes<Listed>(null, async (paging) => {
-    const pulls = `pullRequests(${paging}, states: OPEN) { ${PAGE_INFO} nodes { number updatedAt } }`;
-    const { data, now } = await graphql<{ viewer: { login: string }; repository: { pullRequests: Page<Listed> } }>(
-      github,
-      `{ viewer { login } ${inRepository(github, pulls)} }`,
-    );
-    Object.assign(about, { viewer: data.viewer.login, now });
-    return data.repository.pullRequests;
+  const listed = await allNodes(async (cursor) => {
+    const { repository, identity, now } = await readRepository(github, q.pullUpdates(cursor));
+    Object.assign(about, { viewer: identity, now });
+    return repository.pullRequests;
   });
   return { ...about, listed };
 }
