@@ -1,3 +1,4 @@
+import { basename, dirname } from "node:path";
 import { describe, expect, test } from "vitest";
 import { changedScripts } from "../../src/rules/scripts/changed-scripts.ts";
 import { scriptsOf } from "../../src/rules/scripts/scripts.ts";
@@ -26,7 +27,8 @@ const manifest = (scripts, more = {}) => JSON.stringify({ name: "root", scripts,
 
 async function changed(command, before, edits, reads = []) {
   const tree = (files) => ({
-    list: async () => [],
+    list: async (folder) =>
+      Object.keys(files).flatMap((path) => (dirname(path) === (folder || ".") ? { name: basename(path) } : [])),
     async read(path) {
       reads.push(path);
       return typeof files[path] === "string" ? Buffer.from(files[path]) : null;
@@ -134,6 +136,96 @@ test.each([
   ["bash check.md", "check.md", true],
 ])("%s and a change to %s", async (command, path, reached) => {
   expect(await changed(command, FILES, { [path]: "exit 0" })).toEqual(reached ? [path] : []);
+});
+
+describe("script-behind-a-wrapper", () => {
+  const files = {
+    "scripts/lint.sh": "eslint .\n",
+    "scripts/check": "#!/usr/bin/env python3\n",
+    "scripts/audit.js": "audit();\n",
+    "src/a.js": "a();\n",
+    "ci/own-folder.sh": 'here=$(cd -- "$(dirname -- "${BASH_SOURCE[0]}")/.." &>/dev/null && pwd)\n"$here/ci/next.sh"\n',
+    "ci/next.sh": 'cd "${0%/*}"\nlint() { ../scripts/lint.sh; }\n"$@"\n',
+    "ci/deeper.sh": 'cd a; cd b; "$0"\n',
+    "checks.txt": "scripts/lint.sh\n",
+    "package.json": manifest({ lint: "git ls-files | xargs scripts/lint.sh" }),
+    Makefile: "lint:\n\tfor f in scripts/*.sh; do $$f; done\n",
+  };
+  const found = (command, path) => changed(command, files, { [path]: "exit 0", "src/a.js": "b();\n" });
+
+  test.each([
+    "git ls-files | xargs ./scripts/lint.sh",
+    "git ls-files -z | xargs -0 -P 4 -I{} scripts/lint.sh {}",
+    "env -C scripts -i A=b timeout -s KILL 5m nice ./lint.sh src/a.js",
+    "find src -name '*.js' -exec ./scripts/lint.sh {} +",
+    "find scripts -type f -name '*.sh' -exec bash {} \\;",
+    "find src -exec sh -c './scripts/lint.sh \"$1\"' _ {} \\;",
+    "git ls-files scripts | sort | xargs -n 1 sh",
+    'find scripts | while read -r f; do "$f"; done',
+    'while read f; do bash "$f"; done < <(ls scripts/*.sh)',
+    'while read f; do "$f"; done < checks.txt',
+    'for f in scripts/*.sh; do "$f"; done',
+    "for n in lint test; do ./scripts/$n.sh; done",
+    "for f in scripts/{lint,test}.sh; do $f; done",
+    "(cd scripts; { ./lint.sh; })",
+    "case $OS in *) ! time scripts/lint.sh;; esac",
+    'test -z "$(./scripts/lint.sh)"',
+    "echo `scripts/lint.sh`",
+    "echo $(( $(scripts/lint.sh) + 1 ))",
+    "echo ${A:+$(scripts/lint.sh)}",
+    "diff expected <(scripts/lint.sh)",
+    "bash < scripts/lint.sh",
+    "cat scripts/lint.sh | bash -s -- src",
+    'eval "$(cat scripts/lint.sh)"',
+    "source <(tr -d '\\r' < scripts/lint.sh)",
+    "bash <<EOF\nscripts/lint.sh\nEOF",
+    'd=scripts; s=$d/lint.sh; "$s"',
+    '"${LINT:-scripts/lint.sh}"',
+    "if true; then s=scripts/lint.sh; else s=true; fi; $s",
+    "LINT=scripts/lint.sh some-tool",
+    '"$SOMEWHERE/scripts/lint.sh"',
+    'cd "$SOMEWHERE" && ../lint.sh',
+    "PATH=scripts:$PATH lint.sh",
+    "trap 'scripts/lint.sh --last' EXIT",
+    "flock /tmp/lock retry --times=3 ./scripts/lint.sh",
+    "hyperfine --prepare=scripts/lint.sh true",
+    "parallel 'scripts/lint.sh {}' ::: src/a.js",
+    'docker run -v "$PWD:/work" image /work/scripts/lint.sh',
+    "run-parts scripts",
+    "retry 3 npm run lint",
+    "retry 3 make lint",
+    "retry 3 ci/own-folder.sh",
+    "for f in ci/n*.sh; do sh $f; done",
+    `x='eval "$x"'; eval "$x"`,
+  ])("%s", async (command) => {
+    expect(await found(command, "scripts/lint.sh")).toEqual(["scripts/lint.sh"]);
+  });
+
+  test.each([
+    ["retry 3 scripts/check src/a.js", "scripts/check"],
+    ["retry 3 node --stack-size 900 scripts/audit.js src/a.js", "scripts/audit.js"],
+    ["node < scripts/audit.js", "scripts/audit.js"],
+    ["ls scripts/*.js | xargs -n1 node", "scripts/audit.js"],
+    ["$NODE scripts/audit.js", "scripts/audit.js"],
+  ])("%s", async (command, path) => {
+    expect(await found(command, path)).toEqual([path]);
+  });
+
+  test.each([
+    "npx -y eslint src/a.js . src",
+    "git ls-files | xargs eslint",
+    "node scripts/audit.js src/a.js",
+    "shellcheck scripts/lint.sh scripts/*.sh",
+    "git ls-files '*.sh' | xargs shellcheck",
+    "find scripts -name '*.sh' -exec shellcheck {} +",
+    'for f in scripts/*.sh; do bash -n "$f"; done',
+    "echo run scripts/lint.sh",
+    "cd web && ./scripts/lint.sh",
+    "$CC src/a.c src/a.js",
+    "ci/deeper.sh",
+  ])("a file that is only read needs nobody: %s", async (command) => {
+    expect(await found(command, "scripts/lint.sh")).toEqual([]);
+  });
 });
 
 test("a change to documentation reads nothing", async () => {

@@ -1,12 +1,13 @@
 import { posix } from "node:path";
 import { decodeText } from "../../base/decode.ts";
+import { shellWord } from "../../base/shell/shell-word.ts";
 import type { Tree } from "../../change/tree.ts";
 import type { Cycle } from "../cycles/cycle.ts";
 import { joinPath } from "../cycles/links.ts";
 import { matchPaths } from "../globs.ts";
+import { type Call, callsOf, resolvePath } from "./calls.ts";
 import { isRunBy, type PackageCall, readPackageCall, scriptsIn } from "./package-scripts.ts";
-import { scriptsOf, scriptsStartedBy } from "./scripts.ts";
-import { type Call, callsOf, fromRoot, resolvePath } from "./shell.ts";
+import { guessesIn, scriptsOf, scriptsStartedBy } from "./scripts.ts";
 import { commandsFor, includesOf, readTaskCall, type TaskCall } from "./task-files.ts";
 
 type Trees = { before: Tree; after: Tree };
@@ -14,9 +15,10 @@ type Trees = { before: Tree; after: Tree };
 const NEVER_A_SCRIPT = /\.(?:md|mdx|rst|adoc|png|jpe?g|gif|svg|webp|ico|pdf|s?css|html|lock|snap|woff2?)$/i;
 const LOOKS_LIKE_A_SCRIPT = /\.(?:ba)?sh$|\/(?:scripts?|bin|tools)\/|\/Makefile$/;
 /** Shell scripts are followed into what they start. The wrappers of Gradle and Maven start nothing of ours. */
-const SHELL_SCRIPT = /\.(?:ba|z)?sh$|(?:^|\/)(?!gradlew$|mvnw$)[^./]+$/;
-const OWN_FOLDER =
-  /\$\(dirname (?:-- )?"?\$\{?(?:0|BASH_SOURCE(?:\[0\])?)\}?"?\)|\$\{0%\/\*\}|\$\{?(?:SCRIPT_?DIR|DIR|HERE)\b\}?/gi;
+const SHELL_SCRIPT = /\.(?:(?:ba|z)?sh|txt)$|(?:^|\/)(?!gradlew$|mvnw$)[^./]+$/;
+const WILDCARD = /[*?[{]/;
+/** Past this many commands and scripts we stop following them, and every changed file counts. */
+const MAX_STEPS = 5000;
 /** Settings of .npmrc that decide what running a script does. */
 const SCRIPT_SETTINGS = /^\s*(?:script-shell|ignore-scripts|node-options|if-present|workspaces?)\b.*/gm;
 
@@ -48,38 +50,72 @@ class Search {
     this.#trees = trees;
   }
 
-  async command(text: string, folder: string | null): Promise<void> {
-    await Promise.all(callsOf(text, folder).map((call) => this.#call(call)));
+  async command(text: string, folder: string | null, script?: string): Promise<void> {
+    if (!this.#isNew([text, folder, script])) return;
+    if (this.#visited.size > MAX_STEPS) return void this.#reportAll(["**"]);
+    const calls = callsOf(text, folder, script).flatMap((call) => [call, ...guessesIn(call)]);
+    await Promise.all(calls.map((call) => this.#call(call)));
   }
 
   async #call(call: Call): Promise<void> {
-    if (!this.#isNew(call)) return;
+    const { words, folder } = call;
+    const [program = ""] = words;
     const packageCall = readPackageCall(call);
     const taskCall = readTaskCall(call);
     await Promise.all([
-      ...scriptsStartedBy(call).map((path) => this.#script(path, call.folder)),
+      ...scriptsStartedBy(call).map((path) => this.#script(path, folder)),
       packageCall && this.#packages(packageCall),
       taskCall && this.#tasks(taskCall),
-      ...(call.words[0] === "concurrently" ? call.words.slice(1).map((word) => this.command(word, call.folder)) : []),
+      this.#possibleProgram(program, folder),
+      // As in `concurrently "a b" "c d"` and `trap "a b" EXIT`.
+      /\s/.test(program) && this.command(program, folder),
     ]);
   }
 
-  async #script(path: string, folder: string | null): Promise<void> {
-    if (this.#report(path) || !SHELL_SCRIPT.test(path)) return;
+  /** A word that may be a program or only an argument counts if the file that it names begins with `#!`. */
+  async #possibleProgram(word: string, folder: string | null): Promise<void> {
+    const path = resolvePath(folder, word);
+    const mayLeadOn = path && word.includes("/") && !path.includes("*") && SHELL_SCRIPT.test(path);
+    const files = path && (mayLeadOn || this.#changed.has(path)) ? [path] : this.#elsewhere(word);
+    for (const file of files) if (await this.#isProgram(file)) await this.#script(file, folder);
+  }
+
+  /** A script may also be found on PATH, or in a container that has the repository at a path of its own. */
+  #elsewhere(word: string): string[] {
+    if (!/^\/|^[^/]+\.sh$/.test(word)) return [];
+    return [...this.#changed].filter((path) => word.endsWith(`/${path}`) || path.endsWith(`/${word}`));
+  }
+
+  async #isProgram(path: string): Promise<boolean> {
+    if (/\.(?:ba|z)?sh$/.test(path)) return true;
+    return ((await this.#read("before", path)) ?? (await this.#read("after", path)))?.startsWith("#!") ?? false;
+  }
+
+  /** A script, or all that a pattern or a folder may stand for. */
+  async #script(pattern: string, folder: string | null): Promise<void> {
+    if (!this.#isNew([pattern, folder])) return;
+    const matches = matchPaths([`./${pattern}`]);
+    const start = parentOf(pattern.split(WILDCARD)[0] ?? "");
+    const beside = WILDCARD.test(pattern) ? await this.#trees.before.list(start) : [];
+    const files = [...this.#changed, ...beside.map(({ name }) => joinPath(start, name))].filter(matches);
+    for (const path of new Set(WILDCARD.test(pattern) ? files : [pattern, ...files])) {
+      // A folder, or `./$name`, does not say which of the files are scripts.
+      if (path !== pattern && !/\.\w+$/.test(pattern) && !(await this.#isProgram(path))) continue;
+      if (!this.#report(path) && SHELL_SCRIPT.test(path)) await this.#follow(path, folder);
+    }
+  }
+
+  async #follow(path: string, folder: string | null): Promise<void> {
     const text = await this.#read("before", path);
     if (text === null || /^#!(?!.*sh\b)/.test(text)) return;
-    const own = fromRoot(posix.dirname(path));
     // A link reads as its target, which is relative to the link's own folder.
-    const link = /^\S+$/.test(text) && resolvePath("", `${own}/${text}`);
-    if (link) this.#report(link);
-    await this.command(
-      text.replace(OWN_FOLDER, () => own),
-      folder,
-    );
+    const link = /^\S+$/.test(text) && resolvePath(parentOf(path), text);
+    await Promise.all([link && this.#script(link, folder), this.command(text, folder, path)]);
   }
 
   async #tasks({ folder, files, targets }: TaskCall): Promise<void> {
-    if (files.filter((file) => this.#report(file)).length > 0) return;
+    if (!this.#isNew([files, targets, folder])) return;
+    if (this.#reportAll(files)) return;
     for (const file of files) {
       if ((await this.#read("before", file)) === null) continue;
       const commands = commandsFor(await this.#withIncludes(file, folder), targets);
@@ -96,16 +132,15 @@ class Search {
       const text = (await this.#read("before", file)) ?? "";
       all += `${text}\n`;
       for (const name of includesOf(text)) {
-        const matches = matchPaths([`./${posix.join(folder, name)}`]);
-        for (const path of this.#changed) if (matches(path)) this.found.add(path);
         const included = resolvePath(folder, name);
-        if (included) files.add(included);
+        if (included && !this.#reportAll([included])) files.add(included);
       }
     }
     return all;
   }
 
   async #packages(call: PackageCall): Promise<void> {
+    if (!this.#isNew(call)) return;
     const folders = call.workspaces.length > 0 ? this.#touchedPackages() : [call.folder];
     await Promise.all([
       ...folders.map((folder) => this.#package(folder, call)),
@@ -126,7 +161,7 @@ class Search {
     const names = [...new Set([...before.keys(), ...after.keys()])].filter((name) =>
       call.names.some((wanted) => isRunBy(name, wanted)),
     );
-    if (names.length === 0 && call.otherwise.length > 0) await this.#call({ words: call.otherwise, folder });
+    if (names.length === 0) await this.command(call.otherwise.map(shellWord).join(" "), folder);
     await Promise.all(
       names.map(async (name) => {
         if (before.get(name) === after.get(name)) await this.command(before.get(name) ?? "", folder);
@@ -155,6 +190,11 @@ class Search {
   #report(path: string): boolean {
     if (this.#changed.has(path)) this.found.add(path);
     return this.#changed.has(path);
+  }
+
+  #reportAll(patterns: string[]): boolean {
+    const matches = matchPaths(patterns.map((pattern) => `./${pattern}`));
+    return [...this.#changed].filter((path) => matches(path) && this.#report(path)).length > 0;
   }
 
   #isNew(step: unknown): boolean {

@@ -1,4 +1,5 @@
-import { type Call, readArguments, resolvePath } from "./shell.ts";
+import { programName } from "../../base/shell/invocation.ts";
+import { type Call, readArguments, resolvePath } from "./calls.ts";
 
 /** What a call such as `pnpm --filter web test` asks of package.json. */
 export interface PackageCall {
@@ -20,7 +21,7 @@ const ALIASES: Record<string, string[]> = { t: ["test"], tst: ["test"], ci: INST
 
 export function readPackageCall({ words, folder }: Call): PackageCall | null {
   const [path = "", ...rest] = words;
-  const program = path.replace(/^.*\//, "");
+  const program = programName(path);
   if (folder === null) return null;
   const here = (names: string[], workspaces: string[] = []) => ({ folder, names, workspaces, otherwise: [] });
   const plainWords = rest.filter((word) => !word.startsWith("-"));
@@ -54,6 +55,8 @@ function readManagerCall(program: string, words: string[], start: string): Packa
     operands.splice(0, operands[1] === "foreach" ? 2 : 1);
     workspaces.push("*");
   }
+  // As in `for d in packages/*; do npm test --prefix $d; done`.
+  if (folder?.includes("*")) workspaces.push("*");
   const explicit = /^run(?:-script)?$/.test(operands[0] ?? "");
   const otherwise = operands.slice(explicit ? 1 : 0);
   const [name = "install"] = otherwise;

@@ -1,4 +1,5 @@
-import { type Call, readArguments, resolvePath } from "./shell.ts";
+import { programName } from "../../base/shell/invocation.ts";
+import { type Call, readArguments, resolvePath } from "./calls.ts";
 
 /** What a call of make, just, task or rake reads. */
 export interface TaskCall {
@@ -38,7 +39,7 @@ const TOOLS = [
 
 export function readTaskCall({ words, folder: start }: Call): TaskCall | null {
   const [program = "", ...rest] = words;
-  const tool = TOOLS.find((one) => one.program.test(program.replace(/^.*\//, "")));
+  const tool = TOOLS.find((one) => one.program.test(programName(program)));
   if (!tool) return null;
   const { options, operands } = readArguments(rest, new RegExp(`${tool.file.source}|${tool.folder.source}`));
   const valuesOf = (option: RegExp) => options.filter(([name]) => option.test(name)).map(([, value]) => value);
@@ -83,7 +84,7 @@ function withVariables(text: string): string {
     ["CURDIR", "."],
   ]);
   for (const [, name = "", value = ""] of text.matchAll(/^(\w+) *[:?]?= *(.*)$/gm)) values.set(name, value);
-  return text.replace(/\$[({](\w+)[)}]/g, (_, name: string) => values.get(name) ?? `$${name}`);
+  return text.replace(/\$(?:\$|[({](\w+)[)}])/g, (_, name = "") => values.get(name) ?? `$${name}`);
 }
 
 /** make, just and task all write a name and a colon, with the commands indented below. */

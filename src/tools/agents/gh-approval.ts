@@ -1,5 +1,5 @@
 import { parseArgs } from "node:util";
-import { type Invocation, UNKNOWN } from "./shell/invocation.ts";
+import { type Invocation, UNKNOWN } from "../../base/shell/invocation.ts";
 
 const DECISION = /^[^\S\n]*\/(approve|verify[ \t]+(approve|waive|override|allow))(?![\w/-])/im;
 const COMMENT = "a comment that approves, waives, overrides or allows";

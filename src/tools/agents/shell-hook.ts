@@ -1,15 +1,18 @@
+import { findInvocations } from "../../base/shell/find-invocations.ts";
+import { findSubcommand, type Invocation, programName, TooIntricate, UNKNOWN } from "../../base/shell/invocation.ts";
 import { findWorkTree, readAgentSettings } from "./agent-settings.ts";
 import { type Answer, denyCommand, type HookEvent, NO_OBJECTION } from "./hosts.ts";
-import { findInvocations } from "./shell/find-invocations.ts";
-import { findSubcommand, type Invocation, programName, TooIntricate, UNKNOWN } from "./shell/invocation.ts";
+import { THIS_MACHINE } from "./this-machine.ts";
 
 /** Denies an agent's own approval always, and a done-command until the receipt holds where it would run. */
 export async function answerShell(event: HookEvent): Promise<Answer> {
   const { command, folders } = event;
   if (command === undefined) return NO_OBJECTION;
+  // PowerShell may put its call operator first, where bash would see an error.
+  const source = command.replace(/^\s*& /, "");
   try {
     for (const folder of folders) {
-      const invocations = (await findInvocations(command, folder)).map(withPlainGh);
+      const invocations = findInvocations(source, folder, THIS_MACHINE).map(withPlainGh);
       const reason = (await refuseApproval(invocations, command)) ?? (await refuseEarlyDone(invocations));
       if (reason) return denyCommand(event, `verify-cycles: ${reason}`);
     }

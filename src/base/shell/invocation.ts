@@ -10,12 +10,24 @@ export interface Invocation {
   input: string;
   /** A file's text as this program would find it: earlier parts of the line may have written it. */
   readFile(path: string): string;
+  /** One of several readings of a wrapper's words, so the "program" may be an option's value or an argument. */
+  guessed?: boolean;
   /** The folder in which an enclosing `verify-cycles done --` verifies first. */
   verifiedIn?: string;
 }
 
+/** Where a command line would run: on this disk, or in a repository that is known only by its paths. */
+export interface Machine {
+  env: Record<string, string | undefined>;
+  resolve(cwd: string, path: string): string;
+  exists(path: string): boolean;
+  readFile(path: string): string;
+  /** What a program prints, where the reader does not know it. */
+  outputOf(invocation: Invocation): string;
+}
+
 /** `gh` for `/usr/bin/gh` and `gh.exe`; `task-master` for `task-master@latest`. */
-export const programName = (word = ""): string => word.replace(/^.*[\\/]/s, "").replace(/\.(exe|cmd)$|(?<=.)@.*/i, "");
+export const programName = (word = ""): string => word.replace(/^.*[\\/]/s, "").replace(/\.(exe|cmd)$|(?<=.)@.*/is, "");
 
 /** Thrown where following a command line would take too long. */
 export class TooIntricate extends Error {}

@@ -1,7 +1,8 @@
-import { type Invocation, programName, UNKNOWN } from "./invocation.ts";
+import { posix } from "node:path";
+import { type Invocation, programName } from "./invocation.ts";
 
-/** What a program prints, for the few with which comment bodies and commands are commonly put together. */
-export function outputOf(invocation: Invocation): string {
+/** What a program prints, for the few with which comment bodies, paths and commands are commonly put together. */
+export function outputOf(invocation: Invocation): string | undefined {
   const [program, ...args] = invocation.words;
   const operands = args.filter((word) => word === "-" || !word.startsWith("-"));
   switch (programName(program)) {
@@ -15,11 +16,18 @@ export function outputOf(invocation: Invocation): string {
       return invocation.input;
     case "pwd":
       return invocation.cwd;
+    case "dirname":
+      return posix.dirname(operands[0] ?? "");
+    case "export":
+    case "cd":
+      return "";
     case "which":
     case "command":
-      return operands[0] ?? UNKNOWN;
+    case "realpath":
+    case "readlink":
+      return operands[0];
     default:
-      return UNKNOWN;
+      return undefined;
   }
 }
 
