@@ -1,12 +1,15 @@
 // The trusted modes. Neither checks out or runs anything of a pull request.
+
 import { setTimeout as sleep } from "node:timers/promises";
 import { getInput, info, setOutput } from "@actions/core";
 import { SECOND } from "../src/base/duration.ts";
-import type { GitHub } from "../src/github/client.ts";
 import { githubHost } from "../src/github/github-host.ts";
-import type { Door, Host } from "../src/sync/host.ts";
+import { blockCode, OPEN_CODES } from "../src/render/sentences/verdict-code.ts";
+import type { Door } from "../src/sync/host/door.ts";
+import type { Host, LoopHost } from "../src/sync/host/host.ts";
 import type { MergeGroup } from "../src/sync/merge-group.ts";
 import { reconcile } from "../src/sync/reconcile.ts";
+import { phaseGates } from "../src/tools/flow/phase-gates.ts";
 import { connectFromInputs, modelEnv, readEvent, thisRun } from "./context.ts";
 import { outputVerdict, outputWork, writeJobSummary } from "./outputs.ts";
 import { type Subject, subjectOf } from "./subject.ts";
@@ -70,16 +73,15 @@ async function gateGroup(host: Host, group: MergeGroup, door: Door): Promise<voi
     (seen) => seen?.check.state === "pending",
   );
   if (!result) return info("This merge group has left the queue.");
-  const { check, started, rules } = result;
-  outputWork({ jobs: started, head: group.commit, rules });
-  const settled = check.state === "success" ? "APPROVED" : `BLOCK:merge-queue:${check.title}`;
-  setOutput("verdict", check.state === "pending" ? "PENDING" : settled);
+  const { check, started } = result;
+  outputWork(started);
+  setOutput("verdict", check.state === "failure" ? blockCode("merge-queue", check.title) : OPEN_CODES[check.state]);
   await writeJobSummary(check.summary);
 }
 
-async function gateLoops(github: GitHub, host: Host, door: Door): Promise<void> {
+async function gateLoops(host: LoopHost, door: Door): Promise<void> {
   const { reconcileLoops } = await import("../src/sync/loop/reconcile-loops.ts");
-  const work = await reconcileLoops(github, host, door);
+  const work = await reconcileLoops(host, door);
   if (work) outputWork(work);
 }
 
@@ -88,7 +90,7 @@ export async function gate(mode: "plan" | "report"): Promise<void> {
   const { name, payload } = readEvent();
   const subject = subjectOf(name, payload);
   const github = await connectFromInputs();
-  const host = githubHost(github, "status");
+  const host = githubHost(github, { publishes: "status", phaseGates });
   const door = mode === "plan" ? planDoor(subject, payload.sender?.login ?? "") : reportDoor();
 
   if (subject.kind === "pull") await gatePull(host, subject, door);
@@ -96,6 +98,6 @@ export async function gate(mode: "plan" | "report"): Promise<void> {
   else {
     if (subject.kind === "sweep" && mode === "plan") await sweep(github, host, subject.head);
     // Last, since nothing may fail once jobs are written down as started.
-    if (subject.kind === "issue" || subject.head === undefined) await gateLoops(github, host, door);
+    if (subject.kind === "issue" || subject.head === undefined) await gateLoops(host, door);
   }
 }

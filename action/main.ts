@@ -1,7 +1,7 @@
 import { getInput, setFailed } from "@actions/core";
 import { messageOf, UserError } from "../src/base/problem.ts";
 import { safeLine } from "../src/base/terminal-text.ts";
-import { GitHubError } from "../src/github/errors.ts";
+import { GitHubError } from "../src/sync/host/errors.ts";
 
 try {
   const mode = getInput("mode");

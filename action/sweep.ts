@@ -4,9 +4,9 @@ import { messageOf } from "../src/base/problem.ts";
 import { safeLine } from "../src/base/terminal-text.ts";
 import { counted } from "../src/base/text.ts";
 import type { GitHub } from "../src/github/client.ts";
-import { GitHubError } from "../src/github/errors.ts";
 import { listOpenPulls } from "../src/github/list-pulls.ts";
-import type { Host } from "../src/sync/host.ts";
+import { GitHubError } from "../src/sync/host/errors.ts";
+import type { Host } from "../src/sync/host/host.ts";
 import { needsReconcile } from "../src/sync/reconcile.ts";
 
 /** The share of each hourly limit that a sweep leaves to what people do, and to the runs that it dispatches. */

@@ -1,6 +1,6 @@
 import { Probot, ProbotOctokit } from "probot";
 import { type Api, harden } from "../src/github/client.ts";
-import { GitHubError } from "../src/github/errors.ts";
+import { GitHubError } from "../src/sync/host/errors.ts";
 import { noteBudget } from "./budget.ts";
 import type { Log } from "./log.ts";
 import { githubRequests } from "./metrics.ts";

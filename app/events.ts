@@ -1,8 +1,8 @@
 // Which events call for work, and on what. Most call for none, our own among them.
 import type { Context } from "probot";
 import { LOOP_LABEL } from "../src/gate/loop/loop.ts";
-import { LABELS } from "../src/gate/pull.ts";
-import { readExternalId } from "../src/sync/write/check.ts";
+import { LABELS } from "../src/gate/pull/pull.ts";
+import { readExternalId } from "../src/sync/host/check.ts";
 import { RUNNER_WORKFLOW } from "../src/tools/init/workflows.ts";
 import type { Ask, Subject } from "./task.ts";
 import { readRunTitle } from "./work/start-run.ts";

@@ -1,7 +1,6 @@
 import type { Probot } from "probot";
 import { MINUTE, SECOND } from "../../src/base/duration.ts";
-import { GitHubError } from "../../src/github/errors.ts";
-import { Refusal } from "../../src/sync/errors.ts";
+import { GitHubError, Impossible } from "../../src/sync/host/errors.ts";
 import { sweepWaitMs } from "../budget.ts";
 import { connect } from "../clients.ts";
 import type { Log } from "../log.ts";
@@ -22,7 +21,7 @@ function retryFor(error: unknown, { tries = 0 }: Task): Again | undefined {
     return { afterMs: Math.max(SECOND, error.waitMs), tries, pause: true };
   const isGone = error instanceof GitHubError && [404, 410].includes(error.status);
   const backoff = BACKOFF_MS[tries];
-  if (isGone || error instanceof Refusal || backoff === undefined) return undefined;
+  if (isGone || error instanceof Impossible || backoff === undefined) return undefined;
   // Spread, so that all that failed in one outage does not come back in one instant.
   return { afterMs: backoff * (1 + Math.random() / 4), tries: tries + 1 };
 }

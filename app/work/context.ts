@@ -1,5 +1,5 @@
 import type { Api, GitHub } from "../../src/github/client.ts";
-import type { Host } from "../../src/sync/host.ts";
+import type { LoopHost } from "../../src/sync/host/host.ts";
 import type { Settings } from "../settings.ts";
 import type { Ask, Subject, Task } from "../task.ts";
 
@@ -13,7 +13,7 @@ export interface Context {
 /** What a task in one repository works with. */
 export interface InRepository {
   github: GitHub;
-  host: Host;
+  host: LoopHost;
   asks: Ask[];
   /** Whether this commit has a workflow that is the Action's own gate. */
   hasActionGate: (commit: string) => Promise<boolean>;

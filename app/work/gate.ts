@@ -1,6 +1,6 @@
-import type { Pull } from "../../src/gate/pull.ts";
+import type { Pull } from "../../src/gate/pull/pull.ts";
 import { selectCycles } from "../../src/select/select-cycles.ts";
-import type { Door } from "../../src/sync/host.ts";
+import type { Door } from "../../src/sync/host/door.ts";
 import { reconcileLoops } from "../../src/sync/loop/reconcile-loops.ts";
 import { type MergeGroup, reconcileGroup } from "../../src/sync/merge-group.ts";
 import { reconcile } from "../../src/sync/reconcile.ts";
@@ -56,5 +56,5 @@ export async function gateLoops(here: InRepository): Promise<void> {
     await refuseBesideRival(tip, here);
     return here.host.readRules(tip);
   };
-  await reconcileLoops(here.github, { ...here.host, readRules }, doorFor(here));
+  await reconcileLoops({ ...here.host, readRules }, doorFor(here));
 }

@@ -1,7 +1,8 @@
 import { Lru } from "toad-cache";
 import { decodeText } from "../../src/base/decode.ts";
-import type { Rules } from "../../src/gate/rules.ts";
 import { githubHost } from "../../src/github/github-host.ts";
+import type { Rules } from "../../src/rules/load-rules.ts";
+import { phaseGates } from "../../src/tools/flow/phase-gates.ts";
 import { GATE_WORKFLOW } from "../../src/tools/init/workflows.ts";
 import type { Repository, Task } from "../task.ts";
 import type { Context, InRepository } from "./context.ts";
@@ -18,7 +19,7 @@ const MOST_KEPT_CHARACTERS = 50_000;
 export function inRepository(task: Task & { repository: Repository }, { api, add }: Context): InRepository {
   const { installation, repository, asks = [] } = task;
   const github = { api, repo: { owner: repository.owner, repo: repository.name } };
-  const host = githubHost(github, "check-run");
+  const host = githubHost(github, { publishes: "check-run", phaseGates });
 
   async function read(commit: string): Promise<Known> {
     const key = `${repository.id} ${commit}`;

@@ -1,10 +1,10 @@
 import { SECOND } from "../../src/base/duration.ts";
 import { code } from "../../src/base/text.ts";
 import { pressMarker, readRequests } from "../../src/gate/commands/requests.ts";
-import { type Pull, shortSha } from "../../src/gate/pull.ts";
-import { isOurs, noticeKeys, readMarker } from "../../src/gate/record/markers.ts";
-import { prose } from "../../src/render/markdown.ts";
-import { renderNotice } from "../../src/render/notice.ts";
+import { isOurs, noticeKeys, readMarker } from "../../src/gate/pull/markers.ts";
+import { type Pull, shortSha } from "../../src/gate/pull/pull.ts";
+import { prose } from "../../src/render/comments/markdown.ts";
+import { renderNotice } from "../../src/render/comments/notices.ts";
 import type { Ask } from "../task.ts";
 import type { InRepository } from "./context.ts";
 

@@ -1,9 +1,8 @@
 import { posix } from "node:path";
-import type { Pull } from "../../src/gate/pull.ts";
-import { unless } from "../../src/github/errors.ts";
-import { readCheckName } from "../../src/sync/assess.ts";
-import { Refusal } from "../../src/sync/errors.ts";
-import type { Check } from "../../src/sync/write/check.ts";
+import type { Pull } from "../../src/gate/pull/pull.ts";
+import type { Check } from "../../src/sync/host/check.ts";
+import { Impossible, unless } from "../../src/sync/host/errors.ts";
+import { readCheckName } from "../../src/sync/read/assess.ts";
 import { publish } from "../../src/sync/write/publish.ts";
 import { GATE_WORKFLOW } from "../../src/tools/init/workflows.ts";
 import type { InRepository } from "./context.ts";
@@ -27,7 +26,7 @@ async function hasRival(tip: string, { github, hasActionGate }: InRepository): P
 
 /** The Action's gate also runs the loop cycles, and each would get two issues. */
 export async function refuseBesideRival(tip: string, here: InRepository): Promise<void> {
-  if (await hasRival(tip, here)) throw new Refusal(TITLE, "Until then its loop cycles are left to the Action.");
+  if (await hasRival(tip, here)) throw new Impossible(TITLE, "Until then its loop cycles are left to the Action.");
 }
 
 /** Where the Action's own gate is at work, says so on the check and returns true. */

@@ -1,13 +1,12 @@
 import { posix } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { SECOND } from "../../src/base/duration.ts";
-import { shortSha } from "../../src/gate/pull.ts";
+import { shortSha } from "../../src/gate/pull/pull.ts";
 import type { GitHub } from "../../src/github/client.ts";
-import { GitHubError } from "../../src/github/errors.ts";
 import { readRepository } from "../../src/github/graphql.ts";
 import * as q from "../../src/github/queries.generated.ts";
-import { Refusal } from "../../src/sync/errors.ts";
-import type { Work } from "../../src/sync/host.ts";
+import type { Work } from "../../src/sync/host/door.ts";
+import { GitHubError, Impossible } from "../../src/sync/host/errors.ts";
 import { RUNNER_WORKFLOW } from "../../src/tools/init/workflows.ts";
 import type { Subject } from "../task.ts";
 
@@ -23,22 +22,22 @@ export function readRunTitle(title: string): Subject | null {
   return number ? { kind: "pull", number: Number(number) } : null;
 }
 
-function refusalFor(error: unknown, branch: string): Refusal | null {
+function whyImpossible(error: unknown, branch: string): Impossible | null {
   if (!(error instanceof GitHubError)) return null;
   const [file, init] = [`\`${RUNNER_WORKFLOW}\``, "`verify-cycles init --app`"];
   if (error.status === 404) {
-    return new Refusal(
+    return new Impossible(
       `${file} is not on ${branch}, or Actions is switched off.`,
       `Write it with ${init} and merge it; an admin can let that pull request through with \`/verify override REASON\`.`,
     );
   }
   if (error.status === 403)
-    return new Refusal("The App may not start workflows.", "An admin can grant it write permission for Actions.");
+    return new Impossible("The App may not start workflows.", "An admin can grant it write permission for Actions.");
   if (error.status !== 422) return null;
   if (/disabled/i.test(error.message))
-    return new Refusal(`${file} is disabled.`, `Enable it with \`gh workflow enable ${FILE}\`.`);
+    return new Impossible(`${file} is disabled.`, `Enable it with \`gh workflow enable ${FILE}\`.`);
   const cause = error.message.replace(/^.*?: | Try again\.$/g, "");
-  return new Refusal(`GitHub would not start ${file}: ${cause}`, `Compare it with what ${init} writes.`);
+  return new Impossible(`GitHub would not start ${file}: ${cause}`, `Compare it with what ${init} writes.`);
 }
 
 async function dispatch({ api, repo }: GitHub, ref: string, work: Work) {
@@ -52,7 +51,7 @@ async function dispatch({ api, repo }: GitHub, ref: string, work: Work) {
       throw error;
     });
   } catch (error) {
-    throw refusalFor(error, ref) ?? error;
+    throw whyImpossible(error, ref) ?? error;
   }
 }
 
@@ -69,7 +68,7 @@ async function findRun({ api, repo }: GitHub, work: Work, ours: { branch: string
     );
     if (run) return run.id;
   }
-  throw new Refusal(
+  throw new Impossible(
     `GitHub did not show the run of \`${RUNNER_WORKFLOW}\` that the App started.`,
     "Its `run-name` must end with the input `pr`.",
   );
@@ -79,7 +78,7 @@ async function findRun({ api, repo }: GitHub, work: Work, ours: { branch: string
 export async function startRun(github: GitHub, work: Work): Promise<{ run: number; attempt: number }> {
   const { repository, identity, now } = await readRepository(github, q.defaultBranch());
   const branch = repository.defaultBranchRef?.name;
-  if (!branch) throw new Refusal("The repository has no default branch.", "Push one.");
+  if (!branch) throw new Impossible("The repository has no default branch.", "Push one.");
   const details = (await dispatch(github, branch, work)).data as { workflow_run_id?: number } | undefined;
   const run = details?.workflow_run_id ?? (await findRun(github, work, { branch, login: identity, since: now }));
   return { run, attempt: 1 };

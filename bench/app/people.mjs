@@ -1,5 +1,5 @@
 // What people and runners do in the benchmark, and what each pull request must show in the end.
-import { readMarker } from "../../src/gate/record/markers.ts";
+import { readMarker } from "../../src/gate/pull/markers.ts";
 import { brokenPage, createShop, page, readme, style } from "../../test/world/shop.ts";
 
 const DONE = { check: "success", column: "done" };

@@ -5,7 +5,9 @@ export interface Problem {
   message: string;
 }
 
-export const describeProblem = ({ file, line, message }: Problem): string => `${file}:${line}: ${message}`;
+/** A problem of no one file has "" for it. */
+export const describeProblem = ({ file, line, message }: Problem): string =>
+  file === "" ? message : `${file}:${line}: ${message}`;
 
 /** The line where `part` first stands, or else the first. */
 export const lineWith = (text: string, part: string): number =>
@@ -17,5 +19,8 @@ export class UserError extends Error {
     super(`${cause} ${remedy}`);
   }
 }
+
+/** A service did not answer as asked. That says nothing about the files that we asked it for. */
+export class Outage extends UserError {}
 
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));

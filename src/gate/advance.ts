@@ -1,58 +1,95 @@
-import { judge, type Verdict } from "./judge.ts";
+// One look at a pull request, as a list of steps. It does no I/O: it yields what it needs to know or have done, and its
+// caller answers.
+
+import type { Cycle } from "../rules/cycles/cycle.ts";
+import type { Selected } from "../select/selection.ts";
+import { followEdits } from "./commands/follow-edits.ts";
+import type { Request } from "./commands/requests.ts";
+import { notYetWeighed, readRequests } from "./commands/requests.ts";
+import { keepShowing } from "./commands/showings.ts";
+import { askAgain, weighRequests } from "./commands/weigh.ts";
+import type { Judged } from "./judge.ts";
+import { judge } from "./judge.ts";
 import { keepRound } from "./limits.ts";
-import type { Decision, PullRecord } from "./record/record.ts";
+import type { Person } from "./pull/pull.ts";
+import type { PullRecord, Run } from "./record/record.ts";
 import { boundRecord } from "./record/record-format.ts";
-import { REVIEW, reviewCauses } from "./review.ts";
-import { keepShowing } from "./showings.ts";
-import type { State } from "./state.ts";
+import type { Job, Start } from "./requirements/command.ts";
+import { currentRuns, jobFor, newRun, unstartedCycles } from "./requirements/command.ts";
+import { restampVersion1 } from "./restamp.ts";
+import { forgetFallbacks, keepSelections, undecidedCycles } from "./state/selections.ts";
+import type { State } from "./state/state.ts";
+import { autoApproval, keepStay } from "./waiting.ts";
 
-const MOST_STAYS = 100;
-
-export const timeInCheck = ({ stays }: Pick<PullRecord, "stays">, now: number): number =>
-  stays.reduce((total, { entered, left }) => total + (left ?? now) - entered, 0);
-
-function keepStay({ record, pull }: State, { column }: Verdict): PullRecord["stays"] {
-  const last = record.stays.at(-1);
-  const inCheck = last !== undefined && last.left === null;
-  if (column === "check")
-    return inCheck ? record.stays : [...record.stays, { entered: pull.now, left: null }].slice(-MOST_STAYS);
-  return inCheck ? [...record.stays.slice(0, -1), { ...last, left: pull.now }] : record.stays;
+export interface Needs {
+  /** The runs, brought up to date. `doubted` says that somebody asks for a rerun. */
+  runs(runs: Run[], doubted: boolean): Run[];
+  people(requests: Request[]): Map<string, Person>;
+  /** These two give null where the caller only reads. */
+  select(cycles: Cycle[], forced: string[]): Pick<Selected, "selections" | "warnings"> | null;
+  start(jobs: Job[]): Start | null;
 }
 
-/** `auto-approve-after` stands in for a reviewer who did not come, and never for one who objected or may have. */
-function autoApproval(state: State, verdict: Verdict): Decision | null {
-  const { record, pull, facts, rules } = state;
-  const wait = rules.config.approval["auto-approve-after"];
-  const stay = record.stays.at(-1);
-  if (wait === null || verdict.column !== "check" || !stay || stay.left !== null) return null;
-  if (pull.now - Math.max(stay.entered, record.shown.at(-1)?.at ?? pull.now) < wait) return null;
+type Steps<T> = Generator<{ need: keyof Needs; args: unknown[] }, T, unknown>;
 
-  const causes = reviewCauses(state).map(({ kind }) => kind);
-  if (causes.some((kind) => kind === "rejection" || kind === "record" || kind === "deletion")) return null;
-  const signs = verdict.checklists
-    .filter(({ id, state }) => state === "waiting" && (id !== REVIEW || causes.every((kind) => kind === "required")))
-    .map(({ id, stamp }) => ({ id, stamp }));
-  if (signs.length === 0) return null;
-  const id = `timer${pull.now}`;
-  const [change, branch] = [facts.fingerprint, pull.target.branch];
-  return { id, source: id, kind: "auto-approve", via: "timer", by: "", at: pull.now, change, branch, signs };
+function* ask<Need extends keyof Needs>(need: Need, ...args: Parameters<Needs[Need]>): Steps<ReturnType<Needs[Need]>> {
+  return (yield { need, args }) as ReturnType<Needs[Need]>;
 }
 
-/** The verdict, and the record that goes with it. No network and no clock: the same state gives the same answer. */
-export function decide(start: State, planFailed = false): { state: State; verdict: Verdict } {
-  let state = start;
-  const keep = (record: PullRecord) => (state = { ...state, record });
+export interface Occasion {
+  /** A dispatch or a re-run, which means what `/verify` with these cycles means. */
+  rerun?: { by: string; ids: string[] };
+  planFailed?: boolean;
+}
+
+export function* advance(found: State, { rerun, planFailed }: Occasion): Steps<Judged & { started: Job[] }> {
+  let state = restampVersion1(found);
+  const keep = (changes: Partial<PullRecord>) => (state = { ...state, record: { ...state.record, ...changes } });
+  const { pull, rules, facts } = state;
+  if (state.record.facts?.head !== pull.head) keep(forgetFallbacks(state.record));
+  keep({ facts });
+
+  const requests = readRequests(pull, rules.config.approval.reviews);
+  keep(followEdits(requests, state));
+  const fresh = notYetWeighed(requests, state.record);
+  const doubted = rerun !== undefined || fresh.some(({ kind }) => kind === "verify");
+  keep({ runs: yield* ask("runs", currentRuns(state), doubted) });
+  const people = yield* ask("people", fresh);
+
+  // These two say what to select and run. The other commands are about what that turns out to be.
+  const steers = ({ kind }: Request) => kind === "allow" || kind === "verify";
+  keep(weighRequests(fresh.filter(steers), people, state));
+  if (rerun) keep(askAgain(state.record, rerun.ids, rerun.by));
+
+  const undecided = undecidedCycles(state);
+  const forced = state.record.forced.map(({ id }) => id).filter((id) => undecided.some((cycle) => cycle.id === id));
+  const selected = undecided.length > 0 ? yield* ask("select", undecided, forced) : null;
+  if (selected) keep(keepSelections(state, selected));
+
+  // A rejection cannot wait for selection, or its comment could be edited away before it is on record. Nor can an
+  // override, which is also the way out of a selection that never ends.
+  const isDecided = undecidedCycles(state).length === 0;
+  const isUrgent = ({ kind }: Request) => kind === "reject" || kind === "override";
+  const others = fresh.filter((request) => !steers(request) && (isDecided || isUrgent(request)));
+  keep(weighRequests(others, people, state));
+
+  const cycles = unstartedCycles(state);
+  const jobs = cycles.map((cycle) => jobFor(cycle, pull.head));
+  const start = jobs.length > 0 ? yield* ask("start", jobs) : null;
+  if (start) keep({ runs: [...state.record.runs, ...cycles.map((cycle) => newRun(cycle, pull.head, start))] });
+  return { ...conclude(state, planFailed), started: start && "run" in start ? jobs : [] };
+}
+
+/** The verdict, and the record that goes with it. */
+export function conclude(found: State, planFailed = false): Judged {
+  let state = found;
+  const keep = (changes: Partial<PullRecord>) => (state = { ...state, record: { ...state.record, ...changes } });
   keep(keepShowing(state));
   keep(keepRound(state));
   keep(boundRecord(state.record));
 
   let verdict = judge(state, planFailed);
   const approval = autoApproval(state, verdict);
-  if (approval)
-    verdict = judge(keep({ ...state.record, decisions: [...state.record.decisions, approval] }), planFailed);
-
-  const { column, headline, action, iteration } = verdict;
-  const rows = verdict.rows.map(({ id, state }) => ({ id, state }));
-  keep({ ...state.record, stays: keepStay(state, verdict), verdict: { column, headline, action, iteration, rows } });
-  return { state, verdict };
+  if (approval) verdict = judge(keep({ decisions: [...state.record.decisions, approval] }), planFailed);
+  return { state: keep({ stays: keepStay(state, verdict) }), verdict };
 }

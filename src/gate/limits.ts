@@ -1,16 +1,25 @@
-import { counted } from "../base/text.ts";
-import { rejectionsIn } from "./commands/in-force.ts";
+import type { Config } from "../rules/config/config.ts";
 import type { PullRecord } from "./record/record.ts";
-import { commandResult } from "./results.ts";
-import { selectedCycles, undecidedCycles } from "./selections.ts";
-import type { State } from "./state.ts";
+import { standingOf } from "./requirements/result.ts";
+import { automatedResult } from "./requirements/rows.ts";
+import { rejectionsIn } from "./state/in-force.ts";
+import { selectedCycles, undecidedCycles } from "./state/selections.ts";
+import type { State } from "./state/state.ts";
+
+export interface Limit {
+  kind: keyof Config["limits"];
+  count: number;
+}
 
 const MOST_ROUNDS = 30;
 
 /** Once a change's commands have all ended, notes which failed. A rerun amends its round and starts no new one. */
 export function keepRound(state: State): PullRecord {
   const { record, facts } = state;
-  const results = selectedCycles(state).map((cycle) => ({ id: cycle.id, state: commandResult(cycle, state)?.state }));
+  const results = selectedCycles(state).flatMap((cycle) => {
+    const result = automatedResult(cycle, state);
+    return result ? [{ id: cycle.id, state: standingOf(result) }] : [];
+  });
   if (undecidedCycles(state).length > 0 || results.some(({ state }) => state === "running")) return record;
   const failed = results.filter(({ state }) => state === "failed").map(({ id }) => id);
   const earlier = record.rounds.at(-1)?.change === facts.fingerprint ? record.rounds.slice(0, -1) : record.rounds;
@@ -25,11 +34,10 @@ function roundsWithoutProgress({ rounds }: PullRecord): number {
   return rounds.length - 1 - lastProgress;
 }
 
-/** The limit that a failing pull request has reached, if any. */
-export function whyBlocked({ record, rules }: State): string | null {
+export function limitReached({ record, rules }: State): Limit | null {
   const { limits } = rules.config;
   const iterations = Math.max(0, ...rejectionsIn(record).map(({ iteration }) => iteration ?? 0));
-  if (iterations >= limits.iterations) return counted(iterations, "rejected iteration");
+  if (iterations >= limits.iterations) return { kind: "iterations", count: iterations };
   const stalled = roundsWithoutProgress(record);
-  return stalled >= limits["no-progress"] ? `${counted(stalled, "change")} without progress` : null;
+  return stalled >= limits["no-progress"] ? { kind: "no-progress", count: stalled } : null;
 }

@@ -1,8 +1,8 @@
 import { LOOP_LABEL } from "../gate/loop/loop.ts";
-import { type Comment, LABELS } from "../gate/pull.ts";
-import type { Write } from "../sync/write/plan-writes.ts";
+import { type Comment, LABELS } from "../gate/pull/pull.ts";
+import { unless } from "../sync/host/errors.ts";
+import type { Write } from "../sync/host/host.ts";
 import type { GitHub } from "./client.ts";
-import { unless } from "./errors.ts";
 import { graphql } from "./graphql.ts";
 import * as q from "./queries.generated.ts";
 

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
+import { unless } from "../sync/host/errors.ts";
 import type { GitHub } from "./client.ts";
-import { unless } from "./errors.ts";
 import { type Ask, quoted } from "./graphql.ts";
 import * as q from "./queries.generated.ts";
 

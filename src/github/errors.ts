@@ -1,17 +1,5 @@
-import { messageOf, UserError } from "../base/problem.ts";
-
-/** GitHub did not do what we asked. */
-export class GitHubError extends UserError {
-  readonly status: number;
-  /** For a rate limit: how long until it lifts. */
-  readonly waitMs: number | null;
-
-  constructor(cause: string, remedy: string, status: number, waitMs: number | null = null) {
-    super(cause, remedy);
-    this.status = status;
-    this.waitMs = waitMs;
-  }
-}
+import { messageOf } from "../base/problem.ts";
+import { GitHubError } from "../sync/host/errors.ts";
 
 type Headers = Record<string, string | number | undefined>;
 
@@ -48,14 +36,4 @@ export function explainError(error: unknown, request: string): GitHubError {
     REMEDIES[status] ?? "Try again.",
     status,
   );
-}
-
-/** For a request to which these statuses are an answer. A rate limit never is one. */
-export async function unless<T>(statuses: number[], request: Promise<T>): Promise<T | null> {
-  try {
-    return await request;
-  } catch (error) {
-    if (error instanceof GitHubError && statuses.includes(error.status)) return null;
-    throw error;
-  }
 }

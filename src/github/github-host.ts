@@ -1,9 +1,9 @@
-import { loadRules } from "../rules/load-rules.ts";
-import type { Host } from "../sync/host.ts";
+import type { Host, LoopHost } from "../sync/host/host.ts";
 import { applyWrite } from "./apply.ts";
 import type { GitHub } from "./client.ts";
 import { batched } from "./graphql.ts";
 import { readQueue } from "./list-pulls.ts";
+import { closeIssue, lastChange, openIssue, readLoops } from "./loop-issues.ts";
 import { publishCheckRun, publishStatus } from "./publish-check.ts";
 import { isMember, readCommits, readPushes, readRole } from "./read-access.ts";
 import { readChange, readMergeBase } from "./read-change.ts";
@@ -18,16 +18,17 @@ function remembered<T>(make: (key: string) => T): (key: string) => T {
 }
 
 /** Make one for each event: it keeps what it has read of commits, failures included. */
-export function githubHost(github: GitHub, publishes: Host["publishes"]): Host {
+export function githubHost(
+  github: GitHub,
+  { publishes, phaseGates }: Pick<Host, "publishes" | "phaseGates">,
+): LoopHost {
   const ask = batched(github);
   const tree = remembered((commit) => remoteTree(github, ask, commit));
   return {
     publishes,
+    phaseGates,
     tree,
-    readRules: remembered(async (commit) => {
-      await tree(commit).fetchRules();
-      return loadRules(tree(commit));
-    }),
+    readRules: remembered((commit) => tree(commit).readRules()),
     readPull: (number) => readPull(github, ask, number),
     readHead: (commit, fork) => readHead(ask, commit, fork),
     readMergeBase: (base, head) => readMergeBase(github, base, head),
@@ -40,6 +41,10 @@ export function githubHost(github: GitHub, publishes: Host["publishes"]): Host {
     hasEnded: (run, attempt) => hasEnded(github, run, attempt),
     readLog: (job) => readLog(github, job),
     readQueue: (branch) => readQueue(ask, branch),
+    readLoops: () => readLoops(github),
+    lastChange: (commit, path) => lastChange(github, commit, path),
+    openIssue: (issue, text) => openIssue(github, issue, text),
+    closeIssue: (issue, why) => closeIssue(github, issue, why),
     apply: (pull, write) => applyWrite(github, pull, write),
     publish: (check, previous) =>
       publishes === "status" ? publishStatus(github, check) : publishCheckRun(github, check, previous),

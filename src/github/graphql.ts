@@ -1,5 +1,5 @@
+import { GitHubError } from "../sync/host/errors.ts";
 import type { GitHub } from "./client.ts";
-import { GitHubError } from "./errors.ts";
 import type { Fields, Paging } from "./queries.generated.ts";
 
 export interface Page<T> {

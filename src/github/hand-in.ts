@@ -1,13 +1,14 @@
 import { UserError } from "../base/problem.ts";
 import { git } from "../change/git.ts";
-import { shortSha } from "../gate/pull.ts";
+import { shortSha } from "../gate/pull/pull.ts";
+import type { Host } from "../sync/host/host.ts";
 import { graphql } from "./graphql.ts";
 import { inspectPull } from "./inspect.ts";
 import * as q from "./queries.generated.ts";
 
 /** Hands finished work to the gate, which moves it to Check once its commands pass. Nothing here can approve. */
-export async function handIn(cwd: string, number?: number): Promise<string> {
-  const { github, host, assessment } = await inspectPull(cwd, number);
+export async function handIn(cwd: string, number: number | undefined, phaseGates: Host["phaseGates"]): Promise<string> {
+  const { github, host, assessment } = await inspectPull(cwd, number, phaseGates);
   const { verdict } = assessment;
   const { pull } = assessment.state;
   const name = `Pull request #${pull.number}`;
@@ -18,7 +19,7 @@ export async function handIn(cwd: string, number?: number): Promise<string> {
       "Commit and push first.",
     );
   }
-  if (verdict.rejection)
+  if (verdict.reason.kind === "rejected")
     throw new UserError(`${name} was rejected as it is.`, 'Act on "verify-cycles feedback", and push.');
 
   if (pull.draft) {

@@ -1,4 +1,4 @@
-import type { QueueEntry } from "../sync/host.ts";
+import type { QueueEntry } from "../sync/host/host.ts";
 import type { GitHub } from "./client.ts";
 import { type Ask, allNodes, batched, NO_PAGE } from "./graphql.ts";
 import * as q from "./queries.generated.ts";

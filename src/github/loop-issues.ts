@@ -1,23 +1,13 @@
 import { LOOP_LABEL, type LoopIssue } from "../gate/loop/loop.ts";
-import { LABELS } from "../gate/pull.ts";
-import { readMarker } from "../gate/record/markers.ts";
+import { readMarker } from "../gate/pull/markers.ts";
+import { LABELS } from "../gate/pull/pull.ts";
+import type { Loops } from "../sync/host/host.ts";
 import { applyWrite } from "./apply.ts";
 import type { GitHub } from "./client.ts";
 import { allNodes, batched, onCommit, readRepository } from "./graphql.ts";
 import { toActor, toComment } from "./nodes.ts";
 import * as q from "./queries.generated.ts";
 
-export interface Loops {
-  identity: string;
-  now: number;
-  /** The default branch's tip. */
-  commit: string;
-  url: string;
-  /** Ours, oldest first. */
-  issues: LoopIssue[];
-}
-
-/** Null for a repository that has no commit. */
 export async function readLoops(github: GitHub): Promise<Loops | null> {
   const fields = `${q.defaultBranch()} ${q.loopIssues({ first: 50, label: LOOP_LABEL })}`;
   const { repository, identity, now } = await readRepository<q.DefaultBranch & q.LoopIssues>(github, fields);
@@ -73,7 +63,6 @@ export async function closeIssue(
   await github.api.rest.issues.update({ ...github.repo, issue_number: number, state: "closed", state_reason: why });
 }
 
-/** The commit that last changed a file. */
 export async function lastChange(github: GitHub, commit: string, path: string): Promise<string> {
   const found = await batched(github)(onCommit(commit, q.lastChange({ path })));
   return found?.history.nodes[0]?.oid ?? commit;

@@ -1,5 +1,5 @@
-import type { CommitCheck } from "../gate/pull.ts";
-import { type Check, externalIdOf } from "../sync/write/check.ts";
+import type { CommitCheck } from "../gate/pull/pull.ts";
+import { type Check, externalIdOf } from "../sync/host/check.ts";
 import type { GitHub } from "./client.ts";
 
 /** A check run made with GITHUB_TOKEN can land in a suite that does not count, so the Action writes a status. */

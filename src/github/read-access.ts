@@ -1,7 +1,7 @@
-import type { Pull, Role } from "../gate/pull.ts";
-import type { CommitPeople, Push } from "../sync/host.ts";
+import type { Pull, Role } from "../gate/pull/pull.ts";
+import { unless } from "../sync/host/errors.ts";
+import type { CommitPeople, Push } from "../sync/host/host.ts";
 import type { GitHub } from "./client.ts";
-import { unless } from "./errors.ts";
 import { type Ask, allNodes, inPull } from "./graphql.ts";
 import * as q from "./queries.generated.ts";
 

@@ -1,7 +1,7 @@
 import { type Change, type ChangedFile, MAX_FILES, type Version } from "../change/change.ts";
+import { GitHubError, unless } from "../sync/host/errors.ts";
 import { readBlobs } from "./blobs.ts";
 import type { GitHub } from "./client.ts";
-import { GitHubError, unless } from "./errors.ts";
 import type { Ask } from "./graphql.ts";
 
 type Listing = Map<string, Version & { folder: boolean }>;

@@ -1,4 +1,4 @@
-import type { CommitCheck, Head } from "../gate/pull.ts";
+import type { CommitCheck, Head } from "../gate/pull/pull.ts";
 import { type Ask, allNodes, NO_PAGE, onCommit } from "./graphql.ts";
 import { toActor } from "./nodes.ts";
 import * as q from "./queries.generated.ts";

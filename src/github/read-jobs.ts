@@ -1,7 +1,8 @@
-import type { WorkflowJob } from "../gate/runs.ts";
+import type { WorkflowJob } from "../gate/requirements/command.ts";
+import type { JobLog } from "../render/job-log.ts";
 import { readJobLog } from "../render/job-log.ts";
+import { unless } from "../sync/host/errors.ts";
 import type { GitHub } from "./client.ts";
-import { unless } from "./errors.ts";
 
 const LOG_TAIL_BYTES = 128 * 1024;
 
@@ -23,7 +24,7 @@ export async function hasEnded({ api, repo }: GitHub, run: number, attempt: numb
 }
 
 /** Streamed, since a log can be gigabytes. It is for display only, so one that cannot be had holds nothing up. */
-export async function readLog({ api, repo }: GitHub, job: number): Promise<ReturnType<typeof readJobLog> | null> {
+export async function readLog({ api, repo }: GitHub, job: number): Promise<JobLog | null> {
   try {
     const asked = { ...repo, job_id: job, request: { parseSuccessResponseBody: false } };
     const { data } = await api.rest.actions.downloadJobLogsForWorkflowRun(asked);

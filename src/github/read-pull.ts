@@ -1,6 +1,7 @@
-import { type Comment, type Deletion, LABELS, type Pull } from "../gate/pull.ts";
+import type { Comment, Deletion, Pull } from "../gate/pull/pull.ts";
+import { LABELS } from "../gate/pull/pull.ts";
+import { GitHubError } from "../sync/host/errors.ts";
 import type { GitHub } from "./client.ts";
-import { GitHubError } from "./errors.ts";
 import { type Ask, allNodes, graphql, inPull, quoted, readRepository } from "./graphql.ts";
 import { toActor, toComment, toLabelEvent } from "./nodes.ts";
 import * as q from "./queries.generated.ts";

@@ -1,9 +1,11 @@
 import type { Entry, Tree } from "../change/tree.ts";
 import { CONFIG_FILE } from "../rules/config/config.ts";
 import { CYCLE_FOLDERS } from "../rules/cycles/cycle.ts";
+import type { Rules } from "../rules/load-rules.ts";
+import { loadRules } from "../rules/load-rules.ts";
+import { GitHubError } from "../sync/host/errors.ts";
 import { BLOB, bytesOf } from "./blobs.ts";
 import type { GitHub } from "./client.ts";
-import { GitHubError } from "./errors.ts";
 import { type Ask, quoted } from "./graphql.ts";
 import * as q from "./queries.generated.ts";
 
@@ -17,8 +19,8 @@ const objectFields = (depth: number): string =>
   `${BLOB} ... on Tree { entries { ${q.treeEntry()} ${depth > 0 ? `object { ${objectFields(depth - 1)} }` : ""} } }`;
 
 export interface RemoteTree extends Tree {
-  /** Fetches in one request what reading the rules would otherwise ask for folder by folder. */
-  fetchRules(): Promise<void>;
+  /** Fetches in one request what loading the rules would otherwise ask for folder by folder. */
+  readRules(): Promise<Rules>;
 }
 
 export function remoteTree(github: GitHub, ask: Ask, commit: string): RemoteTree {
@@ -53,7 +55,7 @@ export function remoteTree(github: GitHub, ask: Ask, commit: string): RemoteTree
       const node = await objectAt(path);
       return node?.oid === undefined ? null : bytesOf(github, node as q.Blob);
     },
-    async fetchRules() {
+    async readRules() {
       const parents = [...CYCLE_FOLDERS, CONFIG_FILE].map((path) => path.replace(/\/.*/, ""));
       const [root] = await Promise.all([
         ...["", ...parents, CONFIG_FILE].map((path) => objectAt(path)),
@@ -61,6 +63,7 @@ export function remoteTree(github: GitHub, ask: Ask, commit: string): RemoteTree
       ]);
       // A commit that GitHub cannot find looks like one with no cycles, which would pass.
       if (!root) throw new GitHubError(`GitHub does not show commit ${commit}.`, "Try again.", 404);
+      return loadRules(this);
     },
   };
 }

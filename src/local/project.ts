@@ -3,14 +3,14 @@ import { findRepository } from "../change/git.ts";
 import { type GitChange, type Range, readGitChange, readWorkingChange } from "../change/git-change.ts";
 import { commitTree, diskTree } from "../change/local-trees.ts";
 import { findCommit, findMergeBase } from "../change/merge-base.ts";
-import { type Rules, type RulesOptions, readRules } from "./rules.ts";
+import { type RulesOptions, readRules, type UsableRules } from "./rules.ts";
 
 export interface ProjectOptions extends Range, RulesOptions {
   /** For cycles that run whatever changed: where no default base is found, the change starts at the head. */
   baseOptional?: boolean;
 }
 
-export interface Project extends Rules {
+export interface Project extends UsableRules {
   root: string;
   change: GitChange;
   /** Set when the change ends at a commit and not at the working tree. */

@@ -1,10 +1,11 @@
+import type { Result } from "../gate/requirements/result.ts";
+import { endResult, requirementsOf, standingOf } from "../gate/requirements/result.ts";
+import { failureCode, OPEN_CODES } from "../render/sentences/verdict-code.ts";
 import type { Config } from "../rules/config/config.ts";
 import { type Cycle, needsPerson } from "../rules/cycles/cycle.ts";
 import type { CycleEnd } from "../run/run-cycle.ts";
 import type { Selection, Usage } from "../select/selection.ts";
-import type { Rules } from "./rules.ts";
-
-export type Result = CycleEnd["result"] | "manual";
+import type { UsableRules } from "./rules.ts";
 
 /** One cycle in the JSON of `list`, `select` and `run`. What a command does not know is null. */
 export interface CycleReport
@@ -12,7 +13,7 @@ export interface CycleReport
   selected: boolean | null;
   by: Selection["by"] | null;
   reason: string | null;
-  result: Result | null;
+  result: CycleEnd["result"] | "manual" | null;
   /** Why it did not pass or did not run. */
   detail?: string;
   ms?: number;
@@ -38,7 +39,7 @@ export function reportCycle(cycle: Cycle, selection?: Selection): CycleReport {
 }
 
 /** The report of `list`, which also gives the labels that say nothing about one change. */
-export function listReport({ cycles, warnings }: Pick<Rules, "cycles" | "warnings">): Report {
+export function listReport({ cycles, warnings }: Pick<UsableRules, "cycles" | "warnings">): Report {
   const rows = cycles.map((cycle) => {
     const { timeoutMs, approvers, everyMs } = cycle;
     return { ...reportCycle(cycle), timeoutMs, approvers, everyMs };
@@ -63,11 +64,18 @@ export const isFailure = ({ result }: CycleReport): boolean =>
 
 export const isLeftToCi = ({ selected, result }: CycleReport): boolean => selected === true && result === null;
 
-export const isBlocked = ({ verdict }: Report): boolean => verdict?.startsWith("BLOCK:") ?? false;
+export const isBlocked = ({ cycles }: Report): boolean => cycles.some(isFailure);
 
-export function verdictOf({ cycles, reviewRequired }: Report, check: Config["check"]): string {
-  const failure = cycles.find(isFailure);
-  if (failure) return `BLOCK:${failure.result === "script-not-found" ? failure.result : failure.id}:${failure.detail}`;
-  const waitsForPerson = check !== "disabled" && cycles.some(({ text }) => text !== undefined);
-  return waitsForPerson || reviewRequired || cycles.some(isLeftToCi) ? "NEEDS_CHECK" : "APPROVED";
+/** How a selected cycle's requirements stand here, where no check reports and nobody signs. */
+export const localResults = (cycle: Cycle, end: CycleEnd | undefined, config: Config): Result[] =>
+  requirementsOf(cycle).map(({ kind }) => {
+    if (kind === "signature") return { kind: config.check === "disabled" ? "note" : "unsigned" };
+    return kind === "command" && end ? endResult(end) : { kind: "left-to-ci" };
+  });
+
+export function localVerdict(rows: { id: string; results: Result[] }[]): string {
+  const all = rows.flatMap(({ id, results }) => results.map((result) => ({ id, result, state: standingOf(result) })));
+  const failed = all.find(({ state }) => state === "failed");
+  if (failed) return failureCode(failed.id, failed.result);
+  return OPEN_CODES[all.some(({ state }) => state === "waiting") ? "waiting" : "success"];
 }

@@ -5,17 +5,13 @@ import { findRepository } from "../change/git.ts";
 import { commitTree, diskTree } from "../change/local-trees.ts";
 import { findCommit, unknownCommit } from "../change/merge-base.ts";
 import type { Tree } from "../change/tree.ts";
-import type { Config } from "../rules/config/config.ts";
-import { loadConfig } from "../rules/config/load-config.ts";
-import type { Cycle, CycleSet } from "../rules/cycles/cycle.ts";
+import type { CycleSet } from "../rules/cycles/cycle.ts";
 import { loadCycles } from "../rules/cycles/load-cycles.ts";
+import type { Rules } from "../rules/load-rules.ts";
+import { loadRules } from "../rules/load-rules.ts";
 
-export interface Rules {
-  config: Config;
-  cycles: Cycle[];
-  /** What is wrong with the cycles, each with file and line. */
-  warnings: string[];
-}
+/** Rules with no errors, whose warnings are ready to print. */
+export type UsableRules = Pick<Rules, "config" | "cycles"> & { warnings: string[] };
 
 export interface RulesOptions {
   /** A commit to read them from, in place of the working tree. */
@@ -25,7 +21,7 @@ export interface RulesOptions {
 }
 
 /** The rules alone, which need no base. A bare clone has those of its HEAD. */
-export async function openRules(cwd: string, { head, cycles }: RulesOptions = {}): Promise<Rules> {
+export async function openRules(cwd: string, { head, cycles }: RulesOptions = {}): Promise<UsableRules> {
   const folder = cycles && resolve(cwd, cycles);
   const { root, bare } = await findRepository(cwd).catch((error: unknown) => {
     // A folder of cycles can be read outside any repository.
@@ -39,12 +35,10 @@ export async function openRules(cwd: string, { head, cycles }: RulesOptions = {}
 }
 
 /** A broken config is an error: its defaults might check less than the team meant. */
-export async function readRules(tree: Tree, cyclesFolder?: string): Promise<Rules> {
-  const [{ config, problems, warnings }, set] = await Promise.all([loadConfig(tree), readCycles(tree, cyclesFolder)]);
-  if (problems.length > 0) {
-    throw new UserError(problems.map(describeProblem).join("\n"), "Fix the config and try again.");
-  }
-  return { config, cycles: set.cycles, warnings: [...set.problems, ...warnings].map(describeProblem) };
+export async function readRules(tree: Tree, cyclesFolder?: string): Promise<UsableRules> {
+  const { config, cycles, errors, warnings } = await loadRules(tree, readCycles(tree, cyclesFolder));
+  if (errors.length > 0) throw new UserError(errors.map(describeProblem).join("\n"), "Fix that and try again.");
+  return { config, cycles, warnings: warnings.map(describeProblem) };
 }
 
 /** The tree's own cycles, or those in a folder on disk. */

@@ -5,7 +5,7 @@ import { type CycleEnd, runCycle } from "../run/run-cycle.ts";
 import { withCheckout } from "./checkout.ts";
 import type { Project } from "./project.ts";
 import { writeReceipt } from "./receipt/write-receipt.ts";
-import { type Report, reportResult, verdictOf } from "./report.ts";
+import { localResults, localVerdict, type Report, reportResult } from "./report.ts";
 import { isForced, select, type Wanted } from "./select.ts";
 
 export interface VerifyOptions extends Wanted {
@@ -61,7 +61,9 @@ export async function verify(project: Project, options: VerifyOptions = {}): Pro
   const report: Report = { ...selection, cycles, warnings };
   // A run of named cycles speaks only for those.
   if (config.check === "required" && change.files.length > 0 && !options.ids?.length) report.reviewRequired = true;
-  return { ...report, verdict: verdictOf(report, config.check) };
+  const rows = selected.map((cycle) => ({ id: cycle.id, results: localResults(cycle, outcomes.get(cycle), config) }));
+  if (report.reviewRequired) rows.push({ id: "review", results: [{ kind: "unsigned" }] });
+  return { ...report, verdict: localVerdict(rows) };
 }
 
 async function runWatched(cycle: Cycle, cwd: string, options: VerifyOptions): Promise<CycleEnd> {

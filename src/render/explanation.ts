@@ -1,33 +1,22 @@
 import { describeDuration } from "../base/duration.ts";
 import { safeLine } from "../base/terminal-text.ts";
-import { timeInCheck } from "../gate/advance.ts";
-import { standingRejections, whyVoid } from "../gate/commands/in-force.ts";
-import { shortSha } from "../gate/pull.ts";
-import type { Decision } from "../gate/record/record.ts";
-import type { State } from "../gate/state.ts";
-import type { Assessment } from "../sync/assess.ts";
+import type { Judged } from "../gate/judge.ts";
+import { shortSha } from "../gate/pull/pull.ts";
+import { lapseInRecord } from "../gate/state/in-force.ts";
+import { timeInCheck } from "../gate/waiting.ts";
 import { verdictFields } from "./feedback.ts";
+import { LAPSES } from "./sentences/checklists.ts";
+import { describeRefusal } from "./sentences/refusals.ts";
+import { describeRows } from "./sentences/rows.ts";
+import { describeExceptions, describeWarnings } from "./sentences/verdict.ts";
 
 const iso = (at: number) => new Date(at).toISOString().replace(".000", "");
 
-/** Why a decision has no effect now; null if it has. */
-function whyNot(decision: Decision, state: State): string | null {
-  if (decision.refused !== undefined) return decision.refused;
-  if (decision.kind === "verify" || decision.kind === "allow") return null;
-  if (decision.kind === "reject") {
-    if (standingRejections(state).includes(decision)) return null;
-    return decision.change === state.facts.fingerprint ? "it was lifted by an approval" : "the change is different now";
-  }
-  return whyVoid(decision, state);
-}
-
-export function explanationOf({ state, verdict, name }: Assessment) {
+/** `name` is the required check's. */
+export function explanationOf({ name, ...judged }: Judged & { name: string }) {
+  const { state, verdict } = judged;
   const { pull, record, head } = state;
   const published = head.checks.find((check) => check.name === name);
-  const outdated = ({ kind, signs = [] }: Decision) =>
-    kind === "approve" &&
-    signs.length > 0 &&
-    !verdict.checklists.some(({ id, stamp }) => signs.some((s) => s.id === id && s.stamp === stamp));
   return {
     pr: pull.number,
     url: pull.url,
@@ -36,8 +25,8 @@ export function explanationOf({ state, verdict, name }: Assessment) {
     rules: pull.target,
     check: { name, state: verdict.state, shown: published ? { state: published.state, title: published.title } : null },
     sharesHeadWith: head.pulls.filter((number) => number !== pull.number),
-    ...verdictFields(verdict),
-    cycles: verdict.rows.map(({ id, title, state, status, by, reason, url }) => ({
+    ...verdictFields(judged),
+    cycles: describeRows(judged).map(({ id, title, state, status, by, reason, url }) => ({
       id,
       title,
       state,
@@ -47,8 +36,9 @@ export function explanationOf({ state, verdict, name }: Assessment) {
       url: url ?? null,
     })),
     decisions: record.decisions.map((decision) => {
-      const { kind, by, via, at, text, from, iteration, signs, ticks } = decision;
-      const why = whyNot(decision, state) ?? (outdated(decision) ? "its checklists are different now" : null);
+      const { kind, by, via, at, text, from, iteration, signs, ticks, refused } = decision;
+      const lapse = lapseInRecord(decision, record);
+      const why = refused ? describeRefusal(refused, kind) : lapse && LAPSES[lapse];
       return {
         kind,
         by,
@@ -68,8 +58,8 @@ export function explanationOf({ state, verdict, name }: Assessment) {
     ),
     stays: record.stays.map(({ entered, left }) => ({ entered: iso(entered), left: left === null ? null : iso(left) })),
     secondsInCheck: Math.round(timeInCheck(record, pull.now) / 1000),
-    exceptions: verdict.exceptions,
-    warnings: verdict.warnings,
+    exceptions: describeExceptions(verdict),
+    warnings: describeWarnings(state),
   };
 }
 

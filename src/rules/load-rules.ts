@@ -1,19 +1,30 @@
-import { describeProblem, UserError } from "../base/problem.ts";
+import { Outage, type Problem, UserError } from "../base/problem.ts";
 import type { Tree } from "../change/tree.ts";
-import type { Rules } from "../gate/rules.ts";
-import { GitHubError } from "../github/errors.ts";
+import type { Config } from "./config/config.ts";
 import { loadConfig } from "./config/load-config.ts";
-import type { CycleSet } from "./cycles/cycle.ts";
+import type { Cycle, CycleSet } from "./cycles/cycle.ts";
 import { loadCycles } from "./cycles/load-cycles.ts";
 
-export async function loadRules(tree: Tree): Promise<Rules> {
-  const pastLimits: string[] = [];
+/** What one commit, or a working tree, says about how changes are judged. */
+export interface Rules {
+  config: Config;
+  cycles: Cycle[];
+  /** Paths that cycles were read from through a link. */
+  linked: string[];
+  /** A broken config, or cycles that cannot be read. Nothing passes under these, since less might be checked. */
+  errors: Problem[];
+  /** Malformed cycles. */
+  warnings: Problem[];
+}
+
+/** `cycles` stands in for the tree's own. */
+export async function loadRules(tree: Tree, cycles: Promise<CycleSet> = loadCycles(tree)): Promise<Rules> {
+  const unreadable: Problem[] = [];
   const [{ config, problems, warnings }, set] = await Promise.all([
     loadConfig(tree),
-    loadCycles(tree).catch((error: unknown): CycleSet => {
-      // An outage says nothing about the rules.
-      if (!(error instanceof UserError) || error instanceof GitHubError) throw error;
-      pastLimits.push(error.message);
+    cycles.catch((error: unknown): CycleSet => {
+      if (!(error instanceof UserError) || error instanceof Outage) throw error;
+      unreadable.push({ file: "", line: 0, message: error.message });
       return { cycles: [], problems: [], linked: [] };
     }),
   ]);
@@ -21,7 +32,18 @@ export async function loadRules(tree: Tree): Promise<Rules> {
     config,
     cycles: set.cycles,
     linked: set.linked,
-    errors: [...problems.map(describeProblem), ...pastLimits],
-    warnings: [...set.problems, ...warnings].map(describeProblem),
+    errors: [...problems, ...unreadable],
+    warnings: [...set.problems, ...warnings],
   };
 }
+
+/** Who may sign a checklist. Empty means anyone with write permission. */
+export function approversOf(id: string, { cycles, config }: Rules): string[] {
+  const own = cycles.find((cycle) => cycle.id === id)?.approvers ?? [];
+  return own.length > 0 ? own : config.approval.approvers;
+}
+
+export const teamsIn = ({ cycles, config }: Rules): string[] =>
+  [...new Set([...config.approval.approvers, ...cycles.flatMap(({ approvers }) => approvers)])].filter((name) =>
+    name.includes("/"),
+  );

@@ -1,15 +1,15 @@
 import { isDeepStrictEqual } from "node:util";
 import { messageOf } from "../base/problem.ts";
-import type { Head, Pull } from "../gate/pull.ts";
-import { unstartedCycles } from "../gate/runs.ts";
-import { undecidedCycles } from "../gate/selections.ts";
-import type { State } from "../gate/state.ts";
-import { renderSummary } from "../render/summary.ts";
-import { type Assessment, assess, recheck } from "./assess.ts";
-import { Refusal } from "./errors.ts";
-import type { Door, Host } from "./host.ts";
-import { type Check, isPublished, worstCheck } from "./write/check.ts";
-import { planAnswers, planChecklists, planLabels, planSummary, type Write } from "./write/plan-writes.ts";
+import type { Head, Pull } from "../gate/pull/pull.ts";
+import { unstartedCycles } from "../gate/requirements/command.ts";
+import { undecidedCycles } from "../gate/state/selections.ts";
+import type { State } from "../gate/state/state.ts";
+import { type Check, isPublished, worstCheck } from "./host/check.ts";
+import type { Door } from "./host/door.ts";
+import { Impossible } from "./host/errors.ts";
+import type { Host, Write } from "./host/host.ts";
+import { type Assessment, assess, recheck } from "./read/assess.ts";
+import { keptVerdict, planAnswers, planChecklists, planLabels, planSummary } from "./write/plan-writes.ts";
 import {
   checkOf,
   failQueue,
@@ -36,11 +36,7 @@ async function writeComments(host: Host, { state: start, verdict, opened }: Asse
     kept.push({ id: write.checklist, comment: posted.id, ticks: [] });
   }
   const state = { ...start, pull: { ...start.pull, comments }, record: { ...start.record, checklists: kept } };
-  await applyAll(
-    host,
-    state,
-    planSummary(opened, state.record, (room) => renderSummary(verdict, state, room)),
-  );
+  await applyAll(host, state, planSummary(opened, { state, verdict }));
   return state;
 }
 
@@ -77,11 +73,12 @@ async function write(host: Host, assessment: Assessment): Promise<Reconciled> {
 function isNewGreen(host: Host, assessment: Assessment): boolean {
   const { verdict, opened, state } = assessment;
   if (verdict.state !== "success") return false;
+  const { column, iteration, rows } = opened.record.verdict ?? {};
   const publisher = { kind: host.publishes, identity: state.pull.identity };
   return (
     state.head.pulls.length > 1 ||
     !isPublished(checkOf(assessment, host), state.head.checks, publisher) ||
-    !isDeepStrictEqual(opened.record.verdict, state.record.verdict)
+    !isDeepStrictEqual({ column, iteration, rows }, keptVerdict(verdict))
   );
 }
 
@@ -101,7 +98,7 @@ export async function reconcile(host: Host, target: number | Pull, door: Door = 
     );
   } catch (error) {
     // If this fails too, the first error is the one to report.
-    if (!(error instanceof Refusal)) await publishFailure(host, pull, messageOf(error)).catch(() => {});
+    if (!(error instanceof Impossible)) await publishFailure(host, pull, messageOf(error)).catch(() => {});
     throw error;
   }
 }

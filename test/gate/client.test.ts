@@ -10,7 +10,10 @@ async function hostOnNock(mostWaitMs = 0) {
     nock.enableNetConnect();
   });
   const url = "http://127.0.0.1:9";
-  return { api: nock(url), host: githubHost(await connect("acme/shop", "token", url, mostWaitMs), "status") };
+  return {
+    api: nock(url),
+    host: githubHost(await connect("acme/shop", "token", url, mostWaitMs), { publishes: "status" }),
+  };
 }
 
 const PERMISSION = "/repos/acme/shop/collaborators/reviewer/permission";

@@ -1,13 +1,14 @@
 // What GitHub would refuse, alter or have no room for.
+
 import { expect, test } from "vitest";
 import { digest } from "../../src/base/digest.ts";
 import { notYetWeighed } from "../../src/gate/commands/requests.ts";
+import { checkName } from "../../src/gate/pull/check-names.ts";
 import { emptyRecord } from "../../src/gate/record/record.ts";
 import { boundRecord, encodeRecord } from "../../src/gate/record/record-format.ts";
-import { checkName } from "../../src/gate/rules.ts";
+import { fenced, paragraphs } from "../../src/render/comments/markdown.ts";
 import { readJobLog, resultLine } from "../../src/render/job-log.ts";
-import { fenced, paragraphs } from "../../src/render/markdown.ts";
-import { checkTitle } from "../../src/sync/write/check.ts";
+import { checkTitle } from "../../src/render/sentences/check-title.ts";
 
 test("a check's title has no space that GitHub could trim", () => {
   expect(checkTitle("Overridden by admin: ship it 🚀")).toBe("Overridden by admin: ship it");
@@ -15,7 +16,7 @@ test("a check's title has no space that GitHub could trim", () => {
 });
 
 test("a comment holds no NUL, and no half of an emoji where a log was cut", () => {
-  const { output } = readJobLog(resultLine("exit code 1", `${"🚀".repeat(2000)}!`));
+  const { output } = readJobLog(resultLine({ result: "failed", detail: "exit code 1", tail: `${"🚀".repeat(2000)}!` }));
   const body = paragraphs(fenced(output), "a\0b");
   expect(Buffer.from(body).toString()).toBe(body);
   expect(body).not.toContain("\0");
@@ -39,7 +40,10 @@ const decisions = (count, fields) =>
   }));
 
 test("a flood of refused commands hides no rejection from the same second", () => {
-  const record = boundRecord({ ...emptyRecord(), decisions: decisions(500, { kind: "approve", refused: "No." }) });
+  const record = boundRecord({
+    ...emptyRecord(),
+    decisions: decisions(500, { kind: "approve", refused: { kind: "no-permission" } }),
+  });
   expect(record.decisions).toHaveLength(20);
   const requests = [...decisions(500, { kind: "approve" }), ...decisions(1, { kind: "reject" })];
   expect(notYetWeighed(requests, record)).toMatchObject([{ kind: "reject" }]);

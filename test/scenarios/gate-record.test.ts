@@ -40,8 +40,12 @@ scenario("the record keeps each rejection, its ticks, each note and each stay in
 
 test("a version 1 record opens with nothing lost, plain or packed", () => {
   const stored = JSON.parse(plain.slice(plain.indexOf("{"), plain.lastIndexOf("}") + 1));
-  expect(decodeRecord(plain)).toMatchObject(stored);
-  expect(decodeRecord(packed)).toMatchObject(stored);
+  const decisions = stored.decisions.map(({ refused, ...rest }) =>
+    refused ? { ...rest, refused: { text: refused } } : rest,
+  );
+  const whole = { ...stored, version: 2, facts: { ...stored.facts, key: "" }, decisions };
+  expect(decodeRecord(plain)).toMatchObject(whole);
+  expect(decodeRecord(packed)).toMatchObject(whole);
 });
 
 scenario("a version 1 record is carried on, and one from a later release is left as it is", async (world) => {

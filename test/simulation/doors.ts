@@ -1,7 +1,7 @@
 // How an event becomes a reconcile, as action/gate.ts and the App do it.
 
-import { Refusal } from "../../src/sync/errors.ts";
-import type { Door } from "../../src/sync/host.ts";
+import type { Door } from "../../src/sync/host/door.ts";
+import { Impossible } from "../../src/sync/host/errors.ts";
 import { needsReconcile, reconcile } from "../../src/sync/reconcile.ts";
 import { memoryHost, Outage } from "./memory-host.ts";
 import { type Trouble, Visit } from "./visit.ts";
@@ -23,7 +23,7 @@ async function attempt({ world, pull, host }: Visit, door: Door): Promise<boolea
     if (unfinished !== undefined && !(unfinished instanceof Outage)) throw unfinished;
     return true;
   } catch (error) {
-    if (!(error instanceof Outage || error instanceof Refusal)) throw error;
+    if (!(error instanceof Outage || error instanceof Impossible)) throw error;
     world.needsSweep = true;
     return false;
   } finally {

@@ -1,11 +1,11 @@
 // A stand-in for GitHub behind the `Host` port, with no git and no HTTP.
+
 import type { Tree } from "../../src/change/tree.ts";
-import type { Comment } from "../../src/gate/pull.ts";
-import type { Rules } from "../../src/gate/rules.ts";
+import type { Comment } from "../../src/gate/pull/pull.ts";
+import type { Rules } from "../../src/rules/load-rules.ts";
 import { loadRules } from "../../src/rules/load-rules.ts";
-import type { Host } from "../../src/sync/host.ts";
-import { externalIdOf } from "../../src/sync/write/check.ts";
-import type { Write } from "../../src/sync/write/plan-writes.ts";
+import { externalIdOf } from "../../src/sync/host/check.ts";
+import type { Host, Write } from "../../src/sync/host/host.ts";
 import { CONFIG, type Commit, CYCLES, cycleFile, differences, type Files, HUGE, mergeBase } from "./repository.ts";
 import { type SimPull, US, type World } from "./world.ts";
 
@@ -107,6 +107,7 @@ export function memoryHost(world: World, read: () => void): Host {
   const publishes = world.history.door === "app" ? "check-run" : "status";
   return {
     publishes,
+    phaseGates: async () => [],
     tree: (sha) => treeOf(commit(sha).files),
     readPull: reading((number) => viewOf(world, world.pulls[number - 1])),
     readHead: reading((sha) => ({

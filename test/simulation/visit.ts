@@ -1,8 +1,8 @@
 // One reconcile, watched: its calls fail or are overtaken as the history says, and each green is put to the oracle.
 
-import type { Door, Host, Work } from "../../src/sync/host.ts";
-import type { Check } from "../../src/sync/write/check.ts";
-import type { Write } from "../../src/sync/write/plan-writes.ts";
+import type { Check } from "../../src/sync/host/check.ts";
+import type { Door, Work } from "../../src/sync/host/door.ts";
+import type { Host, Write } from "../../src/sync/host/host.ts";
 import type { Step } from "./history.ts";
 import { memoryHost, Outage } from "./memory-host.ts";
 import { isHeld, judge, requiredCheck } from "./oracle.ts";

@@ -1,6 +1,7 @@
 import { inspectPull } from "../../github/inspect.ts";
 import { readPullNumber } from "../../github/local-github.ts";
 import { explanationOf, renderExplanation } from "../../render/explanation.ts";
+import { phaseGates } from "../../tools/flow/phase-gates.ts";
 import type { Define } from "../commands.ts";
 import { JSON_FLAG, PULL_ARGUMENT, printJson } from "../flags.ts";
 
@@ -14,7 +15,7 @@ const define: Define = (command) => {
     .option(...JSON_FLAG)
     .addHelpText("after", HELP)
     .action(async (pr: number | undefined, { json }: { json?: boolean }) => {
-      const { assessment } = await inspectPull(process.cwd(), pr);
+      const { assessment } = await inspectPull(process.cwd(), pr, phaseGates);
       const explanation = explanationOf(assessment);
       if (json) printJson(explanation);
       else console.log(renderExplanation(explanation));

@@ -2,6 +2,7 @@ import { safeText } from "../../base/terminal-text.ts";
 import { inspectPull } from "../../github/inspect.ts";
 import { readPullNumber } from "../../github/local-github.ts";
 import { feedbackOf, renderFeedback } from "../../render/feedback.ts";
+import { phaseGates } from "../../tools/flow/phase-gates.ts";
 import type { Define } from "../commands.ts";
 import { JSON_FLAG, PULL_ARGUMENT, printJson } from "../flags.ts";
 
@@ -15,7 +16,7 @@ const define: Define = (command) => {
     .option(...JSON_FLAG)
     .addHelpText("after", HELP)
     .action(async (pr: number | undefined, { json }: { json?: boolean }) => {
-      const { assessment } = await inspectPull(process.cwd(), pr);
+      const { assessment } = await inspectPull(process.cwd(), pr, phaseGates);
       const feedback = feedbackOf(assessment);
       if (json) printJson(feedback);
       else console.log(safeText(renderFeedback(feedback)));

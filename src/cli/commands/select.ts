@@ -1,7 +1,7 @@
 import { safeText } from "../../base/terminal-text.ts";
 import { openProject, type Project, type ProjectOptions } from "../../local/project.ts";
+import { selectionLines, warningLines } from "../../local/report-lines.ts";
 import { select, selectionRequest } from "../../local/select.ts";
-import { selectionLines, warningLines } from "../../render/terminal.ts";
 import { showPrompts } from "../../select/select-cycles.ts";
 import type { Define } from "../commands.ts";
 import { BASE_FLAG, CYCLES_FLAG, HEAD_FLAG, JSON_FLAG, printJson } from "../flags.ts";

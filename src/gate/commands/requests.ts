@@ -1,5 +1,5 @@
-import { type Actor, type Comment, LABELS, type Pull } from "../pull.ts";
-import { isOurs, marker, noticeKeys, readMarker } from "../record/markers.ts";
+import { isOurs, marker, noticeKeys, readMarker } from "../pull/markers.ts";
+import { type Actor, type Comment, LABELS, type Pull } from "../pull/pull.ts";
 import type { Decision, PullRecord } from "../record/record.ts";
 import { type Command, parseCommands } from "./parse-commands.ts";
 

@@ -1,128 +1,100 @@
-import { code, listed, plain } from "../../base/text.ts";
-import { describeApprovers, signatures } from "../checklists.ts";
-import { type Person, sameLogin, shortSha } from "../pull.ts";
+import { plain } from "../../base/text.ts";
+import type { Person } from "../pull/pull.ts";
 import type { Showing, Signed, Weight } from "../record/record.ts";
-import { REVIEW, reviewCauses, reviewStamp } from "../review.ts";
-import { approversOf } from "../rules.ts";
-import { seenBy, showingNow } from "../showings.ts";
-import { isHeld, type State } from "../state.ts";
-import { isWorkedThrough, ticksNow } from "../worksheets.ts";
-import { mayLift, standingRejections } from "./in-force.ts";
+import type { Refusal } from "../record/refusal.ts";
+import { REVIEW, reviewCauses, reviewStamp } from "../requirements/review.ts";
+import { signatures } from "../requirements/signature.ts";
+import { isWorkedThrough, ticksNow } from "../state/checklist-comments.ts";
+import { inForce, mayLift } from "../state/in-force.ts";
+import type { State } from "../state/state.ts";
+import { isHeld } from "../state/state.ts";
 import type { Request } from "./requests.ts";
-import { suggestId, takeIds, takeSha } from "./words.ts";
+import { seenBy, showingNow } from "./showings.ts";
+import { refuseSigner } from "./who-may.ts";
+import { readApproval, unknownWords } from "./words.ts";
 
-const names = (checklists: Signed[]) =>
-  listed(
-    checklists.map(({ id }) => code(id)),
-    "and",
-    10,
-  );
+const idsOf = (checklists: Signed[]) => checklists.map(({ id }) => id);
 
 /** The checklists that its author could see, as far as they are still what they were. */
 function onOffer(request: Request, seen: Showing, lifts: boolean, state: State): Signed[] {
   const offered = [...seen.checklists];
   // Whoever lifts a rejection has dealt with it, even before the summary lists it under `review`.
   if (lifts && !offered.some(({ id }) => id === REVIEW)) offered.push({ id: REVIEW, stamp: reviewStamp([], state) });
-  const newerCause = reviewCauses(state).some(({ at }) => at !== undefined && at >= request.at);
+  const newerCause = reviewCauses(state).some((cause) => "at" in cause && cause.at >= request.at);
   const current = showingNow(state).checklists;
   return offered.filter(
     ({ id, stamp }) => !(id === REVIEW && newerCause) && current.some((now) => now.id === id && now.stamp === stamp),
   );
 }
 
-/** Which checklists it means, or a question back. Doubt about that signs nothing. */
+/** Which checklists it means. Doubt about that signs nothing. */
 function meant(
   request: Request,
-  ids: string[],
-  words: string,
+  { ids, rest }: { ids: string[]; rest: string },
   seen: Showing,
   offered: Signed[],
   state: State,
-): Signed[] | string {
+): Signed[] | Refusal {
   // One that has changed or gone since may be the one that was meant.
-  const outdated = seen.checklists.filter(({ id }) => !offered.some((checklist) => checklist.id === id));
-  const waiting = [...offered, ...outdated].filter((checklist) => signatures(checklist, state).missing > 0);
+  const outdated = seen.checklists.filter(({ id }) => !idsOf(offered).includes(id));
+  const waiting = idsOf([...offered, ...outdated].filter((checklist) => signatures(checklist, state).missing > 0));
   const thread = state.record.checklists.find(({ comment }) => comment === request.thread)?.id;
   const named = ids.length > 0 ? ids : thread === undefined ? [] : [thread];
-  const choices = `Write \`/approve\` in the conversation for all, or name some of ${names(waiting)}. A note goes on the next line.`;
 
-  if (/^(cancel|undo|revoke|no|not)\b/i.test(words)) return "To take an approval back, write `/reject REASON`.";
-  if (words !== "" && waiting.length > 1 && (thread === undefined || ids.length > 0)) {
-    const ids = waiting.map(({ id }) => id);
-    return `${code(words)} is not a checklist, so nothing was signed.${suggestId(words, ids)} ${choices}`;
-  }
+  if (/^(cancel|undo|revoke|no|not)\b/i.test(rest)) return { kind: "takes-back" };
+  if (rest !== "" && waiting.length > 1 && (thread === undefined || ids.length > 0))
+    return { kind: "unknown-checklist", ...unknownWords(rest, waiting), waiting };
   // It may have been some checklist's thread, whose first comment was deleted since.
-  if (named.length === 0 && request.thread !== undefined && offered.length > 0) {
-    return `This thread is not a checklist's, so nothing was signed. Write \`/approve\` in the conversation, or name some of ${names(offered)}.`;
-  }
-  const absent = named.find((id) => !offered.some((checklist) => checklist.id === id));
-  if (absent !== undefined) {
-    return `${code(absent)} was not waiting for a person as it now stands. The summary says what is.`;
-  }
+  if (named.length === 0 && request.thread !== undefined && offered.length > 0)
+    return { kind: "unknown-thread", ids: idsOf(offered) };
+  const absent = named.find((id) => !idsOf(offered).includes(id));
+  if (absent !== undefined) return { kind: "not-waiting", id: absent };
   return named.length > 0 ? offered.filter(({ id }) => named.includes(id)) : offered;
 }
 
-function whyNotApprover({ id }: Signed, login: string, person: Person, state: State): string | null {
-  const approvers = approversOf(id, state.rules);
-  if (approvers.length === 0 || approvers.some((name) => sameLogin(name, login) || person.teams.includes(name)))
-    return null;
-  const hidden = approvers.filter((name) => person.hiddenTeams.includes(name));
-  const caveat = ` Our token cannot read the members of ${listed(hidden.map(code))}: name users, or use an App token.`;
-  return `Only ${describeApprovers(approvers, state)} can sign ${code(id)}.${hidden.length > 0 ? caveat : ""}`;
-}
-
-function whyNothingWaits(state: State): string {
-  if (isHeld(state)) return "This fork is held, so nothing has run. Read the change, then write `/verify allow`.";
-  if (state.pull.draft) return "This is a draft. Mark it ready for review, then approve.";
-  if (showingNow(state).checklists.length > 0)
-    return "The checklists changed after it was written. Read them and try again.";
-  return "No checklist waits for a person. An approval does not stand in for a command; the summary says what does.";
+function whyNothingWaits(state: State): Refusal {
+  if (isHeld(state)) return { kind: "held" };
+  if (state.pull.draft) return { kind: "draft" };
+  return { kind: showingNow(state).checklists.length > 0 ? "checklists-changed" : "nothing-waits" };
 }
 
 /** For an `/approve` by someone who is allowed to give one at all. */
 export function weighApproval(request: Request, person: Person, state: State): Weight {
-  const { approval } = state.rules.config;
-  const known = [...state.rules.cycles.map(({ id }) => id), REVIEW];
-  const leading = takeIds(request.words, known);
-  const { sha, rest } = takeSha(leading.rest);
-  const trailing = takeIds(rest, known);
+  const { rules, pull } = state;
+  const { ids, sha, rest } = readApproval(request.words, [...rules.cycles.map(({ id }) => id), REVIEW]);
   const commit = sha ?? request.commit ?? null;
-  if (approval["require-sha"] && commit === null) {
-    return { refused: `An approval here must name the commit: \`/approve ${shortSha(state.pull.head)}\`.` };
-  }
+  if (rules.config.approval["require-sha"] && commit === null)
+    return { refused: { kind: "needs-commit", head: pull.head } };
   const seen = seenBy(request, commit, state);
-  if (typeof seen === "string") return { refused: seen };
+  if ("kind" in seen) return { refused: seen };
 
   const maintainer = person.role === "admin" || person.role === "maintain";
-  const standing = standingRejections(state);
-  const lifts = standing.some((rejection) => mayLift(rejection, { by: request.by.login, maintainer }));
-  if (standing.length > 0 && !lifts) {
-    const rejecters = listed([...new Set(standing.map(({ by }) => by))]);
-    return {
-      refused: `The rejection by ${rejecters} stands. They or a maintainer can approve, or the author can push a fix.`,
-    };
-  }
+  const rejections = inForce(state, "reject");
+  const lifts = rejections.some((rejection) => mayLift(rejection, { by: request.by.login, maintainer }));
+  if (rejections.length > 0 && !lifts)
+    return { refused: { kind: "rejection-stands", by: [...new Set(rejections.map(({ by }) => by))] } };
 
   const offered = onOffer(request, seen, lifts, state);
   if (offered.length === 0 && !lifts) return { refused: whyNothingWaits(state), quiet: request.via === "review" };
-  const wanted = meant(request, [...leading.ids, ...trailing.ids], trailing.rest, seen, offered, state);
-  if (typeof wanted === "string") return { refused: wanted };
+  const wanted = meant(request, { ids, rest }, seen, offered, state);
+  if (!Array.isArray(wanted)) return { refused: wanted };
 
-  const refusals = wanted.map((checklist) => whyNotApprover(checklist, request.by.login, person, state));
-  const signs = wanted.filter((_, position) => refusals[position] === null);
-  const helps = signs.some((checklist) => signatures(checklist, state).missing > 0);
-  const refusal = refusals.find((why, position) => why && signatures(wanted[position] as Signed, state).missing > 0);
-  if (!lifts && (signs.length === 0 || (refusal && !helps))) return { refused: refusal ?? refusals[0] ?? "" };
+  // Signing only what is signed already would look like success, while what waits is somebody else's to sign.
+  const refusalOf = ({ id }: Signed) => refuseSigner(id, request.by.login, person, rules);
+  const waiting = wanted.filter((checklist) => signatures(checklist, state).missing > 0);
+  const [refused, ...others] = (waiting.length > 0 ? waiting : wanted).map(refusalOf);
+  if (!lifts && refused && others.every(Boolean)) return { refused };
+  const signs = wanted.filter((checklist) => !refusalOf(checklist));
 
-  const unticked = approval["require-ticks"] ? signs.filter((checklist) => !isWorkedThrough(checklist, state)) : [];
-  if (unticked.length > 0) return { refused: `Tick every box of ${names(unticked)} first, then approve again.` };
+  const unticked = signs.filter((one) => rules.config.approval["require-ticks"] && !isWorkedThrough(one, state));
+  if (unticked.length > 0) return { refused: { kind: "unticked", ids: idsOf(unticked) } };
 
   return {
     change: seen.change,
     branch: seen.branch,
     signs,
     maintainer,
-    text: plain(`${trailing.rest} ${request.note}`, 500),
-    ticks: ticksNow(state).filter(({ id }) => signs.some((signed) => signed.id === id)),
+    text: plain(`${rest} ${request.note}`, 500),
+    ticks: ticksNow(state).filter(({ id }) => idsOf(signs).includes(id)),
   };
 }

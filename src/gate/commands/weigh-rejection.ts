@@ -1,10 +1,10 @@
 import { clip } from "../../base/text.ts";
 import { type Decision, PHASES, type Weight } from "../record/record.ts";
-import { shownBefore } from "../showings.ts";
-import type { State } from "../state.ts";
-import { ticksNow } from "../worksheets.ts";
-import { iterationOf } from "./in-force.ts";
+import { ticksNow } from "../state/checklist-comments.ts";
+import { iterationOf } from "../state/in-force.ts";
+import type { State } from "../state/state.ts";
 import type { Request } from "./requests.ts";
+import { shownBefore } from "./showings.ts";
 
 /** A reason may well mention a commit, so only a first word that is one of this pull request's heads names it. */
 function takeHead(words: string, { record, pull }: State): { head?: string; rest: string } {

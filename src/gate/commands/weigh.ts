@@ -1,52 +1,60 @@
-import { code, plain } from "../../base/text.ts";
-import type { Person } from "../pull.ts";
-import type { PullRecord, Weight } from "../record/record.ts";
-import { commandResult } from "../results.ts";
-import { stampOf } from "../rules.ts";
-import { rerun } from "../runs.ts";
-import { selectedCycles } from "../selections.ts";
-import { seenBy } from "../showings.ts";
-import type { State } from "../state.ts";
+import { plain } from "../../base/text.ts";
+import type { Rules } from "../../rules/load-rules.ts";
+import type { Person } from "../pull/pull.ts";
+import type { PullRecord, Run, Signed, Weight } from "../record/record.ts";
+import type { Refusal } from "../record/refusal.ts";
+import { isWaivable } from "../requirements/result.ts";
+import { automatedResult } from "../requirements/rows.ts";
+import { forgetFallbacks, selectedCycles } from "../state/selections.ts";
+import { signedAs } from "../state/stamps.ts";
+import type { State } from "../state/state.ts";
 import type { Request } from "./requests.ts";
+import { seenBy } from "./showings.ts";
 import { weighApproval } from "./weigh-approval.ts";
 import { weighRejection } from "./weigh-rejection.ts";
-import { isOwn, whyNot } from "./who-may.ts";
-import { suggestId, takeId, takeIds } from "./words.ts";
-
-const NOBODY: Person = { role: "none", pushed: false, teams: [], hiddenTeams: [] };
+import { isOwn, NOBODY, refuseOnPull } from "./who-may.ts";
+import { takeId, takeIds, unknownWords } from "./words.ts";
 
 function weighWaiver(request: Request, state: State): Weight {
   const ids = state.rules.cycles.map(({ id }) => id);
   const named = takeId(request.words, ids);
-  if (!named) return { refused: `Name one cycle: \`/verify waive ID REASON\`.${suggestId(request.words, ids)}` };
+  if (!named) return { refused: { kind: "needs-cycle", ...unknownWords(request.words, ids) } };
   const cycle = selectedCycles(state).find(({ id }) => id === named.id);
-  if (!cycle || !commandResult(cycle, state)?.waivable) {
-    return { refused: `${code(named.id)} has not failed, and only a failed cycle can be waived.` };
-  }
-  const signs = [{ id: cycle.id, stamp: stampOf(cycle.hash, state.rules.config) }];
-  return weighException(request, named.rest, `/verify waive ${plain(cycle.id)} REASON`, state, { signs });
+  const result = cycle && automatedResult(cycle, state);
+  if (!result || !isWaivable(result)) return { refused: { kind: "not-failed", id: named.id } };
+  return weighException(request, named.rest, state, [signedAs(cycle, state)]);
 }
 
-function weighException(request: Request, words: string, usage: string, state: State, weight: Weight = {}): Weight {
+function weighException(request: Request, words: string, state: State, signs?: Signed[]): Weight {
   const text = plain(`${words} ${request.note}`, 500);
-  if (text === "") return { refused: `Give the reason, which is shown on the check: \`${usage}\`.` };
+  if (text === "") return { refused: { kind: "needs-reason", id: signs?.[0]?.id } };
   const seen = seenBy(request, request.commit ?? null, state);
-  return typeof seen === "string" ? { refused: seen } : { ...weight, text, change: seen.change, branch: seen.branch };
+  return "kind" in seen ? { refused: seen } : { signs, text, change: seen.change, branch: seen.branch };
 }
 
-/** The cycles that `/verify` or a dispatch names, or why its words cannot be read. */
-export function readForced(words: string, { rules }: State): string[] | string {
-  const known = rules.cycles.map(({ id }) => id);
+/** The cycles that `/verify` or a dispatch names. */
+export function readForced(words: string, { cycles }: Rules): string[] | Refusal {
+  const known = cycles.map(({ id }) => id);
   if (words.trim().toLowerCase() === "all") return known;
   const { ids, rest } = takeIds(words, known);
-  if (rest === "") return ids;
-  const hint = suggestId(rest, [...known, "all", "allow", "waive", "override", "approve", "reject"]);
-  return `${code(rest)} is not a cycle.${hint} \`/verify\` alone reruns what did not pass.`;
+  const likely = [...known, "all", "allow", "waive", "override", "approve", "reject"];
+  return rest === "" ? ids : { kind: "unknown-cycle", ...unknownWords(rest, likely) };
 }
 
-function weightOf(request: Request, person: Person, state: State): Weight {
-  const refused = whyNot(request, person, state);
-  if (refused !== null) return { refused, quiet: request.via === "review" && person.role === "none" };
+/** With no ids, forgets what did not pass. With ids, selects those cycles and forgets their results. */
+export function askAgain(record: PullRecord, ids: string[], by: string): PullRecord {
+  const again = (run: Run) =>
+    run.state !== "running" && (ids.length > 0 ? ids.includes(run.id) : run.state !== "passed");
+  return {
+    ...(ids.length > 0 ? record : forgetFallbacks(record)),
+    runs: record.runs.filter((run) => !again(run)),
+    forced: [...record.forced.filter(({ id }) => !ids.includes(id)), ...[...new Set(ids)].map((id) => ({ id, by }))],
+  };
+}
+
+function weightOf(request: Request, person: Person, state: State): Weight & { forced?: string[] } {
+  const refused = refuseOnPull(request, person, state);
+  if (refused) return { refused, quiet: request.via === "review" && person.role === "none" };
   switch (request.kind) {
     case "approve":
       return { own: isOwn(request, person, state), ...weighApproval(request, person, state) };
@@ -55,10 +63,10 @@ function weightOf(request: Request, person: Person, state: State): Weight {
     case "waive":
       return weighWaiver(request, state);
     case "override":
-      return weighException(request, request.words, "/verify override REASON", state);
+      return weighException(request, request.words, state);
     case "verify": {
-      const forced = readForced(request.words, state);
-      return typeof forced === "string" ? { refused: forced } : {};
+      const forced = readForced(request.words, state.rules);
+      return Array.isArray(forced) ? { forced } : { refused: forced };
     }
     case "allow":
       return {};
@@ -69,16 +77,12 @@ function weightOf(request: Request, person: Person, state: State): Weight {
 export function weighRequests(requests: Request[], people: Map<string, Person>, start: State): PullRecord {
   let { record } = start;
   for (const request of requests) {
-    const state = { ...start, record };
     const { id, kind, source, via, at } = request;
-    const weight = weightOf(request, people.get(request.by.login) ?? NOBODY, state);
+    const by = request.by.login;
+    const { forced, ...weight } = weightOf(request, people.get(by) ?? NOBODY, { ...start, record });
     const quiet = weight.quiet || request.answer !== undefined || undefined;
-    record = {
-      ...record,
-      decisions: [...record.decisions, { id, kind, source, via, at, by: request.by.login, ...weight, quiet }],
-    };
-    const forced = kind === "verify" && weight.refused === undefined ? readForced(request.words, state) : null;
-    if (Array.isArray(forced)) record = rerun(record, forced, request.by.login);
+    record = { ...record, decisions: [...record.decisions, { id, kind, source, via, at, by, ...weight, quiet }] };
+    if (forced) record = askAgain(record, forced, by);
   }
   return record;
 }

@@ -24,15 +24,16 @@ export function takeIds(words: string, known: string[]): { ids: string[]; rest: 
   return { ids, rest };
 }
 
-/** Takes a commit's SHA from anywhere among the words, so that one named late still binds. */
-export function takeSha(words: string): { sha: string | null; rest: string } {
-  const match = /(?<![\w/-])`?([0-9a-f]{7,64})`?(?![\w/-])/i.exec(words);
-  return { sha: match?.[1]?.toLowerCase() ?? null, rest: match ? words.replace(match[0], "").trim() : words };
+/** The words of an `/approve`. A commit's SHA is taken from anywhere among them, so that one named late still binds. */
+export function readApproval(words: string, known: string[]): { ids: string[]; sha: string | null; rest: string } {
+  const leading = takeIds(words, known);
+  const match = /(?<![\w/-])`?([0-9a-f]{7,64})`?(?![\w/-])/i.exec(leading.rest);
+  const { ids, rest } = takeIds(leading.rest.replace(match?.[0] ?? "", ""), known);
+  return { ids: [...leading.ids, ...ids], sha: match?.[1]?.toLowerCase() ?? null, rest };
 }
 
-/** " Did you mean `x`?", or nothing. */
-export function suggestId(words: string, known: string[]): string {
-  const [typed = ""] = words.split(/[\s,]/);
-  const nearest = suggest(typed, known);
-  return nearest === undefined ? "" : ` Did you mean ${code(nearest)}?`;
-}
+/** For a refusal: words that name nothing, and what they may have meant. */
+export const unknownWords = (words: string, known: string[]): { words: string; nearest?: string } => ({
+  words: plain(words),
+  nearest: suggest(words.split(/[\s,]/)[0] ?? "", known),
+});

@@ -1,7 +1,7 @@
 import { MINUTE } from "../../base/duration.ts";
 import type { Cycle } from "../../rules/cycles/cycle.ts";
-import type { Comment } from "../pull.ts";
-import { marker } from "../record/markers.ts";
+import { marker } from "../pull/markers.ts";
+import type { Comment } from "../pull/pull.ts";
 
 export const LOOP_LABEL = "verify:loop";
 

@@ -1,5 +1,5 @@
-import { COLUMNS, type Comment, LABELS, type Pull } from "../pull.ts";
-import { isOurs } from "./markers.ts";
+import { isOurs } from "../pull/markers.ts";
+import { COLUMNS, type Comment, LABELS, type Pull } from "../pull/pull.ts";
 import { emptyRecord, type PullRecord } from "./record.ts";
 import { decodeRecord } from "./record-format.ts";
 

@@ -1,8 +1,9 @@
 import { brotliCompressSync, brotliDecompressSync, constants } from "node:zlib";
 import { UserError } from "../../base/problem.ts";
 import { clip } from "../../base/text.ts";
-import { marker, readMarker } from "./markers.ts";
-import { type Decision, type PullRecord, recordSchema } from "./record.ts";
+import { marker, readMarker } from "../pull/markers.ts";
+import { type Decision, type PullRecord, recordSchema, VERSION } from "./record.ts";
+import { fromVersion1 } from "./version-1.ts";
 
 /** A comment holds 65,536 characters. The rest is for people. */
 const RECORD_LIMIT = 40_000;
@@ -20,13 +21,14 @@ export function encodeRecord(record: PullRecord): string {
 /** Null if it is damaged. */
 export function decodeRecord(body: string): PullRecord | null {
   const data = readMarker(body);
-  if (typeof data.version === "number" && data.version > 1) {
+  if (typeof data.version === "number" && data.version > VERSION) {
     throw new UserError("A newer verify-cycles wrote this pull request's record.", "Upgrade verify-cycles.");
   }
   try {
-    if (typeof data.brotli !== "string") return recordSchema.parse(data);
-    const json = brotliDecompressSync(Buffer.from(data.brotli, "base64"), { maxOutputLength: 8_000_000 });
-    return recordSchema.parse(JSON.parse(json.toString()));
+    const unpack = (packed: string) =>
+      brotliDecompressSync(Buffer.from(packed, "base64"), { maxOutputLength: 8_000_000 });
+    const stored: unknown = typeof data.brotli === "string" ? JSON.parse(unpack(data.brotli).toString()) : data;
+    return recordSchema.parse(data.version === 1 ? fromVersion1(stored) : stored);
   } catch {
     return null;
   }

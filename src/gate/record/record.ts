@@ -1,5 +1,8 @@
 import * as z from "zod/mini";
-import { COLUMNS } from "../pull.ts";
+import { COLUMNS } from "../pull/pull.ts";
+import type { Refusal } from "./refusal.ts";
+
+export const VERSION = 2;
 
 export const PHASES = ["task", "plan", "implementation"] as const;
 export type Phase = (typeof PHASES)[number];
@@ -7,6 +10,15 @@ export type Phase = (typeof PHASES)[number];
 const texts = z.array(z.string());
 const signed = z.object({ id: z.string(), stamp: z.string() });
 const ticked = z.object({ id: z.string(), ticks: z.array(z.number()) });
+
+const phaseGate = z.object({
+  phase: z.string(),
+  state: z.enum(["passed", "failed", "not-reached"]),
+  restartFrom: z.nullable(z.enum(PHASES)),
+  problems: texts,
+  /** The cycles' commands that its report says passed. */
+  claims: texts,
+});
 
 /** What we learnt by reading the change, kept so that an unchanged pull request is not read again. */
 const facts = z.object({
@@ -19,21 +31,14 @@ const facts = z.object({
   /** A file for checklists that have none of their own. */
   anchor: z.string(),
   outsider: z.boolean(),
-  /** What it changes of the things that judge it. */
+  /** What it changes of the things that judge it: the first few, and how many more. */
   judges: texts,
+  moreJudges: z.number(),
   /** It changes the rules and leaves them readable. */
   repairs: z.boolean(),
   errors: texts,
   warnings: texts,
-  gates: z.array(
-    z.object({
-      phase: z.string(),
-      state: z.enum(["passed", "failed", "not-reached"]),
-      restartFrom: z.nullable(z.enum(PHASES)),
-      problems: texts,
-      claims: texts,
-    }),
-  ),
+  gates: z.array(phaseGate),
 });
 
 /** What the summary showed from one moment on. A decision is for what its author could see. */
@@ -59,8 +64,10 @@ const selection = z.object({
 
 const run = z.object({
   id: z.string(),
-  /** Of the head and the cycle. */
+  /** What its result holds for. */
   stamp: z.string(),
+  /** What its job is found by. */
+  key: z.string(),
   run: z.number(),
   attempt: z.number(),
   state: z.enum(["running", "passed", "failed", "timed-out", "cancelled", "never-ran"]),
@@ -68,6 +75,7 @@ const run = z.object({
   url: z.optional(z.string()),
   /** From the log, and so for display only. */
   detail: z.optional(z.string()),
+  missing: z.optional(z.string()),
   output: z.optional(z.string()),
 });
 
@@ -79,8 +87,7 @@ const decision = z.object({
   via: z.enum(["comment", "label", "review", "timer"]),
   by: z.string(),
   at: z.number(),
-  /** Why it did not count, and who can act. */
-  refused: z.optional(z.string()),
+  refused: z.optional(z.custom<Refusal>((refusal) => refusal instanceof Object)),
   /** It needs no reply: it was not addressed to us, or has had one. */
   quiet: z.optional(z.boolean()),
   /** Its comment was edited or deleted, or its review dismissed. */
@@ -99,7 +106,7 @@ const decision = z.object({
 });
 
 export const recordSchema = z.object({
-  version: z.literal(1),
+  version: z.literal(VERSION),
   /** When we found an earlier record edited or deleted. */
   lostAt: z.nullable(z.number()),
   facts: z.nullable(facts),
@@ -117,7 +124,7 @@ export const recordSchema = z.object({
   rounds: z.array(z.object({ change: z.string(), failed: texts })),
   /** Each stay in Check. */
   stays: z.array(z.object({ entered: z.number(), left: z.nullable(z.number()) })),
-  /** For readers that do not judge, such as the board. */
+  /** What was last said, for readers that do not judge, such as the board. */
   verdict: z.nullable(
     z.object({
       column: z.enum(COLUMNS),
@@ -131,6 +138,7 @@ export const recordSchema = z.object({
 
 export type PullRecord = z.infer<typeof recordSchema>;
 export type Facts = z.infer<typeof facts>;
+export type PhaseGate = z.infer<typeof phaseGate>;
 export type Showing = z.infer<typeof showing>;
 export type Signed = z.infer<typeof signed>;
 export type KeptSelection = z.infer<typeof selection>;
@@ -141,7 +149,7 @@ export type Decision = z.infer<typeof decision>;
 export type Weight = Partial<Decision>;
 
 export const emptyRecord = (): PullRecord => ({
-  version: 1,
+  version: VERSION,
   lostAt: null,
   facts: null,
   shown: [],

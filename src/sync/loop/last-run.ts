@@ -3,13 +3,14 @@
 
 import { plain } from "../../base/text.ts";
 import type { LoopCycle } from "../../gate/loop/loop.ts";
-import type { CommitCheck } from "../../gate/pull.ts";
-import { CHECK_NAME, inCheckName } from "../../gate/rules.ts";
-import type { GitHub } from "../../github/client.ts";
-import { unless } from "../../github/errors.ts";
-import { type Loops, lastChange } from "../../github/loop-issues.ts";
-import type { Host } from "../host.ts";
-import { type Check, checkTitle, publishedCheck, readExternalId } from "../write/check.ts";
+import { CHECK_NAME, inCheckName } from "../../gate/pull/check-names.ts";
+import type { CommitCheck } from "../../gate/pull/pull.ts";
+import type { Result } from "../../gate/requirements/result.ts";
+import { checkTitle } from "../../render/sentences/check-title.ts";
+import { describeResult } from "../../render/sentences/results.ts";
+import { type Check, publishedCheck, readExternalId } from "../host/check.ts";
+import { unless } from "../host/errors.ts";
+import type { LoopHost, Loops } from "../host/host.ts";
 
 export interface LastRun {
   /** 0 if there was none, or it could not be started. */
@@ -17,15 +18,18 @@ export interface LastRun {
   running: boolean;
   state: CommitCheck["state"] | undefined;
   at: number;
-  keep(run: number, state: Check["state"], status: string): Promise<void>;
+  keep(run: number, result: Result): Promise<void>;
 }
+
+export const checkStateOf = ({ kind }: Result): Check["state"] =>
+  kind === "running" ? "pending" : kind === "passed" ? "success" : "failure";
 
 const runOf = (check: CommitCheck | undefined) =>
   readExternalId(check?.externalId).run ||
   Number(/\/runs\/(\d+)$/.exec(check?.kind === "status" ? check.url : "")?.[1] ?? 0);
 
-export async function readLastRun(cycle: LoopCycle, github: GitHub, host: Host, loops: Loops): Promise<LastRun> {
-  const commit = await lastChange(github, loops.commit, cycle.file);
+export async function readLastRun(cycle: LoopCycle, host: LoopHost, loops: Loops): Promise<LastRun> {
+  const commit = await host.lastChange(loops.commit, cycle.file);
   const name = `${CHECK_NAME} loop (${inCheckName(cycle.id)})`;
   let shown = publishedCheck(name, (await host.readHead(commit)).checks, {
     kind: host.publishes,
@@ -36,8 +40,9 @@ export async function readLastRun(cycle: LoopCycle, github: GitHub, host: Host, 
     running: shown?.state === "pending",
     state: shown?.state,
     at: shown?.at ?? 0,
-    async keep(run, state, status) {
-      const title = checkTitle(`${plain(cycle.title, 80)} ${status}`);
+    async keep(run, result) {
+      const state = checkStateOf(result);
+      const title = checkTitle(`${plain(cycle.title, 80)} ${describeResult(result)}`);
       const url = `${loops.url}/actions${run === 0 ? "" : `/runs/${run}`}`;
       // A commit takes 1,000 statuses of a name. Past that, the cycle is due at every schedule, which is safe.
       await unless([422], host.publish({ name, commit, state, title, summary: title, url, pull: 0, run }, shown));

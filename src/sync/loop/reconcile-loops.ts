@@ -1,16 +1,16 @@
 import { isDue, type LoopCycle } from "../../gate/loop/loop.ts";
 import type { News } from "../../gate/loop/plan-issue.ts";
 import type { Run } from "../../gate/record/record.ts";
-import { checkResult, runResult } from "../../gate/results.ts";
-import { approversOf } from "../../gate/rules.ts";
-import { jobFor, refusedRun, runStamp } from "../../gate/runs.ts";
-import type { GitHub } from "../../github/client.ts";
-import { readLoops } from "../../github/loop-issues.ts";
-import { Refusal } from "../errors.ts";
-import type { Door, Host, Work } from "../host.ts";
+import { checkResult } from "../../gate/requirements/check.ts";
+import { commandResult, jobFor, newRun } from "../../gate/requirements/command.ts";
+import { standingOf } from "../../gate/requirements/result.ts";
+import { approversOf } from "../../rules/load-rules.ts";
+import type { Door, Work } from "../host/door.ts";
+import { startWork } from "../host/door.ts";
+import type { LoopHost } from "../host/host.ts";
 import { readRuns } from "../read/read-runs.ts";
 import { answerCommands, type Context, closeLeftOver, updateIssue } from "./keep-issue.ts";
-import { type LastRun, readLastRun } from "./last-run.ts";
+import { checkStateOf, type LastRun, readLastRun } from "./last-run.ts";
 
 /** In place of a head in a job's key. The run's id is what ties a loop's job to its commit. */
 const LOOP = "loop";
@@ -25,61 +25,50 @@ async function readNews(
   const run = Math.max(last.run, last.running ? 0 : (door.ended ?? 0));
   if (run === 0 || !(last.running || door.recheck)) return null;
   const state = last.running ? "running" : "never-ran";
-  const wanted: Run = { id: cycle.id, stamp: runStamp(cycle, LOOP), run, attempt: 1, state };
+  const wanted: Run = { ...newRun(cycle, LOOP, { run, attempt: 1 }), state };
   const [found = wanted] = await readRuns([wanted], host, door);
   if (found === wanted || found.state === "running") return null;
-  return { result: runResult(found), about: `run ${run} ${found.job ?? ""}`, run };
+  return { result: commandResult(found), about: `run ${run} ${found.job ?? ""}`, run };
 }
 
 /** Brings one cycle's issue up to date. Gives its last run if another is due. */
 async function follow(cycle: LoopCycle, context: Context): Promise<LastRun | null> {
-  const { github, host, loops } = context;
+  const { host, loops } = context;
   const asked = await answerCommands(cycle, context);
   if (cycle.run.length === 0) {
     const result = cycle.check === null ? null : checkResult(cycle.check, await host.readHead(loops.commit));
-    await updateIssue(cycle, result && { result, about: `${result.state} ${loops.commit}` }, context);
+    await updateIssue(cycle, result && { result, about: `${standingOf(result)} ${loops.commit}` }, context);
     return null;
   }
-  const last = await readLastRun(cycle, github, host, loops);
+  const last = await readLastRun(cycle, host, loops);
   const news = await readNews(cycle, last, context);
   if (!news) return !last.running && (asked || isDue(cycle, last.at, loops.now)) ? last : null;
   // The issue first: while the run still counts as running, a write that failed is tried again.
   await updateIssue(cycle, news, context);
-  const state = news.result.state === "passed" ? "success" : "failure";
-  if (last.running || last.run !== news.run || last.state !== state)
-    await last.keep(news.run, state, news.result.status);
+  if (last.run !== news.run || last.state !== checkStateOf(news.result)) await last.keep(news.run, news.result);
   return asked ? last : null;
 }
 
 async function start(due: Map<LoopCycle, LastRun>, context: Context): Promise<Work | null> {
   const { door, loops } = context;
-  if (due.size === 0 || !door.start) return null;
-  const work = {
-    jobs: [...due.keys()].map((cycle) => jobFor(cycle, LOOP)),
-    head: loops.commit,
-    rules: loops.commit,
-    pull: 0,
-  };
-  try {
-    const { run } = await door.start(work);
-    for (const last of due.values()) await last.keep(run, "pending", "is running");
-    return work;
-  } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
-    for (const cycle of due.keys()) {
-      const result = runResult({ id: cycle.id, stamp: "", ...refusedRun(error.message) });
-      await updateIssue(cycle, { result, about: "not started" }, context);
-    }
-    return null;
+  const jobs = [...due.keys()].map((cycle) => jobFor(cycle, LOOP));
+  const work = { jobs, head: loops.commit, rules: loops.commit, pull: 0 };
+  const started = await startWork(door, work);
+  if (!started) return null;
+  for (const [cycle, last] of due) {
+    const result = commandResult(newRun(cycle, LOOP, started));
+    if ("run" in started) await last.keep(started.run, result);
+    else await updateIssue(cycle, { result, about: "not started" }, context);
   }
+  return "run" in started ? work : null;
 }
 
 /** Starts the loop cycles that are due, and keeps each one's issue in step. Calling it late or twice does no harm. */
-export async function reconcileLoops(github: GitHub, host: Host, door: Door): Promise<Work | null> {
-  const loops = await readLoops(github);
+export async function reconcileLoops(host: LoopHost, door: Door): Promise<Work | null> {
+  const loops = await host.readLoops();
   if (!loops) return null;
   const rules = await host.readRules(loops.commit);
-  const context = { github, host, door, loops, rules };
+  const context = { host, door, loops, rules };
   const cycles = rules.cycles
     .filter((cycle): cycle is LoopCycle => cycle.everyMs !== null)
     .map((cycle) => ({ ...cycle, approvers: approversOf(cycle.id, rules) }));

@@ -1,10 +1,10 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Request } from "../../gate/commands/requests.ts";
-import { type Person, type Pull, sameLogin } from "../../gate/pull.ts";
-import { teamsIn } from "../../gate/rules.ts";
-import type { State } from "../../gate/state.ts";
-import { unless } from "../../github/errors.ts";
-import type { Host, Push } from "../host.ts";
+import { type Person, type Pull, sameLogin } from "../../gate/pull/pull.ts";
+import type { Rules } from "../../rules/load-rules.ts";
+import { teamsIn } from "../../rules/load-rules.ts";
+import { unless } from "../host/errors.ts";
+import type { Host, Push } from "../host/host.ts";
 
 /** Merging the base in, or rebasing on it, alters the change only in files that the base itself changed. */
 async function isOwnWork({ before, after }: Push, host: Host, pull: Pull): Promise<boolean> {
@@ -49,7 +49,10 @@ async function hasPushed(login: string, host: Host, pull: Pull): Promise<boolean
   return false;
 }
 
-async function readPerson(login: string, signs: boolean, host: Host, { pull, rules }: State): Promise<Person> {
+/** On a loop cycle's issue there is no pull request. */
+type Where = { rules: Rules; pull?: Pull };
+
+export async function readPerson(login: string, signs: boolean, host: Host, { pull, rules }: Where): Promise<Person> {
   const person: Person = { role: await host.readRole(login), pushed: false, teams: [], hiddenTeams: [] };
   if (!signs || person.role === "none") return person;
   for (const team of teamsIn(rules)) {
@@ -57,18 +60,19 @@ async function readPerson(login: string, signs: boolean, host: Host, { pull, rul
     if (member) person.teams.push(team);
     if (member === null) person.hiddenTeams.push(team);
   }
+  if (!pull) return person;
   return { ...person, pushed: sameLogin(login, pull.author.login) || (await hasPushed(login, host, pull)) };
 }
 
 /** Only the authors of new commands are looked up, and only as far as those commands need. */
-export async function readPeople(requests: Request[], host: Host, state: State): Promise<Map<string, Person>> {
+export async function readPeople(requests: Request[], host: Host, where: Where): Promise<Map<string, Person>> {
   const people = new Map<string, Person>();
   for (const { by } of requests) {
     if (by.bot || people.has(by.login)) continue;
     const signs = requests.some(
       (other) => other.by.login === by.login && (other.kind === "approve" || other.kind === "waive"),
     );
-    people.set(by.login, await readPerson(by.login, signs, host, state));
+    people.set(by.login, await readPerson(by.login, signs, host, where));
   }
   return people;
 }

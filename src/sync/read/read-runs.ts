@@ -1,15 +1,15 @@
 import type { Run } from "../../gate/record/record.ts";
-import { findJob, stateOf, type WorkflowJob } from "../../gate/runs.ts";
-import type { Door, Host } from "../host.ts";
+import { findJob, stateOf, type WorkflowJob } from "../../gate/requirements/command.ts";
+import type { Door } from "../host/door.ts";
+import type { Host } from "../host/host.ts";
 
 /** Logs can be large, and a comment has room for few. */
 const MOST_LOGS = 10;
 
 async function withLog(run: Run, host: Host): Promise<Run> {
-  const log = run.job === undefined ? null : await host.readLog(run.job);
+  const { timedOut, ...log } = (run.job === undefined ? null : await host.readLog(run.job)) ?? {};
   // Our own time limit ends a job as a failure. The log may rename one failure as another, and no more.
-  const state = run.state === "failed" && log?.detail?.startsWith("timed out") ? "timed-out" : run.state;
-  return { ...run, ...log, state };
+  return { ...run, ...log, state: timedOut ? "timed-out" : run.state };
 }
 
 interface Reading extends Pick<Door, "recheck" | "ended"> {
@@ -37,8 +37,8 @@ async function readJobs(
   return { jobs: over ? await host.readJobs(id) : jobs, over };
 }
 
-function withJob({ id, stamp, run, attempt }: Run, job: WorkflowJob): Run {
-  const next: Run = { id, stamp, run, attempt, state: stateOf(job) };
+function withJob({ id, stamp, key, run, attempt }: Run, job: WorkflowJob): Run {
+  const next: Run = { id, stamp, key, run, attempt, state: stateOf(job) };
   // A job's link is kept from its end on, so that its start alone is no reason to write.
   return next.state === "running" ? next : { ...next, job: job.id, url: job.url };
 }

@@ -1,44 +1,40 @@
 import { isDeepStrictEqual } from "node:util";
-import { standingRejections, whyVoid } from "../../gate/commands/in-force.ts";
-import type { Verdict } from "../../gate/judge.ts";
-import { COLUMNS, type Comment, LABELS } from "../../gate/pull.ts";
-import { afterMarker, sameText } from "../../gate/record/markers.ts";
+import type { Judged, Verdict } from "../../gate/judge.ts";
+import { afterMarker, sameText } from "../../gate/pull/markers.ts";
+import { COLUMNS, LABELS } from "../../gate/pull/pull.ts";
 import type { Opened } from "../../gate/record/open-record.ts";
 import type { PullRecord } from "../../gate/record/record.ts";
 import { encodeRecord } from "../../gate/record/record-format.ts";
-import { undecidedCycles } from "../../gate/selections.ts";
-import type { State } from "../../gate/state.ts";
-import { readWorksheets, worksheetStamp } from "../../gate/worksheets.ts";
-import { renderChecklist, renderRetiredChecklist } from "../../render/checklist.ts";
-import { renderNotice } from "../../render/notice.ts";
-import { noticesDue, reactionsDue } from "../../render/notices.ts";
-
-export type Write =
-  /** On `file` or in `thread` if GitHub lets us, and otherwise in the conversation. */
-  | { kind: "post"; body: string; file?: { path: string; commit: string }; thread?: string; checklist?: string }
-  | { kind: "edit"; comment: Comment; body: string }
-  | { kind: "delete"; comment: Comment }
-  | { kind: "react"; comment: Comment }
-  | { kind: "create-label" | "add-label" | "remove-label"; label: string };
+import { checklistComments } from "../../gate/state/checklist-comments.ts";
+import { lapseOf } from "../../gate/state/in-force.ts";
+import { undecidedCycles } from "../../gate/state/selections.ts";
+import { ticksStamp } from "../../gate/state/stamps.ts";
+import type { State } from "../../gate/state/state.ts";
+import { renderChecklist, renderRetiredChecklist } from "../../render/comments/checklist.ts";
+import { noticesDue, reactionsDue, renderNotice } from "../../render/comments/notices.ts";
+import { renderSummary } from "../../render/comments/summary.ts";
+import { describeVerdict } from "../../render/sentences/verdict.ts";
+import type { Write } from "../host/host.ts";
 
 /** One comment for each checklist, edited in place. Also gives what the record keeps of them. */
 export function planChecklists(state: State, verdict: Verdict): { writes: Write[]; kept: PullRecord["checklists"] } {
-  const sheets = readWorksheets(state);
+  const posted = checklistComments(state);
   const writes: Write[] = verdict.checklists
-    .filter(({ id }) => !sheets.some((sheet) => sheet.id === id))
+    .filter(({ id }) => !posted.some((one) => one.id === id))
     .map((checklist) => {
       const body = renderChecklist(checklist, { ticks: [], cleared: false }, state);
-      const file = checklist.file ? { path: checklist.file, commit: state.pull.head } : undefined;
+      const path = verdict.rows.find(({ id }) => id === checklist.id)?.selection?.file || state.facts.anchor;
+      const file = path ? { path, commit: state.pull.head } : undefined;
       return { kind: "post", body, file, checklist: checklist.id };
     });
   // While the cycles are undecided, or the pull request is a draft again, ticks must survive.
   const decided = !state.pull.draft && undecidedCycles(state).length === 0;
-  const kept = sheets.map((sheet) => {
-    const { id, comment } = sheet;
+  const kept = posted.map((found) => {
+    const { id, comment } = found;
     const checklist = verdict.checklists.find((checklist) => checklist.id === id);
-    if (!decided) return { id, comment: comment.id, ticks: sheet.ticks };
-    const current = checklist !== undefined && sheet.stamp === worksheetStamp(checklist, state);
-    const marks = current ? sheet : { ticks: [], cleared: sheet.ticks.length > 0 || sheet.cleared };
+    if (!decided) return { id, comment: comment.id, ticks: found.ticks };
+    const current = checklist !== undefined && found.stamp === ticksStamp(checklist, state);
+    const marks = current ? found : { ticks: [], cleared: found.ticks.length > 0 || found.cleared };
     const body = checklist ? renderChecklist(checklist, marks, state) : renderRetiredChecklist(id);
     if (!sameText(body, comment.body)) writes.push({ kind: "edit", comment, body });
     return { id, comment: comment.id, ticks: marks.ticks };
@@ -46,10 +42,19 @@ export function planChecklists(state: State, verdict: Verdict): { writes: Write[
   return { writes, kept };
 }
 
-export function planSummary(opened: Opened, record: PullRecord, render: (room: number) => string): Write[] {
+/** What the record keeps of a verdict. */
+export const keptVerdict = ({ column, iteration, rows }: Verdict) => ({
+  column,
+  iteration,
+  rows: rows.map(({ id, state }) => ({ id, state })),
+});
+
+export function planSummary(opened: Opened, judged: Judged): Write[] {
+  const { headline, action } = describeVerdict(judged);
+  const record = { ...judged.state.record, verdict: { ...keptVerdict(judged.verdict), headline, action } };
   const { summary, trusted, duplicates } = opened;
   const hidden = encodeRecord(record);
-  const shown = `\n${render(65_000 - hidden.length)}`;
+  const shown = `\n${renderSummary(judged, 65_000 - hidden.length)}`;
   const deletions = duplicates.map((comment): Write => ({ kind: "delete", comment }));
   if (!summary) return [{ kind: "post", body: hidden + shown }];
   // The stored record lacks the time of its own write, so the two are compared as they were read.
@@ -67,11 +72,11 @@ function wantedLabels(state: State, verdict: Verdict): string[] {
   const [approval, rejection] = [decisionFor(LABELS.approved), decisionFor(LABELS.rejected)];
   // Until the cycles are decided, a new label has not been weighed.
   if (undecidedCycles(state).length > 0) return [LABELS[verdict.column], LABELS.approved, LABELS.rejected];
-  const waits = verdict.checklists.some(({ state }) => state === "waiting") || verdict.rejection !== null;
+  const waits = verdict.checklists.some(({ state }) => state === "unsigned") || verdict.reason.kind === "rejected";
   return [
     LABELS[verdict.column],
-    ...(approval && whyVoid(approval, state) === null && !waits ? [LABELS.approved] : []),
-    ...(rejection && standingRejections(state).includes(rejection) ? [LABELS.rejected] : []),
+    ...(approval && lapseOf(approval, state) === null && !waits ? [LABELS.approved] : []),
+    ...(rejection && lapseOf(rejection, state) === null ? [LABELS.rejected] : []),
   ];
 }
 

@@ -1,25 +1,23 @@
-import { counted } from "../../base/text.ts";
-import type { CommitCheck, Head, Pull } from "../../gate/pull.ts";
-import { CHECK_NAME, ownCheckName, sameCheckName } from "../../gate/rules.ts";
-import { renderSummary } from "../../render/summary.ts";
-import { type Assessment, assess, readCheckName } from "../assess.ts";
-import type { Host } from "../host.ts";
-import { type Check, checkTitle, isPublished, publishedCheck, worstCheck } from "./check.ts";
+import { CHECK_NAME, ownCheckName, sameCheckName } from "../../gate/pull/check-names.ts";
+import type { CommitCheck, Head, Pull } from "../../gate/pull/pull.ts";
+import { renderSummary } from "../../render/comments/summary.ts";
+import { checkTitle, verdictTitle } from "../../render/sentences/check-title.ts";
+import { type Check, isPublished, publishedCheck, worstCheck } from "../host/check.ts";
+import type { Host } from "../host/host.ts";
+import { type Assessment, assess, readCheckName } from "../read/assess.ts";
 
-export function checkOf({ state, verdict, name, opened }: Assessment, host: Host): Check {
+export function checkOf(assessment: Assessment, host: Host): Check {
+  const { state, verdict, name, opened } = assessment;
   const { pull } = state;
-  const green = verdict.state === "success";
-  const warnings = verdict.warnings.length > 0 ? `${counted(verdict.warnings.length, "warning")} in the summary.` : "";
-  const running = verdict.action.startsWith("Nobody");
   return {
     name,
     commit: pull.head,
     state: verdict.state,
-    title: checkTitle(verdict.headline, green ? warnings : running ? "" : verdict.action),
+    title: verdictTitle(assessment),
     // Without links to checklists, which do not exist yet when a check is first written.
     summary:
       host.publishes === "check-run"
-        ? renderSummary(verdict, { ...state, record: { ...state.record, checklists: [] } })
+        ? renderSummary({ verdict, state: { ...state, record: { ...state.record, checklists: [] } } })
         : "",
     url: opened.summary?.url ?? pull.url,
     pull: pull.number,

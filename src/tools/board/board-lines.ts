@@ -1,4 +1,4 @@
-import { COLUMNS } from "../../gate/pull.ts";
+import { COLUMNS } from "../../gate/pull/pull.ts";
 import type { Line } from "../../render/terminal.ts";
 import { type Board, type Card, COLUMN_NAMES } from "./board.ts";
 import { describeWait } from "./describe-wait.ts";

@@ -1,5 +1,5 @@
 // The board as plain data: what `board --json` prints and the page draws. The page imports this, so it needs no Node.
-import type { Column } from "../../gate/pull.ts";
+import type { Column } from "../../gate/pull/pull.ts";
 
 export interface CardCycle {
   id: string;
@@ -25,7 +25,7 @@ export interface CardDecision {
   restartFrom: string | null;
   /** Why it did not count. */
   refused: string | null;
-  /** It was edited, deleted or dismissed, or was for another change. */
+  /** It counted once, and no longer does. */
   outdated: boolean;
 }
 

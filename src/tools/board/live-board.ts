@@ -1,7 +1,7 @@
 import { MINUTE } from "../../base/duration.ts";
 import { UserError } from "../../base/problem.ts";
 import type { GitHub } from "../../github/client.ts";
-import { GitHubError } from "../../github/errors.ts";
+import { GitHubError } from "../../sync/host/errors.ts";
 import { type Board, type BoardCommand, type Card, cardsOf, type Posted, type Seen } from "./board.ts";
 import { postDecision } from "./post-decision.ts";
 import { boardReader } from "./read-board.ts";

@@ -1,6 +1,6 @@
 import { sourceOf } from "../../gate/commands/requests.ts";
 import { LOOP_LABEL } from "../../gate/loop/loop.ts";
-import { afterMarker, isOurs, readMarker } from "../../gate/record/markers.ts";
+import { afterMarker, isOurs, readMarker } from "../../gate/pull/markers.ts";
 import type { GitHub } from "../../github/client.ts";
 import { allNodes, batched } from "../../github/graphql.ts";
 import { toActor, toComment } from "../../github/nodes.ts";

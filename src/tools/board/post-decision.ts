@@ -1,7 +1,7 @@
 import { messageOf } from "../../base/problem.ts";
-import { shortSha } from "../../gate/pull.ts";
+import { shortSha } from "../../gate/pull/pull.ts";
 import type { GitHub } from "../../github/client.ts";
-import { GitHubError } from "../../github/errors.ts";
+import { GitHubError } from "../../sync/host/errors.ts";
 import type { BoardCommand, Posted, Seen } from "./board.ts";
 
 /** A line that starts with a slash would be a second command. Markdown does not show the backslash. */

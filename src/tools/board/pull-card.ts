@@ -1,9 +1,12 @@
 import { messageOf } from "../../base/problem.ts";
-import { timeInCheck } from "../../gate/advance.ts";
-import { COLUMNS, LABELS, shortSha } from "../../gate/pull.ts";
+import { COLUMNS, LABELS, shortSha } from "../../gate/pull/pull.ts";
 import { openRecord } from "../../gate/record/open-record.ts";
-import type { PullRecord } from "../../gate/record/record.ts";
-import { REVIEW } from "../../gate/review.ts";
+import type { Decision, PullRecord } from "../../gate/record/record.ts";
+import { REVIEW } from "../../gate/requirements/review.ts";
+import { lapseInRecord } from "../../gate/state/in-force.ts";
+import { timeInCheck } from "../../gate/waiting.ts";
+import { describeRefusal } from "../../render/sentences/refusals.ts";
+import { JUST_WAIT } from "../../render/sentences/verdict.ts";
 import type { Card, CardCycle, CardDecision } from "./board.ts";
 import type { BoardPull } from "./read-pulls.ts";
 
@@ -38,8 +41,9 @@ function cyclesOf({ verdict, selections, runs }: PullRecord): CardCycle[] {
   });
 }
 
-const decisionsOf = ({ decisions, facts }: PullRecord): CardDecision[] =>
-  decisions.map(({ kind, source, by, at, text, iteration, from, refused, withdrawn, change }) => ({
+function decisionOf(decision: Decision, record: PullRecord): CardDecision {
+  const { kind, source, by, at, text, iteration, from, refused } = decision;
+  return {
     kind,
     source,
     by,
@@ -47,9 +51,10 @@ const decisionsOf = ({ decisions, facts }: PullRecord): CardDecision[] =>
     text: text ?? "",
     iteration: iteration ?? null,
     restartFrom: from ?? null,
-    refused: refused ?? null,
-    outdated: withdrawn === true || (change !== undefined && change !== facts?.fingerprint),
-  }));
+    refused: refused ? describeRefusal(refused, kind) : null,
+    outdated: !refused && lapseInRecord(decision, record) !== null,
+  };
+}
 
 /** With no verdict to read, the label is all that there is. Of several, the one furthest from Done is believed. */
 function fromLabels({ labels, summary }: BoardPull, problem: string | null) {
@@ -86,7 +91,7 @@ export function pullCard(pull: BoardPull, now: number): Card {
     iteration,
     msInCheck: record.stays.length > 0 ? timeInCheck(record, now) : null,
     cycles: cyclesOf(record),
-    decisions: decisionsOf(record),
+    decisions: record.decisions.map((decision) => decisionOf(decision, record)),
     failures: record.rounds.flatMap(({ failed }) => failed),
   };
   if (!record.facts || record.facts.head === head) return card;
@@ -95,7 +100,7 @@ export function pullCard(pull: BoardPull, now: number): Card {
     ...card,
     column: "doing",
     headline: `The gate has not judged \`${shortSha(head)}\` yet`,
-    action: "Nobody needs to act yet. If this does not change, comment `/verify`.",
+    action: JUST_WAIT,
     waitsForApproval: false,
     cycles: [],
   };

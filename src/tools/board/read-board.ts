@@ -1,6 +1,6 @@
-import type { Column } from "../../gate/pull.ts";
+import type { Column } from "../../gate/pull/pull.ts";
 import type { GitHub } from "../../github/client.ts";
-import { unless } from "../../github/errors.ts";
+import { unless } from "../../sync/host/errors.ts";
 import type { Board, Card } from "./board.ts";
 import { chartsOf } from "./charts.ts";
 import { readLoopCards } from "./loop-cards.ts";

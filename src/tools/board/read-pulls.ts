@@ -1,6 +1,6 @@
 import { MINUTE, SECOND } from "../../base/duration.ts";
-import { COLUMNS, type Comment, LABELS, type LabelEvent } from "../../gate/pull.ts";
-import { isOurs } from "../../gate/record/markers.ts";
+import { isOurs } from "../../gate/pull/markers.ts";
+import { COLUMNS, type Comment, LABELS, type LabelEvent } from "../../gate/pull/pull.ts";
 import type { GitHub } from "../../github/client.ts";
 import { type Ask, allNodes, batched, inPull, readRepository } from "../../github/graphql.ts";
 import { guessIdentity, toActor, toComment, toLabelEvent } from "../../github/nodes.ts";

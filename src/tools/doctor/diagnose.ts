@@ -1,9 +1,9 @@
-import { UserError } from "../../base/problem.ts";
+import { describeProblem, UserError } from "../../base/problem.ts";
 import { counted } from "../../base/text.ts";
 import { diskTree } from "../../change/local-trees.ts";
-import { approversOf, type Rules } from "../../gate/rules.ts";
 import { localGitHub } from "../../github/local-github.ts";
-import { loadRules } from "../../rules/load-rules.ts";
+import type { Rules } from "../../rules/load-rules.ts";
+import { approversOf, loadRules } from "../../rules/load-rules.ts";
 import { hasModel } from "../../select/model/settings.ts";
 import { tryModel } from "../../select/try-model.ts";
 import { type Finding, findingsOn } from "./finding.ts";
@@ -20,8 +20,8 @@ function checkRules(rules: Rules): Finding[] {
   });
   const lint = 'Mend it; "verify-cycles lint" checks again.';
   const findings = [
-    ...errors.map((error) => stuck(error, lint)),
-    ...warnings.map((warning) => weak(warning, lint)),
+    ...errors.map((error) => stuck(describeProblem(error), lint)),
+    ...warnings.map((warning) => weak(describeProblem(warning), lint)),
     errors.length + cycles.length === 0 &&
       weak("There are no cycles, so every pull request is green.", 'Write one with "verify-cycles new NAME".'),
     ...tooFew.map(({ id }) =>

@@ -1,7 +1,8 @@
 import { posix } from "node:path";
-import { checkName, type Rules } from "../../gate/rules.ts";
+import { checkName } from "../../gate/pull/check-names.ts";
 import type { GitHub } from "../../github/client.ts";
-import { GitHubError, unless } from "../../github/errors.ts";
+import type { Rules } from "../../rules/load-rules.ts";
+import { GitHubError, unless } from "../../sync/host/errors.ts";
 import { type Finding, findingsOn } from "./finding.ts";
 import type { Setup } from "./workflow.ts";
 

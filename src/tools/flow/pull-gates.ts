@@ -1,7 +1,11 @@
 import type { Problem } from "../../base/problem.ts";
 import type { Tree } from "../../change/tree.ts";
+import type { PhaseGate } from "../../gate/record/record.ts";
+import { few } from "../../gate/state/facts.ts";
 import type { Boundary, FlowSettings } from "../../rules/config/flow-settings.ts";
+import type { Rules } from "../../rules/load-rules.ts";
 import { isArtifact } from "./artifacts/layout.ts";
+import { commandKey } from "./artifacts/values.ts";
 import { checkFlow } from "./gates/check-flow.ts";
 import { type FlowPhase, noLaterThan, PHASES } from "./gates/outcome.ts";
 
@@ -62,4 +66,14 @@ export async function pullGates(tree: Tree, changed: string[], settings: FlowSet
     const restartFrom = report.restartFrom ?? noLaterThan("implementation", name);
     return { phase: name, state: "failed", restartFrom, problems, claims };
   });
+}
+
+/** As the gate keeps them: a few problems in words, and only the claims that a cycle could disprove. */
+export async function gatesForRecord(tree: Tree, changed: string[], { config, cycles }: Rules): Promise<PhaseGate[]> {
+  const commands = [...new Set(cycles.flatMap(({ run }) => run))];
+  return (await pullGates(tree, changed, config.flow)).map((gate) => ({
+    ...gate,
+    problems: few(gate.problems),
+    claims: commands.filter((command) => gate.claims.includes(commandKey(command))),
+  }));
 }

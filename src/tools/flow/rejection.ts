@@ -1,9 +1,10 @@
 import { messageOf, UserError } from "../../base/problem.ts";
 import { readState, writeState } from "../../base/state-folder.ts";
 import { tryGit } from "../../change/git.ts";
-import { GitHubError } from "../../github/errors.ts";
 import type { Boundary } from "../../rules/config/flow-settings.ts";
+import { GitHubError } from "../../sync/host/errors.ts";
 import type { FlowRun } from "./artifacts/current-run.ts";
+import { phaseGates } from "./phase-gates.ts";
 
 export interface Rejection {
   by: string;
@@ -25,7 +26,10 @@ export async function findRejection(
   if (!named && (await tryGit(root, ["remote"])).stdout.length === 0) return null;
   try {
     const { inspectPull } = await import("../../github/inspect.ts");
-    return (await inspectPull(root, pr)).assessment.verdict.rejection;
+    const { reason } = (await inspectPull(root, pr, phaseGates)).assessment.verdict;
+    if (reason.kind !== "rejected") return null;
+    const { by, text = "", from = "plan", at } = reason.decision;
+    return { by, reason: text, from, at };
   } catch (error) {
     if (pr !== undefined) throw error;
     if (error instanceof GitHubError || !(error instanceof UserError)) {

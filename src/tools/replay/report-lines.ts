@@ -1,5 +1,6 @@
 import { counted } from "../../base/text.ts";
-import { describeUsage, type Line } from "../../render/terminal.ts";
+import { describeUsage } from "../../local/report-lines.ts";
+import { type Line } from "../../render/terminal.ts";
 import type { CycleHistory, ReplayReport } from "./report.ts";
 
 const MAX_EXAMPLES = 5;

@@ -1,6 +1,7 @@
 import type { McpServer } from "@modelcontextprotocol/server";
 import { UserError } from "../../../base/problem.ts";
 import { feedbackOf } from "../../../render/feedback.ts";
+import { phaseGates } from "../../flow/phase-gates.ts";
 import { findUnverified } from "../find-unverified.ts";
 import { addTool, pr } from "./tool.ts";
 
@@ -13,7 +14,7 @@ export function addPullTools(server: McpServer): void {
     readOnly: true,
     async call(root, input) {
       const { inspectPull } = await import("../../../github/inspect.ts");
-      return feedbackOf((await inspectPull(root, input.pr)).assessment);
+      return feedbackOf((await inspectPull(root, input.pr, phaseGates)).assessment);
     },
   });
 
@@ -27,7 +28,7 @@ export function addPullTools(server: McpServer): void {
       const unverified = await findUnverified(root);
       if (unverified) throw new UserError("Only verified work can be handed in.", unverified.message);
       const { handIn } = await import("../../../github/hand-in.ts");
-      return { message: await handIn(root, input.pr) };
+      return { message: await handIn(root, input.pr, phaseGates) };
     },
   });
 }

@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import { COLUMNS, type Column } from "../../../gate/pull.ts";
+import { COLUMNS, type Column } from "../../../gate/pull/pull.ts";
 import { type Board, type Card, COLUMN_NAMES } from "../board.ts";
 import { nameCards, useActions } from "./actions.ts";
 import { CardView } from "./card-view.tsx";

@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import { shortSha } from "../../../gate/pull.ts";
+import { shortSha } from "../../../gate/pull/pull.ts";
 import { type Card, type CardDecision, COLUMN_NAMES, MOST_REASON } from "../board.ts";
 import { seen, useActions } from "./actions.ts";
 import { Facts } from "./card-view.tsx";

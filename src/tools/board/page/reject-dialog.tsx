@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import { shortSha } from "../../../gate/pull.ts";
+import { shortSha } from "../../../gate/pull/pull.ts";
 import { type BoardCommand, type Card, MOST_REASON, type Seen } from "../board.ts";
 import { nameCards } from "./actions.ts";
 import { Failures, Modal, Warning } from "./parts.tsx";

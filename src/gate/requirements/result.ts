@@ -1,0 +1,71 @@
+// What a cycle requires, and how each requirement can stand. Pull requests, merge groups, loops and local runs share it.
+
+import { type Cycle, needsPerson } from "../../rules/cycles/cycle.ts";
+import type { CycleEnd } from "../../run/run-cycle.ts";
+
+export type Requirement = { kind: "command" } | { kind: "check"; name: string } | { kind: "signature" };
+
+export const requirementsOf = (cycle: Cycle): Requirement[] => [
+  ...(cycle.run.length > 0 ? [{ kind: "command" } as const] : []),
+  ...(cycle.check === null ? [] : [{ kind: "check", name: cycle.check } as const]),
+  ...(needsPerson(cycle) ? [{ kind: "signature" } as const] : []),
+];
+
+/** Worst first. Nothing from `waived` on keeps the check closed. */
+export const STANDINGS = ["failed", "running", "waiting", "waived", "passed", "approved", "note", "skipped"] as const;
+export type Standing = (typeof STANDINGS)[number];
+
+const STANDING_OF = {
+  // Selection
+  unselected: "running",
+  skipped: "skipped",
+  // A command
+  "not-started": "running",
+  running: "running",
+  passed: "passed",
+  failed: "failed",
+  "timed-out": "failed",
+  cancelled: "failed",
+  "never-ran": "failed",
+  "script-not-found": "failed",
+  // A check in other CI
+  "check-missing": "running",
+  "check-running": "running",
+  "check-passed": "passed",
+  "check-failed": "failed",
+  "check-skipped": "failed",
+  // Either of those, where a local run cannot settle it
+  "left-to-ci": "waiting",
+  // A signature
+  draft: "waiting",
+  unsigned: "waiting",
+  signed: "approved",
+  note: "note",
+  // A phase gate
+  "phase-passed": "passed",
+  "phase-failed": "failed",
+  "phase-not-reached": "skipped",
+} as const satisfies Record<string, Standing>;
+
+export interface Result {
+  kind: keyof typeof STANDING_OF;
+  /** Of the check, or of the script that was not found. */
+  name?: string;
+  /** What the command or its job said, such as an exit code. It is shown, and decides nothing. */
+  detail?: string;
+  output?: string;
+  url?: string;
+}
+
+export const endResult = ({ result, detail }: CycleEnd): Result =>
+  result === "script-not-found" ? { kind: result, name: detail } : { kind: result, detail };
+
+export const standingOf = ({ kind }: Result): Standing => STANDING_OF[kind];
+
+/** Every requirement must be met, so the worst result speaks for them all. */
+export const worstOf = (results: Result[]): Result | undefined =>
+  results.toSorted((a, b) => STANDINGS.indexOf(standingOf(a)) - STANDINGS.indexOf(standingOf(b)))[0];
+
+/** What waiting will not mend. Another CI's check may never come. */
+export const isWaivable = (result: Result): boolean =>
+  standingOf(result) === "failed" || result.kind === "check-missing" || result.kind === "check-running";

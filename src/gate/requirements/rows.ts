@@ -1,0 +1,76 @@
+import type { Cycle } from "../../rules/cycles/cycle.ts";
+import type { Decision, KeptSelection, PhaseGate } from "../record/record.ts";
+import { inForce, signs } from "../state/in-force.ts";
+import { activeCycles, selectedCycles, selectionOf } from "../state/selections.ts";
+import { signedAs } from "../state/stamps.ts";
+import type { State } from "../state/state.ts";
+import { checkResult } from "./check.ts";
+import { commandResult, runOf } from "./command.ts";
+import type { Result, Standing } from "./result.ts";
+import { isWaivable, requirementsOf, standingOf, worstOf } from "./result.ts";
+import { REVIEW } from "./review.ts";
+import type { Checklist } from "./signature.ts";
+
+/** One line of the verdict: a cycle, `review`, or a phase gate. */
+export interface Row {
+  id: string;
+  state: Standing;
+  /** The worst of what machines found. For a row that only people decide, how that stands. */
+  result: Result;
+  cycle?: Cycle;
+  selection?: KeptSelection;
+  checklist?: Checklist;
+  waiver?: Decision;
+  /** `disproved` are commands that the phase's report claims, and that failed here. */
+  phase?: PhaseGate & { disproved: string[] };
+}
+
+/** The worst of a cycle's command and its check; nothing for a manual cycle. */
+export const automatedResult = (cycle: Cycle, state: State): Result | undefined =>
+  worstOf(
+    requirementsOf(cycle).flatMap((requirement) => {
+      if (requirement.kind === "signature") return [];
+      return requirement.kind === "check"
+        ? checkResult(requirement.name, state.head)
+        : commandResult(runOf(cycle, state));
+    }),
+  );
+
+const rowFor = (id: string, result: Result): Row => ({ id, result, state: standingOf(result) });
+
+function cycleRow(cycle: Cycle, checklist: Checklist | undefined, state: State): Row {
+  const selection = selectionOf(cycle, state);
+  if (!selection?.selected)
+    return { ...rowFor(cycle.id, { kind: selection ? "skipped" : "unselected" }), cycle, selection };
+
+  const result = automatedResult(cycle, state) ?? { kind: checklist?.state ?? "draft" };
+  const waiver = inForce(state, "waive").findLast(
+    (waiver) => isWaivable(result) && signs(waiver, signedAs(cycle, state)),
+  );
+  const soFar = waiver ? "waived" : standingOf(result);
+  // People are asked once the machines are done.
+  const waits = checklist?.state === "unsigned" && soFar !== "failed" && soFar !== "running";
+  return { id: cycle.id, state: waits ? "waiting" : soFar, result, cycle, selection, checklist, waiver };
+}
+
+function phaseRow(gate: PhaseGate, state: State): Row {
+  // A job does not say which of its commands failed, so a claim is only disproved if it covers them all.
+  const disproved = selectedCycles(state)
+    .filter((cycle) => runOf(cycle, state)?.state === "failed" && cycle.run.every((line) => gate.claims.includes(line)))
+    .map(({ run }) => run.join(" && "));
+  const fails = gate.state !== "not-reached" && gate.problems.length + disproved.length > 0;
+  return {
+    ...rowFor(`flow:${gate.phase}`, { kind: `phase-${fails ? "failed" : gate.state}` }),
+    phase: { ...gate, disproved },
+  };
+}
+
+export function rowsOf(checklists: Checklist[], state: State): Row[] {
+  const checklistFor = (id: string) => checklists.find((checklist) => checklist.id === id);
+  const review = checklistFor(REVIEW);
+  return [
+    ...activeCycles(state).map((cycle) => cycleRow(cycle, checklistFor(cycle.id), state)),
+    ...(review ? [{ ...rowFor(REVIEW, { kind: review.state }), checklist: review }] : []),
+    ...state.facts.gates.map((gate) => phaseRow(gate, state)),
+  ];
+}

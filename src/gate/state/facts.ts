@@ -1,0 +1,76 @@
+import { digest } from "../../base/digest.ts";
+import { describeProblem, type Problem } from "../../base/problem.ts";
+import { clip } from "../../base/text.ts";
+import { type Change, type ChangedFile, changedPaths, fingerprint } from "../../change/change.ts";
+import { CONFIG_FILE } from "../../rules/config/config.ts";
+import { CYCLE_FOLDERS } from "../../rules/cycles/cycle.ts";
+import { matchPaths } from "../../rules/globs.ts";
+import type { Rules } from "../../rules/load-rules.ts";
+import type { Facts } from "../record/record.ts";
+
+const WORKFLOW_FOLDERS = [".github/workflows", ".github/actions"];
+const MOST_LISTED = 20;
+
+/** Also true of a link or a file that takes the place of a folder above them. Case is ignored, as some disks do. */
+const touches = (roots: string[]) => (path: string) =>
+  roots.some((root) => {
+    const [a, b] = [`${root}/`.toLowerCase(), `${path}/`.toLowerCase()];
+    return a.startsWith(b) || b.startsWith(a);
+  });
+
+export const ruleFilesIn = (paths: string[], { linked }: Rules): string[] =>
+  paths.filter(touches([...CYCLE_FOLDERS, CONFIG_FILE, ...linked]));
+
+export const few = (problems: Problem[], max = 300): string[] =>
+  problems.slice(0, MOST_LISTED).map((problem) => clip(describeProblem(problem), max));
+
+/** Only says when to read the change again, so it may hash anything. */
+export const factsKey = (head: string, mergeBase: string, { cycles, ...rest }: Rules): string =>
+  digest(head, mergeBase, rest, ...cycles.map(({ hash }) => hash));
+
+/** GitHub takes a comment on a file of the diff, under its new name. */
+export function anchorFor(path: string, files: ChangedFile[]): string {
+  const file = files.find((file) => file.path === path || file.oldPath === path);
+  return clip(file?.path ?? "", 300);
+}
+
+interface Reading {
+  rules: Rules;
+  /** The head's rules, if the change touches them. */
+  proposed: Rules | null;
+  /** What it changes of the scripts that cycles start. */
+  scripts: string[];
+}
+
+/** What a change is, and what it does to the things that judge it. */
+export function factsOf(
+  { files, complete }: Change,
+  { rules, proposed, scripts }: Reading,
+): Omit<Facts, "key" | "head" | "outsider" | "gates"> {
+  const paths = changedPaths(files);
+  const ruleFiles = ruleFilesIn(paths, rules);
+  const guarded = [...paths.filter(touches(WORKFLOW_FOLDERS)), ...paths.filter(matchPaths(rules.config.protect))];
+  const judges = [...new Set([...ruleFiles, ...guarded, ...scripts])];
+
+  // A branch may carry an old fault that the target has mended since. Only what it changes is its own.
+  const isConfig = ({ file }: Problem) => file === CONFIG_FILE;
+  const errors = (proposed?.errors ?? []).filter((error) =>
+    ruleFiles.some((path) => (path === CONFIG_FILE) === isConfig(error)),
+  );
+  const known = rules.warnings.map(describeProblem);
+  const warnings = (proposed?.warnings ?? []).filter(
+    (warning) => ruleFiles.includes(warning.file) && !known.includes(describeProblem(warning)),
+  );
+  const first = files.find(({ after }) => after !== null) ?? files[0];
+  return {
+    fingerprint: fingerprint(files),
+    files: files.length,
+    complete,
+    anchor: anchorFor(judges.find((name) => paths.includes(name)) ?? first?.path ?? "", files),
+    judges: judges.slice(0, MOST_LISTED).map((name) => clip(name, 200)),
+    moreJudges: Math.max(0, judges.length - MOST_LISTED),
+    repairs: proposed?.errors.length === 0 && (paths.includes(CONFIG_FILE) || !rules.errors.some(isConfig)),
+    errors: few(errors, 500),
+    warnings: few(warnings),
+  };
+}

@@ -1,0 +1,71 @@
+// What `select` and `run` print.
+
+import { describeDuration } from "../base/duration.ts";
+import { safeText } from "../base/terminal-text.ts";
+import { counted } from "../base/text.ts";
+import type { Line } from "../render/terminal.ts";
+import type { Config } from "../rules/config/config.ts";
+import type { Cycle } from "../rules/cycles/cycle.ts";
+import type { CycleEnd } from "../run/run-cycle.ts";
+import type { Usage } from "../select/selection.ts";
+import type { Project } from "./project.ts";
+import { type CycleReport, isFailure, isLeftToCi, type Report } from "./report.ts";
+
+const indented = (text: string, indent: string): Line[] =>
+  safeText(text.trimEnd())
+    .split("\n")
+    .map((line) => [line && indent + line]);
+
+export function selectionLines({ change, cycles }: Project, report: Report): Line[] {
+  const files = change.files.length === 0 ? "No files" : counted(change.files.length, "file");
+  const lines: Line[] = [[`${files} changed since ${change.mergeBase.slice(0, 7)}.`, "dim"]];
+  if (cycles.length === 0) lines.push(['There are no cycles. Start with "verify-cycles init".']);
+  for (const { id, selected, reason } of report.cycles) {
+    lines.push(selected ? [`Selected ${id}: ${reason}`] : [`Skipped ${id}: ${reason}`, "dim"]);
+  }
+  if (report.usage && report.usage.requests > 0) lines.push([describeUsage(report.usage), "dim"]);
+  return lines;
+}
+
+export function describeUsage({ requests, inputTokens, outputTokens, ms }: Usage): string {
+  const tokens = inputTokens + outputTokens > 0 ? `${inputTokens} tokens in, ${outputTokens} out, ` : "";
+  return `Model: ${counted(requests, "request")}, ${tokens}${describeDuration(ms)}.`;
+}
+
+export const warningLines = ({ warnings }: Report): Line[] =>
+  warnings.map((warning) => [`Warning: ${warning}`, "yellow"]);
+
+export const startLines = ({ id, run }: Cycle): Line[] => [
+  [""],
+  [`Running ${id}`, "bold"],
+  ...run.flatMap((command) => indented(command, "$ ")),
+];
+
+export const endLine = ({ id }: Cycle, { result, detail, ms }: CycleEnd): Line =>
+  result === "passed" ? [`Passed ${id} in ${describeDuration(ms)}`, "green"] : failureLine({ id, result, detail });
+
+function failureLine({ id, result, detail }: Pick<CycleReport, "id" | "result" | "detail">): Line {
+  if (result === "script-not-found") {
+    return [`Failed ${id}: ${detail} does not exist. Create it or, if the base has it, update this branch.`, "red"];
+  }
+  const remedy = result === "timed-out" ? '. If it needs longer, raise its "Timeout:".' : "";
+  return [`Failed ${id}: ${detail}${remedy}`, "red"];
+}
+
+/** What follows the commands' output: all that is left to do, and last the verdict. */
+export function closingLines(report: Report, check: Config["check"]): Line[] {
+  const lines: Line[] = [[""]];
+  const heading = check === "disabled" ? "Note (manual checks are disabled)" : "Manual verification needed";
+  for (const { title, text } of report.cycles) {
+    if (text !== undefined) lines.push([`${heading}: ${title}`, "yellow"], ...indented(text, "  "), [""]);
+  }
+  if (report.reviewRequired) lines.push([`${heading}: A review of the change (check: required)`, "yellow"]);
+  for (const { id, detail } of report.cycles.filter(isLeftToCi))
+    lines.push([`Left to CI: ${id} (${detail})`, "yellow"]);
+  lines.push(...warningLines(report));
+
+  const failures = report.cycles.filter(isFailure);
+  const ids = failures.map(({ id }) => id).join(", ");
+  if (failures.length > 0) return [...lines, [`Fix these, then run again: ${ids}`], [report.verdict ?? "", "red"]];
+  return [...lines, [report.verdict ?? "", report.verdict === "APPROVED" ? "green" : "yellow"]];
+}

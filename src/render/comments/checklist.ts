@@ -1,0 +1,86 @@
+import { findBoxes } from "../../base/markdown/boxes.ts";
+import { clip, code, plain } from "../../base/text.ts";
+import { shortSha } from "../../gate/pull/pull.ts";
+import { type Checklist } from "../../gate/requirements/signature.ts";
+import type { ChecklistComment } from "../../gate/state/checklist-comments.ts";
+import { checklistMarker, hasTicks } from "../../gate/state/checklist-comments.ts";
+import { selectionOf } from "../../gate/state/selections.ts";
+import { ticksStamp } from "../../gate/state/stamps.ts";
+import type { State } from "../../gate/state/state.ts";
+import type { Cycle } from "../../rules/cycles/cycle.ts";
+import {
+  checklistTitle,
+  describeApprovers,
+  describeCause,
+  describeDrop,
+  describeSignatures,
+} from "../sentences/checklists.ts";
+import { describeSelection } from "../sentences/rows.ts";
+import { fenced, paragraphs, prose, withoutMentions } from "./markdown.ts";
+
+const MOST_TEXT = 55_000;
+
+/** A cycle's whole text. Front matter would render as a heading, and the title stands above already. */
+export function renderCycleText({ text, file }: Cycle): string {
+  const [, frontMatter, rest = ""] = /^(?:---\n([\s\S]*?)\n---\n)?([\s\S]*)$/.exec(text) ?? [];
+  const body = paragraphs(frontMatter && fenced(frontMatter), withoutMentions(rest.replace(/^\s*# .*\n?/, "").trim()));
+  if (body.length <= MOST_TEXT) return body;
+  return paragraphs(
+    prose(`This is longer than a comment can hold. Read the rest in ${code(file)}.`),
+    clip(body, MOST_TEXT),
+  );
+}
+
+function withTicks(body: string, ticks: number[]): string {
+  if (ticks.length === 0 && !hasTicks(body)) return body;
+  const marks = body.split("");
+  for (const [n, { offset }] of findBoxes(body).entries()) marks[offset] = ticks.includes(n) ? "x" : " ";
+  return marks.join("");
+}
+
+function opening(checklist: Checklist, state: State): [string, string] {
+  const { id, approvers, approvals } = checklist;
+  const title = plain(checklistTitle(checklist));
+  const status = describeSignatures(checklist);
+  if (checklist.state === "note")
+    return [`📝 **${prose(`${title} ${status}`)}**`, prose("It blocks nothing (`check: disabled`).")];
+  if (checklist.state === "signed") {
+    const notes = approvals.flatMap(({ by, text }) => (text ? [`${by}: ${text}`] : []));
+    return [`✅ **${prose(`${title}: ${status}`)}**`, prose(notes.join(" · ") || "Nothing is left to do here.")];
+  }
+  const { approval } = state.rules.config;
+  const command = `/approve ${plain(id)}${approval["require-sha"] ? ` ${shortSha(state.pull.head)}` : ""}`;
+  const who = describeApprovers(approvers, state.rules).replace(/^a/, "A");
+  const ticks = approval["require-ticks"] ? "Tick every box first." : "Ticks alone approve nothing.";
+  return [
+    `👀 **${prose(`${title}${approvals.length > 0 ? ":" : ""} ${status}`)}**`,
+    prose(`${who} can reply \`${command}\`, or \`/reject REASON\`. ${ticks} ${describeDrop(checklist)}`.trim()),
+  ];
+}
+
+export function renderChecklist(
+  checklist: Checklist,
+  { ticks, cleared }: Pick<ChecklistComment, "ticks" | "cleared">,
+  state: State,
+): string {
+  const { id, about } = checklist;
+  const [status, action] = opening(checklist, state);
+  const body = paragraphs(
+    `${checklistMarker(id, ticksStamp(checklist, state), cleared)}\n${status}`,
+    action,
+    cleared &&
+      checklist.state === "unsigned" &&
+      ticks.length === 0 &&
+      "> Earlier ticks were cleared: they were made before a push, a rejection or a change to this checklist.",
+    "cycle" in about &&
+      prose(`Why this change calls for it: ${describeSelection(id, selectionOf(about.cycle, state), state)}`),
+    "---",
+    "cycle" in about
+      ? renderCycleText(about.cycle)
+      : about.causes.map((cause) => `- [ ] ${prose(describeCause(cause).join(" "))}`).join("\n"),
+  );
+  return withTicks(body, ticks);
+}
+
+export const renderRetiredChecklist = (id: string): string =>
+  `${checklistMarker(id, "", false)}\n${prose(`The checklist ${code(id)} is not needed for the change as it is now.`)}`;

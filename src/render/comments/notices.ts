@@ -1,0 +1,107 @@
+import { plain } from "../../base/text.ts";
+import { commentOf } from "../../gate/commands/requests.ts";
+import type { Verdict } from "../../gate/judge.ts";
+import type { Limit } from "../../gate/limits.ts";
+import { noticeKeys, noticeMarker } from "../../gate/pull/markers.ts";
+import type { Comment } from "../../gate/pull/pull.ts";
+import type { Decision } from "../../gate/record/record.ts";
+import { inForce, rejectionsIn } from "../../gate/state/in-force.ts";
+import type { State } from "../../gate/state/state.ts";
+import { checklistTitle } from "../sentences/checklists.ts";
+import { describeRefusal } from "../sentences/refusals.ts";
+import { describeLimit } from "../sentences/verdict.ts";
+import { mentions, prose } from "./markdown.ts";
+
+/** Something that we say once, in a comment of its own, because an edit notifies nobody. */
+export interface Notice {
+  key: string;
+  /** People and teams to notify. */
+  to: string[];
+  text: string;
+  /** The thread to say it in. */
+  thread?: string;
+}
+
+export const renderNotice = ({ key, to, text }: Notice): string =>
+  `${noticeMarker(key)}\n${mentions(to)}${prose(text)}`;
+
+/** Enough for any honest burst; a stranger's flood cannot spend our rate limit on replies. */
+const MOST_REPLIES = 20;
+
+const nameOf = ({ kind, via }: Decision) => {
+  if (via === "comment") return ["approve", "reject", "verify"].includes(kind) ? `\`/${kind}\`` : `\`/verify ${kind}\``;
+  return via;
+};
+
+function replies(state: State): Notice[] {
+  const unanswered = state.record.decisions.filter(({ refused, quiet }) => refused !== undefined && !quiet);
+  const notices = new Map<string, Notice>();
+  for (const decision of unanswered.slice(-MOST_REPLIES)) {
+    const { source, by, kind, refused } = decision;
+    const text =
+      `${notices.get(source)?.text ?? ""} Your ${nameOf(decision)} did not count. ${refused && describeRefusal(refused, kind)}`.trim();
+    // A mention could set an agent off, and it might answer.
+    notices.set(source, {
+      key: source,
+      to: by.endsWith("[bot]") ? [] : [by],
+      text,
+      thread: commentOf(source, state.pull)?.thread,
+    });
+  }
+  return [...notices.values()];
+}
+
+/** Pull requests hold these keys, so they stay as they are however the notice is worded. */
+const limitKey = ({ kind, count }: Limit) =>
+  (kind === "iterations" ? "blocked rejected iteration*" : "blocked change* without progress").replace(
+    "*",
+    count === 1 ? "" : "s",
+  );
+
+function calls(state: State, verdict: Verdict): Notice[] {
+  const notices: Notice[] = [];
+  const standing = inForce(state, "reject");
+  for (const { id, by } of standing.filter(({ by }) => !standing.some((other) => other.by === by && other.text))) {
+    notices.push({
+      key: `reason ${id}`,
+      to: [by],
+      text: "Your rejection stands, but the author needs to know why. Write `/reject REASON`.",
+    });
+  }
+  for (const checklist of verdict.checklists) {
+    const { id, approvers } = checklist;
+    if (verdict.column !== "check" || checklist.state !== "unsigned" || approvers.length === 0) continue;
+    const text = `${plain(checklistTitle(checklist))} waits for you. Read its checklist, then write \`/approve\` or \`/reject REASON\`.`;
+    notices.push({ key: `ask ${verdict.iteration} ${id}`, to: approvers, text });
+  }
+  if (verdict.limit) {
+    const { author } = state.pull;
+    const people = [
+      ...rejectionsIn(state.record).map(({ by }) => by),
+      ...state.rules.config.approval.approvers,
+      ...(author.bot ? [] : [author.login]),
+    ];
+    const text = `This pull request is BLOCKED after ${describeLimit(verdict.limit)}. A person should decide whether to replan it, take it over or close it. A head that passes still passes.`;
+    notices.push({
+      key: limitKey(verdict.limit),
+      to: [...new Set(people)].slice(0, 10),
+      text,
+    });
+  }
+  return notices;
+}
+
+export function noticesDue(state: State, verdict: Verdict): Notice[] {
+  const posted = noticeKeys(state.pull.comments, state.pull.identity);
+  return [...replies(state), ...calls(state, verdict)].filter(({ key }) => !posted.has(key));
+}
+
+/** The comments whose command counted, and that do not have our reaction yet. */
+export function reactionsDue({ record, pull }: State): Comment[] {
+  const sources = record.decisions
+    .filter(({ refused, withdrawn }) => refused === undefined && !withdrawn)
+    .map(({ source }) => source);
+  return [...new Set(sources)]
+    .flatMap((source) => commentOf(source, pull) ?? [])
+    .filter(({ acknowledged }) => !acknowledged);
+}

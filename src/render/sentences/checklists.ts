@@ -1,0 +1,58 @@
+import { code, counted, listed } from "../../base/text.ts";
+import { MAX_FILES } from "../../change/change.ts";
+import type { Cause } from "../../gate/requirements/review.ts";
+import type { Checklist } from "../../gate/requirements/signature.ts";
+import type { Lapse } from "../../gate/state/in-force.ts";
+import type { Rules } from "../../rules/load-rules.ts";
+/** Who can sign. */
+export function describeApprovers(approvers: string[], { config }: Rules): string {
+  if (approvers.length > 0) return listed(approvers.map(code), "or", 5);
+  return `anyone with write permission${config.approval["allow-author"] ? "" : " but the author"}`;
+}
+
+export const LAPSES: Record<Lapse, string> = {
+  refused: "it was refused",
+  withdrawn: "it was edited, deleted or dismissed",
+  "other-change": "the change is different now",
+  "other-target": "the target branch is different now",
+  "other-terms": "the checklist or its terms are different now",
+  rejected: "a rejection came after it",
+  lifted: "it was lifted by an approval",
+};
+
+export const describeDrop = ({ dropped }: Checklist): string =>
+  dropped ? `The approval by ${dropped.by} was dropped: ${LAPSES[dropped.why]}.` : "";
+
+export function describeSignatures({ state, approvals, missing }: Checklist): string {
+  const signers = listed(approvals.map(({ by }) => by));
+  if (state === "note") return "is a note only";
+  if (approvals.some(({ kind }) => kind === "auto-approve")) return "approved automatically after a wait";
+  if (state === "signed") return `approved by ${signers}`;
+  if (signers) return `approved by ${signers}, waits for ${missing} more`;
+  return `waits for ${missing > 1 ? counted(missing, "reviewer") : "a reviewer"}`;
+}
+
+/** What happened, and what the reviewer should check. */
+export function describeCause(cause: Cause): [string, string?] {
+  switch (cause.kind) {
+    case "judge":
+      return [`It changes ${code(cause.name)}, which is part of what judges it.`, "Check that nothing is weakened."];
+    case "more-judges":
+      return [`It changes ${cause.count} more of the files that judge it.`, "Check those in the diff too."];
+    case "required":
+      return ["Every pull request here needs a person (`check: required`)."];
+    case "incomplete":
+      return [`It changes more than ${MAX_FILES} files, too many to list.`];
+    case "rejection":
+      return [`It was rejected earlier, by ${listed(cause.by)}.`, "Check that the reasons are met."];
+    case "lost-record":
+      return ["The summary comment was edited or deleted, so a rejection may be missing.", "Check the timeline."];
+    case "deletion":
+      return [
+        `${listed(cause.actors)} deleted a comment by ${listed(cause.authors)}.`,
+        "Check that no objection was hidden.",
+      ];
+  }
+}
+
+export const checklistTitle = ({ about }: Checklist): string => ("cycle" in about ? about.cycle.title : "Review");

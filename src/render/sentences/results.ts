@@ -1,0 +1,55 @@
+import { code, plain } from "../../base/text.ts";
+import type { Result } from "../../gate/requirements/result.ts";
+
+const RERUN = "The author or anyone with write permission can comment `/verify` to run it again.";
+
+/** Follows the cycle's title in a sentence. */
+export function describeResult({ kind, name = "", detail }: Result): string {
+  const words: Record<Result["kind"], string> = {
+    unselected: "is not planned yet",
+    skipped: "skipped",
+    "not-started": "has not started",
+    running: "is running",
+    passed: "passed",
+    failed: detail ? `failed (${plain(detail)})` : "failed",
+    "timed-out": "timed out",
+    cancelled: "was cancelled",
+    "never-ran": "never ran",
+    "script-not-found": `could not start: ${code(name)} was not found`,
+    "check-missing": `needs ${code(name)}, which has not reported`,
+    "check-running": `needs ${code(name)}, which has not finished`,
+    "check-passed": `passed as ${code(name)}`,
+    "check-failed": `failed as ${code(name)}`,
+    "check-skipped": `needs ${code(name)}, which was skipped`,
+    "left-to-ci": "is left to CI",
+    draft: "waits until this is ready for review",
+    unsigned: "waits for a reviewer",
+    signed: "approved",
+    note: "is a note only",
+    "phase-passed": "passed",
+    "phase-failed": "failed",
+    "phase-not-reached": "not reached",
+  };
+  return words[kind];
+}
+
+/** What to do about a result, where the usual advice would not help. */
+export function adviceFor({ kind, name = "", detail }: Result): string | undefined {
+  switch (kind) {
+    case "not-started":
+      return "If nothing starts within a few minutes, comment `/verify`.";
+    case "cancelled":
+      return RERUN;
+    case "never-ran":
+      return detail ? `${detail} ${RERUN}` : RERUN;
+    case "script-not-found":
+      return `The author can create ${code(name)} or, if the target branch has it, update this branch.`;
+    case "check-missing":
+    case "check-running":
+    case "check-failed":
+    case "check-skipped":
+      return `The author can get ${code(name)} to pass on this commit, then comment \`/verify\`.`;
+    default:
+      return undefined;
+  }
+}

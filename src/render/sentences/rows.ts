@@ -1,0 +1,60 @@
+import { code, plain } from "../../base/text.ts";
+import type { Judged } from "../../gate/judge.ts";
+import type { KeptSelection } from "../../gate/record/record.ts";
+import type { Standing } from "../../gate/requirements/result.ts";
+import type { Row } from "../../gate/requirements/rows.ts";
+import type { State } from "../../gate/state/state.ts";
+import { describeCause, describeDrop, describeSignatures } from "./checklists.ts";
+import { describeResult } from "./results.ts";
+/** A row as people read it. */
+export interface RowWords {
+  id: string;
+  title: string;
+  state: Standing;
+  /** Follows the title in a sentence. */
+  status: string;
+  by: KeptSelection["by"] | null;
+  reason: string;
+  url?: string;
+  output?: string;
+}
+
+export const titleOf = ({ cycle, phase }: Row): string =>
+  phase ? `Phase gate: ${phase.phase}` : plain(cycle?.title ?? "Review", 80);
+
+export const phaseProblems = ({ phase }: Row): string[] => [
+  ...(phase?.problems ?? []),
+  ...(phase?.disproved ?? []).map((command) => `The report says that ${code(command)} passed, but it failed here.`),
+];
+
+function statusOf({ state, result, waiver, checklist }: Row): string {
+  const automated = `${describeResult(result)}${waiver ? `, waived by ${waiver.by}` : ""}`;
+  if (!checklist || state === "failed" || state === "running") return automated;
+  const dropped = checklist.state === "unsigned" && describeDrop(checklist);
+  const signatures = `${describeSignatures(checklist)}${dropped ? `. ${dropped}` : ""}`;
+  return result.kind === checklist.state ? signatures : `${automated}; ${signatures}`;
+}
+
+export function describeSelection(id: string, selection: KeptSelection | undefined, { record }: State): string {
+  const forced = selection && record.forced.find((forced) => forced.id === id);
+  return forced ? `Asked for by ${forced.by}` : (selection?.reason ?? "");
+}
+
+function reasonOf({ id, selection, checklist, phase }: Row, state: State): string {
+  if (phase) return "Required by `flow.enforce`";
+  if (!checklist || "cycle" in checklist.about) return describeSelection(id, selection, state);
+  const causes = checklist.about.causes.map((cause) => describeCause(cause)[0]);
+  return causes.slice(0, 3).join(" ") + (causes.length > 3 ? ` And ${causes.length - 3} more.` : "");
+}
+
+export const describeRows = ({ verdict, state }: Judged): RowWords[] =>
+  verdict.rows.map((row) => ({
+    id: row.id,
+    title: titleOf(row),
+    state: row.state,
+    status: statusOf(row),
+    by: row.selection?.by ?? null,
+    reason: reasonOf(row, state),
+    url: row.result.url,
+    output: row.result.kind === "phase-failed" ? phaseProblems(row).join("\n") : row.result.output,
+  }));

@@ -1,0 +1,61 @@
+import { digest } from "../../base/digest.ts";
+import { clip } from "../../base/text.ts";
+import type { Verdict } from "../../gate/judge.ts";
+import { sameCheckName } from "../../gate/pull/check-names.ts";
+import type { CommitCheck } from "../../gate/pull/pull.ts";
+
+/** The required check, as it should be. It is never neutral or skipped, since GitHub passes both. */
+export interface Check {
+  name: string;
+  commit: string;
+  state: Verdict["state"];
+  title: string;
+  /** Markdown, for a check run. */
+  summary: string;
+  url: string;
+  /** The pull request whose verdict it is; 0 for a merge group. */
+  pull: number;
+  /** For a merge group, which has no record: the workflow run that its commands are in. */
+  run?: number;
+}
+
+export const externalIdOf = ({ pull, run, summary }: Check): string => `${pull}:${run ?? 0}:${digest(summary)}`;
+
+export function readExternalId(externalId = ""): { pull: number; run: number } {
+  const [pull = 0, run = 0] = externalId.split(":").map((part) => Number(part) || 0);
+  return { pull, run };
+}
+
+export interface Publisher {
+  kind: CommitCheck["kind"];
+  identity: string;
+}
+
+/** Anyone's status replaces ours of that name; another App's check run stands beside ours. */
+export const publishedCheck = (
+  name: string,
+  checks: CommitCheck[],
+  { kind, identity }: Publisher,
+): CommitCheck | undefined =>
+  checks.find(
+    (check) =>
+      check.kind === kind && sameCheckName(check.name, name) && (kind === "status" || check.creator === identity),
+  );
+
+export function isPublished(check: Check, checks: CommitCheck[], publisher: Publisher): boolean {
+  const shown = publishedCheck(check.name, checks, publisher);
+  if (shown?.title !== check.title) return false;
+  if (shown.kind === "check-run") return shown.state === check.state && shown.externalId === externalIdOf(check);
+  const state = check.state === "waiting" ? "pending" : check.state;
+  return shown.state === state && (shown.creator ?? publisher.identity) === publisher.identity;
+}
+
+const WORST_FIRST: Check["state"][] = ["failure", "waiting", "pending", "success"];
+
+/** A check belongs to a commit, so pull requests that share a head share it. Each must arrive at the same one. */
+export function worstCheck(first: Check, others: Check[]): Check {
+  if (others.length === 0) return first;
+  const rank = (check: Check) => WORST_FIRST.indexOf(check.state);
+  const [worst = first] = [first, ...others].sort((a, b) => rank(a) - rank(b) || a.pull - b.pull);
+  return { ...worst, name: first.name, title: clip(`#${worst.pull}: ${worst.title}`, 140) };
+}

@@ -1,0 +1,27 @@
+import { Outage, UserError } from "../../base/problem.ts";
+
+/** What was asked cannot be done as things are set up. Unlike an outage, trying again will not help. */
+export class Impossible extends UserError {}
+
+/** GitHub did not do what we asked. */
+export class GitHubError extends Outage {
+  readonly status: number;
+  /** For a rate limit: how long until it lifts. */
+  readonly waitMs: number | null;
+
+  constructor(cause: string, remedy: string, status: number, waitMs: number | null = null) {
+    super(cause, remedy);
+    this.status = status;
+    this.waitMs = waitMs;
+  }
+}
+
+/** For a request to which these statuses are an answer. A rate limit never is one. */
+export async function unless<T>(statuses: number[], request: Promise<T>): Promise<T | null> {
+  try {
+    return await request;
+  } catch (error) {
+    if (error instanceof GitHubError && statuses.includes(error.status)) return null;
+    throw error;
+  }
+}

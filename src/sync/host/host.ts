@@ -1,0 +1,91 @@
+import type { Change } from "../../change/change.ts";
+import type { Tree } from "../../change/tree.ts";
+import type { LoopIssue } from "../../gate/loop/loop.ts";
+import type { Comment, CommitCheck, Head, Pull, Role } from "../../gate/pull/pull.ts";
+import type { PhaseGate } from "../../gate/record/record.ts";
+import type { WorkflowJob } from "../../gate/requirements/command.ts";
+import type { JobLog } from "../../render/job-log.ts";
+import type { Rules } from "../../rules/load-rules.ts";
+import type { Check } from "./check.ts";
+
+export interface Push {
+  actor: string;
+  /** Null if it made the branch. */
+  before: string | null;
+  after: string;
+}
+
+export interface CommitPeople {
+  merge: boolean;
+  byAgent: boolean;
+  /** Logins of its author and co-authors. */
+  authors: string[];
+  committer: string | null;
+}
+
+export interface QueueEntry {
+  pull: number;
+  /** Its merge group's commit, once GitHub has made one. */
+  commit: string | null;
+}
+
+export type Write =
+  /** On `file` or in `thread` if GitHub lets us, and otherwise in the conversation. */
+  | { kind: "post"; body: string; file?: { path: string; commit: string }; thread?: string; checklist?: string }
+  | { kind: "edit"; comment: Comment; body: string }
+  | { kind: "delete"; comment: Comment }
+  | { kind: "react"; comment: Comment }
+  | { kind: "create-label" | "add-label" | "remove-label"; label: string };
+
+/** One repository, as `reconcile` needs it. What cannot be read is an error, never an empty answer. */
+export interface Host {
+  /** How the required check is written. */
+  publishes: CommitCheck["kind"];
+  /** The phase gates of a head, where the rules enforce a flow. */
+  phaseGates(tree: Tree, changed: string[], rules: Rules): Promise<PhaseGate[]>;
+  readPull(number: number): Promise<Pull>;
+  /** It takes more requests to find the pull requests on a fork's commit. */
+  readHead(commit: string, fork?: boolean): Promise<Head>;
+  readRules(commit: string): Promise<Rules>;
+  tree(commit: string): Tree;
+  readMergeBase(base: string, head: string): Promise<string>;
+  /** With a pull request's number, GitHub's view of it pairs up the renames. */
+  readChange(mergeBase: string, head: string, pull?: number): Promise<Change>;
+  readRole(login: string): Promise<Role>;
+  /** Null if our token may not see the team. */
+  isMember(team: string, login: string): Promise<boolean | null>;
+  /** Null if our token may not see the branch. */
+  readPushes(pull: Pull): Promise<Push[] | null>;
+  readCommits(pull: number): Promise<CommitPeople[]>;
+  /** Of every attempt. A run that is gone has none. */
+  readJobs(run: number): Promise<WorkflowJob[]>;
+  hasEnded(run: number, attempt: number): Promise<boolean>;
+  /** Null if the log cannot be had. */
+  readLog(job: number): Promise<JobLog | null>;
+  /** First in line first. */
+  readQueue(branch: string): Promise<QueueEntry[]>;
+  /** Gives the comment that a `post` made. */
+  apply(pull: number, write: Write): Promise<Comment | undefined>;
+  publish(check: Check, previous: CommitCheck | undefined): Promise<void>;
+}
+
+export interface Loops {
+  identity: string;
+  now: number;
+  /** The default branch's tip. */
+  commit: string;
+  url: string;
+  /** Ours, oldest first. */
+  issues: LoopIssue[];
+}
+
+/** What loop cycles need beyond that. */
+export interface LoopHost extends Host {
+  /** Null for a repository that has no commit. */
+  readLoops(): Promise<Loops | null>;
+  /** The commit that last changed a file. */
+  lastChange(commit: string, path: string): Promise<string>;
+  /** Opens a new issue, or rewrites and reopens this one. */
+  openIssue(issue: LoopIssue | undefined, text: { title: string; body: string }): Promise<void>;
+  closeIssue(issue: LoopIssue, why: "completed" | "not_planned"): Promise<void>;
+}
