@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { getInput } from "@actions/core";
 import { MINUTE } from "../src/base/duration.ts";
 import { UserError } from "../src/base/problem.ts";
-import { connect, type GitHub } from "../src/github/client.ts";
+import { connect, type GitHub } from "../src/github/api/client.ts";
 
 /** The little that we take from an event. It names a subject; what is true of that is read from GitHub. */
 export interface Payload {

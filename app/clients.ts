@@ -1,5 +1,5 @@
 import { Probot, ProbotOctokit } from "probot";
-import { type Api, harden } from "../src/github/client.ts";
+import { type Api, harden } from "../src/github/api/client.ts";
 import { GitHubError } from "../src/sync/host/errors.ts";
 import { noteBudget } from "./budget.ts";
 import type { Log } from "./log.ts";

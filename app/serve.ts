@@ -3,7 +3,7 @@ import type { AddressInfo } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import { setFlagsFromString } from "node:v8";
 import { SECOND } from "../src/base/duration.ts";
-import { honourProxy } from "../src/github/client.ts";
+import { honourProxy } from "../src/github/api/client.ts";
 import { hasModel, NO_MODEL } from "../src/select/model/settings.ts";
 import { createProbot } from "./clients.ts";
 import { listen } from "./http.ts";

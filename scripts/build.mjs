@@ -14,7 +14,7 @@ const undiciOnDemand = {
     bundler.onResolve({ filter: /^(undici|tunnel)$/ }, ({ importer }) =>
       /@actions[\\/]http-client/.test(importer) ? { external: true, sideEffects: false } : undefined,
     );
-    // The chunk of a CommonJS package has only a default export, so we name the ones that src/github/client.ts takes.
+    // The chunk of a CommonJS package has only a default export, so we name the ones that src/github/api/client.ts takes.
     bundler.onResolve({ filter: /^undici$/ }, ({ path, kind, importer }) =>
       kind === "dynamic-import" && !importer.includes("node_modules") ? { path, namespace: "named" } : undefined,
     );

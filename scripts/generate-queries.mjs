@@ -1,4 +1,4 @@
-// Makes a type, and a function that gives its text, of each fragment in src/github/queries.graphql.
+// Makes a type, and a function that gives its text, of each fragment in src/github/api/queries.graphql.
 import { readFileSync } from "node:fs";
 import { codegen } from "@graphql-codegen/core";
 import * as operations from "@graphql-codegen/typescript-operations";
@@ -6,7 +6,7 @@ import * as graphql from "graphql";
 
 /**
  * The schema lets these be null so that an error has somewhere to go. We fail a query on such an error (see
- * src/github/graphql.ts), so an answer always has them. The same holds for the nodes of every connection.
+ * src/github/api/graphql.ts), so an answer always has them. The same holds for the nodes of every connection.
  */
 const ALWAYS_THERE = {
   CheckRun: ["databaseId"],
@@ -62,7 +62,7 @@ function functionOf(name, { text, variables }) {
 
 export async function generateQueries(source) {
   const schema = readSchema();
-  const document = graphql.parse(new graphql.Source(source, "src/github/queries.graphql"));
+  const document = graphql.parse(new graphql.Source(source, "src/github/api/queries.graphql"));
   const rules = graphql.specifiedRules.filter((rule) => rule !== graphql.NoUnusedFragmentsRule);
   const errors = graphql.validate(schema, document, rules);
   if (errors.length > 0) throw new Error(errors.join("\n\n"));

@@ -7,5 +7,5 @@ import { generateQueries } from "./generate-queries.mjs";
 process.chdir(join(import.meta.dirname, ".."));
 
 writeFileSync("schema/verify-cycles.schema.json", `${JSON.stringify(jsonSchema(), null, 2)}\n`);
-const queries = await generateQueries(readFileSync("src/github/queries.graphql", "utf8"));
-writeFileSync("src/github/queries.generated.ts", queries);
+const queries = await generateQueries(readFileSync("src/github/api/queries.graphql", "utf8"));
+writeFileSync("src/github/api/queries.generated.ts", queries);

@@ -1,4 +1,4 @@
-import type { Api, GitHub } from "../../src/github/client.ts";
+import type { Api, GitHub } from "../../src/github/api/client.ts";
 import type { LoopHost } from "../../src/sync/host/host.ts";
 import type { Settings } from "../settings.ts";
 import type { Ask, Subject, Task } from "../task.ts";

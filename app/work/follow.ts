@@ -1,7 +1,7 @@
 // From an event that names no pull request, to those that it bears on.
 
 import { digest } from "../../src/base/digest.ts";
-import { listOpenPulls, type OpenPull } from "../../src/github/list-pulls.ts";
+import { listOpenPulls, type OpenPull } from "../../src/github/read/list-pulls.ts";
 import { unless } from "../../src/sync/host/errors.ts";
 import type { Subject } from "../task.ts";
 import type { InRepository } from "./context.ts";

@@ -1,7 +1,7 @@
 // Finds what lost deliveries or a crash left undone. Each step is a small task, so that it can give way and resume.
 import { setTimeout as sleep } from "node:timers/promises";
 import { SECOND } from "../../src/base/duration.ts";
-import { listOpenPulls } from "../../src/github/list-pulls.ts";
+import { listOpenPulls } from "../../src/github/read/list-pulls.ts";
 import { needsReconcile } from "../../src/sync/reconcile.ts";
 import type { Context, InRepository } from "./context.ts";
 import { followOtherRuns } from "./follow.ts";

@@ -1,16 +1,16 @@
 import type { Host, LoopHost } from "../sync/host/host.ts";
-import { applyWrite } from "./apply.ts";
-import type { GitHub } from "./client.ts";
-import { batched } from "./graphql.ts";
-import { readQueue } from "./list-pulls.ts";
-import { closeIssue, lastChange, openIssue, readLoops } from "./loop-issues.ts";
-import { publishCheckRun, publishStatus } from "./publish-check.ts";
-import { isMember, readCommits, readPushes, readRole } from "./read-access.ts";
-import { readChange, readMergeBase } from "./read-change.ts";
-import { readHead } from "./read-head.ts";
-import { hasEnded, readJobs, readLog } from "./read-jobs.ts";
-import { readPull } from "./read-pull.ts";
-import { remoteTree } from "./remote-tree.ts";
+import type { GitHub } from "./api/client.ts";
+import { batched } from "./api/graphql.ts";
+import { readQueue } from "./read/list-pulls.ts";
+import { isMember, readCommits, readPushes, readRole } from "./read/read-access.ts";
+import { readChange, readMergeBase } from "./read/read-change.ts";
+import { readHead } from "./read/read-head.ts";
+import { hasEnded, readJobs, readLog } from "./read/read-jobs.ts";
+import { readPull } from "./read/read-pull.ts";
+import { remoteTree } from "./read/remote-tree.ts";
+import { applyWrite } from "./write/apply.ts";
+import { closeIssue, lastChange, openIssue, readLoops } from "./write/loop-issues.ts";
+import { publishCheckRun, publishStatus } from "./write/publish-check.ts";
 
 function remembered<T>(make: (key: string) => T): (key: string) => T {
   const made = new Map<string, T>();

@@ -1,6 +1,6 @@
 import nock from "nock";
 import { expect, onTestFinished, test } from "vitest";
-import { connect } from "../../src/github/client.ts";
+import { connect } from "../../src/github/api/client.ts";
 import { githubHost } from "../../src/github/github-host.ts";
 
 async function hostOnNock(mostWaitMs = 0) {

@@ -1,7 +1,7 @@
 import { InvalidArgumentError, Option } from "commander";
 import { DAY, parseDuration, SECOND } from "../../base/duration.ts";
 import { messageOf } from "../../base/problem.ts";
-import { localGitHub } from "../../github/local-github.ts";
+import { localGitHub } from "../../github/user/local-github.ts";
 import { boardLines } from "../../tools/board/board-lines.ts";
 import { boardReader } from "../../tools/board/read-board.ts";
 import type { Define } from "../commands.ts";

@@ -1,5 +1,5 @@
-import { inspectPull } from "../../github/inspect.ts";
-import { readPullNumber } from "../../github/local-github.ts";
+import { inspectPull } from "../../github/user/inspect.ts";
+import { readPullNumber } from "../../github/user/local-github.ts";
 import { explanationOf, renderExplanation } from "../../render/explanation.ts";
 import { phaseGates } from "../../tools/flow/phase-gates.ts";
 import type { Define } from "../commands.ts";

@@ -1,6 +1,6 @@
 import { safeText } from "../../base/terminal-text.ts";
-import { inspectPull } from "../../github/inspect.ts";
-import { readPullNumber } from "../../github/local-github.ts";
+import { inspectPull } from "../../github/user/inspect.ts";
+import { readPullNumber } from "../../github/user/local-github.ts";
 import { feedbackOf, renderFeedback } from "../../render/feedback.ts";
 import { phaseGates } from "../../tools/flow/phase-gates.ts";
 import type { Define } from "../commands.ts";

@@ -51,7 +51,9 @@ const define: Define = (flow) => {
     .action(async (flags: ReportFlags & { pr?: string; offline?: boolean }) => {
       const { nextAction } = await import("../../tools/flow/next.ts");
       const pr =
-        flags.pr === undefined ? undefined : (await import("../../github/local-github.ts")).readPullNumber(flags.pr);
+        flags.pr === undefined
+          ? undefined
+          : (await import("../../github/user/local-github.ts")).readPullNumber(flags.pr);
       const next = await nextAction(process.cwd(), { ...flags, pr });
       if (flags.json) printJson(next);
       else console.log(next.text);

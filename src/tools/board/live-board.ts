@@ -1,6 +1,6 @@
 import { MINUTE } from "../../base/duration.ts";
 import { UserError } from "../../base/problem.ts";
-import type { GitHub } from "../../github/client.ts";
+import type { GitHub } from "../../github/api/client.ts";
 import { GitHubError } from "../../sync/host/errors.ts";
 import { type Board, type BoardCommand, type Card, cardsOf, type Posted, type Seen } from "./board.ts";
 import { postDecision } from "./post-decision.ts";

@@ -1,6 +1,6 @@
 import { messageOf } from "../../base/problem.ts";
 import { shortSha } from "../../gate/pull/pull.ts";
-import type { GitHub } from "../../github/client.ts";
+import type { GitHub } from "../../github/api/client.ts";
 import { GitHubError } from "../../sync/host/errors.ts";
 import type { BoardCommand, Posted, Seen } from "./board.ts";
 

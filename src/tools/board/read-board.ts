@@ -1,5 +1,5 @@
 import type { Column } from "../../gate/pull/pull.ts";
-import type { GitHub } from "../../github/client.ts";
+import type { GitHub } from "../../github/api/client.ts";
 import { unless } from "../../sync/host/errors.ts";
 import type { Board, Card } from "./board.ts";
 import { chartsOf } from "./charts.ts";

@@ -1,9 +1,9 @@
 import { findBoxes } from "../../base/markdown/boxes.ts";
 import { openRecord } from "../../gate/record/open-record.ts";
-import type { GitHub } from "../../github/client.ts";
-import { batched } from "../../github/graphql.ts";
-import * as q from "../../github/queries.generated.ts";
-import { readPull } from "../../github/read-pull.ts";
+import type { GitHub } from "../../github/api/client.ts";
+import { batched } from "../../github/api/graphql.ts";
+import * as q from "../../github/api/queries.generated.ts";
+import { readPull } from "../../github/read/read-pull.ts";
 import type { Card, CardChecklist } from "./board.ts";
 import { gateIdentity } from "./read-pulls.ts";
 

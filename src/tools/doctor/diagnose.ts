@@ -1,7 +1,7 @@
 import { describeProblem, UserError } from "../../base/problem.ts";
 import { counted } from "../../base/text.ts";
 import { diskTree } from "../../change/local-trees.ts";
-import { localGitHub } from "../../github/local-github.ts";
+import { localGitHub } from "../../github/user/local-github.ts";
 import type { Rules } from "../../rules/load-rules.ts";
 import { approversOf, loadRules } from "../../rules/load-rules.ts";
 import { hasModel } from "../../select/model/settings.ts";

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { checkName } from "../../gate/pull/check-names.ts";
-import type { GitHub } from "../../github/client.ts";
+import type { GitHub } from "../../github/api/client.ts";
 import type { Rules } from "../../rules/load-rules.ts";
 import { GitHubError, unless } from "../../sync/host/errors.ts";
 import { type Finding, findingsOn } from "./finding.ts";

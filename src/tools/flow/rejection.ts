@@ -25,7 +25,7 @@ export async function findRejection(
   const named = pr !== undefined || process.env.GH_REPO || process.env.GITHUB_REPOSITORY;
   if (!named && (await tryGit(root, ["remote"])).stdout.length === 0) return null;
   try {
-    const { inspectPull } = await import("../../github/inspect.ts");
+    const { inspectPull } = await import("../../github/user/inspect.ts");
     const { reason } = (await inspectPull(root, pr, phaseGates)).assessment.verdict;
     if (reason.kind !== "rejected") return null;
     const { by, text = "", from = "plan", at } = reason.decision;

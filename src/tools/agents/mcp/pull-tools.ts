@@ -13,7 +13,7 @@ export function addPullTools(server: McpServer): void {
     input: { pr },
     readOnly: true,
     async call(root, input) {
-      const { inspectPull } = await import("../../../github/inspect.ts");
+      const { inspectPull } = await import("../../../github/user/inspect.ts");
       return feedbackOf((await inspectPull(root, input.pr, phaseGates)).assessment);
     },
   });
@@ -27,7 +27,7 @@ export function addPullTools(server: McpServer): void {
     async call(root, input) {
       const unverified = await findUnverified(root);
       if (unverified) throw new UserError("Only verified work can be handed in.", unverified.message);
-      const { handIn } = await import("../../../github/hand-in.ts");
+      const { handIn } = await import("../../../github/user/hand-in.ts");
       return { message: await handIn(root, input.pr, phaseGates) };
     },
   });

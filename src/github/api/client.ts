@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { Octokit } from "@octokit/rest";
-import { MINUTE, SECOND } from "../base/duration.ts";
-import { GitHubError } from "../sync/host/errors.ts";
+import { MINUTE, SECOND } from "../../base/duration.ts";
+import { GitHubError } from "../../sync/host/errors.ts";
 import { explainError, rateLimited } from "./errors.ts";
 
 export type Api = Pick<Octokit, "rest" | "request" | "paginate" | "hook">;

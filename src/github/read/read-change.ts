@@ -1,8 +1,8 @@
-import { type Change, type ChangedFile, MAX_FILES, type Version } from "../change/change.ts";
-import { GitHubError, unless } from "../sync/host/errors.ts";
+import { type Change, type ChangedFile, MAX_FILES, type Version } from "../../change/change.ts";
+import { GitHubError, unless } from "../../sync/host/errors.ts";
+import type { GitHub } from "../api/client.ts";
+import type { Ask } from "../api/graphql.ts";
 import { readBlobs } from "./blobs.ts";
-import type { GitHub } from "./client.ts";
-import type { Ask } from "./graphql.ts";
 
 type Listing = Map<string, Version & { folder: boolean }>;
 

@@ -1,7 +1,7 @@
-import type { QueueEntry } from "../sync/host/host.ts";
-import type { GitHub } from "./client.ts";
-import { type Ask, allNodes, batched, NO_PAGE } from "./graphql.ts";
-import * as q from "./queries.generated.ts";
+import type { QueueEntry } from "../../sync/host/host.ts";
+import type { GitHub } from "../api/client.ts";
+import { type Ask, allNodes, batched, NO_PAGE } from "../api/graphql.ts";
+import * as q from "../api/queries.generated.ts";
 
 export type OpenPull = q.OpenPulls["pullRequests"]["nodes"][number];
 

@@ -1,10 +1,10 @@
-import { UserError } from "../base/problem.ts";
-import { git } from "../change/git.ts";
-import { shortSha } from "../gate/pull/pull.ts";
-import type { Host } from "../sync/host/host.ts";
-import { graphql } from "./graphql.ts";
+import { UserError } from "../../base/problem.ts";
+import { git } from "../../change/git.ts";
+import { shortSha } from "../../gate/pull/pull.ts";
+import type { Host } from "../../sync/host/host.ts";
+import { graphql } from "../api/graphql.ts";
+import * as q from "../api/queries.generated.ts";
 import { inspectPull } from "./inspect.ts";
-import * as q from "./queries.generated.ts";
 
 /** Hands finished work to the gate, which moves it to Check once its commands pass. Nothing here can approve. */
 export async function handIn(cwd: string, number: number | undefined, phaseGates: Host["phaseGates"]): Promise<string> {

@@ -1,6 +1,6 @@
-import type { CommitCheck } from "../gate/pull/pull.ts";
-import { type Check, externalIdOf } from "../sync/host/check.ts";
-import type { GitHub } from "./client.ts";
+import type { CommitCheck } from "../../gate/pull/pull.ts";
+import { type Check, externalIdOf } from "../../sync/host/check.ts";
+import type { GitHub } from "../api/client.ts";
 
 /** A check run made with GITHUB_TOKEN can land in a suite that does not count, so the Action writes a status. */
 export async function publishStatus({ api, repo }: GitHub, { name, commit, state, title, url }: Check): Promise<void> {

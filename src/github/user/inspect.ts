@@ -1,9 +1,9 @@
-import type { Host } from "../sync/host/host.ts";
-import { type Assessment, assess } from "../sync/read/assess.ts";
-import type { GitHub } from "./client.ts";
-import { githubHost } from "./github-host.ts";
+import type { Host } from "../../sync/host/host.ts";
+import { type Assessment, assess } from "../../sync/read/assess.ts";
+import type { GitHub } from "../api/client.ts";
+import { guessIdentity } from "../api/nodes.ts";
+import { githubHost } from "../github-host.ts";
 import { currentPull, localGitHub } from "./local-github.ts";
-import { guessIdentity } from "./nodes.ts";
 
 /** Judges a pull request as the gate would, with the user's own token. It writes nothing and asks no model. */
 export async function inspectPull(

@@ -1,8 +1,8 @@
-import type { WorkflowJob } from "../gate/requirements/command.ts";
-import type { JobLog } from "../render/job-log.ts";
-import { readJobLog } from "../render/job-log.ts";
-import { unless } from "../sync/host/errors.ts";
-import type { GitHub } from "./client.ts";
+import type { WorkflowJob } from "../../gate/requirements/command.ts";
+import type { JobLog } from "../../render/job-log.ts";
+import { readJobLog } from "../../render/job-log.ts";
+import { unless } from "../../sync/host/errors.ts";
+import type { GitHub } from "../api/client.ts";
 
 const LOG_TAIL_BYTES = 128 * 1024;
 

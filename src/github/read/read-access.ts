@@ -1,9 +1,9 @@
-import type { Pull, Role } from "../gate/pull/pull.ts";
-import { unless } from "../sync/host/errors.ts";
-import type { CommitPeople, Push } from "../sync/host/host.ts";
-import type { GitHub } from "./client.ts";
-import { type Ask, allNodes, inPull } from "./graphql.ts";
-import * as q from "./queries.generated.ts";
+import type { Pull, Role } from "../../gate/pull/pull.ts";
+import { unless } from "../../sync/host/errors.ts";
+import type { CommitPeople, Push } from "../../sync/host/host.ts";
+import type { GitHub } from "../api/client.ts";
+import { type Ask, allNodes, inPull } from "../api/graphql.ts";
+import * as q from "../api/queries.generated.ts";
 
 /** `author_association` is no permission: a private member shows as a contributor, and a member may be read-only. */
 export async function readRole({ api, repo }: GitHub, username: string): Promise<Role> {

@@ -1,7 +1,7 @@
-import type { CommitCheck, Head } from "../gate/pull/pull.ts";
-import { type Ask, allNodes, NO_PAGE, onCommit } from "./graphql.ts";
-import { toActor } from "./nodes.ts";
-import * as q from "./queries.generated.ts";
+import type { CommitCheck, Head } from "../../gate/pull/pull.ts";
+import { type Ask, allNodes, NO_PAGE, onCommit } from "../api/graphql.ts";
+import { toActor } from "../api/nodes.ts";
+import * as q from "../api/queries.generated.ts";
 
 type ContextNode = q.Status | q.CheckRun;
 

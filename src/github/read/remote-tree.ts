@@ -1,13 +1,13 @@
-import type { Entry, Tree } from "../change/tree.ts";
-import { CONFIG_FILE } from "../rules/config/config.ts";
-import { CYCLE_FOLDERS } from "../rules/cycles/cycle.ts";
-import type { Rules } from "../rules/load-rules.ts";
-import { loadRules } from "../rules/load-rules.ts";
-import { GitHubError } from "../sync/host/errors.ts";
+import type { Entry, Tree } from "../../change/tree.ts";
+import { CONFIG_FILE } from "../../rules/config/config.ts";
+import { CYCLE_FOLDERS } from "../../rules/cycles/cycle.ts";
+import type { Rules } from "../../rules/load-rules.ts";
+import { loadRules } from "../../rules/load-rules.ts";
+import { GitHubError } from "../../sync/host/errors.ts";
+import type { GitHub } from "../api/client.ts";
+import { type Ask, quoted } from "../api/graphql.ts";
+import * as q from "../api/queries.generated.ts";
 import { BLOB, bytesOf } from "./blobs.ts";
-import type { GitHub } from "./client.ts";
-import { type Ask, quoted } from "./graphql.ts";
-import * as q from "./queries.generated.ts";
 
 type ObjectNode = (Partial<q.Blob> & { entries?: (q.TreeEntry & { object?: ObjectNode })[] }) | null;
 

@@ -1,5 +1,5 @@
-import { messageOf } from "../base/problem.ts";
-import { GitHubError } from "../sync/host/errors.ts";
+import { messageOf } from "../../base/problem.ts";
+import { GitHubError } from "../../sync/host/errors.ts";
 
 type Headers = Record<string, string | number | undefined>;
 

@@ -1,12 +1,12 @@
-import { LOOP_LABEL, type LoopIssue } from "../gate/loop/loop.ts";
-import { readMarker } from "../gate/pull/markers.ts";
-import { LABELS } from "../gate/pull/pull.ts";
-import type { Loops } from "../sync/host/host.ts";
+import { LOOP_LABEL, type LoopIssue } from "../../gate/loop/loop.ts";
+import { readMarker } from "../../gate/pull/markers.ts";
+import { LABELS } from "../../gate/pull/pull.ts";
+import type { Loops } from "../../sync/host/host.ts";
+import type { GitHub } from "../api/client.ts";
+import { allNodes, batched, onCommit, readRepository } from "../api/graphql.ts";
+import { toActor, toComment } from "../api/nodes.ts";
+import * as q from "../api/queries.generated.ts";
 import { applyWrite } from "./apply.ts";
-import type { GitHub } from "./client.ts";
-import { allNodes, batched, onCommit, readRepository } from "./graphql.ts";
-import { toActor, toComment } from "./nodes.ts";
-import * as q from "./queries.generated.ts";
 
 export async function readLoops(github: GitHub): Promise<Loops | null> {
   const fields = `${q.defaultBranch()} ${q.loopIssues({ first: 50, label: LOOP_LABEL })}`;

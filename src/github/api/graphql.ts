@@ -1,4 +1,4 @@
-import { GitHubError } from "../sync/host/errors.ts";
+import { GitHubError } from "../../sync/host/errors.ts";
 import type { GitHub } from "./client.ts";
 import type { Fields, Paging } from "./queries.generated.ts";
 

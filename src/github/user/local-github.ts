@@ -1,9 +1,9 @@
 import { execFile } from "node:child_process";
 import { promisify } from "node:util";
-import { UserError } from "../base/problem.ts";
-import { findRoot, tryGit } from "../change/git.ts";
-import { connect, type GitHub } from "./client.ts";
-import { listOpenPulls } from "./list-pulls.ts";
+import { UserError } from "../../base/problem.ts";
+import { findRoot, tryGit } from "../../change/git.ts";
+import { connect, type GitHub } from "../api/client.ts";
+import { listOpenPulls } from "../read/list-pulls.ts";
 
 interface Remote {
   host: string;

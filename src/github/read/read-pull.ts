@@ -1,10 +1,10 @@
-import type { Comment, Deletion, Pull } from "../gate/pull/pull.ts";
-import { LABELS } from "../gate/pull/pull.ts";
-import { GitHubError } from "../sync/host/errors.ts";
-import type { GitHub } from "./client.ts";
-import { type Ask, allNodes, graphql, inPull, quoted, readRepository } from "./graphql.ts";
-import { toActor, toComment, toLabelEvent } from "./nodes.ts";
-import * as q from "./queries.generated.ts";
+import type { Comment, Deletion, Pull } from "../../gate/pull/pull.ts";
+import { LABELS } from "../../gate/pull/pull.ts";
+import { GitHubError } from "../../sync/host/errors.ts";
+import type { GitHub } from "../api/client.ts";
+import { type Ask, allNodes, graphql, inPull, quoted, readRepository } from "../api/graphql.ts";
+import { toActor, toComment, toLabelEvent } from "../api/nodes.ts";
+import * as q from "../api/queries.generated.ts";
 
 /** By name, since GitHub does not say how a search treats the colon, or how soon it finds a new label. */
 const OUR_LABELS = Object.entries(LABELS)
