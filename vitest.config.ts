@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import { defineConfig } from "vitest/config";
 
 // Each of these folders needs a program beyond Node and git, or the package registry, and has an npm script of its own.
@@ -7,7 +8,13 @@ export default defineConfig(({ mode }) => ({
   test: {
     include: [separate.includes(mode) ? `test/${mode}/**/*.test.ts` : "test/**/*.test.ts"],
     exclude: separate.filter((name) => name !== mode).map((name) => `test/${name}/**`),
+    // With the cache, only the first start of a program pays for compiling it.
+    env: { VERIFY_CYCLES_TESTS: mode, NODE_COMPILE_CACHE: join(import.meta.dirname, "node_modules/.cache/compiled") },
+    globalSetup: separate.includes(mode) ? [] : ["test/support/memory-disk.ts"],
     maxWorkers: "100%",
+    // A worker loads the harness and GitHub's schemas once for all its files, and Node runs them faster than Vite does.
+    isolate: separate.includes(mode),
+    server: { deps: { external: [/\/test\/(stand-in|support|world)\/(?!.*\.test\.ts$|setup\.ts$)/] } },
     setupFiles: ["test/support/setup.ts"],
     // Tests start real processes. These limits only catch a hang.
     testTimeout: 300_000,

@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { cpSync, existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { expect, test } from "vitest";
-import { builtCommand, cleanEnv, createRepo, project, scratch } from "../support/repo.ts";
+import { builtCommand, cleanEnv, createRepo, project, scratch } from "../support/warm-repo.ts";
 import { editedRepo, HOSTS } from "./payloads.ts";
 
 const FILES = {
@@ -88,7 +88,7 @@ test("each host gets its own shape, twice changes nothing, and uninstall leaves 
   const copilot = settings(repo, "copilot");
   expect(copilot).toMatchObject({ version: 1, hooks: { agentStop: [{ timeoutSec: 60 }] } });
   // Where the program is missing this must still exit 0, or Copilot denies every tool.
-  expect(runIn(repo.dir, barePath(), copilot.hooks.preToolUse[0].bash, {})).toBe("");
+  expect(runIn(repo.dir, barePath(), copilot.hooks.preToolUse[0].bash)).toBe("");
   expect(read(repo, "AGENTS.md")).toMatch(/^# Ours\n\n.*`verify-cycles run`/s);
   expect(read(repo, ".cursor/rules/verify-cycles.mdc")).toContain("alwaysApply: true");
   expect(read(repo, ".cursor/commands/verify-and-complete.md")).toContain("verify-cycles done --");

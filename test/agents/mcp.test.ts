@@ -5,7 +5,7 @@ import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { expect, onTestFinished, test } from "vitest";
 import { builtCommand, cleanEnv, scratch } from "../support/repo.ts";
-import { worldForTest } from "../world/scenario.ts";
+import { quickWorld } from "../world/scenario.ts";
 import { createShop, page, style } from "../world/shop.ts";
 import { cycle, editedRepo } from "./payloads.ts";
 
@@ -87,7 +87,7 @@ test("the flow tools say what to write next, and what its gate refuses", async (
 });
 
 test("verified work is handed in to Check and no further, and a rejection comes back as feedback", async () => {
-  const world = await worldForTest();
+  const world = await quickWorld();
   const repository = createShop(world);
   const pull = repository.open({ ...page("Sale"), ...style("red") }, { draft: true, branch: "sale" });
   await world.settle();

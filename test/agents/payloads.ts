@@ -1,6 +1,6 @@
 // What each host documents that it sends, and the answers that it understands.
 import { expect } from "vitest";
-import { cli, createRepo } from "../support/repo.ts";
+import { cli, createRepo } from "../support/warm-repo.ts";
 
 const claude = (cwd) => ({ session_id: "s1", transcript_path: "/t/s1.jsonl", cwd });
 const cursor = (cwd) => ({

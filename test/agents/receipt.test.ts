@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { createRepo, scratch } from "../support/repo.ts";
+import { createRepo, scratch } from "../support/warm-repo.ts";
 import { CONFIG, cycle, editedRepo } from "./payloads.ts";
 
 test("status exits 1 with what to run, then 0, and the receipt stays out of git", async () => {

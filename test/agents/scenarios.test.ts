@@ -3,7 +3,7 @@ import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, onTestFinished, test } from "vitest";
-import { cli, createRepo, scratch } from "../support/repo.ts";
+import { cli, createRepo, scratch } from "../support/warm-repo.ts";
 import { CONFIG, cycle, editedRepo, HOSTS, hook, shell, stop } from "./payloads.ts";
 
 test("stale-receipt: an edit, a new file, a changed cycle or the time limit blocks; a commit does not", async () => {

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { appDoorWith } from "../world/app-door.ts";
 import { until } from "../world/app-server.ts";
-import { worldForTest } from "../world/scenario.ts";
+import { quickWorld } from "../world/scenario.ts";
 import { createShop, page, readme, style } from "../world/shop.ts";
 import { checkOn } from "../world/view.ts";
 
@@ -19,7 +19,7 @@ export const turnsGreen = (world, pull) => until(() => world.see(pull).check ===
 export function queueStories(settings) {
   const story = (title, tell, env = {}) =>
     test(title, async () => {
-      await tell(await worldForTest(appDoorWith({ ...(await settings()), ...env }, { waitsOutLimits: true })));
+      await tell(await quickWorld(appDoorWith({ ...(await settings()), ...env }, { waitsOutLimits: true })));
     });
 
   story("deliveries are answered while GitHub hangs, and a burst is one more reconcile", async (world) => {

@@ -1,14 +1,14 @@
 import { expect, test } from "vitest";
 import { appDoor } from "../world/app-door.ts";
 import { until } from "../world/app-server.ts";
-import { worldForTest } from "../world/scenario.ts";
+import { quickWorld } from "../world/scenario.ts";
 import { createShop, readme, style } from "../world/shop.ts";
 import { deliverAll, queueStories, stall } from "./queue-stories.ts";
 
 queueStories(() => ({}));
 
 test("SIGTERM also finishes what was answered and has not started", async () => {
-  const world = await worldForTest(appDoor);
+  const world = await quickWorld(appDoor);
   const repository = createShop(world);
   const pulls = Array.from({ length: 6 }, (_, n) => repository.open(readme(`Take ${n}`)));
   await deliverAll(world);
@@ -17,7 +17,7 @@ test("SIGTERM also finishes what was answered and has not started", async () => 
 });
 
 test("the sweep at start finishes what a crash cut short, and doubles nothing", async () => {
-  const world = await worldForTest(appDoor);
+  const world = await quickWorld(appDoor);
   const pull = createShop(world).open(style("red"));
   const github = stall(world, "issues/create-comment");
   await deliverAll(world);

@@ -11,7 +11,7 @@ import { MODEL_KEY } from "../stand-in/model.ts";
 import { project, scratch } from "../support/repo.ts";
 import { appDoor, appDoorWith } from "../world/app-door.ts";
 import { builtServer, freePort, SECRET, signed, spawnServer, startServer, until } from "../world/app-server.ts";
-import { worldForTest } from "../world/scenario.ts";
+import { quickWorld } from "../world/scenario.ts";
 import { brokenPage, createShop, page, readme, style } from "../world/shop.ts";
 
 const pem = generateKeyPairSync("rsa", { modulusLength: 2048 }).privateKey.export({ type: "pkcs1", format: "pem" });
@@ -91,7 +91,7 @@ test("away from node_modules, the manifest flow makes a private App, and the nex
 });
 
 test("a wrong signature, broken JSON or an oversized body gets a 4xx, and changes nothing", async () => {
-  const world = await worldForTest(appDoor);
+  const world = await quickWorld(appDoor);
   const { server } = world.gate;
   const pull = createShop(world).open(readme("New"));
   const opened = world.gate.addressed(world.events.drop("pull_request.opened")[0]);
@@ -122,7 +122,7 @@ test("a wrong signature, broken JSON or an oversized body gets a 4xx, and change
 });
 
 test("it starts and serves while GitHub is failing, and catches up by itself", async () => {
-  const world = await worldForTest(appDoor);
+  const world = await quickWorld(appDoor);
   const pull = createShop(world).open(readme("New"));
   world.events.drop();
   const outage = world.github.faults.add({ answer: "hang-up", times: Infinity });
@@ -135,7 +135,7 @@ test("it starts and serves while GitHub is failing, and catches up by itself", a
 });
 
 test("an owner who is not listed costs no request and no use of the model", async () => {
-  const world = await worldForTest(appDoorWith({ VERIFY_CYCLES_OWNERS: "other, ACME" }));
+  const world = await quickWorld(appDoorWith({ VERIFY_CYCLES_OWNERS: "other, ACME" }));
   const strangers = createShop(world, {}, { name: "stranger/shop" }).open(style("red"));
   const opened = world.gate.addressed(world.events.drop().at(-1));
   expect(await world.gate.server.deliver(opened)).toEqual({ status: 403, text: expect.stringContaining("_OWNERS") });
@@ -150,7 +150,7 @@ test("an owner who is not listed costs no request and no use of the model", asyn
 });
 
 test("a new installation's open pull requests are verified at once", async () => {
-  const world = await worldForTest(appDoor);
+  const world = await quickWorld(appDoor);
   const pull = createShop(world).open(readme("New"));
   const { id } = world.gate.addressed(world.events.drop().at(-1)).payload.installation;
   const payload = { action: "created", installation: { id, account: { login: "acme" } } };
@@ -159,7 +159,7 @@ test("a new installation's open pull requests are verified at once", async () =>
 });
 
 test("metrics name no repository or person, and logs are JSON with no secret, diff or comment", async () => {
-  const world = await worldForTest(appDoorWith({ LOG_LEVEL: "trace" }));
+  const world = await quickWorld(appDoorWith({ LOG_LEVEL: "trace" }));
   const { server, app } = world.gate;
   const pull = createShop(world).open({ ...brokenPage, ...style("hotpink") });
   world.github.faults.add({ on: "issues/create-comment" });
@@ -186,7 +186,7 @@ test("metrics name no repository or person, and logs are JSON with no secret, di
 
 test("a model command does not inherit the App's secrets", async () => {
   const seen = join(scratch(), "environment");
-  const world = await worldForTest(appDoorWith({ VERIFY_CYCLES_MODEL_COMMAND: `env > '${seen}'` }));
+  const world = await quickWorld(appDoorWith({ VERIFY_CYCLES_MODEL_COMMAND: `env > '${seen}'` }));
   await world.settle(createShop(world).open(style("red")));
   expect(readFileSync(seen, "utf8")).toContain("APP_ID=");
   expect(readFileSync(seen, "utf8")).not.toMatch(/PRIVATE KEY|WEBHOOK_SECRET/);

@@ -1,9 +1,9 @@
 import { expect, onTestFinished, test } from "vitest";
 import { DAY, HOUR } from "../../src/base/duration.ts";
 import { startGitHub } from "../stand-in/github.ts";
-import { cli, scratch } from "../support/repo.ts";
+import { cli, scratch } from "../support/warm-repo.ts";
 import { envFor } from "../world/board.ts";
-import { worldForTest } from "../world/scenario.ts";
+import { quickWorld } from "../world/scenario.ts";
 import { brokenPage, createShop, cycle, readme, style } from "../world/shop.ts";
 import { GATE, judged, summary } from "./cards.ts";
 
@@ -25,7 +25,7 @@ async function bareRepository() {
 }
 
 test("shows what the gate decided under Todo, Doing, Check and Done, with loop cards marked", async () => {
-  const world = await worldForTest();
+  const world = await quickWorld();
   const repository = createShop(world, cycle("backups", "Restore drill", "Every: 7 days", "", "- [ ] It restores"));
   const rejected = repository.open(style("yellow"), { title: "Yellow" });
   repository.open(brokenPage, { title: "Broken" });
@@ -59,7 +59,7 @@ test("shows what the gate decided under Todo, Doing, Check and Done, with loop c
 });
 
 test("a loop cycle that fails is a card with its output, which no approval closes", async () => {
-  const world = await worldForTest();
+  const world = await quickWorld();
   const repository = createShop(world, cycle("links", "Links work", "Every: 1 day", "Run: echo dead link; exit 1"));
   world.schedule();
   await world.settle();

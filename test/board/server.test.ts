@@ -9,14 +9,14 @@ import { commentFor } from "../../src/tools/board/post-decision.ts";
 import { serveBoard } from "../../src/tools/board/serve.ts";
 import { cli, scratch } from "../support/repo.ts";
 import { envFor, startBoard } from "../world/board.ts";
-import { worldForTest } from "../world/scenario.ts";
+import { quickWorld } from "../world/scenario.ts";
 import { createShop, style } from "../world/shop.ts";
 import { judged, summary } from "./cards.ts";
 
 const APPROVE = { kind: "approve", note: "" };
 
 async function served() {
-  const world = await worldForTest();
+  const world = await quickWorld();
   const repository = createShop(world);
   const env = envFor(repository);
   const { url, stop } = await startBoard(env);

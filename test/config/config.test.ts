@@ -6,7 +6,7 @@ import { parse } from "yaml";
 import { DAY } from "../../src/base/duration.ts";
 import { DEFAULTS } from "../../src/rules/config/config.ts";
 import { loadConfig } from "../../src/rules/config/load-config.ts";
-import { project } from "../support/repo.ts";
+import { project } from "../support/warm-repo.ts";
 
 const load = (text) =>
   loadConfig({ list: async () => [], read: async () => (text === null ? null : Buffer.from(text)) });

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { cli, createRepo, scratch } from "../support/repo.ts";
+import { cli, createRepo, scratch } from "../support/warm-repo.ts";
 
 const FOLDER = ".claude/verify-cycles";
 

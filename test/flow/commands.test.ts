@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { cpSync, existsSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { cleanEnv, cli, createRepo, project, scratch } from "../support/repo.ts";
+import { cleanEnv, cli, createRepo, project, scratch } from "../support/warm-repo.ts";
 import { completeRun, critic, plan, report, STEPS, service, TASK, tracker } from "./artifacts.mjs";
 import { messages, runFolder } from "./scripted-run.ts";
 

@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { commitTree } from "../../src/change/local-trees.ts";
 import { FLOW_DEFAULTS } from "../../src/rules/config/flow-settings.ts";
 import { pullGates } from "../../src/tools/flow/pull-gates.ts";
-import { createRepo } from "../support/repo.ts";
+import { createRepo } from "../support/warm-repo.ts";
 import { completeRun, critic, STEPS, service, TASK } from "./artifacts.mjs";
 import { memoryTree } from "./memory-tree.ts";
 

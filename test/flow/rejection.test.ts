@@ -1,11 +1,11 @@
 import { expect, test } from "vitest";
 import { cliIn } from "../gate/local.ts";
-import { worldForTest } from "../world/scenario.ts";
+import { quickWorld } from "../world/scenario.ts";
 import { createShop } from "../world/shop.ts";
 import { completeRun } from "./artifacts.mjs";
 
 async function rejectedRun() {
-  const world = await worldForTest();
+  const world = await quickWorld();
   const repository = createShop(world);
   const pull = repository.open(completeRun());
   await world.settle();

@@ -11,7 +11,7 @@ const isRunning = (pid) => listProcesses("").some((live) => live.pid === pid);
 
 /** Starts `flow run`, and returns once the agent has written its artifact and hangs. */
 async function runUntil(repo, key) {
-  const running = repo.cli(["flow", "run"]);
+  const running = repo.spawn(["flow", "run"]);
   const { pid } = await vi.waitUntil(() => repo.calls().find((call) => call.key === key), WAIT);
   onTestFinished(() => {
     if (isRunning(pid)) process.kill(pid, "SIGKILL");
@@ -47,7 +47,7 @@ test("resumes after a kill during the required checks", async () => {
     {},
     { flow: { "quality-gates": [`test -e ${began} || (touch ${began}; sleep 100)`] } },
   );
-  const running = repo.cli(["flow", "run"]);
+  const running = repo.spawn(["flow", "run"]);
   await vi.waitUntil(() => existsSync(began), WAIT);
   running.child.kill("SIGKILL");
   await running;
@@ -93,6 +93,6 @@ test("steps that were taken by hand must cover what git says changed", async () 
 test("state of a newer version is refused with the remedy", async () => {
   const repo = await scriptedRun();
   repo.write({ ".verify-cycles/flow/runs/first.json": '{"version":2}' });
-  const { code, stderr } = await repo.cli(["flow", "run"]);
+  const { code, stderr } = await repo.spawn(["flow", "run"]);
   expect([code, stderr]).toEqual([2, expect.stringContaining("Upgrade, or delete it")]);
 });

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { scratch } from "../support/repo.ts";
+import { scratch } from "../support/warm-repo.ts";
 import { critic, plan, planStep, report, service, TASK } from "./artifacts.mjs";
 import { GATE, messages, runFolder, scriptedRun } from "./scripted-run.ts";
 

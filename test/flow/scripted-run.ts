@@ -1,6 +1,6 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { createRepo, scratch } from "../support/repo.ts";
+import { createRepo, scratch } from "../support/warm-repo.ts";
 import { plan, TASK } from "./artifacts.mjs";
 
 /** Passes until a file named `broken` appears. */

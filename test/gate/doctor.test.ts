@@ -2,8 +2,8 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { GATE_EVENTS, GATE_WORKFLOW } from "../../src/tools/init/workflows.ts";
-import { createRepo } from "../support/repo.ts";
-import { worldForTest } from "../world/scenario.ts";
+import { createRepo } from "../support/warm-repo.ts";
+import { quickWorld } from "../world/scenario.ts";
 import { CONFIG, createShop, cycle, shop } from "../world/shop.ts";
 import { cliIn } from "./local.ts";
 
@@ -20,7 +20,7 @@ const requiring = (check) => ({
 });
 
 test("doctor follows a public repository from stuck to sound, and says what it could not see", async () => {
-  const world = await worldForTest();
+  const world = await quickWorld();
   const repository = createShop(world, {}, { isPrivate: false });
   const asAdmin = (env = world.model.env) => cliIn(repository, "admin")(["doctor", "--json"], env);
   repository.actions.disabled.add("verify-cycles.yml");

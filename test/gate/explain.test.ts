@@ -1,11 +1,11 @@
 import { expect, test } from "vitest";
-import { createRepo } from "../support/repo.ts";
-import { worldForTest } from "../world/scenario.ts";
+import { createRepo } from "../support/warm-repo.ts";
+import { quickWorld } from "../world/scenario.ts";
 import { brokenPage, createShop, style } from "../world/shop.ts";
 import { cliIn } from "./local.ts";
 
 test("explain says what counted, what did not, and the time in Check, and writes nothing", async () => {
-  const world = await worldForTest();
+  const world = await quickWorld();
   const repository = createShop(world);
   const pull = repository.open(style("red"));
   await world.settle();
@@ -45,7 +45,7 @@ test("explain says what counted, what did not, and the time in Check, and writes
 });
 
 test("feedback gives this branch's rejection and failures, with quoted text marked as data", async () => {
-  const world = await worldForTest();
+  const world = await quickWorld();
   const repository = createShop(world);
   const pull = repository.open(brokenPage);
   await world.settle();

@@ -1,6 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { join } from "node:path";
-import { cleanEnv, cli, scratch } from "../support/repo.ts";
+import { cleanEnv, cli, scratch } from "../support/warm-repo.ts";
 
 /** The built command in a clone of a stand-in repository, with `login`'s token. */
 export function cliIn(repository, login = "reviewer", branch = "main") {

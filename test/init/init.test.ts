@@ -7,7 +7,7 @@ import { diskTree } from "../../src/change/local-trees.ts";
 import { loadCycles } from "../../src/rules/cycles/load-cycles.ts";
 import { matchPaths } from "../../src/rules/globs.ts";
 import { setUp } from "../../src/tools/init/set-up.ts";
-import { cli, createRepo, scratch } from "../support/repo.ts";
+import { cli, createRepo, scratch } from "../support/warm-repo.ts";
 
 const GATE = ".github/workflows/verify-cycles.yml";
 const read = (repo, file) => readFileSync(join(repo.dir, file), "utf8");

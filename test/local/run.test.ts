@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { cli, createRepo, project, scratch } from "../support/repo.ts";
+import { cli, createRepo, project, scratch } from "../support/warm-repo.ts";
 
 const CONFIG = ".github/verify-cycles.yml";
 const inFolder = (cycles) =>
@@ -175,7 +175,7 @@ test("text-stays-text in the terminal", async () => {
 });
 
 test("a reader that leaves early changes neither the run nor the exit code", async () => {
-  const running = changed({ c: "Run: seq 500000; exit 4\nWhen: always\n" }).cli(["run"]);
+  const running = changed({ c: "Run: seq 500000; exit 4\nWhen: always\n" }).spawn(["run"]);
   running.child.stdout.once("data", () => running.child.stdout.destroy());
   expect(await running).toMatchObject({ code: 1, stderr: "" });
 });
@@ -192,7 +192,7 @@ test("compiled code is kept between runs, and a damaged or unwritable cache chan
   const repo = changed(MIXED);
   const cache = scratch();
   const select = async (XDG_CACHE_HOME) => {
-    const { code, stdout, stderr } = await repo.cli(["select"], { env: { XDG_CACHE_HOME } });
+    const { code, stdout, stderr } = await repo.spawn(["select"], { env: { XDG_CACHE_HOME } });
     return { code, stdout, stderr };
   };
   const kept = () => readdirSync(cache, { recursive: true }).filter((name) => name.endsWith(".js"));

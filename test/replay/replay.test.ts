@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { useModel } from "../select/support.ts";
-import { cli, createRepo, scratch } from "../support/repo.ts";
+import { cli, createRepo, scratch } from "../support/warm-repo.ts";
 
 const CYCLES = {
   ".claude/verify-cycles/api.md": "# API\n\nRun: touch ran\nWhen: Responses change\nPaths: api/\n",

@@ -1,6 +1,6 @@
 // Which cycles a pull request gets, and what their commands decide.
 import { expect } from "vitest";
-import { scenario } from "../world/scenario.ts";
+import { rule, scenario } from "../world/scenario.ts";
 import { brokenPage, CONFIG, CYCLES, createShop, cycle, page, readme } from "../world/shop.ts";
 import { checkOn } from "../world/view.ts";
 
@@ -39,7 +39,7 @@ scenario("relevant-change-runs: a failing command blocks and shows its output, a
   }
 });
 
-scenario("nothing-configured: no cycles folder, or no changed files, is green and says why", async (world) => {
+rule("nothing-configured: no cycles folder, or no changed files, is green and says why", async (world) => {
   const noCycles = world.createRepository(readme("Nothing yet."), { name: "acme/bare" }).open(page("Welcome"));
   const noFiles = createShop(world, cycle("lint", "Lint", "Run: exit 1", "When: always")).open({});
   await world.settle();
@@ -51,7 +51,7 @@ scenario("nothing-configured: no cycles folder, or no changed files, is green an
   expect([world.cyclesRun, world.model.requests]).toEqual([[], []]);
 });
 
-scenario("malformed-cycle-warns: a cycle with no When: is skipped with a warning, and the rest run", async (world) => {
+rule("malformed-cycle-warns: a cycle with no When: is skipped with a warning, and the rest run", async (world) => {
   const repository = createShop(world, cycle("unfinished", "Unfinished", "Run: exit 1"));
   const seen = await world.settle(repository.open(page("Sale")));
 
@@ -60,7 +60,7 @@ scenario("malformed-cycle-warns: a cycle with no When: is skipped with a warning
   expect(world.cyclesRun).toEqual(["homepage: success"]);
 });
 
-scenario("script-not-found: it names the path, and says to create it or to update the branch", async (world) => {
+rule("script-not-found: it names the path, and says to create it or to update the branch", async (world) => {
   const repository = createShop(world, cycle("links", "Links work", "Run: ./scripts/links.sh", "When: always"));
   const pull = repository.open(readme("See the catalogue."));
   const missing = await world.settle(pull);
@@ -73,7 +73,7 @@ scenario("script-not-found: it names the path, and says to create it or to updat
   expect(await world.settle(pull)).toMatchObject({ check: "success", column: "done" });
 });
 
-scenario(
+rule(
   "model-outage-runs-all: whatever goes wrong with the model, all that is undecided is selected",
   async (world) => {
     const repository = createShop(world);
@@ -100,7 +100,7 @@ scenario(
   { modelEnv: { VERIFY_CYCLES_MODEL_TIMEOUT: "5" } },
 );
 
-scenario(
+rule(
   "keyless-docs-change: with the starter cycles and model.send: nothing, a README typo is green",
   async (world) => {
     const files = {
@@ -119,7 +119,7 @@ scenario(
   { modelEnv: { OPENAI_API_KEY: "" } },
 );
 
-scenario("rename-counts-twice: both names of a moved file are matched, and shown to the model", async (world) => {
+rule("rename-counts-twice: both names of a moved file are matched, and shown to the model", async (world) => {
   const source = "export const isAdmin = (user) => user.role === 'admin';\n";
   const repository = createShop(world, {
     "auth/a.ts": source,
@@ -137,7 +137,7 @@ scenario("rename-counts-twice: both names of a moved file are matched, and shown
   expect(world.model.requests[0].prompt).toContain("lib/a.ts");
 });
 
-scenario("odd-file-names: an accent, a quote, a tab or a newline in a path arrives intact", async (world) => {
+rule("odd-file-names: an accent, a quote, a tab or a newline in a path arrives intact", async (world) => {
   const paths = { accent: "a/café.txt", newline: "n/two\nlines.txt", quote: `q/"it's".txt`, tab: "t/a\tb.txt" };
   const cycles = Object.entries(paths).map(([id, path]) => cycle(id, `Odd ${id}`, `Paths: ${path[0]}/*.txt`));
   const repository = createShop(world, Object.assign({}, ...cycles));
@@ -155,7 +155,7 @@ scenario("odd-file-names: an accent, a quote, a tab or a newline in a path arriv
   expect(seen.row("Odd accent")).toContain("a/café.txt");
 });
 
-scenario("rules-from-target: a pull request cannot delete or edit the cycle that it would fail", async (world) => {
+rule("rules-from-target: a pull request cannot delete or edit the cycle that it would fail", async (world) => {
   const repository = createShop(world);
   const deletion = { [`${CYCLES}/homepage.md`]: null };
   const edit = cycle("homepage", "Homepage renders", "Run: true", "When: always");
@@ -194,7 +194,7 @@ scenario("dispatch-reruns: a dispatch with a number updates the check on that pu
   expect(world.model.requests).toHaveLength(2);
 });
 
-scenario(
+rule(
   "the Action gives the verdict in its job summary and outputs",
   async (world) => {
     await world.settle(createShop(world).open(brokenPage));

@@ -1,6 +1,6 @@
 // What people see on a pull request, and what their word does.
 import { expect } from "vitest";
-import { scenario } from "../world/scenario.ts";
+import { rule, scenario } from "../world/scenario.ts";
 import { createShop, readme, style } from "../world/shop.ts";
 
 scenario("manual-cycle-waits: one checklist waits in Check until a reviewer says /approve", async (world) => {
@@ -39,7 +39,7 @@ scenario("label-decides: verify:approved turns it green, a push removes it, and 
   expect(await world.settle(pull)).toMatchObject({ check: "success", column: "done" });
 });
 
-scenario("solo-owner: with init --solo they can approve; without, they are told the way out", async (world) => {
+rule("solo-owner: with init --solo they can approve; without, they are told the way out", async (world) => {
   const people = { admin: "admin" };
   const solo = createShop(world, {}, { name: "acme/solo", people, init: ["--solo"] }).open(style("red"), {
     by: "admin",
@@ -61,7 +61,7 @@ scenario("solo-owner: with init --solo they can approve; without, they are told 
   expect(overridden).toMatchObject({ check: "success", description: "Overridden by admin: I work alone" });
 });
 
-scenario("push-drops-approval: a change after /approve waits again, and says why", async (world) => {
+rule("push-drops-approval: a change after /approve waits again, and says why", async (world) => {
   const pull = createShop(world).open(style("red"));
   await world.settle();
 
@@ -75,7 +75,7 @@ scenario("push-drops-approval: a change after /approve waits again, and says why
   expect(seen.checklists).toHaveLength(1);
 });
 
-scenario("one-summary-comment: among 150 comments and a pasted marker, there is one summary, ours", async (world) => {
+rule("one-summary-comment: among 150 comments and a pasted marker, there is one summary, ours", async (world) => {
   const repository = createShop(world);
   // A real summary, and a green one, is what somebody would paste.
   const [green] = (await world.settle(repository.open(readme("A harmless change.")))).summaries;

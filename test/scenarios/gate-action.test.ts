@@ -1,7 +1,7 @@
 // What only the Action has: jobs that cost minutes, outputs, dispatches in place of a queue, and a choice of token.
 import { expect, test } from "vitest";
 import { parse, stringify } from "yaml";
-import { worldForTest } from "../world/scenario.ts";
+import { quickWorld } from "../world/scenario.ts";
 import { createShop, cycle, page, readme, style, waitingPull } from "../world/shop.ts";
 import { checkOn, GREEN, REJECTED, RUNNING, WAITING } from "../world/view.ts";
 
@@ -9,7 +9,7 @@ const dispatches = (world) =>
   world.github.writes.filter(({ path }) => path.endsWith("/dispatches")).map(({ body }) => body.inputs.pr);
 
 test("unrelated comments, labels, edits and pushes start no job", async () => {
-  const world = await worldForTest();
+  const world = await quickWorld();
   const pull = await waitingPull(world);
   const jobs = world.jobs().length;
 
@@ -34,7 +34,7 @@ test("unrelated comments, labels, edits and pushes start no job", async () => {
 });
 
 test("a sweep dispatches once for each pull request that needs it, and for no other", async () => {
-  const world = await worldForTest();
+  const world = await quickWorld();
   const repository = createShop(world);
   const pulls = [style("red"), style("blue"), page("Sale")].map((change) => repository.open(change));
   world.runner.befall(/homepage/, "fail");
@@ -57,7 +57,7 @@ test("a sweep dispatches once for each pull request that needs it, and for no ot
 });
 
 test("a dispatch that names no pull request or no cycle fails with the reason, and changes nothing", async () => {
-  const world = await worldForTest();
+  const world = await quickWorld();
   const pull = await waitingPull(world);
   const writes = world.github.writes.length;
 
@@ -74,7 +74,7 @@ test("a dispatch that names no pull request or no cycle fails with the reason, a
 });
 
 test("the outputs and the job summary follow the verdict", async () => {
-  const world = await worldForTest();
+  const world = await quickWorld();
   const pull = await waitingPull(world);
   const last = () => world.jobs("plan").at(-1);
   const selected = '["visual-check"]';
@@ -92,13 +92,13 @@ test("the outputs and the job summary follow the verdict", async () => {
 });
 
 test("Dependabot's pull request is judged like any other where its run has our token", async () => {
-  const world = await worldForTest();
+  const world = await quickWorld();
   const pull = createShop(world).open(page("Sale"), { by: "dependabot[bot]" });
   expect(await world.settle(pull)).toMatchObject(GREEN);
 });
 
 test("where Dependabot's run is read-only, its log says what to do, and a sweep or /verify judges it", async () => {
-  const world = await worldForTest();
+  const world = await quickWorld();
   world.runner.restricted = ["dependabot[bot]"];
   const repository = createShop(world);
   const pull = repository.open(style("red"), { by: "dependabot[bot]" });
@@ -124,7 +124,7 @@ function editWorkflow(repository, file, edit) {
 }
 
 test("the end of a workflow that the gate listens for brings in its Check: at once", async () => {
-  const world = await worldForTest();
+  const world = await quickWorld();
   const ci = { name: "CI", on: "pull_request", jobs: { e2e: { steps: [{ run: "npm run e2e" }] } } };
   const repository = world.createRepository({
     ".github/workflows/ci.yml": stringify(ci),
@@ -163,7 +163,7 @@ function giveOwnToken(world, repository) {
 }
 
 test("with an App token of its own it reads teams, starts no job by its own writes, and mends a forged status", async () => {
-  const world = await worldForTest();
+  const world = await quickWorld();
   const design = cycle("visual-check", "Visual check", "Paths: site", "Approvers: @acme/design", "", "- [ ] Look");
   const repository = createShop(world, design, { teams: { design: ["maintainer"] } });
   giveOwnToken(world, repository);
@@ -183,7 +183,7 @@ test("with an App token of its own it reads teams, starts no job by its own writ
 });
 
 test("with an App token of its own, a merge group is heard through the doorbell", async () => {
-  const world = await worldForTest();
+  const world = await quickWorld();
   const repository = createShop(world);
   giveOwnToken(world, repository);
   const pull = repository.open(page("Sale"));

@@ -1,6 +1,6 @@
 // Whose approval counts, what it is given to, and what ends it.
 import { expect } from "vitest";
-import { scenario } from "../world/scenario.ts";
+import { rule, scenario } from "../world/scenario.ts";
 import { createShop, cycle, page, readme, style, waitingPull } from "../world/shop.ts";
 import { GREEN, RUNNING, WAITING } from "../world/view.ts";
 
@@ -8,7 +8,7 @@ const DAY = 86_400_000;
 const workflow = { ".github/workflows/ci.yml": "name: CI\non: release\njobs: {}\n" };
 const wording = cycle("wording", "Wording", "When: always", "", "- [ ] It reads well");
 
-scenario("rebase-keeps-approval: a rebase or Update branch keeps it, and commands run again", async (world) => {
+rule("rebase-keeps-approval: a rebase or Update branch keeps it, and commands run again", async (world) => {
   const repository = createShop(world);
   const pull = repository.open({ ...style("red"), ...page("Sale") });
   await world.settle();
@@ -30,7 +30,7 @@ scenario("rebase-keeps-approval: a rebase or Update branch keeps it, and command
   expect(world.model.requests).toHaveLength(1);
 });
 
-scenario("a rebase over a change to the same file drops the approval; merging in is no push", async (world) => {
+rule("a rebase over a change to the same file drops the approval; merging in is no push", async (world) => {
   const sheet = (first, last) => ({ "site/style.css": `${first}\n${"/* unchanged */\n".repeat(10)}${last}\n` });
   const repository = createShop(world, sheet("a {}", "b {}"));
   const pull = repository.open(sheet("a { color: red; }", "b {}"));
@@ -43,7 +43,7 @@ scenario("a rebase over a change to the same file drops the approval; merging in
   expect(await world.say(pull, "/approve")).toMatchObject({ ...GREEN, counted: true });
 });
 
-scenario("whitespace-drops-approval: so does a change of indentation alone, or of a file's mode", async (world) => {
+rule("whitespace-drops-approval: so does a change of indentation alone, or of a file's mode", async (world) => {
   const pull = await waitingPull(world);
   const indented = `  ${style("red")["site/style.css"]}`;
 
@@ -56,7 +56,7 @@ scenario("whitespace-drops-approval: so does a change of indentation alone, or o
   }
 });
 
-scenario("backdated-push: an /approve just before or after an unseen commit is not for it", async (world) => {
+rule("backdated-push: an /approve just before or after an unseen commit is not for it", async (world) => {
   const pull = await waitingPull(world);
   const date = new Date(Date.parse(world.github.now) - 30 * DAY).toISOString();
   const orders = [
@@ -77,7 +77,7 @@ scenario("backdated-push: an /approve just before or after an unseen commit is n
   expect(await world.say(pull, `/approve ${pull.head}`)).toMatchObject(GREEN);
 });
 
-scenario("edited-approval: words edited into a comment sign nothing, and an edit ends a signature", async (world) => {
+rule("edited-approval: words edited into a comment sign nothing, and an edit ends a signature", async (world) => {
   const pull = await waitingPull(world);
   pull.comment("I will look tomorrow.", "reviewer").edit("/approve", "author");
   pull.comment("Not yet.", "maintainer").edit("/approve", "maintainer");
@@ -94,7 +94,7 @@ scenario("edited-approval: words edited into a comment sign nothing, and an edit
   }
 });
 
-scenario("quoted-command: /approve in a fence, a quote, an HTML comment or a mail's history", async (world) => {
+rule("quoted-command: /approve in a fence, a quote, an HTML comment or a mail's history", async (world) => {
   const pull = await waitingPull(world);
   const comments = [
     "Write this:\n```\n/approve\n```",
@@ -109,7 +109,7 @@ scenario("quoted-command: /approve in a fence, a quote, an HTML comment or a mai
   expect(await world.say(pull, "> Is it ready?\n\n/approve")).toMatchObject(GREEN);
 });
 
-scenario("mistyped-cycle-id: nothing is signed, and the reply suggests the id", async (world) => {
+rule("mistyped-cycle-id: nothing is signed, and the reply suggests the id", async (world) => {
   const pull = await waitingPull(world, wording);
 
   const mistyped = await world.say(pull, "/approve visual-chek");
@@ -127,7 +127,7 @@ scenario("mistyped-cycle-id: nothing is signed, and the reply suggests the id", 
   expect(last.checklist("Wording").body).toContain("reads very well");
 });
 
-scenario("who-may-approve: not the author, a pusher, a bot, a reader or a triager; a writer may", async (world) => {
+rule("who-may-approve: not the author, a pusher, a bot, a reader or a triager; a writer may", async (world) => {
   const people = { author: "write", pusher: "write", reader: "read", triager: "triage", member: "write" };
   const pull = createShop(world, {}, { people: { ...people, "helper[bot]": "write" } }).open(style("red"));
   // The commit names somebody else, so only GitHub's account of the push gives the pusher away.
@@ -149,7 +149,7 @@ scenario("who-may-approve: not the author, a pusher, a bot, a reader or a triage
   expect(await world.say(pull, "/approve", "member")).toMatchObject({ ...GREEN, counted: true, reply: "" });
 });
 
-scenario("whoever asked an agent for the change cannot approve it", async (world) => {
+rule("whoever asked an agent for the change cannot approve it", async (world) => {
   const by = "copilot-swe-agent[bot]";
   const message = "Restyle\n\nCo-authored-by: reviewer <reviewer@example.com>";
   const pull = createShop(world).open(style("red"), { by, message });
@@ -179,7 +179,7 @@ scenario("one-signature-one-checklist: /approve in a checklist's thread signs th
   expect(await world.settle(pull)).toMatchObject(GREEN);
 });
 
-scenario("an approval in a thread or a review ends when it is edited or deleted", async (world) => {
+rule("an approval in a thread or a review ends when it is edited or deleted", async (world) => {
   const pull = await waitingPull(world);
   const [checklist] = world.see(pull).checklists;
   const stories = [
@@ -195,7 +195,7 @@ scenario("an approval in a thread or a review ends when it is edited or deleted"
   }
 });
 
-scenario("ticks-survive-rerun: ticks outlast a rerun and a rebase, and a change clears them", async (world) => {
+rule("ticks-survive-rerun: ticks outlast a rerun and a rebase, and a change clears them", async (world) => {
   const pull = await waitingPull(world);
   const [checklist] = world.see(pull).checklists;
   const ticks = () => checklist.body.match(/- \[.\]/g);
@@ -215,7 +215,7 @@ scenario("ticks-survive-rerun: ticks outlast a rerun and a rebase, and a change 
   expect(checklist.body).toContain("ticks were cleared");
 });
 
-scenario("checklist-without-anchor: binary or deleted files, or a 422, and it still appears", async (world) => {
+rule("checklist-without-anchor: binary or deleted files, or a 422, and it still appears", async (world) => {
   const logo = (byte) => ({ "logo.png": Buffer.from([0x89, 0x50, 0, byte]) });
   const repository = createShop(world, { ...logo(1), ...wording });
   const pulls = [repository.open(logo(2)), repository.open({ "README.md": null })];
@@ -234,7 +234,7 @@ scenario("checklist-without-anchor: binary or deleted files, or a 422, and it st
   expect(checklist.body).toContain("- [x] It reads well");
 });
 
-scenario("a checklist that is deleted comes back, and its new thread signs it", async (world) => {
+rule("a checklist that is deleted comes back, and its new thread signs it", async (world) => {
   const pull = await waitingPull(world);
   const [first] = world.see(pull).checklists;
   first.reply("Which themes are there?");

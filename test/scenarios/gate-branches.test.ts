@@ -1,13 +1,13 @@
 // Where the rules come from, and what happens when they, the target or the commit's company change.
 import { expect } from "vitest";
-import { scenario } from "../world/scenario.ts";
+import { rule, scenario } from "../world/scenario.ts";
 import { brokenPage, CONFIG, CYCLES, config, createShop, cycle, page, readme, style } from "../world/shop.ts";
 import { checkOn, FAILED, GREEN, REJECTED, RUNNING, WAITING } from "../world/view.ts";
 
 const wording = cycle("wording", "Wording", "Paths: README.md", "", "- [ ] It reads well");
 const lax = { [`${CYCLES}/visual-check.md`]: null };
 
-scenario("rules-change-later: a green pull request is judged afresh when its target gains a cycle", async (world) => {
+rule("rules-change-later: a green pull request is judged afresh when its target gains a cycle", async (world) => {
   const repository = createShop(world);
   const pull = repository.open(readme("A change."));
   expect(await world.settle(pull)).toMatchObject(GREEN);
@@ -21,7 +21,7 @@ scenario("rules-change-later: a green pull request is judged afresh when its tar
   expect(world.model.requests).toHaveLength(1);
 });
 
-scenario("a result is bound to its cycle's text", async (world) => {
+rule("a result is bound to its cycle's text", async (world) => {
   const repository = world.createRepository(cycle("lint", "Lint", "Run: true", "When: always"));
   const pull = repository.open(readme("A change."));
   expect(await world.settle(pull)).toMatchObject(GREEN);
@@ -30,7 +30,7 @@ scenario("a result is bound to its cycle's text", async (world) => {
   expect(await world.settle(pull)).toMatchObject(FAILED);
 });
 
-scenario("shared-head: of two pull requests on one commit, the rejected one decides the check", async (world) => {
+rule("shared-head: of two pull requests on one commit, the rejected one decides the check", async (world) => {
   const repository = createShop(world);
   const rejected = repository.open(readme("A change."));
   await world.settle();
@@ -47,7 +47,7 @@ scenario("shared-head: of two pull requests on one commit, the rejected one deci
   expect(world.see(rejected)).toMatchObject(WAITING);
 });
 
-scenario("a shared head is green once each is, or the one that held it back is closed or retargeted", async (world) => {
+rule("a shared head is green once each is, or the one that held it back is closed or retargeted", async (world) => {
   const repository = createShop(world);
   repository.push("other", repository.tip(), "admin");
   const pull = repository.open(style("red"));
@@ -66,7 +66,7 @@ scenario("a shared head is green once each is, or the one that held it back is c
   expect(await world.say(twin, "/approve")).toMatchObject(GREEN);
 });
 
-scenario("a rejected fork's commit is not green as a second pull request", async (world) => {
+rule("a rejected fork's commit is not green as a second pull request", async (world) => {
   const repository = createShop(world, config("forks: run"), { isPrivate: false });
   const rejected = repository.open(readme("A change."), { by: "stranger", fork: true });
   await world.settle();
@@ -77,7 +77,7 @@ scenario("a rejected fork's commit is not green as a second pull request", async
   expect(world.see(rejected)).toMatchObject(REJECTED);
 });
 
-scenario("retargeted: a green against a lax branch is not carried to a strict one", async (world) => {
+rule("retargeted: a green against a lax branch is not carried to a strict one", async (world) => {
   const repository = createShop(world);
   repository.commit(lax, { branch: "lax" });
   const head = repository.createCommit(repository.tip(), style("red"), { by: "author" });
@@ -90,7 +90,7 @@ scenario("retargeted: a green against a lax branch is not carried to a strict on
   expect(world.everGreen(pull)).toBe(false);
 });
 
-scenario("branches: those listed share the check's name, and a retarget drops an approval", async (world) => {
+rule("branches: those listed share the check's name, and a retarget drops an approval", async (world) => {
   const repository = createShop(world, config("branches: [main, release/*]"));
   for (const branch of ["release/1", "main-2"]) repository.push(branch, repository.tip(), "admin");
   const pull = repository.open(style("red"), { base: "release/1" });
@@ -104,7 +104,7 @@ scenario("branches: those listed share the check's name, and a retarget drops an
   expect(await world.settle(pull)).toMatchObject(WAITING);
 });
 
-scenario("a stack takes its rules and its check's name from its base, and shows its own change", async (world) => {
+rule("a stack takes its rules and its check's name from its base, and shows its own change", async (world) => {
   const repository = createShop(world, wording);
   repository.commit({ ...lax, ...readme("The lower part.") }, { branch: "lower", by: "author" });
   const seen = await world.settle(repository.open(style("red"), { base: "lower", stackBase: "main" }));
@@ -113,7 +113,7 @@ scenario("a stack takes its rules and its check's name from its base, and shows 
   expect(seen.checklists).toEqual([seen.checklist("Visual check")]);
 });
 
-scenario("a draft is Doing and calls nobody; when it is ready it is judged, and ticks outlast it", async (world) => {
+rule("a draft is Doing and calls nobody; when it is ready it is judged, and ticks outlast it", async (world) => {
   const pull = createShop(world).open(style("red"), { draft: true });
   const draft = await world.settle(pull);
   expect(draft).toMatchObject({ ...RUNNING, checklists: [] });
@@ -133,38 +133,35 @@ scenario("a draft is Doing and calls nobody; when it is ready it is judged, and 
   expect(ready.checklists[0].body).toContain("- [x] Text is readable");
 });
 
-scenario(
-  "broken-config: on the target or in the change it fails with file and line; a repair merges",
-  async (world) => {
-    const repository = createShop(world);
-    const broken = config("forks: hold", "check: sometimes");
-    const [breaking, bystander] = [repository.open(broken), repository.open(readme("A change."))];
-    await world.settle();
-    expect(world.see(breaking)).toMatchObject({
-      check: "failure",
-      description: expect.stringContaining(`${CONFIG}:2`),
-    });
-    expect(world.see(bystander)).toMatchObject(GREEN);
-    expect((await world.say(breaking, "/approve")).check).toBe("failure");
+rule("broken-config: on the target or in the change it fails with file and line; a repair merges", async (world) => {
+  const repository = createShop(world);
+  const broken = config("forks: hold", "check: sometimes");
+  const [breaking, bystander] = [repository.open(broken), repository.open(readme("A change."))];
+  await world.settle();
+  expect(world.see(breaking)).toMatchObject({
+    check: "failure",
+    description: expect.stringContaining(`${CONFIG}:2`),
+  });
+  expect(world.see(bystander)).toMatchObject(GREEN);
+  expect((await world.say(breaking, "/approve")).check).toBe("failure");
 
-    breaking.merge();
-    const stuck = await world.settle(bystander);
-    expect(stuck.check).toBe("failure");
-    expect(stuck.headline).toMatch(/verify-cycles\.yml:2.*required.*\n.*repair/);
+  breaking.merge();
+  const stuck = await world.settle(bystander);
+  expect(stuck.check).toBe("failure");
+  expect(stuck.headline).toMatch(/verify-cycles\.yml:2.*required.*\n.*repair/);
 
-    const urgent = repository.open(readme("An urgent change."));
-    await world.settle();
-    expect(await world.say(urgent, "/verify override It cannot wait", "admin")).toMatchObject(GREEN);
+  const urgent = repository.open(readme("An urgent change."));
+  await world.settle();
+  expect(await world.say(urgent, "/verify override It cannot wait", "admin")).toMatchObject(GREEN);
 
-    const repair = repository.open(config("check: optional"));
-    expect(await world.settle(repair)).toMatchObject(WAITING);
-    expect(await world.say(repair, "/approve")).toMatchObject(GREEN);
-    repair.merge();
-    expect(await world.settle(bystander)).toMatchObject(GREEN);
-  },
-);
+  const repair = repository.open(config("check: optional"));
+  expect(await world.settle(repair)).toMatchObject(WAITING);
+  expect(await world.say(repair, "/approve")).toMatchObject(GREEN);
+  repair.merge();
+  expect(await world.settle(bystander)).toMatchObject(GREEN);
+});
 
-scenario("a change that adds a malformed cycle gets a warning, and needs a person", async (world) => {
+rule("a change that adds a malformed cycle gets a warning, and needs a person", async (world) => {
   const seen = await world.settle(createShop(world).open(cycle("unfinished", "Unfinished", "Run: true")));
 
   expect(seen).toMatchObject(WAITING);
@@ -189,7 +186,7 @@ scenario("merge-queue: the group runs commands and honours a waiver, then fails 
   expect(world.see(plain)).toMatchObject(GREEN);
 });
 
-scenario("a merge group's commands that pass after a rejection do not make it green", async (world) => {
+rule("a merge group's commands that pass after a rejection do not make it green", async (world) => {
   const pull = createShop(world).open(page("Sale"));
   await world.settle();
   const job = world.runner.befall(/homepage/, "delay");
@@ -204,7 +201,7 @@ scenario("a merge group's commands that pass after a rejection do not make it gr
   expect(checkOn(pull.repository, group.head).state).toBe("failure");
 });
 
-scenario("a merge group that fails, or holds what is not green, says so on the pull request", async (world) => {
+rule("a merge group that fails, or holds what is not green, says so on the pull request", async (world) => {
   const repository = createShop(world, cycle("alone", "Alone", "Run: test ! -e later.txt", "Paths: README.md"));
   const [pull, waiting] = [repository.open(readme("A change.")), repository.open(style("red"))];
   expect(await world.settle(pull)).toMatchObject(GREEN);
@@ -250,7 +247,7 @@ scenario("fork-is-held: nothing runs before /verify allow, and never with a key 
   }
 });
 
-scenario("forks: a writer's fork is not held, nor a stranger's under `run`, but neither signs it", async (world) => {
+rule("forks: a writer's fork is not held, nor a stranger's under `run`, but neither signs it", async (world) => {
   const own = createShop(world, {}, { isPrivate: false }).open(readme("A change."), { by: "author", fork: true });
   const open = createShop(world, config("forks: run"), { name: "acme/open", isPrivate: false });
   const pull = open.open(style("red"), { by: "stranger", fork: true });

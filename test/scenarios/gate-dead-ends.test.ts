@@ -1,11 +1,11 @@
 // Where GitHub shows something stale, or cannot show it at all. Both doors share this code, so one is enough.
 import { expect, test } from "vitest";
-import { worldForTest } from "../world/scenario.ts";
+import { quickWorld } from "../world/scenario.ts";
 import { config, createShop, cycle, page, readme, style, waitingPull } from "../world/shop.ts";
 import { checkOn, FAILED, GREEN, REJECTED, RUNNING, WAITING } from "../world/view.ts";
 
 test("Check: counts the newest run of each workflow and event, and not one that it cancelled", async () => {
-  const world = await worldForTest();
+  const world = await quickWorld();
   const repository = createShop(world, cycle("e2e", "End to end", "Check: e2e", "When: always"));
   const pull = repository.open(readme("A change."));
   const ran = (name, conclusion) => {
@@ -22,7 +22,7 @@ test("Check: counts the newest run of each workflow and event, and not one that 
 });
 
 test("/verify runs a cycle again whose job is left unfinished in a run that has ended", async () => {
-  const world = await worldForTest();
+  const world = await quickWorld();
   const pull = createShop(world).open(page("Sale"));
   world.runner.befall(/homepage/, "delay");
   await world.settle();
@@ -34,7 +34,7 @@ test("/verify runs a cycle again whose job is left unfinished in a run that has 
 });
 
 test("a push whose old commit is gone counts as its pusher's work, and holds nobody else up", async () => {
-  const world = await worldForTest();
+  const world = await quickWorld();
   const pull = await waitingPull(world);
   const gone = pull.head;
   pull.repository.commit(readme("The target moves on."));
@@ -48,7 +48,7 @@ test("a push whose old commit is gone counts as its pusher's work, and holds nob
 });
 
 test("an override counts although every plan dies before the cycles are selected", async () => {
-  const world = await worldForTest();
+  const world = await quickWorld();
   const pull = createShop(world).open(style("red"));
   world.runner.befall(/^plan/, "fail", { times: 10 });
   expect(await world.settle(pull)).toMatchObject(FAILED);
@@ -58,7 +58,7 @@ test("an override counts although every plan dies before the cycles are selected
 const readsRules = ({ body }) => /verify-cycles\.yml/.test(body?.query ?? "");
 
 test("while no rules can be read, a green does not last on another listed branch, or in its queue", async () => {
-  const world = await worldForTest();
+  const world = await quickWorld();
   const repository = createShop(world, config("branches: [main, release]"));
   repository.commit(readme("Released."), { branch: "release" });
   const pull = repository.open({ "notes.txt": "A change.\n" }, { base: "release" });
@@ -73,7 +73,7 @@ test("while no rules can be read, a green does not last on another listed branch
 });
 
 test("a branch whose name differs only in case shares a status, and cannot turn it green", async () => {
-  const world = await worldForTest();
+  const world = await quickWorld();
   const repository = createShop(world);
   for (const branch of ["release", "Release"]) repository.commit(readme(branch), { branch });
   const pull = repository.open({ "notes.txt": "A change.\n" }, { base: "release" });
@@ -86,7 +86,7 @@ test("a branch whose name differs only in case shares a status, and cannot turn 
 });
 
 test("a sweep leaves a share of the hourly limit to people, and says what it left out", async () => {
-  const world = await worldForTest();
+  const world = await quickWorld();
   const repository = createShop(world);
   for (let n = 0; n < 20; n++) repository.open(readme(`Change ${n}.`));
   world.events.drop();

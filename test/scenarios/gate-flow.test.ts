@@ -1,7 +1,7 @@
 // `flow.enforce`: the phase gates on a pull request.
 import { expect } from "vitest";
 import { completeRun } from "../flow/artifacts.mjs";
-import { scenario } from "../world/scenario.ts";
+import { rule, scenario } from "../world/scenario.ts";
 import { config, cycle } from "../world/shop.ts";
 import { GREEN, REJECTED } from "../world/view.ts";
 
@@ -24,7 +24,7 @@ scenario("flow.enforce: the phase gates are rows of the check, and a failed one 
   expect(world.cyclesRun).toEqual([]);
 });
 
-scenario("flow.enforce: a report that claims a pass is failed by the command's real result", async (world) => {
+rule("flow.enforce: a report that claims a pass is failed by the command's real result", async (world) => {
   const loads = cycle("loads", "It loads", "Run: node src/p01.js", "When: always");
   const repository = world.createRepository({ ...config("flow: { enforce: true }"), ...loads });
   const seen = await world.settle(repository.open({ ...completeRun(), "src/p01.js": "process.exit(1);\n" }));

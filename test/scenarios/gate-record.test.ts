@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { decodeRecord } from "../../src/gate/record/record-format.ts";
 import { cliIn } from "../gate/local.ts";
-import { scenario } from "../world/scenario.ts";
+import { rule } from "../world/scenario.ts";
 import { createShop, readme, style, waitingPull } from "../world/shop.ts";
 import { GREEN, WAITING } from "../world/view.ts";
 
@@ -14,7 +14,7 @@ const [plain, packed] = ["plain", "packed"].map((form) =>
   readFileSync(new URL(`../gate/records/version-1-${form}.txt`, import.meta.url), "utf8"),
 );
 
-scenario("the record keeps each rejection, its ticks, each note and each stay in Check", async (world) => {
+rule("the record keeps each rejection, its ticks, each note and each stay in Check", async (world) => {
   const pull = await waitingPull(world);
   const [checklist] = world.see(pull).checklists;
   checklist.tick("Nothing overflows");
@@ -48,7 +48,7 @@ test("a version 1 record opens with nothing lost, plain or packed", () => {
   expect(decodeRecord(packed)).toMatchObject(whole);
 });
 
-scenario("a version 1 record is carried on, and one from a later release is left as it is", async (world) => {
+rule("a version 1 record is carried on, and one from a later release is left as it is", async (world) => {
   const repository = createShop(world);
   const later = plain.replace('"version":1', '"version":99');
   const pulls = [plain, packed, later].map((record, n) => {

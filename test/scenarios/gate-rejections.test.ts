@@ -1,10 +1,10 @@
 // A rejection, the loop that it starts, and the ways in which somebody might hope to be rid of one.
 import { expect } from "vitest";
-import { scenario } from "../world/scenario.ts";
+import { rule } from "../world/scenario.ts";
 import { brokenPage, config, createShop, page, readme, style, waitingPull } from "../world/shop.ts";
 import { FAILED, GREEN, REJECTED, WAITING } from "../world/view.ts";
 
-scenario("rejection-returns-to-check: Todo, Check, Todo, Check, Done, with both reasons kept", async (world) => {
+rule("rejection-returns-to-check: Todo, Check, Todo, Check, Done, with both reasons kept", async (world) => {
   const pull = createShop(world).open(readme("Nothing here needs a person."));
   expect(await world.settle(pull)).toMatchObject(GREEN);
 
@@ -26,7 +26,7 @@ scenario("rejection-returns-to-check: Todo, Check, Todo, Check, Done, with both 
   expect(done.row("A typo is left")).toMatch(/^\| 2 \| maintainer \| .* \| implementation \|/);
 });
 
-scenario("old-approval-stays-void: going back to a rejected change, or editing the /reject", async (world) => {
+rule("old-approval-stays-void: going back to a rejected change, or editing the /reject", async (world) => {
   const pull = await waitingPull(world);
   const rejectedHead = pull.head;
   expect(await world.say(pull, "/approve")).toMatchObject(GREEN);
@@ -43,7 +43,7 @@ scenario("old-approval-stays-void: going back to a rejected change, or editing t
   expect(await world.settle(pull)).toMatchObject(REJECTED);
 });
 
-scenario("only the rejecter or a maintainer lifts a rejection of the same change", async (world) => {
+rule("only the rejecter or a maintainer lifts a rejection of the same change", async (world) => {
   const people = { author: "write", reviewer: "write", colleague: "write", maintainer: "maintain" };
   const pull = await waitingPull(world, {}, { people });
 
@@ -55,7 +55,7 @@ scenario("only the rejecter or a maintainer lifts a rejection of the same change
   }
 });
 
-scenario("a rejection with no reason blocks and asks for one; a reader's or a bot's does not count", async (world) => {
+rule("a rejection with no reason blocks and asks for one; a reader's or a bot's does not count", async (world) => {
   const pull = await waitingPull(world, {}, { isPrivate: false });
   pull.comment("/reject No", "helper[bot]");
   expect(await world.say(pull, "/reject No", "stranger")).toMatchObject({ ...WAITING, counted: false });
@@ -77,7 +77,7 @@ const TAMPERINGS = {
   "deletes the summary": (summary) => summary.delete("author"),
 };
 
-scenario("deleted-rejection: the author deletes the /reject, and edits or deletes the summary", async (world) => {
+rule("deleted-rejection: the author deletes the /reject, and edits or deletes the summary", async (world) => {
   const repository = createShop(world);
   for (const [what, tamper] of Object.entries(TAMPERINGS)) {
     const pull = repository.open(readme(`The author ${what}.`));
@@ -94,14 +94,14 @@ scenario("deleted-rejection: the author deletes the /reject, and edits or delete
   }
 });
 
-scenario("a /reject that is deleted before we saw it still calls for a person", async (world) => {
+rule("a /reject that is deleted before we saw it still calls for a person", async (world) => {
   const pull = createShop(world).open(readme("Nothing here needs a person."));
   await world.settle();
   pull.comment("/reject This is untrue").delete("author");
   expect(await world.settle(pull)).toMatchObject(WAITING);
 });
 
-scenario("a lost record is rebuilt with the rejections that GitHub shows, and without old approvals", async (world) => {
+rule("a lost record is rebuilt with the rejections that GitHub shows, and without old approvals", async (world) => {
   const repository = createShop(world);
   const [rejected, approved] = [repository.open(style("red")), repository.open({ ...style("blue"), ...page("Sale") })];
   await world.settle();
@@ -118,7 +118,7 @@ scenario("a lost record is rebuilt with the rejections that GitHub shows, and wi
   expect(world.model.requests).toHaveLength(4);
 });
 
-scenario("rapid-commands: /approve, /reject and thanks in one second, dropped or reordered", async (world) => {
+rule("rapid-commands: /approve, /reject and thanks in one second, dropped or reordered", async (world) => {
   const repository = createShop(world);
   const meddlings = [
     () => world.events.reverse(),
@@ -144,7 +144,7 @@ scenario("rapid-commands: /approve, /reject and thanks in one second, dropped or
   expect(world.cyclesRun).toEqual(["homepage: success", "homepage: success"]);
 });
 
-scenario("limits.iterations: it says BLOCKED and calls a person once, and a good head still passes", async (world) => {
+rule("limits.iterations: it says BLOCKED and calls a person once, and a good head still passes", async (world) => {
   const pull = await waitingPull(world, config("limits: { iterations: 2 }"));
   expect((await world.say(pull, "/reject Too red")).summary).not.toContain("BLOCKED");
   pull.push(style("blue"));
@@ -161,7 +161,7 @@ scenario("limits.iterations: it says BLOCKED and calls a person once, and a good
   expect(done.headline).not.toContain("BLOCKED");
 });
 
-scenario("limits.no-progress: changes that fail alike are BLOCKED, and a rerun is no change", async (world) => {
+rule("limits.no-progress: changes that fail alike are BLOCKED, and a rerun is no change", async (world) => {
   const pull = createShop(world, config("limits: { no-progress: 2 }")).open(brokenPage);
   world.runner.befall(/homepage/, "fail", { times: 3 });
   await world.settle();
@@ -176,7 +176,7 @@ scenario("limits.no-progress: changes that fail alike are BLOCKED, and a rerun i
   expect(await world.settle(pull)).toMatchObject(GREEN);
 });
 
-scenario("after a lost record an approval that names the commit stands, but not for the loss", async (world) => {
+rule("after a lost record an approval that names the commit stands, but not for the loss", async (world) => {
   const pull = await waitingPull(world);
   const { summaries } = await world.say(pull, `/approve ${pull.head}`);
   summaries[0].edit(`${summaries[0].body}\nA remark`, "maintainer");

@@ -1,6 +1,6 @@
 // What counts as a command's result, and how a person sets one aside.
 import { expect } from "vitest";
-import { scenario } from "../world/scenario.ts";
+import { rule, scenario } from "../world/scenario.ts";
 import { brokenPage, createShop, cycle, page, readme, style } from "../world/shop.ts";
 import { FAILED, GREEN, REJECTED, RUNNING, WAITING } from "../world/view.ts";
 
@@ -71,7 +71,7 @@ scenario("late-result: a job of the commit before settles nothing for the new he
   expect(world.everGreen(pull)).toBe(false);
 });
 
-scenario("cancelled-is-not-passed: nor is a job that is skipped, lost or timed out", async (world) => {
+rule("cancelled-is-not-passed: nor is a job that is skipped, lost or timed out", async (world) => {
   const pull = createShop(world).open(page("Sale"));
   const fates = { cancel: "was cancelled", skip: "never ran", lose: "never ran", "time-out": "timed out" };
   for (const [fate, words] of Object.entries(fates)) {
@@ -85,7 +85,7 @@ scenario("cancelled-is-not-passed: nor is a job that is skipped, lost or timed o
   expect(await world.settle(pull)).toMatchObject(GREEN);
 });
 
-scenario("a command past its Timeout: fails as timed out, with its output so far", async (world) => {
+rule("a command past its Timeout: fails as timed out, with its output so far", async (world) => {
   const slow = cycle("slow", "Slow", "Run: echo Starting; sleep 600", "Timeout: 1s", "When: always");
   const seen = await world.settle(world.createRepository(slow).open(readme("A change.")));
 
@@ -93,7 +93,7 @@ scenario("a command past its Timeout: fails as timed out, with its output so far
   expect(seen.summary).toContain("Starting");
 });
 
-scenario("a run that is cancelled as a whole fails, and Re-run all jobs means /verify", async (world) => {
+rule("a run that is cancelled as a whole fails, and Re-run all jobs means /verify", async (world) => {
   const pull = createShop(world).open(page("Sale"));
   world.runner.befall(/homepage/, "delay");
   await world.settle();
@@ -105,7 +105,7 @@ scenario("a run that is cancelled as a whole fails, and Re-run all jobs means /v
   expect(await world.settle(pull)).toMatchObject(GREEN);
 });
 
-scenario("a job's latest conclusion counts, after either of GitHub's buttons for it", async (world) => {
+rule("a job's latest conclusion counts, after either of GitHub's buttons for it", async (world) => {
   const pull = createShop(world).open(page("Sale"));
   world.runner.befall(/homepage/, "fail");
   expect(await world.settle(pull)).toMatchObject(FAILED);
@@ -118,7 +118,7 @@ scenario("a job's latest conclusion counts, after either of GitHub's buttons for
   expect(await world.settle(pull)).toMatchObject(FAILED);
 });
 
-scenario("weakened-script: a changed script, make target or pnpm script needs a person", async (world) => {
+rule("weakened-script: a changed script, make target or pnpm script needs a person", async (world) => {
   const manifest = (test, version) => ({ "package.json": JSON.stringify({ version, scripts: { test } }) });
   const repository = world.createRepository({
     "check.sh": "#!/bin/sh\nexit 1\n",
@@ -141,7 +141,7 @@ scenario("weakened-script: a changed script, make target or pnpm script needs a 
   expect(await world.settle(repository.open(manifest("exit 1", "1.0.1")))).toMatchObject(GREEN);
 });
 
-scenario("/verify waive: a maintainer passes over one failure, for this change, on the record", async (world) => {
+rule("/verify waive: a maintainer passes over one failure, for this change, on the record", async (world) => {
   const pull = createShop(world).open({ ...brokenPage, ...style("red") });
   world.runner.befall(/homepage/, "fail", { times: 3 });
   await world.settle();
@@ -169,7 +169,7 @@ scenario("/verify waive: a maintainer passes over one failure, for this change, 
   expect(await world.settle(pull)).toMatchObject(FAILED);
 });
 
-scenario("/verify override: an admin makes this change green over anything, and no other", async (world) => {
+rule("/verify override: an admin makes this change green over anything, and no other", async (world) => {
   const pull = createShop(world).open({ ...brokenPage, ...style("red") }, { by: "admin" });
   world.runner.befall(/homepage/, "fail", { times: 2 });
   await world.settle();
@@ -186,7 +186,7 @@ scenario("/verify override: an admin makes this change green over anything, and 
   expect(await world.settle(pull)).toMatchObject(FAILED);
 });
 
-scenario("/verify ID forces a cycle that was skipped, and it stays selected after a push", async (world) => {
+rule("/verify ID forces a cycle that was skipped, and it stays selected after a push", async (world) => {
   const pull = createShop(world, {}, { isPrivate: false }).open(readme("A change."));
   await world.settle();
   pull.comment("/verify all", "stranger");
@@ -204,7 +204,7 @@ scenario("/verify ID forces a cycle that was skipped, and it stays selected afte
   expect(world.cyclesRun).toEqual(["homepage: success"]);
 });
 
-scenario("fallback-is-asked-again: after an outage, /verify asks the model and nothing else does", async (world) => {
+rule("fallback-is-asked-again: after an outage, /verify asks the model and nothing else does", async (world) => {
   const repository = world.createRepository(cycle("wording", "Wording", "When: Text changes", "- [ ] It reads well"));
   Object.assign(world.model, { fault: 401, decide: () => "skip" });
   const pull = repository.open({ "a.txt": "A change.\n" });
@@ -221,7 +221,7 @@ scenario("fallback-is-asked-again: after an outage, /verify asks the model and n
   expect(world.model.requests).toHaveLength(2);
 });
 
-scenario("a cycle with a command and a checklist needs both", async (world) => {
+rule("a cycle with a command and a checklist needs both", async (world) => {
   const both = cycle("both", "Both", "Run: test -f ready", "When: always", "", "- [ ] Look at it");
   const pull = world.createRepository(both).open({ "a.txt": "A change.\n" });
   await world.settle();

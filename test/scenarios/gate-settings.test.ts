@@ -1,13 +1,13 @@
 // Each setting of the config that bears on the gate, and `Approvers:`.
 import { expect } from "vitest";
-import { scenario } from "../world/scenario.ts";
+import { rule } from "../world/scenario.ts";
 import { brokenPage, config, createShop, cycle, readme, style, waitingPull } from "../world/shop.ts";
 import { GREEN, REJECTED, WAITING } from "../world/view.ts";
 
 const HOUR = 3_600_000;
 const approval = (setting) => config("approval:", `  ${setting}`);
 
-scenario("check: required needs a person for any change", async (world) => {
+rule("check: required needs a person for any change", async (world) => {
   const pull = createShop(world, config("check: required")).open(readme("A change."));
   const seen = await world.settle(pull);
   expect(seen).toMatchObject(WAITING);
@@ -15,7 +15,7 @@ scenario("check: required needs a person for any change", async (world) => {
   expect(await world.say(pull, "/approve")).toMatchObject(GREEN);
 });
 
-scenario("check: disabled makes notes of manual cycles, says so, and leaves all else in force", async (world) => {
+rule("check: disabled makes notes of manual cycles, says so, and leaves all else in force", async (world) => {
   const pull = await waitingPull(world, config("check: disabled"));
   const seen = world.see(pull);
   expect(seen).toMatchObject({ ...GREEN, description: expect.stringContaining("check: disabled") });
@@ -25,7 +25,7 @@ scenario("check: disabled makes notes of manual cycles, says so, and leaves all 
   expect(await world.settle(pull.repository.open(config("forks: run")))).toMatchObject(WAITING);
 });
 
-scenario("protect: a change to those paths, or to a local action, needs a person", async (world) => {
+rule("protect: a change to those paths, or to a local action, needs a person", async (world) => {
   const repository = createShop(world, { ...config("protect: [infra, '**/*.tf']"), "infra/dns.txt": "a\n" });
   const changes = { "infra/dns.txt": null, "db/main.tf": "a\n", ".github/actions/build/action.yml": "name: Build\n" };
   const seen = await world.settle(repository.open({ ...changes, "infrastructure.md": "b\n" }));
@@ -35,7 +35,7 @@ scenario("protect: a change to those paths, or to a local action, needs a person
   expect(new Set(causes)).toEqual(new Set(Object.keys(changes)));
 });
 
-scenario("approval.reviewers needs that many different people", async (world) => {
+rule("approval.reviewers needs that many different people", async (world) => {
   const pull = await waitingPull(world, approval("reviewers: 2"));
   pull.comment("/approve");
   pull.label("verify:approved", "reviewer");
@@ -48,7 +48,7 @@ scenario("approval.reviewers needs that many different people", async (world) =>
   expect(two.row("Visual check")).toContain("reviewer and maintainer");
 });
 
-scenario("approval.approvers and Approvers: say who may sign, and those are asked once", async (world) => {
+rule("approval.approvers and Approvers: say who may sign, and those are asked once", async (world) => {
   const legal = cycle("legal", "Legal", "When: always", "Approvers: @admin", "", "- [ ] It is lawful");
   const pull = await waitingPull(world, { ...approval("approvers: [Maintainer]"), ...legal });
   const asked = world.see(pull).replies;
@@ -64,7 +64,7 @@ scenario("approval.approvers and Approvers: say who may sign, and those are aske
   expect(await world.say(pull, "/approve legal", "admin")).toMatchObject(GREEN);
 });
 
-scenario("an approval does not outlive the terms that it was given under", async (world) => {
+rule("an approval does not outlive the terms that it was given under", async (world) => {
   const pull = await waitingPull(world);
   expect(await world.say(pull, "/approve")).toMatchObject(GREEN);
 
@@ -74,7 +74,7 @@ scenario("an approval does not outlive the terms that it was given under", async
 
 const design = cycle("visual-check", "Visual check", "Paths: site", "Approvers: @acme/design", "", "- [ ] Look");
 
-scenario(
+rule(
   "Approvers: with a team that the token cannot read, nobody is let in, and the reply says what to do",
   async (world) => {
     const pull = await waitingPull(world, design, { teams: { design: ["reviewer"] } });
@@ -88,7 +88,7 @@ scenario(
   { only: "Action" },
 );
 
-scenario(
+rule(
   "Approvers: with a team, its members may sign and others may not",
   async (world) => {
     const pull = await waitingPull(world, design, { teams: { design: ["maintainer"] } });
@@ -103,7 +103,7 @@ scenario(
   { only: "App" },
 );
 
-scenario("approval.allow-author lets the author approve and waive, and the check says so", async (world) => {
+rule("approval.allow-author lets the author approve and waive, and the check says so", async (world) => {
   const repository = createShop(world, approval("allow-author: true"));
   const pull = repository.open({ ...style("red"), ...brokenPage }, { by: "maintainer" });
   world.runner.befall(/homepage/, "fail");
@@ -114,7 +114,7 @@ scenario("approval.allow-author lets the author approve and waive, and the check
   expect(seen.description).toMatch(/waived by maintainer.*allow-author/);
 });
 
-scenario("approval.require-sha takes only an approval that names the head", async (world) => {
+rule("approval.require-sha takes only an approval that names the head", async (world) => {
   const pull = await waitingPull(world, approval("require-sha: true"));
   const old = pull.head;
   pull.push(style("blue"));
@@ -129,7 +129,7 @@ scenario("approval.require-sha takes only an approval that names the head", asyn
   expect(await world.say(pull, command)).toMatchObject(GREEN);
 });
 
-scenario("approval.require-ticks takes an approval once every box is ticked", async (world) => {
+rule("approval.require-ticks takes an approval once every box is ticked", async (world) => {
   const pull = await waitingPull(world, approval("require-ticks: true"));
   const [checklist] = world.see(pull).checklists;
   checklist.tick("Text is readable");
@@ -139,7 +139,7 @@ scenario("approval.require-ticks takes an approval once every box is ticked", as
   expect(await world.say(pull, "/approve")).toMatchObject(GREEN);
 });
 
-scenario("approval.reviews: an approving review counts until it is dismissed, for its own commit", async (world) => {
+rule("approval.reviews: an approving review counts until it is dismissed, for its own commit", async (world) => {
   const pull = await waitingPull(world, approval("reviews: true"));
   const old = pull.head;
   const review = pull.review("APPROVED");
@@ -155,7 +155,7 @@ scenario("approval.reviews: an approving review counts until it is dismissed, fo
   expect(await world.settle(pull)).toMatchObject({ ...REJECTED, description: expect.stringContaining("Too blue") });
 });
 
-scenario("without approval.reviews a review decides nothing, but a command in its text does", async (world) => {
+rule("without approval.reviews a review decides nothing, but a command in its text does", async (world) => {
   const pull = await waitingPull(world);
   pull.review("APPROVED", { body: "Looks good" });
   expect(await world.settle(pull)).toMatchObject({ ...WAITING, replies: [] });
@@ -165,7 +165,7 @@ scenario("without approval.reviews a review decides nothing, but a command in it
   expect(await world.settle(pull)).toMatchObject(REJECTED);
 });
 
-scenario("approval.auto-approve-after signs manual cycles only, and never after a rejection", async (world) => {
+rule("approval.auto-approve-after signs manual cycles only, and never after a rejection", async (world) => {
   const repository = createShop(world, config("check: required", "approval: { auto-approve-after: 2 hours }"));
   const pulls = [style("red"), style("blue"), config("forks: run")].map((change) => repository.open(change));
   const [plain, rejected, ruleChange] = pulls;

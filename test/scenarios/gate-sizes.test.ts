@@ -4,7 +4,7 @@ import { createHash } from "node:crypto";
 import { fromMarkdown } from "mdast-util-from-markdown";
 import { expect } from "vitest";
 import { cliIn } from "../gate/local.ts";
-import { scenario } from "../world/scenario.ts";
+import { rule, scenario } from "../world/scenario.ts";
 import { cycle, readme } from "../world/shop.ts";
 import { FAILED, GREEN, REJECTED, shown, WAITING } from "../world/view.ts";
 
@@ -15,7 +15,7 @@ const payments = cycle("payments", "Payments", "When: Payments change", "", "- [
 /** Text that does not compress. */
 const noise = (seed, bytes) => createHash("shake256", { outputLength: bytes }).update(seed).digest("hex");
 
-scenario("huge-pull-request: 3,001 files select everything, and 1,700 renames are no overflow", async (world) => {
+rule("huge-pull-request: 3,001 files select everything, and 1,700 renames are no overflow", async (world) => {
   world.model.decide = () => "skip";
   const before = times(1700, (n) => ({ [`old/${n}`]: `${n}\n` }));
   const repository = world.createRepository({ ...before, ...migrations, ...payments });
@@ -32,7 +32,7 @@ scenario("huge-pull-request: 3,001 files select everything, and 1,700 renames ar
   expect(await world.settle(repository.open(renames))).toMatchObject(GREEN);
 });
 
-scenario("a tree that GitHub cuts short is read folder by folder, and one that cannot be is no pass", async (world) => {
+rule("a tree that GitHub cuts short is read folder by folder, and one that cannot be is no pass", async (world) => {
   world.github.limits.treeEntries = 10;
   const filler = times(6, (n) => ({ [`a/${n}/one`]: "1\n", [`a/${n}/two`]: "2\n" }));
   const repository = world.createRepository({ ...filler, ...migrations });
@@ -45,7 +45,7 @@ scenario("a tree that GitHub cuts short is read folder by folder, and one that c
   expect(stuck.description).toContain("wide/");
 });
 
-scenario("huge-output: a 5 MB log and 50 rejections all post, and the record is whole", async (world) => {
+rule("huge-output: a 5 MB log and 50 rejections all post, and the record is whole", async (world) => {
   const loud = cycle("loud", "Loud", "Run: seq 1 750000; echo The last line; exit 1", "When: always");
   const pull = world.createRepository(loud).open(readme("A change."));
   const failed = await world.settle(pull);
@@ -70,7 +70,7 @@ scenario("huge-output: a 5 MB log and 50 rejections all post, and the record is 
 
 const commands = (count) => times(count, (n) => cycle(`c${n}`, `Cycle ${n}`, "Run: true", "When: always"));
 
-scenario("250 selected cycles each get a job and a row", async (world) => {
+rule("250 selected cycles each get a job and a row", async (world) => {
   const pull = world.createRepository(commands(250)).open(readme("A change."));
   // Their results are what matters here, so no process is spent on them.
   world.runner.befall(/^cycle /, "fail", { times: 250 });
@@ -82,7 +82,7 @@ scenario("250 selected cycles each get a job and a row", async (world) => {
   expect(await world.say(pull, "/verify override They are all down", "admin")).toMatchObject(GREEN);
 });
 
-scenario("over 250 cycles fail the check with the limit, and a change that removes some can merge", async (world) => {
+rule("over 250 cycles fail the check with the limit, and a change that removes some can merge", async (world) => {
   const repository = world.createRepository(times(251, (n) => cycle(`c${n}`, `Cycle ${n}`, "Paths: src/**")));
   const seen = await world.settle(repository.open(readme("A change.")));
   expect(seen).toMatchObject({ check: "failure", headline: expect.stringContaining("250") });

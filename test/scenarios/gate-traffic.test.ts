@@ -1,6 +1,6 @@
 // What the gate asks of GitHub, and what it leaves behind when GitHub does not answer.
 import { expect } from "vitest";
-import { scenario } from "../world/scenario.ts";
+import { rule, scenario } from "../world/scenario.ts";
 import { createShop, page, readme, style, waitingPull } from "../world/shop.ts";
 import { GREEN, REJECTED, WAITING } from "../world/view.ts";
 
@@ -26,7 +26,7 @@ const STEPS = {
 const ANSWERS = [{ answer: 500 }, { answer: "hang-up", after: true }, { answer: "rate-limit" }];
 
 for (const [name, { act, ends, checklists, replies }] of Object.entries(STEPS)) {
-  scenario(`write-fails-midway: for ${name}, it is never green and the next look repairs it`, async (world) => {
+  rule(`write-fails-midway: for ${name}, it is never green and the next look repairs it`, async (world) => {
     const repository = createShop(world);
     await world.settle(repository.open(readme("The first pull request creates the labels.")));
     for (let nth = 1; ; nth++) {
@@ -53,7 +53,7 @@ for (const [name, { act, ends, checklists, replies }] of Object.entries(STEPS)) 
   });
 }
 
-scenario("write-fails-midway: green is not written before the record that deserves it", async (world) => {
+rule("write-fails-midway: green is not written before the record that deserves it", async (world) => {
   const pull = await waitingPull(world);
   const fault = world.github.faults.add({ on: "issues/update-comment", answer: 403, times: Infinity });
   await world.say(pull, "/approve");
@@ -64,7 +64,7 @@ scenario("write-fails-midway: green is not written before the record that deserv
   expect(await world.settle(pull)).toMatchObject(GREEN);
 });
 
-scenario("a green does not outlive a read that failed, and an error is not taken for an answer", async (world) => {
+rule("a green does not outlive a read that failed, and an error is not taken for an answer", async (world) => {
   const pull = await waitingPull(world);
   expect(await world.say(pull, "/approve")).toMatchObject(GREEN);
   const fault = world.github.faults.add({ on: /permission$/, answer: 403, times: Infinity });
@@ -75,7 +75,7 @@ scenario("a green does not outlive a read that failed, and an error is not taken
   expect(await world.say(pull, "/verify", "author")).toMatchObject(REJECTED);
 });
 
-scenario("a secondary rate limit is sat out, and after the hourly one a sweep catches up", async (world) => {
+rule("a secondary rate limit is sat out, and after the hourly one a sweep catches up", async (world) => {
   const pull = createShop(world).open(style("red"));
   const brief = world.github.faults.add({ on: "write", answer: "secondary-rate-limit" });
   expect(await world.settle(pull)).toMatchObject(WAITING);
@@ -107,7 +107,7 @@ scenario("a sweep makes up for lost events, and leaves closed pull requests alon
   expect(world.github.writes).toHaveLength(writes);
 });
 
-scenario(
+rule(
   "an Enterprise host takes a pull request from commands to approval",
   async (world) => {
     const pull = createShop(world).open({ ...style("red"), ...page("Sale") });

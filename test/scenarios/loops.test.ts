@@ -1,6 +1,6 @@
 import { expect } from "vitest";
 import { DAY, HOUR } from "../../src/base/duration.ts";
-import { scenario } from "../world/scenario.ts";
+import { rule, scenario } from "../world/scenario.ts";
 import { brokenPage, CYCLES, config, createShop, cycle, page, readme } from "../world/shop.ts";
 
 const nightly = cycle("nightly", "Nightly homepage", "Run: ./scripts/check-homepage.sh", "Every: 1 day");
@@ -56,7 +56,7 @@ scenario("a loop cycle fails, fails again and passes, with one issue throughout"
   expect(looks(repository)).toEqual([OPEN]);
 });
 
-scenario("a manual loop cycle falls due twice, and is never asked of a pull request", async (world) => {
+rule("a manual loop cycle falls due twice, and is never asked of a pull request", async (world) => {
   const repository = createShop(world, restore, { isPrivate: false });
   await after(world, 0);
   const [issue] = issuesOf(repository);
@@ -86,7 +86,7 @@ scenario("a manual loop cycle falls due twice, and is never asked of a pull requ
   expect([looks(repository), issue.stateReason]).toEqual([["closed verify:loop"], "not_planned"]);
 });
 
-scenario("a loop cycle with a command and boxes asks a person once the command passes", async (world) => {
+rule("a loop cycle with a command and boxes asks a person once the command passes", async (world) => {
   const both = cycle("both", "Audit", "Run: ./scripts/check-homepage.sh", "Every: 1 day", "", "- [ ] It reads well");
   const repository = createShop(world, { ...both, ...brokenPage, ...config("approval: { approvers: [reviewer] }") });
   await after(world, 0);

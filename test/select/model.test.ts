@@ -6,7 +6,7 @@ import { describe, expect, onTestFinished, test } from "vitest";
 import { selectCycles } from "../../src/select/select-cycles.ts";
 import { tryModel } from "../../src/select/try-model.ts";
 import { MODEL_KEY } from "../stand-in/model.ts";
-import { scratch } from "../support/repo.ts";
+import { scratch } from "../support/warm-repo.ts";
 import { cycleOf, lines, login, requestFor, useModel } from "./support.ts";
 
 const SMALL = { "a.js": ["1\n", "2\n"] };

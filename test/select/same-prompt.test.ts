@@ -1,12 +1,12 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { cli } from "../support/repo.ts";
-import { worldForTest } from "../world/scenario.ts";
+import { quickWorld } from "../world/scenario.ts";
 import { createShop } from "../world/shop.ts";
 import { lines, packageLock } from "./support.ts";
 
 test("GitHub and git give the same prompts, byte for byte", async () => {
-  const world = await worldForTest();
+  const world = await quickWorld();
   const steps = (count) => lines(count, (line) => `step(${line});`);
   const shop = createShop(world, {
     "old.js": steps(40),

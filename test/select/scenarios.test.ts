@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { MODEL_KEY } from "../stand-in/model.ts";
-import { createRepo, scratch } from "../support/repo.ts";
+import { createRepo, scratch } from "../support/warm-repo.ts";
 import { lines, packageLock, useModel } from "./support.ts";
 
 const LOGIN = { ".claude/verify-cycles/login.md": "# Login\n\nRun: true\nWhen: Signing in changes\n" };

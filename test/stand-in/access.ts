@@ -4,6 +4,9 @@ import { Refusal } from "./refusal.ts";
 export const ACTIONS_BOT = "github-actions[bot]";
 export const ACTIONS_APP = { id: 15368, slug: "github-actions", login: ACTIONS_BOT, permissions: {}, events: [] };
 
+/** A key is slow to make, so each stand-in's first App has the same one, and so on. */
+const keys = [];
+
 const ROLES = ["none", "read", "triage", "write", "maintain", "admin"];
 export const atLeast = (role, least) => ROLES.indexOf(role) >= ROLES.indexOf(least);
 
@@ -38,8 +41,8 @@ export class Access {
 
   /** `permissions` and `events` are written as in an App's manifest. */
   createApp({ slug = "verify-cycles", permissions, events = [] }) {
-    const { privateKey } = generateKeyPairSync("rsa", { modulusLength: 2048 });
-    const pem = privateKey.export({ type: "pkcs1", format: "pem" });
+    keys[this.apps.length] ??= generateKeyPairSync("rsa", { modulusLength: 2048 }).privateKey;
+    const pem = keys[this.apps.length].export({ type: "pkcs1", format: "pem" });
     const app = { id: this.github.nextId(), slug, login: `${slug}[bot]`, permissions, events, privateKey: pem };
     this.apps.push(app);
     return app;

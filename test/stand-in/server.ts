@@ -1,4 +1,4 @@
-import { createServer } from "node:http";
+import { createServer, STATUS_CODES } from "node:http";
 import { text } from "node:stream/consumers";
 import { HangUp } from "./faults.ts";
 import { answerGraphql } from "./graphql/execute.ts";
@@ -9,12 +9,39 @@ import { answerRest } from "./rest/answer.ts";
 import { findOperation } from "./rest/openapi.ts";
 
 export async function serve(github, port) {
-  const server = createServer((incoming, response) => void respond(github, incoming, response));
+  const server = createServer(async (incoming, response) => {
+    const { method, url, headers } = incoming;
+    const reply = await respond(github, { method, url, headers, read: () => text(incoming).catch(hangUp) });
+    if (reply) response.writeHead(reply.status, reply.headers).end(reply.body);
+    else response.destroy();
+  });
   await new Promise((resolve) => server.listen(port, "127.0.0.1", resolve));
   return server;
 }
 
-async function respond(github, incoming, response) {
+function hangUp() {
+  throw new HangUp();
+}
+
+/** Answers as `fetch` would, with no socket. The response has only what Octokit reads, since streams are slow. */
+export async function fetchDirectly(github, url, { method = "GET", headers = {}, body = "", redirect } = {}) {
+  const reply = await respond(github, { method, url, headers, read: () => body });
+  if (!reply) throw new TypeError("fetch failed", { cause: new Error("other side closed") });
+  if (reply.status === 302 && redirect !== "manual") return fetchDirectly(github, reply.headers.location);
+  return {
+    url,
+    status: reply.status,
+    statusText: STATUS_CODES[reply.status],
+    headers: new Map(Object.entries(reply.headers).map(([name, value]) => [name, String(value)])),
+    text: async () => String(reply.body ?? ""),
+    get body() {
+      return new Response(reply.body).body;
+    },
+  };
+}
+
+/** Returns nothing where the connection is to be cut. */
+async function respond(github, incoming) {
   const url = new URL(incoming.url, github.url);
   const request = { method: incoming.method, path: url.pathname.replace(/^\/api(\/v3|(?=\/graphql))/, "") };
   if (github.logRequests) github.requests.push(request);
@@ -22,22 +49,22 @@ async function respond(github, incoming, response) {
   try {
     reply = await answer(github, request, url, incoming);
   } catch (error) {
-    if (error instanceof HangUp || incoming.errored) return void response.destroy();
+    if (error instanceof HangUp) return undefined;
     reply = replyToError(github, request, error);
   }
-  const { status = 200, headers, body } = reply;
+  const { status = 200, body } = reply;
   request.status = status;
   const isText = Buffer.isBuffer(body);
-  response.writeHead(status, {
+  const headers = {
     date: new Date(github.now).toUTCString(),
     ...(body !== undefined && { "content-type": `${isText ? "text/plain" : "application/json"}; charset=utf-8` }),
-    ...headers,
-  });
-  response.end(isText ? body : JSON.stringify(body));
+    ...reply.headers,
+  };
+  return { status, headers, body: isText ? body : JSON.stringify(body) };
 }
 
 async function answer(github, request, url, incoming) {
-  const sent = await text(incoming);
+  const sent = await incoming.read();
   if (request.path.startsWith("/_logs/")) return downloadLog(github, request.path);
   if (github.isEnterprise && request.path === url.pathname)
     throw new Violation("an Enterprise host's API is under /api");

@@ -11,6 +11,7 @@ export const builtCommand = join(project, "dist/cli/main.js");
 export const cleanEnv = {
   PATH: process.env.PATH,
   HOME: tmpdir(),
+  TMPDIR: tmpdir(),
   GIT_CONFIG_GLOBAL: "/dev/null",
   GIT_CONFIG_NOSYSTEM: "1",
   GIT_AUTHOR_NAME: "test",
@@ -39,10 +40,14 @@ export function cli(cwd, args, { env = {}, input = "" } = {}) {
   return Object.assign(ended, { child, output });
 }
 
+/** For a shell, which starts a program for much less than this large process does. */
+const COMMIT = 'git add -A; git -c maintenance.auto=false commit -q --allow-empty -m "$1"';
+
 /** A real repository with `files` committed on main, and a branch `work` checked out. */
 export function createRepo(files = {}) {
   const dir = scratch();
-  const git = (...args) => execFileSync("git", args, { cwd: dir, env: cleanEnv, encoding: "utf8" }).trim();
+  const run = (program, args) => execFileSync(program, args, { cwd: dir, env: cleanEnv, encoding: "utf8" }).trim();
+  const git = (...args) => run("git", args);
   /** null deletes a file; text that starts with #! is made executable. */
   const write = (changes) => {
     for (const [path, content] of Object.entries(changes)) {
@@ -58,12 +63,9 @@ export function createRepo(files = {}) {
   };
   const commit = (changes = {}, message = "change") => {
     write(changes);
-    git("add", "-A");
-    git("commit", "-q", "--allow-empty", "-m", message);
-    return git("rev-parse", "HEAD");
+    return run("sh", ["-ec", `${COMMIT}; git rev-parse HEAD`, "sh", message]);
   };
-  git("init", "-q", "-b", "main");
-  commit(files, "start");
-  git("checkout", "-q", "-b", "work");
+  write(files);
+  run("sh", ["-ec", `git init -q -b main; ${COMMIT}; git checkout -q -b work`, "sh", "start"]);
   return { dir, git, write, commit, cli: (args, options) => cli(dir, args, options) };
 }

@@ -37,7 +37,8 @@ export function signed({ id = randomUUID(), name, payload, body = JSON.stringify
 
 /** Starts the built server with no settings but `env`. */
 export function spawnServer(env, { cwd, command: [program, ...args] = [process.execPath, builtServer] }) {
-  return new AppServer(spawn(program, args, { cwd, env: { PATH: process.env.PATH, ...env } }));
+  const { PATH, NODE_COMPILE_CACHE } = process.env;
+  return new AppServer(spawn(program, args, { cwd, env: { PATH, NODE_COMPILE_CACHE, ...env } }));
 }
 
 /** Also waits until it listens. */

@@ -1,4 +1,6 @@
+import { isFullMatrix } from "../support/matrix.ts";
 import { appDoor } from "./app-door.ts";
+import { importAction } from "./runner/start-action.ts";
 
 /**
  * A door is how events reach the gate. Workflows run behind every door, so the Action's needs nothing more.
@@ -21,3 +23,6 @@ export const actionDoor = {
 };
 
 export const doors = [actionDoor, appDoor];
+
+/** The same door for much less: its workflows run the Action's source in the test's process. */
+export const quick = (door) => (isFullMatrix ? door : { ...door, startAction: importAction });

@@ -1,5 +1,6 @@
 import { expect, onTestFailed, onTestFinished, test } from "vitest";
-import { actionDoor, doors } from "./doors.ts";
+import { isFullMatrix } from "../support/matrix.ts";
+import { actionDoor, doors, quick } from "./doors.ts";
 import { startWorld } from "./world.ts";
 
 /** A world that lasts as long as the running test, which fails if GitHub's schemas were broken in it. */
@@ -21,4 +22,13 @@ export function scenario(title, story, { only, ...options } = {}) {
   for (const door of doors.filter(({ name }) => (only ?? name) === name)) {
     test(`${title} (${door.name})`, async () => story(await worldForTest(door, options)));
   }
+}
+
+/** As `worldForTest`, for a test in which the Action's process is not the point. */
+export const quickWorld = (door = actionDoor, options) => worldForTest(quick(door), options);
+
+/** A story about what the gate decides, whatever the door. It is told once, and is a scenario in the full matrix. */
+export function rule(title, story, options = {}) {
+  if (isFullMatrix || options.only === "App") scenario(title, story, options);
+  else test(title, async () => story(await quickWorld(actionDoor, options)));
 }

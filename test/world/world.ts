@@ -23,7 +23,7 @@ class World {
   events = new Events();
 
   constructor(door, github, model) {
-    Object.assign(this, { door, github, model, runner: new Runner(github) });
+    Object.assign(this, { door, github, model, runner: new Runner(github, door.startAction) });
     // Even a job that loses the workflow's setting must not reach for a hosted model.
     this.runner.env.OPENAI_BASE_URL = `${model.url}/from-the-machine`;
     github.onEvent((event) => this.events.pending.push(event));

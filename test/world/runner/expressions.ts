@@ -9,9 +9,19 @@ function evaluate(expression, contexts, status = {}) {
     return { name, minArgs: 0, maxArgs: 0, call: () => new data.BooleanData(value) };
   });
   const tree = new Parser(new Lexer(expression).lex().tokens, Object.keys(contexts), functions).parse();
-  const values = JSON.parse(JSON.stringify(contexts), data.reviver);
+  const values = JSON.parse(JSON.stringify(mentioned(contexts, expression)), data.reviver);
   const result = new Evaluator(tree, values, new Map(functions.map((each) => [each.name, each]))).evaluate();
   return JSON.parse(JSON.stringify(result, data.replacer));
+}
+
+/** Converting the contexts is slow, and the event most of all, so what an expression does not name is left out. */
+function mentioned(contexts, expression) {
+  const names = new Set(expression.toLowerCase().match(/[\w-]+/g));
+  const kept = Object.fromEntries(Object.entries(contexts).filter(([name]) => names.has(name)));
+  // These take an object whole, or by a name that is worked out.
+  if (!kept.github || /\*|\[|tojson/i.test(expression)) return kept;
+  const named = (object) => Object.fromEntries(Object.entries(object).filter(([name]) => names.has(name)));
+  return { ...kept, github: named({ ...kept.github, event: named(kept.github.event ?? {}) }) };
 }
 
 /** Fills in each `${{ }}` of a workflow's value. One that is the whole value keeps its type. */

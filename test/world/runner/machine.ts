@@ -16,8 +16,8 @@ export class Machine {
   /** Ends the Action's process at once, as a machine that dies would. */
   kill = () => {};
 
-  constructor(repository, job, env) {
-    this.repository = repository;
+  constructor(repository, job, { env, startAction }) {
+    Object.assign(this, { repository, startAction });
     this.dir = join(repository.github.dir, "machines", String(job.id));
     [this.workspace, this.temp] = ["workspace", "temp"].map((name) => join(this.dir, name));
     this.env = {
@@ -30,7 +30,7 @@ export class Machine {
       GITHUB_EVENT_PATH: join(this.temp, "event.json"),
       RUNNER_TEMP: this.temp,
       RUNNER_OS: "Linux",
-      NODE_COMPILE_CACHE: join(repository.github.dir, "compile-cache"),
+      NODE_COMPILE_CACHE: process.env.NODE_COMPILE_CACHE ?? join(repository.github.dir, "compile-cache"),
       ...env,
     };
   }

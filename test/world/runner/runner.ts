@@ -1,4 +1,5 @@
 import { Machine } from "./machine.ts";
+import { spawnAction } from "./start-action.ts";
 import { isStartedBy, occasions } from "./triggers.ts";
 import { WorkflowRun } from "./workflow-run.ts";
 
@@ -22,8 +23,8 @@ export class Runner {
   #waiting = [];
   #mishaps = [];
 
-  constructor(github) {
-    this.github = github;
+  constructor(github, startAction = spawnAction) {
+    Object.assign(this, { github, startAction });
   }
 
   /** Starts the workflows that listen for an event. */
@@ -91,7 +92,7 @@ export class Runner {
       if (mishap.fate === "lose") run.jobs = run.jobs.filter((job) => job !== task.job);
       this.#end(task, { conclusion: CONCLUSIONS[mishap.fate] });
     } else {
-      this.machine = new Machine(repository, task.job, this.env);
+      this.machine = new Machine(repository, task.job, this);
       const isRestricted = task.isFork || this.restricted.includes(run.by);
       this.#end(task, await this.machine.run({ ...task, isRestricted }));
       this.machine = undefined;

@@ -1,15 +1,20 @@
-import { execFile, spawn } from "node:child_process";
-import { once } from "node:events";
+import { execFile } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { createInterface } from "node:readline";
 import { promisify } from "node:util";
-import { parse } from "yaml";
 import { gitEnv } from "../../stand-in/git/objects.ts";
-import { ACTION, project } from "../project.ts";
+import { ACTION } from "../project.ts";
 import { expandToText } from "./expressions.ts";
+import { manifest } from "./start-action.ts";
 
 const run = promisify(execFile);
+
+/** One script, since a shell starts a program for much less than this large process does. */
+const CHECK_OUT = `
+git init --quiet --template=
+git remote add origin "$origin"
+git fetch --quiet --no-tags --no-auto-gc "$url" "$commit" "$wanted"
+git checkout --quiet --detach "$commit"`;
 
 /** Runs one step on `machine`, and returns `{ passed, outputs }`. A toolchain's set-up is skipped. */
 export function runStep(machine, step, contexts) {
@@ -28,17 +33,12 @@ async function checkOut({ repository, workspace, log }, inputs, { sha, event, ev
     log.write(`##[error]${commit ? "Refusing to check out a fork's code" : `Could not find ${inputs.ref}`}`);
     return { passed: false, outputs: {} };
   }
-  const git = (...args) => run("git", args, { cwd: workspace, env: gitEnv });
   const depth = inputs["fetch-depth"] ?? "1";
-  await git("init", "--quiet", "--template=");
-  await git("remote", "add", "origin", `file://${repository.objects.dir}`);
-  const wanted = depth === "0" ? ["+refs/heads/*:refs/remotes/origin/*"] : [`--depth=${depth}`];
-  await git("fetch", "--quiet", "--no-tags", "--no-auto-gc", "origin", commit, ...wanted);
-  await git("checkout", "--quiet", "--detach", commit);
+  const wanted = depth === "0" ? "+refs/heads/*:refs/remotes/origin/*" : `--depth=${depth}`;
+  const url = `file://${repository.objects.dir}`;
   // Without credentials, a later `git fetch` from a private repository fails.
-  if (repository.isPrivate && inputs["persist-credentials"] === "false") {
-    await git("remote", "set-url", "origin", `file://${repository.objects.dir}-needs-credentials`);
-  }
+  const origin = repository.isPrivate && inputs["persist-credentials"] === "false" ? `${url}-needs-credentials` : url;
+  await run("sh", ["-ec", CHECK_OUT], { cwd: workspace, env: { ...gitEnv, url, origin, commit, wanted } });
   return { passed: true, outputs: { commit } };
 }
 
@@ -53,10 +53,9 @@ function createAppToken({ repository, log }, inputs) {
 }
 
 async function runAction(machine, given, stepEnv, contexts) {
-  const action = parse(readFileSync(join(project, "action.yml"), "utf8"));
-  const unknown = Object.keys(given).find((name) => !(name in action.inputs));
+  const unknown = Object.keys(given).find((name) => !(name in manifest.inputs));
   if (unknown) throw new Error(`The workflow gives the input "${unknown}", which action.yml lacks.`);
-  const defaults = Object.fromEntries(Object.entries(action.inputs).map(([name, input]) => [name, input.default]));
+  const defaults = Object.fromEntries(Object.entries(manifest.inputs).map(([name, input]) => [name, input.default]));
   const inputs = Object.entries({ ...expandToText(defaults, contexts), ...given });
 
   const names = ["GITHUB_OUTPUT", "GITHUB_STEP_SUMMARY", "GITHUB_ENV", "GITHUB_PATH", "GITHUB_STATE"];
@@ -66,13 +65,7 @@ async function runAction(machine, given, stepEnv, contexts) {
   for (const [name, value] of inputs) env[`INPUT_${name.toUpperCase()}`] = value;
 
   machine.log.write(`##[group]Run ${ACTION}\nwith:\n  mode: ${given.mode}\n##[endgroup]`);
-  const options = { cwd: machine.workspace, env, stdio: ["ignore", "pipe", "pipe"] };
-  const child = spawn(process.execPath, [join(project, action.runs.main)], options);
-  machine.kill = () => child.kill("SIGKILL");
-  for (const input of [child.stdout, child.stderr]) {
-    createInterface({ input, crlfDelay: Infinity }).on("line", (line) => machine.log.read(line));
-  }
-  const [code] = await once(child, "close");
+  const code = await machine.startAction(machine, env);
   machine.log.endStep();
   machine.summary += readFileSync(files.GITHUB_STEP_SUMMARY, "utf8");
   machine.action = { env, outputs: readOutputs(readFileSync(files.GITHUB_OUTPUT, "utf8")) };
