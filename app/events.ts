@@ -4,7 +4,7 @@ import { LOOP_LABEL } from "../src/gate/loop/loop.ts";
 import { LABELS } from "../src/gate/pull/pull.ts";
 import { readExternalId } from "../src/sync/host/check.ts";
 import { RUNNER_WORKFLOW } from "../src/tools/init/workflows.ts";
-import type { Ask, Subject } from "./task.ts";
+import type { Ask, Subject } from "./queue/task.ts";
 import { readRunTitle } from "./work/start-run.ts";
 
 type Found = (Subject & { asks?: Ask[] }) | null;

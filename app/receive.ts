@@ -1,9 +1,9 @@
 import type { IncomingMessage } from "node:http";
 import type { Probot } from "probot";
 import { subjectOf } from "./events.ts";
+import type { Settings } from "./operator/settings.ts";
 import type { Queue } from "./queue/queue.ts";
-import type { Settings } from "./settings.ts";
-import type { Task } from "./task.ts";
+import type { Task } from "./queue/task.ts";
 
 /** GitHub sends nothing larger. */
 const MOST_BYTES = 25 * 1024 * 1024;
@@ -57,11 +57,8 @@ function taskFor(event: string, delivery: string, payload: Envelope, { appId, se
  */
 export function receiver(probot: Probot, queue: Queue, settings: Settings) {
   return async (request: IncomingMessage): Promise<Outcome> => {
-    const {
-      "x-github-event": event,
-      "x-github-delivery": delivery,
-      "x-hub-signature-256": signature,
-    } = request.headers;
+    const { "x-github-event": event, "x-github-delivery": delivery } = request.headers;
+    const signature = request.headers["x-hub-signature-256"];
     const body = await readBody(request);
     if (body === null) return "too-large";
     if (body === "" || typeof event !== "string" || typeof delivery !== "string") return "malformed";

@@ -5,15 +5,15 @@ import { setFlagsFromString } from "node:v8";
 import { SECOND } from "../src/base/duration.ts";
 import { honourProxy } from "../src/github/api/client.ts";
 import { hasModel, NO_MODEL } from "../src/select/model/settings.ts";
-import { createProbot } from "./clients.ts";
 import { listen } from "./http.ts";
-import { createLog } from "./log.ts";
-import { exposeMetrics } from "./metrics.ts";
+import { createLog } from "./operator/log.ts";
+import { measure } from "./operator/metrics.ts";
+import { readSettings } from "./operator/settings.ts";
 import { openQueue } from "./queue/queue.ts";
+import { SWEEP, type Task } from "./queue/task.ts";
 import { receiver } from "./receive.ts";
-import { readSettings } from "./settings.ts";
-import { SWEEP } from "./task.ts";
 import { attempt } from "./work/attempt.ts";
+import { createProbot } from "./work/clients.ts";
 
 /** Under the 30 seconds that orchestrators commonly allow. */
 const DRAIN_MS = 25 * SECOND;
@@ -29,31 +29,26 @@ export async function serve(env: NodeJS.ProcessEnv): Promise<void> {
   const settings = readSettings(env);
   // A model command inherits our environment, and reads text that a pull request's author wrote.
   for (const name of SECRETS) delete env[name];
-  const log = createLog(settings.logLevel);
+  const log = createLog(settings.LOG_LEVEL);
   await honourProxy(env);
   const probot = await createProbot(settings, log);
-  const queue = await openQueue(settings, log, (task, turn) => attempt(task, { ...turn, probot, settings, log }));
-  const routes = { receive: receiver(probot, queue, settings), metrics: exposeMetrics(queue) };
-  const server = await listen(settings, routes, log);
+  const tools = { probot, settings, log, add: (task: Task) => queue.add(task) };
+  const queue = await openQueue(settings, log, (task, stillMine) => attempt(task, stillMine, tools));
+  measure(() => queue.count());
+  const server = await listen(settings, receiver(probot, queue, settings), log);
 
   queue.add(SWEEP);
-  queue.repeat(SWEEP, settings.sweepEveryMs);
+  queue.repeat(SWEEP, settings.VERIFY_CYCLES_SWEEP_EVERY);
   process.on("SIGHUP", () => {
     queue.add(SWEEP);
     log.info("Sweeping now");
   });
 
-  async function drain(): Promise<true> {
-    await once(server.close(), "close");
-    await queue.drain();
-    return true;
-  }
-
   async function stop(): Promise<void> {
     if (!server.listening) return;
     log.info("Stopping once the work in hand is done");
-    const drained = await Promise.race([drain(), sleep(DRAIN_MS, false)]);
-    if (drained) log.info("Stopped");
+    const drained = once(server.close(), "close").then(() => queue.drain());
+    if (await Promise.race([drained.then(() => true), sleep(DRAIN_MS, false)])) log.info("Stopped");
     else log.warn("Stopped with work left, which the next sweep takes up");
     process.exit(0);
   }
@@ -61,5 +56,5 @@ export async function serve(env: NodeJS.ProcessEnv): Promise<void> {
 
   if (!hasModel(env)) log.warn(NO_MODEL.message);
   const { port } = server.address() as AddressInfo;
-  log.info({ host: settings.host, port, queue: settings.redisUrl ? "redis" : "memory" }, "Listening");
+  log.info({ host: settings.host, port, queue: settings.REDIS_URL ? "redis" : "memory" }, "Listening");
 }

@@ -1,4 +1,4 @@
-import { isSweep, type Task } from "../task.ts";
+import { isSweep, type Task } from "./task.ts";
 
 /** A task that is to run again. With `pause`, nothing of its installation runs until then. */
 export interface Again {
@@ -10,19 +10,15 @@ export interface Again {
 /** Runs a task, and never throws. `stillMine` throws if another replica may have taken the task over. */
 export type Run = (task: Task, stillMine: () => Promise<void>) => Promise<Again | undefined>;
 
-export interface Counts {
-  waiting: number;
-  active: number;
-  /** Until a retry, a rate limit's end or a busy installation's turn. */
-  delayed: number;
-}
+/** A task is delayed until a retry, a rate limit's end or a busy installation's turn. */
+export type Counts = Record<"waiting" | "active" | "delayed", number>;
 
 /** Holds tasks, folds those with one key, and runs no two of those at a time. */
 export interface Backend {
   /** If it throws, it is given the tasks again. */
   put(tasks: Task[]): Promise<void>;
-  /** True for only one replica in each period. */
-  claim(name: string, periodMs: number): Promise<boolean>;
+  /** Where there are replicas: true for only one of them in each period. */
+  claim?(name: string, periodMs: number): Promise<boolean>;
   count(): Promise<Counts>;
   /** Resolves once it has no work in hand that would be lost. More may still be put. */
   drain(): Promise<void>;

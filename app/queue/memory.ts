@@ -1,6 +1,6 @@
 import PQueue from "p-queue";
-import { fold, isSweep, keyOf, type Task } from "../task.ts";
 import { type Backend, type Counts, laneOf, type Run, shareOf } from "./backend.ts";
+import { fold, isSweep, keyOf, type Task } from "./task.ts";
 
 /** The queue of a single process. What a crash loses, the sweep at the next start finds again. */
 export class MemoryBackend implements Backend {
@@ -21,10 +21,6 @@ export class MemoryBackend implements Backend {
 
   async put(tasks: Task[]): Promise<void> {
     for (const task of tasks) this.#put(task);
-  }
-
-  async claim(): Promise<boolean> {
-    return true;
   }
 
   async count(): Promise<Counts> {

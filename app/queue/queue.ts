@@ -1,22 +1,16 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { SECOND } from "../../src/base/duration.ts";
-import type { Log } from "../log.ts";
-import type { Settings } from "../settings.ts";
-import { fold, keyOf, SWEEP, type Task } from "../task.ts";
-import type { Again, Backend, Counts, Run } from "./backend.ts";
+import type { Log } from "../operator/log.ts";
+import type { Settings } from "../operator/settings.ts";
+import type { Backend, Counts, Run } from "./backend.ts";
 import { MemoryBackend } from "./memory.ts";
+import { fold, keyOf, SWEEP, type Task } from "./task.ts";
 
 /** One act on GitHub, such as a review with comments, is several deliveries within about this long. */
 const GATHER_MS = 100;
 const MOST_GATHER_MS = SECOND;
 /** As many new tasks as this, in one such moment, are a flood. */
 const FLOOD = 10;
-
-/** What the queue lends a task while it runs. */
-export interface Turn {
-  add: (task: Task) => void;
-  stillMine: () => Promise<void>;
-}
 
 /** Gathers tasks for a moment, and keeps them for as long as the backend cannot take them. */
 export class Queue {
@@ -39,7 +33,7 @@ export class Queue {
   repeat(task: Task, everyMs: number): void {
     const addIfOurs = async () => {
       // A little under the period, or a timer that fires early would find its own last claim.
-      if (await this.#backend.claim(keyOf(task), Math.floor(everyMs * 0.9))) this.add(task);
+      if ((await this.#backend.claim?.(keyOf(task), Math.floor(everyMs * 0.9))) ?? true) this.add(task);
     };
     setInterval(() => void addIfOurs(), everyMs);
   }
@@ -82,18 +76,11 @@ export class Queue {
   }
 }
 
-export async function openQueue(
-  { redisUrl, concurrency }: Settings,
-  log: Log,
-  work: (task: Task, turn: Turn) => Promise<Again | undefined>,
-): Promise<Queue> {
-  const add = (task: Task) => queue.add(task);
-  const run: Run = (task, stillMine) => work(task, { add, stillMine });
+export async function openQueue(settings: Settings, log: Log, run: Run): Promise<Queue> {
+  const { REDIS_URL: url, VERIFY_CYCLES_CONCURRENCY: concurrency } = settings;
+  if (!url) return new Queue(new MemoryBackend(concurrency, run));
+  const { RedisBackend } = await import("./redis.ts");
   // Redis may come back empty.
-  const onReconnect = () => add(SWEEP);
-  const backend = redisUrl
-    ? new (await import("./redis.ts")).RedisBackend({ url: redisUrl, concurrency, log, run, onReconnect })
-    : new MemoryBackend(concurrency, run);
-  const queue = new Queue(backend);
+  const queue: Queue = new Queue(new RedisBackend({ url, concurrency, log, run, onReconnect: () => queue.add(SWEEP) }));
   return queue;
 }

@@ -1,9 +1,9 @@
 import { DelayedError, type Job, Queue, Worker } from "bullmq";
 import { Redis } from "ioredis";
 import { DAY, SECOND } from "../../src/base/duration.ts";
-import type { Log } from "../log.ts";
-import { type Ask, isSweep, keyOf, type Task } from "../task.ts";
+import type { Log } from "../operator/log.ts";
 import { type Again, type Backend, type Counts, laneOf, type Run, shareOf } from "./backend.ts";
+import { type Ask, isSweep, keyOf, type Task } from "./task.ts";
 
 /** Replicas that store tasks in different shapes must not meet, so every key has the version. */
 const PREFIX = "verify-cycles:1";
@@ -41,12 +41,8 @@ export class RedisBackend implements Backend {
     const shared = { connection: this.#redis, prefix: PREFIX };
     const defaultJobOptions = { removeOnComplete: true, removeOnFail: true };
     this.#queue = new Queue<Task>("tasks", { ...shared, defaultJobOptions });
-    const recovery = { lockDuration: LOCK_MS, stalledInterval: LOCK_MS / 4, maxStalledCount: 3 };
-    this.#worker = new Worker<Task>("tasks", (job, token) => this.#process(job, token ?? ""), {
-      ...shared,
-      ...recovery,
-      concurrency,
-    });
+    const working = { concurrency, lockDuration: LOCK_MS, stalledInterval: LOCK_MS / 4, maxStalledCount: 3 };
+    this.#worker = new Worker("tasks", (job, token) => this.#process(job, token ?? ""), { ...shared, ...working });
 
     let isDown = false;
     const onError = (error: Error) => {
@@ -138,10 +134,7 @@ export class RedisBackend implements Backend {
   async #retry(task: Task, { afterMs, tries, pause }: Again): Promise<void> {
     const delay = Math.ceil(afterMs);
     if (pause) await this.#redis.set(pauseKey(task), "", "PX", delay);
-    await this.#queue.add(
-      "retry",
-      { ...task, tries },
-      { delay, deduplication: { id: `retry ${tries} ${keyOf(task)}` } },
-    );
+    const deduplication = { id: `retry ${tries} ${keyOf(task)}` };
+    await this.#queue.add("retry", { ...task, tries }, { delay, deduplication });
   }
 }

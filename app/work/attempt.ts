@@ -1,20 +1,19 @@
 import type { Probot } from "probot";
 import { MINUTE, SECOND } from "../../src/base/duration.ts";
 import { GitHubError, Impossible } from "../../src/sync/host/errors.ts";
-import { sweepWaitMs } from "../budget.ts";
-import { connect } from "../clients.ts";
-import type { Log } from "../log.ts";
-import { taskSeconds } from "../metrics.ts";
+import type { Log } from "../operator/log.ts";
+import { taskSeconds } from "../operator/metrics.ts";
+import type { Settings } from "../operator/settings.ts";
 import type { Again } from "../queue/backend.ts";
-import type { Turn } from "../queue/queue.ts";
-import type { Settings } from "../settings.ts";
-import { isSweep, type Task } from "../task.ts";
+import { isSweep, type Task } from "../queue/task.ts";
+import { sweepWaitMs } from "./budget.ts";
+import { connect } from "./clients.ts";
 import { perform } from "./perform.ts";
 
 /** After the last, it is left to the next event or sweep. */
 const BACKOFF_MS = [2 * SECOND, 10 * SECOND, MINUTE, 5 * MINUTE, 15 * MINUTE, 30 * MINUTE];
 
-type Tools = Turn & { probot: Probot; settings: Settings; log: Log };
+type Tools = { probot: Probot; settings: Settings; log: Log; add: (task: Task) => void };
 
 function retryFor(error: unknown, { tries = 0 }: Task): Again | undefined {
   if (error instanceof GitHubError && error.waitMs !== null)
@@ -34,8 +33,8 @@ const describe = (task: Task) => ({
 });
 
 /** Performs a task, and says whether and when to try it again. */
-export async function attempt(task: Task, tools: Tools): Promise<Again | undefined> {
-  const { probot, settings, log, add, stillMine } = tools;
+export async function attempt(task: Task, stillMine: () => Promise<void>, tools: Tools): Promise<Again | undefined> {
+  const { probot, settings, log, add } = tools;
   const waitMs = isSweep(task) ? sweepWaitMs(task.installation) : 0;
   if (waitMs > 0) return { afterMs: waitMs, tries: task.tries ?? 0 };
 

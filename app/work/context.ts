@@ -1,7 +1,12 @@
-import type { Api, GitHub } from "../../src/github/api/client.ts";
-import type { LoopHost } from "../../src/sync/host/host.ts";
-import type { Settings } from "../settings.ts";
-import type { Ask, Subject, Task } from "../task.ts";
+import { Lru } from "toad-cache";
+import { decodeText } from "../../src/base/decode.ts";
+import type { Api } from "../../src/github/api/client.ts";
+import { githubHost } from "../../src/github/github-host.ts";
+import type { Rules } from "../../src/rules/load-rules.ts";
+import { phaseGates } from "../../src/tools/flow/phase-gates.ts";
+import { GATE_WORKFLOW } from "../../src/tools/init/workflows.ts";
+import type { Settings } from "../operator/settings.ts";
+import type { Ask, Repository, Subject, Task } from "../queue/task.ts";
 
 /** What a task works with. */
 export interface Context {
@@ -11,12 +16,39 @@ export interface Context {
 }
 
 /** What a task in one repository works with. */
-export interface InRepository {
-  github: GitHub;
-  host: LoopHost;
-  asks: Ask[];
-  /** Whether this commit has a workflow that is the Action's own gate. */
-  hasActionGate: (commit: string) => Promise<boolean>;
-  /** Queues another task in this repository. */
-  add: (subject: Subject, asks?: Ask[]) => void;
+export type InRepository = ReturnType<typeof inRepository>;
+
+interface Known {
+  rules: Rules;
+  hasActionGate: boolean;
+}
+
+/** A commit never changes, and most events in a repository meet the same one at its default branch's tip. */
+const known = new Lru<Known>(500);
+const MOST_KEPT_CHARACTERS = 50_000;
+
+export function inRepository(task: Task & { repository: Repository }, { api, add }: Context) {
+  const { installation, repository, asks = [] } = task;
+  const github = { api, repo: { owner: repository.owner, repo: repository.name } };
+  const host = githubHost(github, { publishes: "check-run", phaseGates });
+
+  async function read(commit: string): Promise<Known> {
+    const key = `${repository.id} ${commit}`;
+    const kept = known.get(key);
+    if (kept) return kept;
+    const [rules, workflow] = await Promise.all([host.readRules(commit), host.tree(commit).read(GATE_WORKFLOW)]);
+    const found = { rules, hasActionGate: workflow !== null && /\bmode:\s*["']?plan\b/.test(decodeText(workflow)) };
+    if (JSON.stringify(rules).length <= MOST_KEPT_CHARACTERS) known.set(key, found);
+    return found;
+  }
+
+  return {
+    github,
+    asks,
+    host: { ...host, readRules: async (commit: string) => (await read(commit)).rules },
+    /** Whether this commit has a workflow that is the Action's own gate. */
+    hasActionGate: async (commit: string) => (await read(commit)).hasActionGate,
+    /** Queues another task in this repository. */
+    add: (subject: Subject, asks?: Ask[]) => add({ ...subject, installation, repository, asks }),
+  };
 }

@@ -3,7 +3,7 @@
 import { digest } from "../../src/base/digest.ts";
 import { listOpenPulls, type OpenPull } from "../../src/github/read/list-pulls.ts";
 import { unless } from "../../src/sync/host/errors.ts";
-import type { Subject } from "../task.ts";
+import type { Subject } from "../queue/task.ts";
 import type { InRepository } from "./context.ts";
 
 /** Other checks matter only where a cycle has `Check:`. Everywhere else, a busy CI must not cost a reconcile a job. */

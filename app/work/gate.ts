@@ -4,7 +4,7 @@ import type { Door } from "../../src/sync/host/door.ts";
 import { reconcileLoops } from "../../src/sync/loop/reconcile-loops.ts";
 import { type MergeGroup, reconcileGroup } from "../../src/sync/merge-group.ts";
 import { reconcile } from "../../src/sync/reconcile.ts";
-import { selections, verdicts } from "../metrics.ts";
+import { selections, verdicts } from "../operator/metrics.ts";
 import type { InRepository } from "./context.ts";
 import { recordPresses } from "./presses.ts";
 import { refuseBesideRival, standDown } from "./rival.ts";

@@ -1,8 +1,7 @@
-import type { Task } from "../task.ts";
-import type { Context } from "./context.ts";
+import type { Task } from "../queue/task.ts";
+import { type Context, inRepository } from "./context.ts";
 import { followCommit, followOtherRuns, followPush } from "./follow.ts";
 import { gateGroup, gateLoops, gatePull } from "./gate.ts";
-import { inRepository } from "./in-repository.ts";
 import { sweepApp, sweepInstallation, sweepPull, sweepRepository } from "./sweep.ts";
 
 /** Only `pull`, `group` and `loops` write. The others find out which of those are called for. */

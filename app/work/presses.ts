@@ -5,7 +5,7 @@ import { isOurs, noticeKeys, readMarker } from "../../src/gate/pull/markers.ts";
 import { type Pull, shortSha } from "../../src/gate/pull/pull.ts";
 import { prose } from "../../src/render/comments/markdown.ts";
 import { renderNotice } from "../../src/render/comments/notices.ts";
-import type { Ask } from "../task.ts";
+import type { Ask } from "../queue/task.ts";
 import type { InRepository } from "./context.ts";
 
 type Pressed = Ask & { kind: "press" };

@@ -1,6 +1,5 @@
 import { posix } from "node:path";
 import type { Pull } from "../../src/gate/pull/pull.ts";
-import type { Check } from "../../src/sync/host/check.ts";
 import { Impossible, unless } from "../../src/sync/host/errors.ts";
 import { readCheckName } from "../../src/sync/read/assess.ts";
 import { publish } from "../../src/sync/write/publish.ts";
@@ -36,15 +35,7 @@ export async function standDown(pull: Pull, here: InRepository): Promise<boolean
   const { host } = here;
   const [name, { checks }] = await Promise.all([readCheckName(host, pull), host.readHead(pull.head)]);
   // It is no pull request's verdict, so it gets no buttons.
-  const check: Check = {
-    name,
-    commit: pull.head,
-    state: "failure",
-    title: TITLE,
-    summary: SUMMARY,
-    url: pull.url,
-    pull: 0,
-  };
-  await publish(host, check, checks, pull.identity);
+  const check = { name, commit: pull.head, state: "failure", title: TITLE, summary: SUMMARY, url: pull.url } as const;
+  await publish(host, { ...check, pull: 0 }, checks, pull.identity);
   return true;
 }

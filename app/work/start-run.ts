@@ -8,7 +8,7 @@ import * as q from "../../src/github/api/queries.generated.ts";
 import type { Work } from "../../src/sync/host/door.ts";
 import { GitHubError, Impossible } from "../../src/sync/host/errors.ts";
 import { RUNNER_WORKFLOW } from "../../src/tools/init/workflows.ts";
-import type { Subject } from "../task.ts";
+import type { Subject } from "../queue/task.ts";
 
 const FILE = posix.basename(RUNNER_WORKFLOW);
 const LOOK_AFTER_MS = [SECOND, 2 * SECOND, 4 * SECOND, 8 * SECOND];

@@ -6,7 +6,7 @@ import { cpSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { readSettings } from "../../app/settings.ts";
+import { readSettings } from "../../app/operator/settings.ts";
 import { MODEL_KEY } from "../stand-in/model.ts";
 import { project, scratch } from "../support/repo.ts";
 import { appDoor, appDoorWith } from "../world/app-door.ts";

@@ -1,12 +1,15 @@
 import { Probot, ProbotOctokit } from "probot";
-import { type Api, harden } from "../src/github/api/client.ts";
-import { GitHubError } from "../src/sync/host/errors.ts";
+import { type Api, harden } from "../../src/github/api/client.ts";
+import { GitHubError } from "../../src/sync/host/errors.ts";
+import type { Log } from "../operator/log.ts";
+import { githubRequests } from "../operator/metrics.ts";
+import type { Settings } from "../operator/settings.ts";
 import { noteBudget } from "./budget.ts";
-import type { Log } from "./log.ts";
-import { githubRequests } from "./metrics.ts";
-import type { Settings } from "./settings.ts";
 
-export function createProbot({ appId, privateKey, secret, baseUrl }: Settings, log: Log): Promise<Probot> {
+export function createProbot(
+  { appId, privateKey, WEBHOOK_SECRET: secret, baseUrl }: Settings,
+  log: Log,
+): Promise<Probot> {
   // These plugins would space writes by seconds, sit out a rate limit in a slot of the queue, and repeat a POST.
   const Octokit = ProbotOctokit.defaults((options: object) => ({
     ...options,

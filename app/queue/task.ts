@@ -1,5 +1,5 @@
-import type { Press } from "../src/gate/commands/requests.ts";
-import type { MergeGroup } from "../src/sync/merge-group.ts";
+import type { Press } from "../../src/gate/commands/requests.ts";
+import type { MergeGroup } from "../../src/sync/merge-group.ts";
 
 export interface Repository {
   id: number;

@@ -1,4 +1,4 @@
-import { SECOND } from "../src/base/duration.ts";
+import { SECOND } from "../../src/base/duration.ts";
 
 /** A sweep leaves this much of each hourly limit to what people do. */
 const RESERVE = 0.5;

@@ -1,5 +1,5 @@
 import { destination, type Logger, pino } from "pino";
-import { messageOf, UserError } from "../src/base/problem.ts";
+import { messageOf, UserError } from "../../src/base/problem.ts";
 
 export type Log = Logger;
 
