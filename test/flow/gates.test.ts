@@ -48,7 +48,7 @@ const FLAWS = {
   "IN_PROGRESS task": [[TASK, WHOLE, templates.taskTemplate("Do not wait"), "Template text"]],
   "IN_PROGRESS plan": [
     [PLAN, WHOLE, null, "PLAN.md is missing"],
-    [PLAN, WHOLE, templates.PLAN_TEMPLATE, "Template text"],
+    [PLAN, WHOLE, templates.TEMPLATES.planner, "Template text"],
   ],
   "RESTART_REQUIRED plan task": [[PLAN, "Add the greeting modules", "(missing)", "intent is unclear"]],
   "RESTART_REQUIRED plan plan": [
@@ -99,13 +99,13 @@ const FLAWS = {
     [STEP, "cycles: 1", "cycles: 3", "after 1 of at least 3"],
     [`${STEPS}/P01/STEP.md`, "ID: P01", "ID: P02", "not about P01"],
     [SERVICE, WHOLE, null, "This is missing"],
-    [SERVICE, WHOLE, templates.SERVICE_TEMPLATE, "Template text"],
+    [SERVICE, WHOLE, templates.TEMPLATES.implementer, "Template text"],
     [SERVICE, lineWith("-> PASS"), "", "No command is recorded"],
     [SERVICE, "-> PASS", "-> FAIL", "failed"],
     [SERVICE, " -> PASS", "", "no clear result"],
     [SERVICE, "  - `src/p02.js`\n", "", "No changed files are listed"],
     [CRITIC, WHOLE, null, "This is missing"],
-    [CRITIC, WHOLE, templates.CRITIC_TEMPLATE, "Template text"],
+    [CRITIC, WHOLE, templates.TEMPLATES.critic, "Template text"],
     [CRITIC, "PASS", "PASS | SOFT_FAIL | HARD_FAIL", "no verdict"],
     [CRITIC, "PASS", "- PASS\n- SOFT_FAIL", "no verdict"],
     [CRITIC, "PASS", "SOFT_FAIL", "The verdict is SOFT_FAIL"],
@@ -124,7 +124,7 @@ const FLAWS = {
   ],
   "IN_PROGRESS verification": [
     [REPORT, WHOLE, null, "REPORT.md is missing"],
-    [REPORT, WHOLE, templates.REPORT_TEMPLATE, "Template text"],
+    [REPORT, WHOLE, templates.TEMPLATES.reporter, "Template text"],
   ],
   "RESTART_REQUIRED verification implementation": [
     ...["Summary", "Deliverables", "Work Completed", "Verification"].map((name) => [

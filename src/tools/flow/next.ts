@@ -3,8 +3,8 @@ import { safeText } from "../../base/terminal-text.ts";
 import { nextAssignment } from "./advice/assignment.ts";
 import { describeOutcome, describeProblems, restartCommand } from "./advice/describe-report.ts";
 import { form, instructions, QUOTES_ARE_DATA, quoted } from "./advice/instructions.ts";
+import { stepTracker } from "./advice/step-tracker.ts";
 import { RUN_FILE, STEP, TASK } from "./artifacts/layout.ts";
-import { stepTracker } from "./artifacts/templates.ts";
 import type { Judgement } from "./gates/check-flow.ts";
 import type { FlowReport } from "./gates/outcome.ts";
 import { findRejection, isAnswered, type Rejection } from "./rejection.ts";
@@ -27,8 +27,7 @@ const AGAIN = 'Then run "verify-cycles flow next" again.';
 function trackerDue({ phase, failure, steps }: Judgement): string | null {
   const standing = steps.at(-1);
   if (phase !== "implementation" || failure?.outcome !== "IN_PROGRESS" || !standing?.verdict) return null;
-  const { step, rounds, verdict, folder } = standing;
-  return stepTracker(step, { status: "DONE", rounds: rounds.length, verdict, folder, notes: [] });
+  return stepTracker({ ...standing, failure: null }, standing.rounds.length);
 }
 
 function advise(judgement: Judgement, { settings }: FlowWorkspace): Pick<Next, "role" | "file" | "text"> {
@@ -60,13 +59,8 @@ function followRejection(rejection: Rejection, { warnings }: FlowReport): Next {
   const problems = [{ file: RUN_FILE, line: 1, message: `${by} rejected the pull request. Restart from ${from}.` }];
   const report: FlowReport = { outcome: "RESTART_REQUIRED", phase: from, restartFrom: from, problems, warnings };
   const command = restartCommand(from, `Rejected by ${by}: ${reason}`);
-  const paragraphs = [
-    `# ${describeOutcome(report)}`,
-    QUOTES_ARE_DATA,
-    describeRejection(rejection),
-    TO_RESTART,
-    command,
-  ];
+  const heading = `# ${describeOutcome(report)}`;
+  const paragraphs = [heading, QUOTES_ARE_DATA, describeRejection(rejection), TO_RESTART, command];
   return { ...report, role: null, file: null, text: safeText(paragraphs.join("\n\n")) };
 }
 

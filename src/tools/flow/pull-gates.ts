@@ -42,10 +42,8 @@ function changedOnly(tree: Tree, changed: string[], inherited: Set<string>): Tre
 /** The four gates for a pull request's head. Its artifacts are data: nothing that they name is run. */
 export async function pullGates(tree: Tree, changed: string[], settings: FlowSettings): Promise<FlowGate[]> {
   const inherited = new Set<string>();
-  const { report, phase, failure, verification } = await checkFlow(changedOnly(tree, changed, inherited), {
-    settings,
-    changed,
-  });
+  const own = changedOnly(tree, changed, inherited);
+  const { report, phase, failure, verification } = await checkFlow(own, { settings, changed });
   const message = "This is unchanged from the base branch, so it does not count. Write it for this change.";
   const problems = report.problems
     .slice(0, MAX_PROBLEMS)
@@ -54,15 +52,8 @@ export async function pullGates(tree: Tree, changed: string[], settings: FlowSet
 
   return PHASES.map((name, index) => {
     const claims = name === "verification" ? (verification?.claims ?? []) : [];
-    if (index !== failedAt) {
-      return {
-        phase: name,
-        state: index < failedAt ? "passed" : "not-reached",
-        restartFrom: null,
-        problems: [],
-        claims,
-      };
-    }
+    const state = index < failedAt ? "passed" : "not-reached";
+    if (index !== failedAt) return { phase: name, state, restartFrom: null, problems: [], claims };
     const restartFrom = report.restartFrom ?? noLaterThan("implementation", name);
     return { phase: name, state: "failed", restartFrom, problems, claims };
   });

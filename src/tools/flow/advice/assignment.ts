@@ -13,11 +13,8 @@ export type Assignment = { phase: FlowPhase; output: string } & (
 export function nextAssignment({ phase, failure, steps, verification }: Judgement): Assignment | null {
   if (!failure) return null;
   // A gate that fails on how its artifact is written can be put right within its own phase.
-  const settled =
-    failure.outcome === "RESTART_REQUIRED" &&
-    failure.cause !== "flawed-plan" &&
-    failure.cause !== "failed-verification";
-  if (settled) return null;
+  if (failure.outcome === "RESTART_REQUIRED" && !["flawed-plan", "failed-verification"].includes(failure.cause))
+    return null;
   if (phase === "task") return failure.problems[0]?.file === TASK ? { phase, role: "planner", output: TASK } : null;
   if (phase === "plan") return { phase, role: "planner", output: PLAN };
   if (phase === "verification") return verification?.repairable ? { phase, role: "reporter", output: REPORT } : null;
@@ -25,11 +22,6 @@ export function nextAssignment({ phase, failure, steps, verification }: Judgemen
   const standing = steps.at(-1);
   if (!standing?.turn || failure.outcome !== "IN_PROGRESS") return null;
   const { role, round } = standing.turn;
-  return {
-    phase,
-    role,
-    standing,
-    round,
-    output: roundFile(standing.folder, round, role === "critic" ? "critic" : "service"),
-  };
+  const output = roundFile(standing.folder, round, role === "critic" ? "critic" : "service");
+  return { phase, role, standing, round, output };
 }

@@ -34,13 +34,11 @@ export function describeReport(report: FlowReport): string {
     return `${name.padEnd(16)}${state}`;
   });
   const advice = restartFrom && `To restart: verify-cycles flow restart --from ${restartFrom} "REASON"`;
+  const warningLines = warnings.map((warning) => `Warning: ${warning}`);
   const paragraphs = [
     phase === "preflight" ? [] : gates,
     describeProblems(report),
-    someOf(
-      warnings.map((warning) => `Warning: ${warning}`),
-      "warnings",
-    ),
+    someOf(warningLines, "warnings"),
     [...(advice ? [advice] : []), describeOutcome(report)],
   ];
   return paragraphs

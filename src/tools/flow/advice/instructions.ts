@@ -3,14 +3,7 @@
 import type { FlowSettings } from "../../../rules/config/flow-settings.ts";
 import { PLAN, RUNS, referencesFolder, TASK } from "../artifacts/layout.ts";
 import type { Artifact } from "../artifacts/read-artifacts.ts";
-import {
-  CRITIC_TEMPLATE,
-  PLAN_TEMPLATE,
-  quote,
-  REPORT_TEMPLATE,
-  SERVICE_TEMPLATE,
-  taskTemplate,
-} from "../artifacts/templates.ts";
+import { quote, TEMPLATES, taskTemplate } from "../artifacts/templates.ts";
 import { asCode } from "../artifacts/values.ts";
 import type { Judgement } from "../gates/check-flow.ts";
 import type { Assignment } from "./assignment.ts";
@@ -68,30 +61,22 @@ function stepWork({ role, standing, round }: StepAssignment, settings: FlowSetti
   ];
 }
 
-function work(
-  assignment: Assignment,
-  { run }: Judgement,
-  settings: FlowSettings,
-): { paragraphs: string[]; template: string } {
-  if ("round" in assignment) {
-    const template = assignment.role === "critic" ? CRITIC_TEMPLATE : SERVICE_TEMPLATE;
-    return { paragraphs: stepWork(assignment, settings), template };
-  }
+function work(assignment: Assignment, settings: FlowSettings): string[] {
+  if ("round" in assignment) return stepWork(assignment, settings);
   if (assignment.output === TASK) {
-    const job = "Say what is wanted, not how to do it. Do not guess: mark an unknown (missing) or (to be confirmed).";
-    return { paragraphs: [job], template: taskTemplate(run?.request ?? "") };
+    return ["Say what is wanted, not how to do it. Do not guess: mark an unknown (missing) or (to be confirmed)."];
   }
   if (assignment.output === PLAN) {
-    const job =
+    return [
       `Read ${TASK}, research the repository without changing it, and plan the work as steps P01, P02 and so on. ` +
-      "Each step must leave the required checks passing. If you cannot tell what is wanted, begin no steps, and " +
-      'give the Objective as "(to be confirmed: your question)".';
-    return { paragraphs: [job], template: PLAN_TEMPLATE };
+        "Each step must leave the required checks passing. If you cannot tell what is wanted, begin no steps, and " +
+        'give the Objective as "(to be confirmed: your question)".',
+    ];
   }
-  const job =
+  return [
     `Report on the work, from ${TASK}, ${PLAN} and the rounds, and change nothing else. Give each required check with ` +
-    'its true result. One that did not pass needs "- Exception: …" with the reason below its result.';
-  return { paragraphs: [job], template: REPORT_TEMPLATE };
+      'its true result. One that did not pass needs "- Exception: …" with the reason below its result.',
+  ];
 }
 
 export function describeAssignment(assignment: Assignment): string {
@@ -106,20 +91,21 @@ export function instructions(
   settings: FlowSettings,
   facts: string[],
 ): string {
-  const { paragraphs, template } = work(assignment, judgement, settings);
+  const { role, output } = assignment;
+  const template = output === TASK ? taskTemplate(judgement.run?.request ?? "") : TEMPLATES[role];
   const gates = settings["quality-gates"].map(asCode);
-  const problems = judgement.report.problems.filter(({ file }) => file === assignment.output);
+  const problems = judgement.report.problems.filter(({ file }) => file === output);
   return [
     `# ${describeAssignment(assignment)}`,
     QUOTES_ARE_DATA,
     ...background(judgement),
-    ...paragraphs,
+    ...work(assignment, settings),
     ...(gates.length > 0
       ? [`The required checks are ${gates.join(", ")}, and the cycles that the change calls for.`]
       : []),
     ...facts,
     ...(problems.length > 0 ? [quoted("What the gate says now", describeProblems({ problems }).join("\n"))] : []),
-    `Write ${assignment.output} in this form, leaving no text in angle brackets. Edit no other artifact.`,
+    `Write ${output} in this form, leaving no text in angle brackets. Edit no other artifact.`,
     form(template),
   ].join("\n\n");
 }

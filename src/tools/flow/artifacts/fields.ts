@@ -1,11 +1,9 @@
 import type { Problem } from "../../../base/problem.ts";
 import { blocksIn, nameKey, type OutlineNode } from "./outline.ts";
+import { at, excerpt } from "./problems.ts";
 import { isPlaceholder } from "./values.ts";
 
-export interface Value {
-  text: string;
-  line: number;
-}
+type FieldValue = Pick<OutlineNode, "text" | "file" | "line">;
 
 /** The first heading that starts with one of the names. The title, as in `# TASK`, is the last resort. */
 export function findSection(document: OutlineNode, ...names: string[]): OutlineNode | undefined {
@@ -30,35 +28,32 @@ export function findField(within: OutlineNode | undefined, ...names: string[]): 
   return undefined;
 }
 
-const withOwnValue = ({ value, line }: OutlineNode, below: Value[]): Value[] =>
-  value === "" ? below : [{ text: value, line }, ...below];
+const withOwnValue = ({ value, file, line }: OutlineNode, below: FieldValue[]): FieldValue[] =>
+  value === "" ? below : [{ text: value, file, line }, ...below];
 
 /** A field's value on its own line, if any, and then each line below it. */
-export const valuesOf = (field: OutlineNode | undefined): Value[] =>
+export const valuesOf = (field: OutlineNode | undefined): FieldValue[] =>
   field ? withOwnValue(field, blocksIn(field)) : [];
 
 /** As valuesOf, without the remarks that are nested under each item. */
-export const itemsOf = (field: OutlineNode | undefined): Value[] => (field ? withOwnValue(field, field.children) : []);
+export const itemsOf = (field: OutlineNode | undefined): FieldValue[] =>
+  field ? withOwnValue(field, field.children) : [];
 
 export const firstValue = (field: OutlineNode | undefined): string => valuesOf(field)[0]?.text ?? "";
 
-export const joinValues = (values: Value[]): string => values.map(({ text }) => text).join(" ");
+export const joinValues = (values: FieldValue[]): string => values.map(({ text }) => text).join(" ");
 
-export function placeholders(file: string, document: OutlineNode): Problem[] {
+export function placeholders(document: OutlineNode): Problem[] {
   return blocksIn(document)
     .filter((block) => !block.code && (isPlaceholder(block.text) || isPlaceholder(block.value)))
-    .map(({ line, text }) => ({ file, line, message: `Template text is left: ${excerpt(text)}. Replace it.` }));
+    .map((block) => at(block, `Template text is left: ${excerpt(block.text)}. Replace it.`));
 }
 
-/** Enough of a user's text to find it again. */
-export const excerpt = (text: string): string => `"${text.length > 120 ? `${text.slice(0, 119)}…` : text}"`;
-
 /** Each of these sections must be there, with something in it. */
-export function missingSections(file: string, document: OutlineNode, names: string[]): Problem[] {
+export function missingSections(document: OutlineNode, names: string[]): Problem[] {
   return names.flatMap((name) => {
     const section = findSection(document, name);
-    if (!section) return { file, line: 1, message: `The section "${name}" is missing. Add "## ${name}".` };
-    if (valuesOf(section).length > 0) return [];
-    return { file, line: section.line, message: `The section "${name}" is empty. Fill it in.` };
+    if (!section) return at(document, `The section "${name}" is missing. Add "## ${name}".`);
+    return valuesOf(section).length > 0 ? [] : at(section, `The section "${name}" is empty. Fill it in.`);
   });
 }

@@ -28,7 +28,5 @@ export const stepsFolder = (run: string): string => `${RUNS}/${run}/steps`;
 export const stepFolder = (run: string | null, step: string): string =>
   run === null ? `${LOOSE_ROUNDS}/${step}` : `${stepsFolder(run)}/${step}`;
 
-export type RoundPart = "service" | "checks" | "critic";
-
-export const roundFile = (folder: string, round: number, part: RoundPart): string =>
+export const roundFile = (folder: string, round: number, part: "service" | "checks" | "critic"): string =>
   `${folder}/cycle-${String(round).padStart(2, "0")}-${part}.md`;

@@ -4,6 +4,7 @@ import { type Line, readLines } from "../../../base/markdown/lines.ts";
 /** A heading, a bullet, a line of text or a fenced block, with whatever is nested below it. */
 export interface OutlineNode {
   text: string;
+  file: string;
   line: number;
   /** Of a heading; otherwise 0. */
   depth: number;
@@ -23,12 +24,16 @@ export const nameKey = (name: string): string => name.toLowerCase().replace(/\([
 const withPlainDashes = (text: string): string =>
   text.replace(/`[^`]*`|\s(?:[\u2010-\u2015\u2212\uff0d]|---?)\s/g, (found) => (found.startsWith("`") ? found : " - "));
 
-function toBlock({ text, number, depth, kind }: Pick<Line, "text" | "number" | "depth" | "kind">): OutlineNode {
+function toNode(
+  file: string,
+  { text, number, depth, kind }: Pick<Line, "text" | "number" | "depth" | "kind">,
+): OutlineNode {
   const code = kind === "fence";
   const written = code ? text.trim() : withPlainDashes(text.trim());
   const field = code ? null : readField(written);
   return {
     text: written,
+    file,
     line: number,
     depth,
     code,
@@ -60,12 +65,12 @@ function holds(outer: { line: Line; block: OutlineNode }, line: Line): boolean {
 }
 
 /** An artifact as a tree, by its headings and indents. */
-export function outline(text: string): OutlineNode {
-  const root = toBlock({ text: "", number: 1, depth: 0, kind: "text" });
+export function outline({ file, text }: { file: string; text: string }): OutlineNode {
+  const root = toNode(file, { text: "", number: 1, depth: 0, kind: "text" });
   const open: { line: Line; block: OutlineNode }[] = [];
   let previousLine = 0;
   for (const line of linesOf(text)) {
-    const block = toBlock(line);
+    const block = toNode(file, line);
     const last = open.at(-1);
     const follows = line.number === previousLine + 1 && line.kind === "text" && block.label === null;
     previousLine = line.number;

@@ -1,13 +1,14 @@
 import type { Problem } from "../../../base/problem.ts";
-import { excerpt, findField, firstValue, joinValues, valuesOf } from "./fields.ts";
-import { PLAN } from "./layout.ts";
+import { findField, firstValue, joinValues, valuesOf } from "./fields.ts";
 import { blocksIn, type OutlineNode } from "./outline.ts";
+import { at, excerpt } from "./problems.ts";
 import { bare, codeSpans, isStated, leadingPaths, plainPath } from "./values.ts";
 
 export interface PlanStep {
   /** P and digits, and so safe as a folder's name. */
   id: string;
   title: string;
+  file: string;
   line: number;
   implementer: string;
   critic: string;
@@ -34,18 +35,18 @@ function scopePaths(text: string): string[] {
 function readStep(block: OutlineNode, digits: string, title: string): PlanStep {
   const field = (...names: string[]) => findField(block, ...names);
   const text = (name: string) => bare(firstValue(field(name)));
+  const dependencies = valuesOf(field("Depends on", "Dependencies")).filter((value) => isStated(value.text));
   return {
     id: idOf(digits),
     title,
+    file: block.file,
     line: block.line,
     implementer: text("Implementer"),
     critic: text("Critic"),
     models: { implementer: text("Implementer Model"), critic: text("Critic Model") },
     scope: valuesOf(field("Scope")).flatMap((value) => scopePaths(value.text)),
     done: valuesOf(field("DoD", "Definition of Done")).map((value) => value.text),
-    dependsOn: stepIdsIn(
-      joinValues(valuesOf(field("Depends on", "Dependencies")).filter(({ text }) => isStated(text))),
-    ),
+    dependsOn: stepIdsIn(joinValues(dependencies)),
   };
 }
 
@@ -61,8 +62,7 @@ export function readSteps(document: OutlineNode, section: OutlineNode): { steps:
     if (digits !== undefined && (owned || listed.has(block))) {
       steps.push(readStep(block, digits, title));
     } else if (owned) {
-      const message = `${excerpt(block.text)} has no step id. Write the heading as "### P01 - title".`;
-      problems.push({ file: PLAN, line: block.line, message });
+      problems.push(at(block, `${excerpt(block.text)} has no step id. Write the heading as "### P01 - title".`));
     }
   }
   return { steps, problems };

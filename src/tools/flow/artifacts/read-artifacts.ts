@@ -1,6 +1,7 @@
 import { decodeText, withoutColours } from "../../../base/decode.ts";
 import type { Problem } from "../../../base/problem.ts";
 import type { Entry, Tree } from "../../../change/tree.ts";
+import { at } from "./problems.ts";
 
 const MAX_ARTIFACT_BYTES = 256 * 1024;
 const MAX_TOTAL_BYTES = 4 * 1024 * 1024;
@@ -16,14 +17,10 @@ export interface Artifact {
   problem: Problem | null;
 }
 
-export interface ArtifactReader {
-  folders(parent: string): Promise<string[]>;
-  /** The files directly in a folder that have a wanted name, by that name. */
-  read(folder: string, wanted: (name: string) => boolean): Promise<Map<string, Artifact>>;
-}
+export type ArtifactReader = ReturnType<typeof artifactReader>;
 
 /** Reads within fixed bounds, since on a pull request the artifacts are anyone's. */
-export function artifactReader(tree: Tree): ArtifactReader {
+export function artifactReader(tree: Tree) {
   const total = { bytes: 0, files: 0, fences: 0 };
 
   function refusal({ kind, size }: Entry): string | null {
@@ -36,7 +33,7 @@ export function artifactReader(tree: Tree): ArtifactReader {
   }
 
   async function readOne(file: string, entry: Entry): Promise<Artifact> {
-    const unreadable = (message: string) => ({ file, text: "", problem: { file, line: 1, message } });
+    const unreadable = (message: string) => ({ file, text: "", problem: at({ file }, message) });
     const refused = refusal(entry);
     if (refused) return unreadable(refused);
     const bytes = await tree.read(file);
@@ -49,10 +46,11 @@ export function artifactReader(tree: Tree): ArtifactReader {
   }
 
   return {
-    async folders(parent) {
+    async folders(parent: string): Promise<string[]> {
       return (await tree.list(parent)).filter(({ kind }) => kind === "folder").map(({ name }) => name);
     },
-    async read(folder, wanted) {
+    /** The files directly in a folder that have a wanted name, by that name. */
+    async read(folder: string, wanted: (name: string) => boolean): Promise<Map<string, Artifact>> {
       const entries = (await tree.list(folder)).filter(({ name }) => wanted(name));
       const named = entries.map(async (entry) => {
         const artifact = await readOne(folder === "" ? entry.name : `${folder}/${entry.name}`, entry);

@@ -56,6 +56,7 @@ export function readClaims(document: OutlineNode): ReportClaim[] {
     const inWords = gives(EXCUSE, words) || (outcome === "not-run" && gives(WHY_NOT, words));
     return {
       command: commandKey(command),
+      file: block.file,
       line: (result ?? block).line,
       result: outcome,
       excepted:

@@ -1,9 +1,11 @@
-import { excerpt } from "./fields.ts";
+import type { Problem } from "../../../base/problem.ts";
+import { at, excerpt } from "./problems.ts";
 import { isNone } from "./values.ts";
 
 /** What an artifact says of one command. */
 export interface Claim {
   command: string;
+  file: string;
   line: number;
   /** A finding, such as "87% of lines", says neither passed nor failed. null is no result at all. */
   result: "passed" | "failed" | "not-run" | "finding" | null;
@@ -39,5 +41,10 @@ export function readResult(words: string): Claim["result"] {
 
 export const isClear = (result: Claim["result"]): boolean => result !== null && result !== "finding";
 
-export const unreadableResult = ({ command }: Claim): string =>
-  `${excerpt(command)} has no clear result. Say PASS or FAIL.`;
+export const unreadableResult = (claim: Claim): Problem =>
+  at(claim, `${excerpt(claim.command)} has no clear result. Say PASS or FAIL.`);
+
+/** Of a command that is listed twice, as before and after a fix, the last result stands. */
+export const lastOfEach = <T extends Claim>(claims: T[]): T[] => [
+  ...new Map(claims.map((claim) => [claim.command, claim])).values(),
+];

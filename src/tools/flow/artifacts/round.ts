@@ -2,17 +2,9 @@ import { withoutBackticks } from "../../../base/markdown/fields.ts";
 import type { Problem } from "../../../base/problem.ts";
 import type { RestartCause } from "../../../rules/config/flow-settings.ts";
 import { causeIn, namedCause } from "./causes.ts";
-import {
-  findField,
-  findSection,
-  firstValue,
-  itemsOf,
-  joinValues,
-  placeholders,
-  type Value,
-  valuesOf,
-} from "./fields.ts";
+import { findField, findSection, firstValue, itemsOf, joinValues, placeholders, valuesOf } from "./fields.ts";
 import { blocksIn, type OutlineNode, outline } from "./outline.ts";
+import { type ArtifactPlace, at } from "./problems.ts";
 import type { Artifact } from "./read-artifacts.ts";
 import { type Claim, isClear, readResult, unreadableResult } from "./results.ts";
 import { codeSpans, commandKey, isNone, isStated, leadingPaths, oneOf } from "./values.ts";
@@ -22,19 +14,17 @@ export type CriticVerdict = (typeof VERDICTS)[number];
 
 /** The files and commands of a round: the implementer's account of them, or our own record. */
 export interface RoundWork {
-  file: string;
   changed: string[];
   commands: Claim[];
   problems: Problem[];
 }
 
 export interface CriticReview {
-  file: string;
   verdict: CriticVerdict | null;
-  line: number;
+  verdictAt: ArtifactPlace;
   covered: Set<string>;
-  coverageLine: number;
-  blockers: Value[];
+  coverageAt: ArtifactPlace;
+  blockers: string[];
   /** What a HARD_FAIL is put down to. */
   cause: RestartCause;
   problems: Problem[];
@@ -48,12 +38,12 @@ function readCommands(evidence: OutlineNode | undefined): Claim[] {
     if (command === undefined || entry.code || !/^(\W*|\[.\] |command\W*)`/i.test(entry.text)) return [];
     const after = entry.text.slice(entry.text.indexOf(command) + command.length);
     const result = readResult(`${after} ${joinValues(blocksIn(entry))}`);
-    return { command: commandKey(command), line: entry.line, result };
+    return { command: commandKey(command), file: entry.file, line: entry.line, result };
   });
 }
 
-export function readWork({ file, text }: Artifact): RoundWork {
-  const document = outline(text);
+export function readWork(artifact: Artifact): RoundWork {
+  const document = outline(artifact);
   const changes = findSection(document, "Changes");
   const evidence = findSection(document, "Validation");
   const files = findField(changes, "Files changed", "Changed files", "Files") ?? findSection(document, "Files changed");
@@ -62,20 +52,18 @@ export function readWork({ file, text }: Artifact): RoundWork {
     /^`+[^(]/.test(item.text) || isStated(item.text) ? leadingPaths(item.text) : [],
   );
 
-  const problems = placeholders(file, document);
+  const problems = placeholders(document);
   if (changed.length === 0 && !itemsOf(files).some((item) => isNone(item.text))) {
     const message =
       'No changed files are listed. Under "## Changes", list them below "Files changed:", or write (none).';
-    problems.push({ file, line: changes?.line ?? 1, message });
+    problems.push(at(changes ?? document, message));
   }
   if (!commands.some(({ result }) => result !== "not-run")) {
     const message = 'No command is recorded. Under "## Validation Evidence", list each as "`COMMAND` -> PASS" or FAIL.';
-    problems.push({ file, line: evidence?.line ?? 1, message });
+    problems.push(at(evidence ?? document, message));
   }
-  for (const claim of commands.filter(({ result }) => !isClear(result))) {
-    problems.push({ file, line: claim.line, message: unreadableResult(claim) });
-  }
-  return { file, changed, commands, problems };
+  problems.push(...commands.filter(({ result }) => !isClear(result)).map(unreadableResult));
+  return { changed, commands, problems };
 }
 
 const JUDGED = /(?:\s-\s|[:|→—–]|->|(?<=`) )[^a-z\d]{0,12}(?:APPROVED?|ISSUES?)(?![./-]?\w)/i;
@@ -96,31 +84,28 @@ function readCause(document: OutlineNode, reasons: (OutlineNode | undefined)[]):
   return namedCause(firstValue(field)) ?? causeIn(joinValues([field, ...reasons].flatMap(valuesOf)));
 }
 
-export function readReview({ file, text }: Artifact): CriticReview {
-  const document = outline(text);
+export function readReview(artifact: Artifact): CriticReview {
+  const document = outline(artifact);
   const part = (name: string) => findSection(document, name) ?? findField(document, name);
   const [heading, coverage] = [part("Verdict"), part("Change Review Coverage")];
   const said = valuesOf(heading)
     .slice(0, 2)
     .map((value) => oneOf(value.text.replace(/^\W*verdict\W+/i, ""), VERDICTS));
   const verdict = said[1] && said[1] !== said[0] ? null : (said[0] ?? null);
-  const line = valuesOf(heading)[0]?.line ?? heading?.line ?? 1;
-  const blockers = itemsOf(part("Blockers")).filter((item) => !isNone(item.text));
+  const verdictAt = valuesOf(heading)[0] ?? heading ?? document;
+  const blockers = itemsOf(part("Blockers")).flatMap(({ text }) => (isNone(text) ? [] : text));
 
-  const problems = placeholders(file, document);
+  const problems = placeholders(document);
   if (verdict === null) {
-    problems.push({
-      file,
-      line,
-      message: 'There is no verdict. Under "## Verdict", write one of PASS, SOFT_FAIL and HARD_FAIL.',
-    });
+    problems.push(
+      at(verdictAt, 'There is no verdict. Under "## Verdict", write one of PASS, SOFT_FAIL and HARD_FAIL.'),
+    );
   }
   return {
-    file,
     verdict,
-    line,
+    verdictAt,
     covered: new Set(coverage ? blocksIn(coverage).flatMap(coveredBy) : []),
-    coverageLine: coverage?.line ?? 1,
+    coverageAt: coverage ?? document,
     blockers,
     cause: verdict === "HARD_FAIL" ? readCause(document, [heading, part("Blockers")]) : "blocker",
     problems,

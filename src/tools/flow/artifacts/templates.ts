@@ -1,7 +1,4 @@
 // Text in angle brackets is to be replaced. No gate passes while any of it is left.
-import type { PlanStep } from "./plan-steps.ts";
-import type { CriticVerdict } from "./round.ts";
-import type { StepStatus } from "./tracker.ts";
 
 /** Someone else's text, which must not be read as our headings or fields, nor as our instructions. */
 export const quote = (text: string): string =>
@@ -33,7 +30,7 @@ ${request === "" ? "<What is to be done, in a sentence or two>" : quote(request)
 <Why this is wanted, and where in the repository it belongs. Mark an unknown as (to be confirmed)>
 `;
 
-export const PLAN_TEMPLATE = `# PLAN
+const PLAN_TEMPLATE = `# PLAN
 
 ## Research Evidence
 
@@ -64,7 +61,7 @@ export const PLAN_TEMPLATE = `# PLAN
   - <A command that must pass, or a behaviour to observe>
 `;
 
-export const SERVICE_TEMPLATE = `# SERVICE_RESULT
+const SERVICE_TEMPLATE = `# SERVICE_RESULT
 
 ## Summary
 
@@ -89,7 +86,7 @@ export const SERVICE_TEMPLATE = `# SERVICE_RESULT
 - <Where to look hardest>
 `;
 
-export const CRITIC_TEMPLATE = `# CRITIC_RESULT
+const CRITIC_TEMPLATE = `# CRITIC_RESULT
 
 ## Verdict
 
@@ -110,7 +107,7 @@ export const CRITIC_TEMPLATE = `# CRITIC_RESULT
 - (none)
 `;
 
-export const REPORT_TEMPLATE = `# REPORT
+const REPORT_TEMPLATE = `# REPORT
 
 ## Summary
 
@@ -140,33 +137,13 @@ export const REPORT_TEMPLATE = `# REPORT
 - TASK.md, PLAN.md, STEP.md
 `;
 
-export interface StepProgress {
-  status: StepStatus;
-  rounds: number;
-  verdict: CriticVerdict | null;
-  folder: string;
-  notes: string[];
-}
+/** What each role writes. The planner writes TASK.md first. */
+export const TEMPLATES = {
+  planner: PLAN_TEMPLATE,
+  implementer: SERVICE_TEMPLATE,
+  critic: CRITIC_TEMPLATE,
+  reporter: REPORT_TEMPLATE,
+};
 
 export const bullets = (items: string[]): string =>
   (items.length > 0 ? items : ["(none)"]).map((item) => `  - ${item.replaceAll("\n", " ")}`).join("\n");
-
-export const stepTracker = (step: PlanStep, { status, rounds, verdict, folder, notes }: StepProgress): string => `# STEP
-
-- Status: ${status}
-- Active Step ID: ${step.id}
-- Step Title: ${step.title}
-- Microtask: ${step.title}, as PLAN.md describes it
-- Implementer: ${step.implementer}
-- Critic: ${step.critic}
-- Definition of Done:
-${bullets(step.done)}
-- Cycle Policy:
-  - Minimum refinement cycles: 1
-  - Cycles completed: ${rounds}
-- Latest Verdict: ${verdict ?? "N/A"}
-- Execution Artifacts:
-  - Rounds: \`${folder}/\`
-- Blockers / Notes:
-${bullets(notes)}
-`;

@@ -2,6 +2,7 @@ import type { Problem } from "../../../base/problem.ts";
 import { findField, firstValue, joinValues, placeholders, valuesOf } from "./fields.ts";
 import { outline } from "./outline.ts";
 import { stepIdsIn } from "./plan-steps.ts";
+import { type ArtifactPlace, at } from "./problems.ts";
 import type { Artifact } from "./read-artifacts.ts";
 import { type CriticVerdict, VERDICTS } from "./round.ts";
 import { bare, oneOf } from "./values.ts";
@@ -11,33 +12,31 @@ export type StepStatus = (typeof STATUSES)[number];
 
 /** A STEP.md. */
 export interface Tracker {
-  file: string;
   /** null for one that is about no step, such as `Active Step ID: REPORT`. */
   id: string | null;
   status: StepStatus | null;
-  line: number;
   verdict: CriticVerdict | "N/A" | null;
-  verdictLine: number;
   minimum: number;
   completed: number;
-  completedLine: number;
   notes: string;
   problems: Problem[];
+  /** Where the field of that name is, or else the top of the file. */
+  placeOf(name: string): ArtifactPlace;
 }
 
 /** A step's id or, once the steps are over, a word such as REPORT or (none). */
 const readId = (value: string): string | null =>
   stepIdsIn(value).length > 0 || /^\W*(report|verification|final|all|done|none|n\/a)\b/i.test(value) ? value : null;
 
-export function readTracker({ file, text, problem }: Artifact): Tracker {
-  const document = outline(text);
-  const problems = placeholders(file, document);
-  const lineOf = (name: string) => findField(document, name)?.line ?? 1;
+export function readTracker(artifact: Artifact): Tracker {
+  const document = outline(artifact);
+  const problems = placeholders(document);
+  const placeOf = (name: string) => findField(document, name) ?? document;
 
   function field<Parsed>(name: string, parse: (text: string) => Parsed | null, expected: string): Parsed | null {
     const parsed = parse(firstValue(findField(document, name)));
-    if (parsed === null && !problems.some(({ line }) => line === lineOf(name) && line > 1)) {
-      problems.push({ file, line: lineOf(name), message: `"${name}" is missing or unclear. Write ${expected}.` });
+    if (parsed === null && !problems.some(({ line }) => line === placeOf(name).line && line > 1)) {
+      problems.push(at(placeOf(name), `"${name}" is missing or unclear. Write ${expected}.`));
     }
     return parsed;
   }
@@ -46,16 +45,14 @@ export function readTracker({ file, text, problem }: Artifact): Tracker {
   const count = (name: string) => Number(field(name, (value) => /^\d+/.exec(bare(value))?.[0] ?? null, "a number"));
 
   const active = field("Active Step ID", readId, "the step's id, such as P01");
-  const fields = {
+  return {
     id: stepIdsIn(active ?? "")[0] ?? null,
     status: choice("Status", STATUSES),
-    line: lineOf("Status"),
     verdict: choice("Latest Verdict", [...VERDICTS, "N/A"] as const),
-    verdictLine: lineOf("Latest Verdict"),
     minimum: count("Minimum refinement cycles"),
     completed: count("Cycles completed"),
-    completedLine: lineOf("Cycles completed"),
     notes: joinValues(valuesOf(findField(document, "Blockers / Notes", "Blockers", "Notes"))),
+    problems: artifact.problem ? [artifact.problem] : problems,
+    placeOf,
   };
-  return { file, ...fields, problems: problem ? [problem] : problems };
 }

@@ -1,3 +1,4 @@
+import { describeProblem, type Problem } from "../../../base/problem.ts";
 import type { Tree } from "../../../change/tree.ts";
 import type { Boundary, FlowSettings } from "../../../rules/config/flow-settings.ts";
 import { currentRun, type FlowRun } from "../artifacts/current-run.ts";
@@ -5,7 +6,7 @@ import { acceptedFolder, PLAN, REPORT, ROOT_ARTIFACTS, STEP, stepsFolder, TASK }
 import { type Artifact, artifactReader } from "../artifacts/read-artifacts.ts";
 import { readStepEvidence } from "../artifacts/step-evidence.ts";
 import { judgeSteps, type StepStanding, unreviewed } from "./implementation-gate.ts";
-import { blocked, type FlowPhase, type FlowReport, type GateFailure, mustRestart, toReport } from "./outcome.ts";
+import { blocked, type FlowPhase, type FlowReport, type GateFailure, mustRestart, outcomeOf } from "./outcome.ts";
 import { planGate } from "./plan-gate.ts";
 import { taskGate } from "./task-gate.ts";
 import { type OwnResults, type Verification, verificationGate } from "./verification-gate.ts";
@@ -38,8 +39,7 @@ function changedLate(now: Artifact | undefined, accepted: Artifact | undefined, 
   const before = accepted.text.split("\n");
   const differs = (now?.text ?? "").split("\n").findIndex((line, index) => line !== before[index]);
   const message = `This changed after its gate passed. Copy ${accepted.file} back, or restart from ${phase}.`;
-  const problem = { file, line: Math.max(differs, 0) + 1, message };
-  return mustRestart("misplaced-change", [problem], phase);
+  return mustRestart("misplaced-change", [{ file, line: Math.max(differs, 0) + 1, message }], phase);
 }
 
 /** Judges the artifacts in a tree, gate by gate, up to the first that does not pass. It runs nothing. */
@@ -50,10 +50,11 @@ export async function checkFlow(tree: Tree, options: CheckOptions): Promise<Judg
     reader.read("", (name) => ROOT_ARTIFACTS.includes(name)),
     currentRun(reader),
   ]);
-  const warnings: string[] = [];
+  const warnings: Problem[] = [];
   const found: Pick<Judgement, "steps" | "verification"> = { steps: [], verification: null };
   const stopAt = (phase: FlowPhase, failure: GateFailure | null): Judgement => {
-    return { report: toReport(phase, failure, warnings, settings), phase, failure, run, artifacts, ...found };
+    const report = { ...outcomeOf(phase, failure, settings), warnings: warnings.map(describeProblem) };
+    return { report, phase, failure, run, artifacts, ...found };
   };
   if (problem) return stopAt("task", blocked([problem]));
 
@@ -82,10 +83,6 @@ export async function checkFlow(tree: Tree, options: CheckOptions): Promise<Judg
   const unseen = unreviewed(options.changed ?? [], evidence);
   if (unseen.length > 0) return stopAt("implementation", mustRestart("blocker", unseen));
 
-  found.verification = verificationGate(
-    artifacts.get(REPORT),
-    { settings, results: (await results) ?? new Map() },
-    warnings,
-  );
+  found.verification = verificationGate(artifacts.get(REPORT), (await results) ?? new Map(), settings, warnings);
   return stopAt("verification", found.verification.failure);
 }

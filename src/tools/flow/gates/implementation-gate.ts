@@ -1,27 +1,27 @@
-import { describeProblem, type Problem } from "../../../base/problem.ts";
+import type { Problem } from "../../../base/problem.ts";
 import type { FlowSettings } from "../../../rules/config/flow-settings.ts";
 import { causeIn } from "../artifacts/causes.ts";
-import { excerpt } from "../artifacts/fields.ts";
 import { isArtifact, STEP } from "../artifacts/layout.ts";
+import { at, excerpt } from "../artifacts/problems.ts";
 import type { Artifact } from "../artifacts/read-artifacts.ts";
 import { readReview } from "../artifacts/round.ts";
 import type { StepEvidence } from "../artifacts/step-evidence.ts";
 import { readTracker, type Tracker } from "../artifacts/tracker.ts";
-import { judgeRounds, type RoundsStanding } from "./judge-rounds.ts";
+import { isAccepted, judgeRounds, type RoundsStanding } from "./judge-rounds.ts";
 import { blocked, type GateFailure, mustRestart, unfinished } from "./outcome.ts";
 
 export type StepStanding = StepEvidence & RoundsStanding;
 
 function doneProblems(tracker: Tracker, settings: FlowSettings): Problem[] {
-  const { file, verdict, minimum, completed } = tracker;
+  const { verdict, minimum, completed } = tracker;
   const problems: Problem[] = [];
-  if (verdict !== "PASS" && !(verdict === "SOFT_FAIL" && settings["accept-soft-fail"])) {
+  if (!isAccepted(verdict, settings)) {
     const message = `The step is DONE with the verdict ${verdict}. It needs a round that ends in PASS.`;
-    problems.push({ file, line: tracker.verdictLine, message });
+    problems.push(at(tracker.placeOf("Latest Verdict"), message));
   }
   if (completed < minimum) {
     const message = `The step is DONE after ${completed} of at least ${minimum} rounds. Complete the rest.`;
-    problems.push({ file, line: tracker.completedLine, message });
+    problems.push(at(tracker.placeOf("Cycles completed"), message));
   }
   return problems;
 }
@@ -29,7 +29,7 @@ function doneProblems(tracker: Tracker, settings: FlowSettings): Problem[] {
 /** A STEP.md can hold a step back. It can never stand in for the rounds. */
 function withTracker(standing: StepStanding, tracker: Tracker, settings: FlowSettings): StepStanding {
   const { failure, step, rounds } = standing;
-  const at = (message: string) => [{ file: tracker.file, line: tracker.line, message }];
+  const say = (message: string) => [at(tracker.placeOf("Status"), message)];
   const fail = (found: GateFailure) => ({ ...standing, failure: found });
   const fromRounds = failure?.problems ?? [];
 
@@ -40,17 +40,13 @@ function withTracker(standing: StepStanding, tracker: Tracker, settings: FlowSet
   if (failure && failure.outcome !== "IN_PROGRESS") return standing;
   if (tracker.problems.length > 0) return fail(unfinished([...tracker.problems, ...fromRounds]));
   if (tracker.id !== step.id)
-    return fail(mustRestart("blocker", at(`This is not about ${step.id}. Correct its Active Step ID.`)));
+    return fail(mustRestart("blocker", say(`This is not about ${step.id}. Correct its Active Step ID.`)));
   if (tracker.verdict === "HARD_FAIL" && settings["stop-on-hard-fail"]) {
-    return fail(
-      mustRestart(
-        causeIn(tracker.notes),
-        at(`${step.id} ended in HARD_FAIL: ${excerpt(tracker.notes)}. Resolve that.`),
-      ),
-    );
+    const problems = say(`${step.id} ended in HARD_FAIL: ${excerpt(tracker.notes)}. Resolve that.`);
+    return fail(mustRestart(causeIn(tracker.notes), problems));
   }
   if (tracker.status === "BLOCKED") {
-    return fail(blocked(at(`${step.id} is BLOCKED: ${excerpt(tracker.notes)}. Clear that, and set it IN_PROGRESS.`)));
+    return fail(blocked(say(`${step.id} is BLOCKED: ${excerpt(tracker.notes)}. Clear that, and set it IN_PROGRESS.`)));
   }
   if (tracker.status === "DONE") {
     const problems = [...doneProblems(tracker, settings), ...fromRounds];
@@ -59,34 +55,33 @@ function withTracker(standing: StepStanding, tracker: Tracker, settings: FlowSet
   if (failure) return standing;
   const round = (rounds.at(-1)?.number ?? 0) + 1;
   if (round > tracker.minimum) {
-    return fail(unfinished(at(`${step.id} is ${tracker.status}, though its last round was accepted. Set it DONE.`)));
+    return fail(unfinished(say(`${step.id} is ${tracker.status}, though its last round was accepted. Set it DONE.`)));
   }
-  const short = unfinished(at(`${step.id} asks for at least ${tracker.minimum} rounds. Go round again.`));
+  const short = unfinished(say(`${step.id} asks for at least ${tracker.minimum} rounds. Go round again.`));
   return { ...fail(short), turn: { role: "implementer", round } };
 }
 
 /** Of an earlier step, only the critic's files may have been kept. Its last verdict then speaks for it. */
-function byVerdictAlone({ step, rounds, tracker }: StepEvidence, warnings: string[]): RoundsStanding | null {
+function byVerdictAlone({ step, rounds, tracker }: StepEvidence, warnings: Problem[]): RoundsStanding | null {
   const critic = rounds.at(-1)?.critic;
   if (!critic || tracker || rounds.some(({ service, checks }) => service ?? checks)) return null;
-  const { verdict, problems, file, line } = readReview(critic);
+  const { verdict, problems, verdictAt } = readReview(critic);
   if (verdict !== "PASS" || problems.length > 0) return null;
-  const message = `${step.id} is known only by this verdict. Its changes and commands are not on record.`;
-  warnings.push(describeProblem({ file, line, message }));
+  warnings.push(at(verdictAt, `${step.id} is known only by this verdict. Its changes and commands are not on record.`));
   return { failure: null, turn: null, verdict };
 }
 
 /** What is wrong with the root STEP.md, once every step is accepted. */
 function rootFailure(active: Tracker | undefined, last: StepEvidence, ids: string[]): GateFailure | null {
-  const at = (message: string) => [{ file: STEP, line: active?.line ?? 1, message }];
+  const say = (message: string) => [at(active?.placeOf("Status") ?? { file: STEP }, message)];
   if (active?.problems.length) return unfinished(active.problems);
   if (active?.id === null) {
-    return active.status === "BLOCKED" ? blocked(at(`This is BLOCKED: ${excerpt(active.notes)}. Clear that.`)) : null;
+    return active.status === "BLOCKED" ? blocked(say(`This is BLOCKED: ${excerpt(active.notes)}. Clear that.`)) : null;
   }
   if (active && !ids.includes(active.id))
-    return unfinished(at(`${active.id} is not a step of the plan. Correct the Active Step ID.`));
+    return unfinished(say(`${active.id} is not a step of the plan. Correct the Active Step ID.`));
   if (last.tracker || active?.id === last.step.id) return null;
-  return unfinished(at(`${last.step.id} has no STEP.md. Write it; "verify-cycles flow next" shows how.`));
+  return unfinished(say(`${last.step.id} has no STEP.md. Write it; "verify-cycles flow next" shows how.`));
 }
 
 /** The steps in order, up to and including the first that is not accepted. */
@@ -94,7 +89,7 @@ export function judgeSteps(
   evidence: StepEvidence[],
   root: Artifact | undefined,
   { settings, ignoreTrackers = false }: { settings: FlowSettings; ignoreTrackers?: boolean },
-  warnings: string[],
+  warnings: Problem[],
 ): StepStanding[] {
   const active = root && readTracker(root);
   const ids = evidence.map(({ step }) => step.id);

@@ -1,7 +1,8 @@
-import { describeProblem, type Problem } from "../../../base/problem.ts";
+import type { Problem } from "../../../base/problem.ts";
 import type { FlowSettings } from "../../../rules/config/flow-settings.ts";
-import { excerpt } from "../artifacts/fields.ts";
 import { isArtifact, roundFile } from "../artifacts/layout.ts";
+import { at, excerpt } from "../artifacts/problems.ts";
+import { lastOfEach } from "../artifacts/results.ts";
 import { type CriticReview, type CriticVerdict, readReview, readWork } from "../artifacts/round.ts";
 import type { RoundFiles, StepEvidence } from "../artifacts/step-evidence.ts";
 import { blocked, type GateFailure, mustRestart, unfinished } from "./outcome.ts";
@@ -28,6 +29,9 @@ interface JudgedRound {
   review: CriticReview;
 }
 
+export const isAccepted = (verdict: string | null, settings: FlowSettings): boolean =>
+  verdict === "PASS" || (verdict === "SOFT_FAIL" && settings["accept-soft-fail"]);
+
 /** A round that is not whole yet says whose turn it is. */
 function judgeRound(
   round: RoundFiles,
@@ -36,7 +40,7 @@ function judgeRound(
 ): JudgedRound | (RoundTurn & { problems: Problem[] }) {
   const waitFor = (role: RoundTurn["role"], problems: Problem[]) => ({ role, round: round.number, problems });
   const missing = (part: "service" | "critic", remedy: string) => [
-    { file: roundFile(folder, round.number, part), line: 1, message: `This is missing. ${remedy}` },
+    at({ file: roundFile(folder, round.number, part) }, `This is missing. ${remedy}`),
   ];
   if (!round.service)
     return waitFor("implementer", missing("service", "Record the round's changes and commands in it."));
@@ -48,31 +52,21 @@ function judgeRound(
   if (review.verdict === null || review.problems.length > 0) return waitFor("critic", review.problems);
 
   const own = round.checks && readWork(round.checks);
-  const { file, commands } = own?.commands.length ? own : service;
-  // A command may be listed twice, failing before the fix and passing after it.
-  const failing = [...new Map(commands.map((claim) => [claim.command, claim])).values()]
+  const failing = lastOfEach(own?.commands.length ? own.commands : service.commands)
     .filter(({ result }) => result === "failed")
-    .map(({ command, line }) => ({
-      file,
-      line,
-      message: `${excerpt(command)} failed. Make it pass in another round.`,
-    }));
+    .map((claim) => at(claim, `${excerpt(claim.command)} failed. Make it pass in another round.`));
+  const overlooked = "changed but was not reviewed, which is a HARD_FAIL. Review it, and add its entry.";
   const uncovered = [...new Set([...service.changed, ...(own?.changed ?? [])])]
     .filter((path) => !review.covered.has(path) && !isArtifact(path))
-    .map((path) => ({
-      file: review.file,
-      line: review.coverageLine,
-      message: `${excerpt(path)} changed but was not reviewed, which is a HARD_FAIL. Review it, and add its entry.`,
-    }));
+    .map((path) => at(review.coverageAt, `${excerpt(path)} ${overlooked}`));
 
   const verdict = uncovered.length > 0 ? "HARD_FAIL" : review.verdict;
-  const good = verdict === "PASS" || (verdict === "SOFT_FAIL" && settings["accept-soft-fail"]);
-  const why = review.blockers[0] ? `: ${excerpt(review.blockers[0].text)}` : "";
+  const why = review.blockers[0] ? `: ${excerpt(review.blockers[0])}` : "";
   const message = `The verdict is ${review.verdict}${why}. Resolve the critic's findings.`;
-  const refusal = review.verdict === "PASS" ? [] : [{ file: review.file, line: review.line, message }];
+  const refusal = review.verdict === "PASS" ? [] : [at(review.verdictAt, message)];
   return {
     verdict,
-    accepted: good && failing.length === 0,
+    accepted: isAccepted(verdict, settings) && failing.length === 0,
     open: failing.length + review.blockers.length + uncovered.length,
     problems: [...uncovered, ...refusal, ...failing],
     review,
@@ -88,7 +82,7 @@ function roundsWithoutProgress({ rounds, folder }: StepEvidence, settings: FlowS
 }
 
 /** Where a step stands by its rounds alone. `flow check` and `flow run` both go by this. */
-export function judgeRounds(evidence: StepEvidence, settings: FlowSettings, warnings: string[]): RoundsStanding {
+export function judgeRounds(evidence: StepEvidence, settings: FlowSettings, warnings: Problem[]): RoundsStanding {
   const { step, folder, rounds } = evidence;
   const unread = rounds.flatMap(({ service, checks, critic }) => [service, checks, critic]).find((one) => one?.problem);
   if (unread?.problem) return { failure: blocked([unread.problem]), turn: null, verdict: null };
@@ -97,12 +91,11 @@ export function judgeRounds(evidence: StepEvidence, settings: FlowSettings, warn
   if ("role" in judged) return { failure: unfinished(judged.problems), turn: judged, verdict: null };
 
   const { verdict, review, problems } = judged;
-  const at = (message: string): Problem => ({ file: review.file, line: review.line, message });
+  const say = (message: string) => at(review.verdictAt, message);
   const end = (failure: GateFailure | null) => ({ failure, turn: null, verdict });
   if (judged.accepted) {
-    if (verdict === "SOFT_FAIL") warnings.push(describeProblem(at(`${step.id} was accepted on a SOFT_FAIL.`)));
-    else if (review.blockers.length > 0)
-      warnings.push(describeProblem(at(`${step.id} has a PASS, yet lists blockers.`)));
+    if (verdict === "SOFT_FAIL") warnings.push(say(`${step.id} was accepted on a SOFT_FAIL.`));
+    else if (review.blockers.length > 0) warnings.push(say(`${step.id} has a PASS, yet lists blockers.`));
     return end(null);
   }
   if (verdict === "HARD_FAIL" && settings["stop-on-hard-fail"]) return end(mustRestart(review.cause, problems));
@@ -110,11 +103,11 @@ export function judgeRounds(evidence: StepEvidence, settings: FlowSettings, warn
   const stalled = roundsWithoutProgress(evidence, settings);
   if (stalled >= settings["max-no-progress"]) {
     const message = `${step.id} made no progress in ${stalled} rounds: no fewer failing checks or blockers. Plan it another way.`;
-    return end(mustRestart("no-progress", [at(message), ...problems]));
+    return end(mustRestart("no-progress", [say(message), ...problems]));
   }
   if (settings["max-rounds"] !== "unbounded" && last.number >= settings["max-rounds"]) {
     const message = `${step.id} is not accepted after ${last.number} rounds. Raise flow.max-rounds, or restart with a smaller step.`;
-    return end(blocked([at(message), ...problems]));
+    return end(blocked([say(message), ...problems]));
   }
   return { failure: unfinished(problems), turn: { role: "implementer", round: last.number + 1 }, verdict };
 }

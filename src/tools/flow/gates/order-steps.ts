@@ -1,9 +1,7 @@
 import type { Problem } from "../../../base/problem.ts";
 import type { FlowSettings } from "../../../rules/config/flow-settings.ts";
-import { PLAN } from "../artifacts/layout.ts";
 import type { PlanStep } from "../artifacts/plan-steps.ts";
-
-const at = (step: PlanStep, message: string): Problem => ({ file: PLAN, line: step.line, message });
+import { at } from "../artifacts/problems.ts";
 
 function idProblems(steps: PlanStep[]): Problem[] {
   const number = ({ id }: PlanStep) => Number(id.slice(1));

@@ -33,6 +33,9 @@ export const mustRestart = (cause: RestartCause, problems: Problem[], from?: Bou
   from,
 });
 
+export const notWritten = (file: string): GateFailure =>
+  unfinished([{ file, line: 1, message: `${file} is missing. Write it; "verify-cycles flow next" shows how.` }]);
+
 const BOUNDARY_OF: Record<RestartCause, Boundary> = {
   "unclear-intent": "task",
   "flawed-plan": "plan",
@@ -47,15 +50,11 @@ const BOUNDARY_OF: Record<RestartCause, Boundary> = {
 export const noLaterThan = (boundary: Boundary, phase: FlowPhase): Boundary =>
   phase !== "verification" && PHASES.indexOf(phase) < PHASES.indexOf(boundary) ? phase : boundary;
 
-export function toReport(
-  phase: FlowPhase,
-  failure: GateFailure | null,
-  warnings: string[],
-  settings: FlowSettings,
-): FlowReport {
+/** Where a failure leaves a run. */
+export function outcomeOf(phase: FlowPhase, failure: GateFailure | null, settings: FlowSettings) {
   const restartFrom =
     failure?.outcome === "RESTART_REQUIRED"
       ? noLaterThan(failure.from ?? settings["restart-from"] ?? BOUNDARY_OF[failure.cause], phase)
       : null;
-  return { outcome: failure?.outcome ?? "SUCCESS", phase, restartFrom, problems: failure?.problems ?? [], warnings };
+  return { outcome: failure?.outcome ?? "SUCCESS", phase, restartFrom, problems: failure?.problems ?? [] } as const;
 }

@@ -1,15 +1,16 @@
-import { describeProblem, type Problem } from "../../../base/problem.ts";
+import type { Problem } from "../../../base/problem.ts";
 import type { FlowSettings } from "../../../rules/config/flow-settings.ts";
 import { findField, findSection, firstValue, missingSections, placeholders, valuesOf } from "../artifacts/fields.ts";
 import { PLAN } from "../artifacts/layout.ts";
 import { type OutlineNode, outline } from "../artifacts/outline.ts";
 import { type PlanStep, readSteps } from "../artifacts/plan-steps.ts";
+import { at } from "../artifacts/problems.ts";
 import type { Artifact } from "../artifacts/read-artifacts.ts";
 import { REVISE } from "../artifacts/templates.ts";
 import { isStated, isUnknown } from "../artifacts/values.ts";
 import { isObservable, isOpinion } from "./observable.ts";
 import { orderSteps } from "./order-steps.ts";
-import { type GateFailure, mustRestart, unfinished } from "./outcome.ts";
+import { type GateFailure, mustRestart, notWritten, unfinished } from "./outcome.ts";
 
 const MAX_STEPS = 200;
 
@@ -27,20 +28,19 @@ const OPEN_POINTS = [
 /** The gate is about the research and the steps, so leaving one of these out is a warning. */
 const SUMMARY = [["Non-goals", "Non-goal"], ["Assumptions"], ["Risks"], ["Quality Gates"]];
 
-const at = (line: number, message: string): Problem => ({ file: PLAN, line, message });
-
 function fieldProblems(document: OutlineNode, title: string, fields: string[][], { stated = false } = {}): Problem[] {
   const section = findSection(document, title);
   if (!section?.children.length) return [];
   return fields.flatMap((names) => {
     const field = findField(section, ...names);
-    if (!field) return at(section.line, `${title} has no "${names[0]}". Add "- ${names[0]}: …".`);
+    if (!field) return at(section, `${title} has no "${names[0]}". Add "- ${names[0]}: …".`);
     if (valuesOf(field).some(({ text }) => !stated || isStated(text))) return [];
-    return at(field.line, `"${names[0]}" says nothing. Fill it in${stated ? "" : ", or write (none)"}.`);
+    return at(field, `"${names[0]}" says nothing. Fill it in${stated ? "" : ", or write (none)"}.`);
   });
 }
 
-function stepProblems({ id, line, title, implementer, critic, scope, done }: PlanStep): Problem[] {
+function stepProblems(step: PlanStep): Problem[] {
+  const { id, title, implementer, critic, scope, done } = step;
   const rules: [holds: boolean, message: string][] = [
     [title !== "", `has no title. Write "### ${id} - title".`],
     [isStated(implementer), 'has no implementer. Add "- Implementer: NAME".'],
@@ -51,7 +51,7 @@ function stepProblems({ id, line, title, implementer, critic, scope, done }: Pla
       'has no testable definition of done. Under "DoD", name a command that must pass or a behaviour to observe.',
     ],
   ];
-  return rules.filter(([holds]) => !holds).map(([, message]) => at(line, `${id} ${message}`));
+  return rules.filter(([holds]) => !holds).map(([, message]) => at(step, `${id} ${message}`));
 }
 
 /** A planner says that it cannot tell what is wanted by marking the objective unknown. */
@@ -59,33 +59,33 @@ function unclearIntent(document: OutlineNode): GateFailure | null {
   const objective = findField(findSection(document, "Summary"), "Objective");
   if (!objective || !isUnknown(firstValue(objective))) return null;
   const message = `The objective is ${firstValue(objective)}, so the intent is unclear. Settle it in TASK.md.`;
-  return mustRestart("unclear-intent", [at(objective.line, message)]);
+  return mustRestart("unclear-intent", [at(objective, message)]);
 }
 
 export function planGate(
   plan: Artifact | undefined,
   settings: FlowSettings,
-  warnings: string[],
+  warnings: Problem[],
 ): { steps: PlanStep[]; failure: GateFailure | null } {
   const fail = (failure: GateFailure) => ({ steps: [], failure });
-  if (!plan) return fail(unfinished([at(1, 'PLAN.md is missing. Write it; "verify-cycles flow next" shows how.')]));
+  if (!plan) return fail(notWritten(PLAN));
   if (plan.problem) return fail(mustRestart("flawed-plan", [plan.problem]));
-  const document = outline(plan.text);
+  const document = outline(plan);
   // A plan that awaits revising still holds the question that caused the restart.
   const unclear = plan.text.includes(REVISE) ? null : unclearIntent(document);
   if (unclear) return fail(unclear);
-  const unfilled = placeholders(PLAN, document);
+  const unfilled = placeholders(document);
   if (unfilled.length > 0) return fail(unfinished(unfilled));
 
   const section = findSection(document, "Steps");
   const written = section ? readSteps(document, section) : { steps: [], problems: [] };
   if (written.steps.length > MAX_STEPS) {
     const message = `There are more than ${MAX_STEPS} steps. Split the work into several runs.`;
-    return fail(mustRestart("flawed-plan", [at(section?.line ?? 1, message)]));
+    return fail(mustRestart("flawed-plan", [at(section ?? document, message)]));
   }
   const ordered = orderSteps(written.steps, settings.order);
   const problems = [
-    ...missingSections(PLAN, document, ["Research Evidence", "Summary"]),
+    ...missingSections(document, ["Research Evidence", "Summary"]),
     ...fieldProblems(document, "Research Evidence", FINDINGS, { stated: true }),
     ...fieldProblems(document, "Research Evidence", OPEN_POINTS),
     ...fieldProblems(document, "Summary", [["Objective"]], { stated: true }),
@@ -94,13 +94,13 @@ export function planGate(
     ...written.steps.flatMap(stepProblems),
   ];
   if (written.steps.length + written.problems.length === 0) {
-    problems.push(at(section?.line ?? 1, 'There are no steps. Under "## Steps", add "### P01 - title".'));
+    problems.push(at(section ?? document, 'There are no steps. Under "## Steps", add "### P01 - title".'));
   }
   if (problems.length > 0) return fail(mustRestart("flawed-plan", problems));
 
-  warnings.push(...fieldProblems(document, "Summary", SUMMARY).map(describeProblem));
-  for (const { id, line } of written.steps.filter(({ done }) => !done.some(isObservable))) {
-    warnings.push(describeProblem(at(line, `The DoD of ${id} may not be testable. Name a command or a behaviour.`)));
+  warnings.push(...fieldProblems(document, "Summary", SUMMARY));
+  for (const step of written.steps.filter(({ done }) => !done.some(isObservable))) {
+    warnings.push(at(step, `The DoD of ${step.id} may not be testable. Name a command or a behaviour.`));
   }
   return { steps: ordered.steps, failure: null };
 }

@@ -1,18 +1,18 @@
-import { describeProblem, type Problem } from "../../../base/problem.ts";
-import { excerpt, findSection, joinValues, missingSections, placeholders, valuesOf } from "../artifacts/fields.ts";
+import type { Problem } from "../../../base/problem.ts";
+import { findSection, joinValues, missingSections, placeholders, valuesOf } from "../artifacts/fields.ts";
 import { TASK } from "../artifacts/layout.ts";
 import { blocksIn, type OutlineNode, outline } from "../artifacts/outline.ts";
+import { at, excerpt } from "../artifacts/problems.ts";
 import type { Artifact } from "../artifacts/read-artifacts.ts";
 import { isNone, isStated } from "../artifacts/values.ts";
 import { isObservable } from "./observable.ts";
 import { blocked, type GateFailure, unfinished } from "./outcome.ts";
 
 const SECTIONS = ["Task", "Expected Outcome", "Constraints", "Context"];
+const UNMARKED = /\bTB[DC]\b|\?\?\?|(^|: )\W{0,3}(TODO|FIXME)\b(?! \w)/;
 const NON_GOAL_LABEL = /^\W*(non[- ]?goals?|out[- ]of[- ]scope)[^\w(]*/i;
 const NON_GOAL =
   /\b((do|does|must|should|shall|will|may) not|(do|must|wo|should)n['’]t|never|avoid|not in scope|out[- ]of[- ]scope|non[- ]?goal|unchanged|untouched)\b|^\W*no\s+\w/i;
-
-const at = (line: number, message: string): Problem => ({ file: TASK, line, message });
 
 /** Under Constraints any wording will do. Elsewhere it must be called a non-goal, or begin "Do not". */
 function hasNonGoal(document: OutlineNode, constraints: OutlineNode): boolean {
@@ -25,43 +25,35 @@ function hasNonGoal(document: OutlineNode, constraints: OutlineNode): boolean {
 }
 
 function unmarkedUnknowns(document: OutlineNode): Problem[] {
+  const remedy = "Settle it, or mark it (missing) or (to be confirmed).";
   return blocksIn(document)
-    .filter(
-      ({ text, code }) =>
-        !code && /\bTB[DC]\b|\?\?\?|(^|: )\W{0,3}(TODO|FIXME)\b(?! \w)/.test(text.replace(/`[^`]*`/g, "")),
-    )
-    .map(({ text, line }) =>
-      at(line, `${excerpt(text)} leaves something open. Settle it, or mark it (missing) or (to be confirmed).`),
-    );
+    .filter(({ text, code }) => !code && UNMARKED.test(text.replace(/`[^`]*`/g, "")))
+    .map((block) => at(block, `${excerpt(block.text)} leaves something open. ${remedy}`));
 }
 
-export function taskGate(task: Artifact | undefined, warnings: string[]): GateFailure | null {
-  if (!task) return blocked([at(1, 'TASK.md is missing. Write it, or run: verify-cycles flow start "REQUEST"')]);
+export function taskGate(task: Artifact | undefined, warnings: Problem[]): GateFailure | null {
+  if (!task)
+    return blocked([at({ file: TASK }, 'TASK.md is missing. Write it, or run: verify-cycles flow start "REQUEST"')]);
   if (task.problem) return blocked([task.problem]);
-  const document = outline(task.text);
-  const unfilled = placeholders(TASK, document);
+  const document = outline(task);
+  const unfilled = placeholders(document);
   if (unfilled.length > 0) return unfinished(unfilled);
 
-  const problems = [...missingSections(TASK, document, SECTIONS), ...unmarkedUnknowns(document)];
+  const problems = [...missingSections(document, SECTIONS), ...unmarkedUnknowns(document)];
   const [intent, outcome, constraints] = SECTIONS.map((name) => findSection(document, name));
   for (const section of [intent, outcome]) {
     if (section?.children.length && !valuesOf(section).some(({ text }) => isStated(text))) {
       const state = isNone(joinValues(valuesOf(section))) ? "empty" : "unknown";
-      problems.push(
-        at(section.line, `${excerpt(section.text)} is ${state}. Ask whoever made the request, and say it.`),
-      );
+      problems.push(at(section, `${excerpt(section.text)} is ${state}. Ask whoever made the request, and say it.`));
     }
   }
   if (constraints?.children.length && !hasNonGoal(document, constraints)) {
-    problems.push(
-      at(constraints.line, 'Constraints has no non-goal. Add one, such as "Do not change the public API."'),
-    );
+    problems.push(at(constraints, 'Constraints has no non-goal. Add one, such as "Do not change the public API."'));
   }
   if (problems.length > 0) return blocked(problems);
 
   if (outcome && !isObservable(joinValues(valuesOf(outcome)))) {
-    const message = "The outcome may not be observable. Name a command, a file, a number or a behaviour.";
-    warnings.push(describeProblem(at(outcome.line, message)));
+    warnings.push(at(outcome, "The outcome may not be observable. Name a command, a file, a number or a behaviour."));
   }
   return null;
 }

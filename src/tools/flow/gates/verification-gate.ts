@@ -1,21 +1,14 @@
-import { describeProblem, type Problem } from "../../../base/problem.ts";
+import type { Problem } from "../../../base/problem.ts";
 import type { FlowSettings } from "../../../rules/config/flow-settings.ts";
-import {
-  excerpt,
-  findField,
-  findSection,
-  firstValue,
-  joinValues,
-  missingSections,
-  placeholders,
-} from "../artifacts/fields.ts";
+import { findField, findSection, firstValue, joinValues, missingSections, placeholders } from "../artifacts/fields.ts";
 import { PLAN, REPORT, STEP, TASK } from "../artifacts/layout.ts";
 import { blocksIn, type OutlineNode, outline } from "../artifacts/outline.ts";
+import { at, excerpt } from "../artifacts/problems.ts";
 import type { Artifact } from "../artifacts/read-artifacts.ts";
 import { type ReportClaim, readClaims } from "../artifacts/report-claims.ts";
-import { isClear, unreadableResult } from "../artifacts/results.ts";
+import { isClear, lastOfEach, unreadableResult } from "../artifacts/results.ts";
 import { commandKey, oneOf } from "../artifacts/values.ts";
-import { type GateFailure, mustRestart, unfinished } from "./outcome.ts";
+import { type GateFailure, mustRestart, notWritten, unfinished } from "./outcome.ts";
 
 /** Whether each command passed when we ran it on this content, by commandKey. */
 export type OwnResults = Map<string, boolean>;
@@ -30,8 +23,6 @@ export interface Verification {
 
 const MITIGATION = /\b(mitigat\w+|workaround|next step|follow-up)\b\W*(?!none|missing|n\/a)\w/i;
 
-const at = (line: number, message: string): Problem => ({ file: REPORT, line, message });
-
 /** The mitigation is on the same line, below it, or in the next bullet. */
 function unmitigated(parent: OutlineNode): Problem[] {
   return parent.children.flatMap((block, index) => {
@@ -41,43 +32,43 @@ function unmitigated(parent: OutlineNode): Problem[] {
       /\(missing(\)|[:,;] | [-–—] )/i.test(block.text) &&
       !near.some(({ text }) => MITIGATION.test(text));
     const message = 'This is (missing) with no mitigation. Supply it, or add "Mitigation: …" below it.';
-    return [...(open ? [at(block.line, message)] : []), ...unmitigated(block)];
+    return [...(open ? [at(block, message)] : []), ...unmitigated(block)];
   });
 }
 
 function writingProblems(document: OutlineNode, claims: ReportClaim[], required: string[]): Problem[] {
-  const line = findSection(document, "Verification")?.line;
+  const section = findSection(document, "Verification");
   const problems = [
-    ...missingSections(REPORT, document, ["Summary", "Deliverables", "Work Completed", "Verification"]),
+    ...missingSections(document, ["Summary", "Deliverables", "Work Completed", "Verification"]),
     ...claims
       .filter(({ command, result }) => (required.includes(command) ? !isClear(result) : result === null))
-      .map((claim) => at(claim.line, unreadableResult(claim))),
+      .map(unreadableResult),
     ...unmitigated(document),
   ];
-  if (line === undefined) return problems;
+  if (!section) return problems;
   const form = 'Add "Command: `…`" and "Result: …"';
-  if (claims.length === 0) return [...problems, at(line, `Verification names no command. ${form} for each.`)];
+  if (claims.length === 0) return [...problems, at(section, `Verification names no command. ${form} for each.`)];
   const leftOut = required.filter((command) => !claims.some((claim) => claim.command === command));
   return [
     ...problems,
-    ...leftOut.map((command) => at(line, `${excerpt(command)} is a required check, but is not reported. ${form}.`)),
+    ...leftOut.map((command) => at(section, `${excerpt(command)} is a required check, but is not reported. ${form}.`)),
   ];
 }
 
-function weighClaims(claims: ReportClaim[], results: OwnResults, warnings: string[]): Problem[] {
+function weighClaims(claims: ReportClaim[], results: OwnResults, warnings: Problem[]): Problem[] {
   const problems: Problem[] = [];
-  // Of a command that is reported twice, as before and after a fix, the last result stands.
-  for (const { command, line, result, excepted } of new Map(claims.map((claim) => [claim.command, claim])).values()) {
-    const say = (message: string) => at(line, `${excerpt(command)} ${message}`);
+  for (const claim of lastOfEach(claims)) {
+    const { command, result, excepted } = claim;
+    const say = (message: string) => at(claim, `${excerpt(command)} ${message}`);
     if (result === "passed" && results.get(command) === false) {
       problems.push(say("is reported as passed, but it failed when verify-cycles ran it. Make it pass."));
     } else if (result === "passed" && !results.has(command)) {
-      warnings.push(describeProblem(say("is unverified: verify-cycles has no result of its own for it.")));
+      warnings.push(say("is unverified: verify-cycles has no result of its own for it."));
     } else if (result === "finding") {
-      warnings.push(describeProblem(say("has a result that says neither PASS nor FAIL.")));
+      warnings.push(say("has a result that says neither PASS nor FAIL."));
     } else if (result === "failed" || result === "not-run") {
       const what = result === "failed" ? "did not pass" : "was not run";
-      if (excepted) warnings.push(describeProblem(say(`${what}, and the report makes an exception for it.`)));
+      if (excepted) warnings.push(say(`${what}, and the report makes an exception for it.`));
       else problems.push(say(`${what}. Make it pass, or give the reason as "Exception: …" below its result.`));
     }
   }
@@ -89,42 +80,39 @@ function omissions(document: OutlineNode): Problem[] {
   const unnamed = [TASK, PLAN, STEP].filter((name) => !text.includes(name));
   const limitations = /\b(limitations?|known issues|risks)\b/i.test(text);
   return [
-    ...(limitations ? [] : [at(1, 'No limitations are stated. Add "## Known Issues", even if it says (none).')]),
-    ...(unnamed.length > 0 ? [at(1, `There is no pointer to ${unnamed.join(", ")}. Add "## References".`)] : []),
+    ...(limitations ? [] : [at(document, 'No limitations are stated. Add "## Known Issues", even if it says (none).')]),
+    ...(unnamed.length > 0 ? [at(document, `There is no pointer to ${unnamed.join(", ")}. Add "## References".`)] : []),
   ];
 }
 
 export function verificationGate(
   report: Artifact | undefined,
-  { settings, results }: { settings: FlowSettings; results: OwnResults },
-  warnings: string[],
+  results: OwnResults,
+  settings: FlowSettings,
+  warnings: Problem[],
 ): Verification {
   const unread = (failure: GateFailure) => ({ failure, repairable: true, claims: [] });
-  if (!report)
-    return unread(unfinished([at(1, 'REPORT.md is missing. Write it; "verify-cycles flow next" shows how.')]));
+  if (!report) return unread(notWritten(REPORT));
   if (report.problem) return unread(mustRestart("failed-verification", [report.problem]));
-  const document = outline(report.text);
-  const unfilled = placeholders(REPORT, document);
+  const document = outline(report);
+  const unfilled = placeholders(document);
   if (unfilled.length > 0) return unread(unfinished(unfilled));
 
   const claims = readClaims(document);
   const failed = [...results].filter(([, passed]) => !passed).map(([command]) => command);
-  const writing = writingProblems(document, claims, [
-    ...new Set([...settings["quality-gates"].map(commandKey), ...failed]),
-  ]);
+  const required = new Set([...settings["quality-gates"].map(commandKey), ...failed]);
+  const writing = writingProblems(document, claims, [...required]);
   const work = weighClaims(claims, results, warnings);
   const summary = findSection(document, "Summary");
   const field = findField(summary, "Status");
   const status = oneOf(firstValue(field), ["Done", "Partial", "Blocked"]);
   if (summary && status === null) {
-    writing.push(
-      at((field ?? summary).line, 'There is no status. Write "Status:" and one of Done, Partial and Blocked.'),
-    );
+    writing.push(at(field ?? summary, 'There is no status. Write "Status:" and one of Done, Partial and Blocked.'));
   } else if (field && status !== "Done") {
-    work.push(at(field.line, `The status is ${status}. Finish the work, and report it as Done.`));
+    work.push(at(field, `The status is ${status}. Finish the work, and report it as Done.`));
   }
 
-  warnings.push(...omissions(document).map(describeProblem));
+  warnings.push(...omissions(document));
   const problems = [...work, ...writing];
   return {
     failure: problems.length > 0 ? mustRestart("failed-verification", problems) : null,

@@ -60,7 +60,7 @@ export async function callAgent(driver: Driver, assignment: Assignment, prompt: 
   const result = await runCommand(command, {
     cwd: root,
     timeoutMs: settings.timeout,
-    input: prompt,
+    input: `${prompt}\n\nIf you cannot write that file, print it instead.\n`,
     env: environment(driver, assignment),
     onOutput(text, stream) {
       if (stream === "stdout") stdout = (stdout + text).slice(-MAX_ANSWER);

@@ -1,9 +1,11 @@
 import type { Problem } from "../../../base/problem.ts";
 import { type Assignment, nextAssignment } from "../advice/assignment.ts";
 import { describeAssignment, instructions, quoted } from "../advice/instructions.ts";
-import { REPORT } from "../artifacts/layout.ts";
+import { stepTracker } from "../advice/step-tracker.ts";
+import { REPORT, STEP } from "../artifacts/layout.ts";
 import type { Judgement } from "../gates/check-flow.ts";
-import { blocked, toReport } from "../gates/outcome.ts";
+import { blocked, outcomeOf } from "../gates/outcome.ts";
+import { readArtifact, writeArtifact } from "../workspace/artifact-files.ts";
 import { judgeWorkspace } from "../workspace/check-working-tree.ts";
 import { logEntry, logTransitions } from "../workspace/journal.ts";
 import { callAgent } from "./call-agent.ts";
@@ -11,7 +13,6 @@ import { type Driver, remember } from "./driver.ts";
 import { gatherEvidence } from "./gather-evidence.ts";
 import { endTurn } from "./guard-artifacts.ts";
 import { describeChecks } from "./required-checks.ts";
-import { trackSteps } from "./track-steps.ts";
 
 function factsFor({ state }: Driver, { role }: Assignment): string[] {
   if (role === "reporter")
@@ -36,13 +37,18 @@ async function takeTurn(driver: Driver, judgement: Judgement, assignment: Assign
   driver.say(title);
   logEntry(driver.root, driver.run, title);
   const prompt = instructions(assignment, judgement, settings, factsFor(driver, assignment));
-  const blocker = await callAgent(
-    driver,
-    assignment,
-    `${prompt}\n\nIf you cannot write that file, print it instead.\n`,
-  );
+  const blocker = await callAgent(driver, assignment, prompt);
   remember(driver, { attempts: { output, count: count + 1 } });
   return blocker && !driver.state.violation ? [blocker] : null;
+}
+
+/** Writes each step's STEP.md from its rounds, and the root one for the step in hand. */
+function trackSteps(root: string, { steps }: Judgement): void {
+  for (const standing of steps) {
+    const text = stepTracker(standing, standing.rounds.filter(({ critic }) => critic).length);
+    const files = [`${standing.folder}/${STEP}`, ...(standing === steps.at(-1) ? [STEP] : [])];
+    for (const file of files) if (readArtifact(root, file) !== text) writeArtifact(root, file, text);
+  }
 }
 
 function showVerdict(driver: Driver, { steps }: Judgement, last: Assignment | null): void {
@@ -71,6 +77,6 @@ export async function driveRun(driver: Driver): Promise<Judgement> {
     // A report that stays wrong is a failed gate, with the restart that its gate names.
     if (judgement.failure?.outcome === "RESTART_REQUIRED" && blockers[0]?.file === REPORT) return judgement;
     const failure = blocked(blockers);
-    return { ...judgement, failure, report: toReport(judgement.phase, failure, judgement.report.warnings, settings) };
+    return { ...judgement, failure, report: { ...judgement.report, ...outcomeOf(judgement.phase, failure, settings) } };
   }
 }

@@ -28,12 +28,8 @@ export async function runChecks(driver: Driver): Promise<CheckResult[]> {
 
   for (const command of settings["quality-gates"]) {
     const { code, tail, timedOut } = await runCommand(command, { cwd: root, timeoutMs: settings.timeout, onOutput });
-    note(
-      command,
-      [command],
-      code === 0,
-      timedOut ? `${tail}\nTimed out after ${describeDuration(settings.timeout)}.` : tail,
-    );
+    const output = timedOut ? `${tail}\nTimed out after ${describeDuration(settings.timeout)}.` : tail;
+    note(command, [command], code === 0, output);
   }
   const { warnings } = await verify(await openProject(root, { base: driver.state.base }), {
     onOutput,

@@ -6,7 +6,7 @@ import { diskTree } from "../../../change/local-trees.ts";
 import type { FlowSettings } from "../../../rules/config/flow-settings.ts";
 import { TASK } from "../artifacts/layout.ts";
 import { checkFlow, type Judgement } from "../gates/check-flow.ts";
-import { type FlowReport, mustRestart, toReport } from "../gates/outcome.ts";
+import { type FlowReport, mustRestart, outcomeOf } from "../gates/outcome.ts";
 import { loadSettings, recallSettings } from "./load-settings.ts";
 import { ownResults } from "./own-results.ts";
 import { loadState } from "./run-state.ts";
@@ -33,7 +33,7 @@ export async function judgeWorkspace(workspace: FlowWorkspace, driven?: string):
   if (!violation) return judgement;
   const { phase, from, problems } = violation;
   const failure = mustRestart("misplaced-change", problems, from);
-  return { ...judgement, phase, failure, report: toReport(phase, failure, [], settings) };
+  return { ...judgement, phase, failure, report: { ...outcomeOf(phase, failure, settings), warnings: [] } };
 }
 
 /** Needs no git. A folder with a TASK.md, outside a repository or below one that has none, is judged by itself. */

@@ -106,10 +106,8 @@ export async function restartRun(
   logEntry(root, run.id, `Restart from ${from}${previous ? `, after ${previous.id}` : ""}`, reason);
 
   // What must be made again stays in place to be revised, and passes no gate until someone has done so.
-  for (const [name, owner] of [
-    [TASK, "task"],
-    [PLAN, "plan"],
-  ] as const) {
+  for (const owner of ["task", "plan"] as const) {
+    const name = owner === "task" ? TASK : PLAN;
     const text = readArtifact(root, name);
     if (text === null) continue;
     writeArtifact(root, `${referencesFolder(run.id)}/${name}`, text);
