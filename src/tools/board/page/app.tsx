@@ -1,10 +1,11 @@
 import { useEffect, useState } from "preact/hooks";
 import { type BoardCommand, type Card, cardsOf, type Seen } from "../board.ts";
 import { type Actions, ActionsContext, seen } from "./actions.ts";
+import { find, has, without } from "./by-number.ts";
 import { ChartsView } from "./charts-view.tsx";
 import { Columns } from "./columns.tsx";
 import { Drawer } from "./drawer.tsx";
-import { lookOf, Note, Warning } from "./parts.tsx";
+import { Button, Note, Warning } from "./parts.tsx";
 import { RejectDialog } from "./reject-dialog.tsx";
 import { SelectionBar } from "./selection-bar.tsx";
 import { Toasts } from "./toasts.tsx";
@@ -14,15 +15,11 @@ import { isPending, type NotPosted, useDecisions } from "./use-decisions.ts";
 import { useDrag } from "./use-drag.ts";
 import { useKeyboard } from "./use-keyboard.ts";
 
-const has = (cards: { number: number }[], { number }: Seen) => cards.some((card) => card.number === number);
-
 function ReadError({ error, onRetry }: { error: string; onRetry: () => void }) {
   return (
     <div class="banner" role="alert">
-      <Note look={lookOf("failed")} text={error} />
-      <button type="button" class="button" onClick={onRetry}>
-        Try again
-      </button>
+      <Note state="failed" text={error} />
+      <Button onClick={onRetry}>Try again</Button>
     </div>
   );
 }
@@ -47,10 +44,10 @@ export function App() {
 
   /** What a batch could not post is left selected, ready for another try. */
   async function decide(decision: BoardCommand, chosen: Seen[]): Promise<NotPosted[]> {
-    setPicked((earlier) => earlier.filter((card) => !has(chosen, card)));
+    setPicked((earlier) => without(earlier, chosen));
     const failed = await send(decision, chosen);
     const again = chosen.filter((card) => has(failed, card) && has(selected, card));
-    setPicked((earlier) => [...earlier.filter((card) => !has(again, card)), ...again]);
+    setPicked((earlier) => [...without(earlier, again), ...again]);
     setFailures(failed);
     return failed;
   }
@@ -65,13 +62,11 @@ export function App() {
     isSelected: (card) => has(selected, card),
     isDecidable: (card) => card.waitsForApproval && !isPending(answerOn(card)),
     toggle: (card) =>
-      setPicked((earlier) =>
-        has(earlier, card) ? earlier.filter(({ number }) => number !== card.number) : [...earlier, seen(card)],
-      ),
+      setPicked((earlier) => (has(earlier, card) ? without(earlier, [card]) : [...earlier, seen(card)])),
     startDrag: (event, card) => start(event, has(selected, card) ? selected.filter(({ head }) => head) : [seen(card)]),
   };
 
-  const openedNow = cards.find(({ number }) => number === opened?.number);
+  const openedNow = opened && find(cards, opened);
   const trouble = error && `As of ${readAt?.toLocaleTimeString(undefined, { timeStyle: "short" })}`;
   return (
     <ActionsContext.Provider value={actions}>
@@ -85,7 +80,7 @@ export function App() {
         {board && <Columns board={board} filter={filter} drag={drag} />}
         <SelectionBar
           selected={selected}
-          failures={failures.filter(({ number }) => selected.some((card) => card.number === number))}
+          failures={failures.filter((card) => has(selected, card))}
           onClear={() => setPicked([])}
         />
         {board && <ChartsView charts={board.charts} />}

@@ -1,7 +1,7 @@
 import type { Card } from "../board.ts";
 import { describeWait } from "../describe-wait.ts";
 import { seen, useActions } from "./actions.ts";
-import { AnswerNote, Icon, lookOf, Sentence, selectedCycles, Warning } from "./parts.tsx";
+import { AnswerNote, Button, Icon, lookOf, Sentence, selectedCycles, Warning } from "./parts.tsx";
 
 const MOST_CHIPS = 4;
 
@@ -34,27 +34,24 @@ export function Facts({ card: { iteration, msInCheck } }: { card: Card }) {
 
 function Buttons({ card }: { card: Card }) {
   const { approve, reject } = useActions();
-  const shortcut = (key: string, verb: string) => ({
-    "aria-keyshortcuts": key,
-    "aria-label": `${verb} #${card.number}`,
-  });
+  const { number } = card;
   return (
     <div class="buttons">
       {card.kind === "pull" && (
-        <button type="button" class="button" {...shortcut("r", "Reject")} onClick={() => reject([seen(card)])}>
+        <Button aria-keyshortcuts="r" aria-label={`Reject #${number}`} onClick={() => reject([seen(card)])}>
           Reject…
-        </button>
+        </Button>
       )}
-      <button
-        type="button"
-        class="button soft"
-        {...shortcut("a", "Approve")}
+      <Button
+        look="soft"
+        aria-keyshortcuts="a"
+        aria-label={`Approve #${number}`}
         // The second half of a double click must not approve whatever has moved under the pointer.
         onClick={({ detail }) => detail < 2 && approve([seen(card)])}
       >
         <Icon name="tick" />
         Approve
-      </button>
+      </Button>
     </div>
   );
 }

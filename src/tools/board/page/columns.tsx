@@ -3,6 +3,7 @@ import { COLUMNS, type Column } from "../../../gate/pull/pull.ts";
 import { type Board, type Card, COLUMN_NAMES } from "../board.ts";
 import { nameCards, useActions } from "./actions.ts";
 import { CardView } from "./card-view.tsx";
+import { Button } from "./parts.tsx";
 import type { Drag } from "./use-drag.ts";
 
 const WHEN_EMPTY: Record<Column, string> = {
@@ -17,10 +18,8 @@ const DROPS: Partial<Record<Column, string>> = { todo: "reject", done: "approve"
 function matches({ number, title, author, headline, cycles }: Card, filter: string): boolean {
   const ids = cycles.flatMap(({ id, state }) => (state === "skipped" ? [] : id));
   const text = [`#${number}`, title, author, headline, ...ids].join(" ").toLowerCase();
-  return filter
-    .toLowerCase()
-    .split(/\s+/)
-    .every((word) => text.includes(word));
+  const words = filter.toLowerCase().split(/\s+/);
+  return words.every((word) => text.includes(word));
 }
 
 function SelectAll({ cards }: { cards: Card[] }) {
@@ -29,9 +28,9 @@ function SelectAll({ cards }: { cards: Card[] }) {
   const left = choices.filter((card) => !isSelected(card));
   if (choices.length < 2) return null;
   return (
-    <button type="button" class="button plain small" onClick={() => (left.length > 0 ? left : choices).forEach(toggle)}>
+    <Button look="plain small" onClick={() => (left.length > 0 ? left : choices).forEach(toggle)}>
       {left.length > 0 ? "Select all" : "Select none"}
-    </button>
+    </Button>
   );
 }
 

@@ -6,7 +6,7 @@ import { Facts } from "./card-view.tsx";
 import { Checklists } from "./checklists.tsx";
 import { Cycles } from "./cycles.tsx";
 import { History } from "./history.tsx";
-import { AnswerNote, Link, Modal, Sentence, Warning } from "./parts.tsx";
+import { AnswerNote, Button, Link, Modal, Sentence, Warning } from "./parts.tsx";
 import { isPending } from "./use-decisions.ts";
 
 /** A decision is for the head that was here when the drawer opened, until its reader says that they saw the new one. */
@@ -28,11 +28,7 @@ function Decide({ card }: { card: Card }) {
       </div>
       {moved && <Warning text={`\`${shortSha(card.head ?? "")}\` was pushed since you opened this.`} />}
       <div class="buttons">
-        {moved && (
-          <button type="button" class="button" onClick={() => setRead(seen(card))}>
-            I have seen the new commit
-          </button>
-        )}
+        {moved && <Button onClick={() => setRead(seen(card))}>I have seen the new commit</Button>}
         {offered && mayApprove && (
           <input
             type="text"
@@ -43,15 +39,11 @@ function Decide({ card }: { card: Card }) {
             onInput={({ currentTarget }) => setNote(currentTarget.value)}
           />
         )}
-        {offered && isPull && (
-          <button type="button" class="button" onClick={() => reject([read])}>
-            Reject…
-          </button>
-        )}
+        {offered && isPull && <Button onClick={() => reject([read])}>Reject…</Button>}
         {offered && mayApprove && (
-          <button type="button" class="button primary" onClick={() => approve([read], note)}>
+          <Button look="primary" onClick={() => approve([read], note)}>
             Approve
-          </button>
+          </Button>
         )}
       </div>
     </div>

@@ -1,8 +1,8 @@
 // The small pieces that cards, the drawer and the dialogs share.
-import type { ComponentChildren } from "preact";
+import type { ComponentChildren, ComponentProps } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Card, CardCycle } from "../board.ts";
-import type { GateAnswer, NotPosted } from "./use-decisions.ts";
+import { type GateAnswer, isPending, type NotPosted } from "./use-decisions.ts";
 
 const ICONS = {
   tick: "M3.5 8.5l3 3 6-7",
@@ -24,6 +24,11 @@ export const Icon = ({ name }: { name: IconName }) => (
   </svg>
 );
 
+/** `look` adds classes, such as "primary". */
+export const Button = ({ look, ...rest }: { look?: string } & ComponentProps<"button">) => (
+  <button type="button" class={look ? `button ${look}` : "button"} {...rest} />
+);
+
 type Look = [icon: IconName, tone: "bad" | "busy" | "person" | "good" | "quiet"];
 
 /** For a cycle's state, and for the gate's answer. Each has a shape as well as a colour. */
@@ -34,6 +39,7 @@ const LOOKS: Record<string, Look> = {
   waiting: ["eye", "person"],
   waived: ["warning", "person"],
   late: ["warning", "person"],
+  warning: ["warning", "person"],
   passed: ["tick", "good"],
   approved: ["tick", "good"],
   counted: ["tick", "good"],
@@ -52,7 +58,8 @@ export const Sentence = ({ text }: { text: string }) => (
   <>{text.split(/`([^`]+)`/).map((part, n) => (n % 2 === 1 ? <code key={n}>{part}</code> : part))}</>
 );
 
-export function Note({ look: [icon, tone], text }: { look: Look; text: string }) {
+export function Note({ state, text }: { state: string; text: string }) {
+  const [icon, tone] = lookOf(state);
   return (
     <p class={`note ${tone}`}>
       <Icon name={icon} />
@@ -63,11 +70,10 @@ export function Note({ look: [icon, tone], text }: { look: Look; text: string })
   );
 }
 
-export const Warning = ({ text }: { text: string }) => <Note look={["warning", "person"]} text={text} />;
+export const Warning = ({ text }: { text: string }) => <Note state="warning" text={text} />;
 
 export function AnswerNote({ answer }: { answer: GateAnswer | null }) {
-  const state = answer?.state === "posting" || answer?.state === "waiting" ? "running" : answer?.state;
-  return answer && state ? <Note look={lookOf(state)} text={answer.text} /> : null;
+  return answer && <Note state={isPending(answer) ? "running" : answer.state} text={answer.text} />;
 }
 
 /** Cards that failed for the same reason share a line. */
@@ -77,7 +83,7 @@ export function Failures({ failures }: { failures: NotPosted[] }) {
   return (
     <div role="alert">
       {[...new Set(failures.map(({ error }) => error))].map((error) => (
-        <Note key={error} look={lookOf("failed")} text={`Not posted on ${numbersWith(error)}. ${error}`} />
+        <Note key={error} state="failed" text={`Not posted on ${numbersWith(error)}. ${error}`} />
       ))}
     </div>
   );
@@ -122,9 +128,9 @@ export function Modal({ class: name, title, onClose, children }: ModalProps) {
     >
       <div class="dialog-top">
         <h2>{title}</h2>
-        <button type="button" class="button plain" aria-label="Close" onClick={onClose}>
+        <Button look="plain" aria-label="Close" onClick={onClose}>
           <Icon name="cross" />
-        </button>
+        </Button>
       </div>
       {children}
     </dialog>

@@ -2,7 +2,8 @@ import { useState } from "preact/hooks";
 import { shortSha } from "../../../gate/pull/pull.ts";
 import { type BoardCommand, type Card, MOST_REASON, type Seen } from "../board.ts";
 import { nameCards } from "./actions.ts";
-import { Failures, Modal, Warning } from "./parts.tsx";
+import { find, has } from "./by-number.ts";
+import { Button, Failures, Modal, Warning } from "./parts.tsx";
 import type { NotPosted } from "./use-decisions.ts";
 
 const RESTARTS = { implementation: "Implementation", plan: "Plan", task: "Task" };
@@ -26,8 +27,8 @@ export function RejectDialog({ chosen, cards, send, onClose }: RejectDialogProps
   const [posting, setPosting] = useState(false);
 
   // A second try is only for the cards that the first one missed.
-  const left = chosen.filter(({ number }) => failures.length === 0 || failures.some((f) => f.number === number));
-  const now = ({ number }: Seen) => cards.find((card) => card.number === number);
+  const left = chosen.filter((card) => failures.length === 0 || has(failures, card));
+  const now = (card: Seen) => find(cards, card);
   const moved = left.filter((card) => now(card) && now(card)?.head !== card.head);
 
   function write(field: HTMLTextAreaElement): void {
@@ -93,9 +94,7 @@ export function RejectDialog({ chosen, cards, send, onClose }: RejectDialogProps
           <Failures failures={failures} />
         </div>
         <div class="dialog-bottom buttons">
-          <button type="button" class="button" onClick={onClose}>
-            Cancel
-          </button>
+          <Button onClick={onClose}>Cancel</Button>
           <button type="submit" class="button danger" aria-disabled={posting}>
             {posting ? "Posting…" : "Reject"}
           </button>

@@ -1,6 +1,6 @@
 import { MOST_AT_ONCE, type Seen } from "../board.ts";
 import { useActions } from "./actions.ts";
-import { Failures, Icon } from "./parts.tsx";
+import { Button, Failures, Icon } from "./parts.tsx";
 import type { NotPosted } from "./use-decisions.ts";
 
 interface SelectionBarProps {
@@ -18,21 +18,19 @@ export function SelectionBar({ selected, failures, onClear }: SelectionBarProps)
     <section class="selection" aria-label="Selection">
       <Failures failures={failures} />
       <div class="buttons">
-        <button type="button" class="button plain" aria-label="Clear the selection" onClick={onClear}>
+        <Button look="plain" aria-label="Clear the selection" onClick={onClear}>
           <Icon name="cross" />
-        </button>
+        </Button>
         <strong role="status">
           {selected.length} selected{!fits && `. Decide at most ${MOST_AT_ONCE} at a time.`}
         </strong>
         {fits && selected.every(({ head }) => head !== null) && (
-          <button type="button" class="button" onClick={() => reject(selected)}>
-            Reject…
-          </button>
+          <Button onClick={() => reject(selected)}>Reject…</Button>
         )}
         {fits && (
-          <button type="button" class="button primary" onClick={() => approve(selected)}>
+          <Button look="primary" onClick={() => approve(selected)}>
             Approve
-          </button>
+          </Button>
         )}
       </div>
     </section>

@@ -1,6 +1,6 @@
 import { useState } from "preact/hooks";
 import type { Board } from "../board.ts";
-import { Modal } from "./parts.tsx";
+import { Button, Modal } from "./parts.tsx";
 import { KEYS } from "./use-keyboard.ts";
 
 interface TopBarProps {
@@ -52,14 +52,9 @@ export function TopBar({ board, trouble, onFilter }: TopBarProps) {
           <a class="button plain" href="#charts">
             Charts
           </a>
-          <button
-            type="button"
-            class="button plain for-keyboard"
-            aria-keyshortcuts="?"
-            onClick={() => setShowsKeys(true)}
-          >
+          <Button look="plain for-keyboard" aria-keyshortcuts="?" onClick={() => setShowsKeys(true)}>
             Keys
-          </button>
+          </Button>
         </>
       )}
       {showsKeys && <Keys onClose={() => setShowsKeys(false)} />}

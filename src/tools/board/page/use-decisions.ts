@@ -3,6 +3,7 @@ import { MINUTE } from "../../../base/duration.ts";
 import { messageOf } from "../../../base/problem.ts";
 import type { BoardCommand, Card, Posted, Seen } from "../board.ts";
 import { askServer } from "./ask-server.ts";
+import { find, has, without } from "./by-number.ts";
 
 /** A runner can take this long to start. */
 const USUAL_ANSWER_MS = 2 * MINUTE;
@@ -30,10 +31,8 @@ function answerTo({ kind, head, at, posted }: Sent, card: Card): GateAnswer | nu
   if (weighed?.refused) return { state: "refused", text: `${yours} did not count. ${weighed.refused}` };
   if (weighed) return head === card.head ? { state: "counted", text: `${yours} counted.` } : null;
   if (Date.now() - at < USUAL_ANSWER_MS) return { state: "waiting", text: `${yours} is posted. Waiting for the gate…` };
-  return {
-    state: "late",
-    text: `${yours} is posted, but the gate has not answered. \`verify-cycles doctor\` may say why.`,
-  };
+  const text = `${yours} is posted, but the gate has not answered. \`verify-cycles doctor\` may say why.`;
+  return { state: "late", text };
 }
 
 export const isPending = (answer: GateAnswer | null): boolean =>
@@ -47,11 +46,8 @@ export function useDecisions() {
   async function send(decision: BoardCommand, cards: Seen[]): Promise<NotPosted[]> {
     const keep = (results: Posted[]) =>
       setSent((earlier) => [
-        ...earlier.filter(({ number }) => !cards.some((card) => card.number === number)),
-        ...cards.map((card) => {
-          const posted = results.find(({ number }) => number === card.number);
-          return { ...card, kind: decision.kind, at: Date.now(), posted };
-        }),
+        ...without(earlier, cards),
+        ...cards.map((card) => ({ ...card, kind: decision.kind, at: Date.now(), posted: find(results, card) })),
       ]);
     keep([]);
     const results = await askServer<Posted[]>("decisions", { decision, cards }).catch((error: unknown) =>
@@ -62,13 +58,12 @@ export function useDecisions() {
   }
 
   function answerOn(card: Card): GateAnswer | null {
-    const last = sent.find(({ number }) => number === card.number);
+    const last = find(sent, card);
     return last ? answerTo(last, card) : null;
   }
 
   /** A loop card that closed will come back under the same number, with nothing decided. */
-  const keepOnly = (cards: Card[]) =>
-    setSent((earlier) => earlier.filter(({ number }) => cards.some((card) => card.number === number)));
+  const keepOnly = (cards: Card[]) => setSent((earlier) => earlier.filter((card) => has(cards, card)));
 
   return { send, answerOn, keepOnly };
 }
