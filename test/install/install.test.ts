@@ -1,12 +1,12 @@
 import { execFile, spawnSync } from "node:child_process";
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, dirname, join } from "node:path";
 import { promisify } from "node:util";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { startModel } from "../stand-in/model.ts";
 import { copyProject } from "../support/project-copy.ts";
-import { cleanEnv, createRepo } from "../support/repo.ts";
+import { cleanEnv, createRepo, project, scratch } from "../support/repo.ts";
 
 const execute = promisify(execFile);
 const outside = mkdtempSync(join(tmpdir(), "verify-cycles-"));
@@ -17,43 +17,81 @@ const userPath = process.env.PATH.split(delimiter)
   .filter((folder) => !folder.includes("node_modules"))
   .join(delimiter);
 
-/** npm keeps the user's own settings, such as the registry, and loses those of the npm script that started us. */
-function npm(cwd, ...args) {
-  const own = Object.entries(process.env).filter(([name]) => !/^npm_(?!config_(registry|cache|userconfig))/.test(name));
-  const env = { ...Object.fromEntries(own), PATH: userPath };
-  return execute("npm", [...args, "--no-audit", "--no-fund", "--prefer-offline"], { cwd, env });
-}
-
-beforeAll(() => copyProject(source));
-afterAll(() => rmSync(outside, { recursive: true, force: true }));
-
-async function fromTarball() {
-  const clone = join(outside, "clone");
-  await execute("git", ["clone", "-q", source, clone]);
-  await npm(clone, "ci");
-  const { stdout } = await npm(clone, "pack", "--pack-destination", outside);
-  rmSync(clone, { recursive: true });
-  return join(outside, stdout.trim().split("\n").at(-1));
-}
-
 const systemNode = spawnSync("node", ["-p", "process.execPath + ' ' + process.version"], {
   env: { PATH: userPath },
   encoding: "utf8",
 }).stdout?.trim();
 if (!systemNode) throw new Error("There is no node on PATH outside node_modules. Install Node 20.");
 
-describe.each([
-  ["a tarball", fromTarball],
-  ["a git URL", () => `git+file://${source}`],
-])("installed from %s", (name, getPackage) => {
-  const home = join(outside, name);
+const NODES = [
+  [systemNode.split(" ").at(-1), systemNode.replace(/ \S+$/, "")],
+  [process.version, process.execPath],
+];
+const INSTALL_MS = 900_000;
+
+/** npm keeps the user's own settings, such as the registry, and loses those of the npm script that started us. */
+function shell(cwd, script, node, more = {}) {
+  const own = Object.entries(process.env).filter(([name]) => !/^npm_(?!config_(registry|cache|userconfig))/.test(name));
+  const PATH = [dirname(node), userPath].join(delimiter);
+  const env = { ...Object.fromEntries(own), PATH, npm_config_prefer_offline: "true", ...more };
+  return execute("sh", ["-ec", script], { cwd, env });
+}
+
+async function freshClone() {
+  const clone = scratch();
+  await execute("git", ["clone", "-q", source, clone]);
+  return clone;
+}
+
+/** The README's shell blocks, each cut at its empty lines. */
+const readmeSteps = [...readFileSync(join(project, "README.md"), "utf8").matchAll(/^```sh\n(.*?)^```/gms)].flatMap(
+  ([, block]) => block.split("\n\n"),
+);
+
+function readmeStep(words) {
+  const [step, ...others] = readmeSteps.filter((one) => one.includes(words));
+  if (!step || others.length > 0) throw new Error(`The README must have one step with "${words}".`);
+  return step;
+}
+
+beforeAll(() => copyProject(source));
+afterAll(() => rmSync(outside, { recursive: true, force: true }));
+
+test("the README's demo ends green in a fresh clone", { timeout: INSTALL_MS }, async () => {
+  // The line after it starts the other tests.
+  const [demo] = readmeStep("npm run demo").split("\n");
+  const { stdout } = await shell(await freshClone(), demo, NODES[0][1]);
+  expect(stdout.match(/^.*verify-cycles: (success|pending|failure)/gm).at(-1)).toContain("success");
+});
+
+test.for(NODES)(
+  "on Node %s the README's install line works in a fresh clone, and its next lines in another repository",
+  { timeout: INSTALL_MS },
+  async ([version, node]) => {
+    const [clone, prefix] = [await freshClone(), scratch()];
+    await shell(clone, readmeStep("npm install"), node, { npm_config_prefix: prefix });
+    rmSync(clone, { recursive: true });
+    expect(readdirSync(join(prefix, "lib/node_modules/verify-cycles"))).not.toContain("node_modules");
+
+    const repo = createRepo({ "package.json": '{ "scripts": { "test": "node --version" } }' });
+    const script = readmeStep("verify-cycles init").replace("YOUR_REPOSITORY", repo.dir);
+    const PATH = [join(prefix, "bin"), dirname(node), userPath].join(delimiter);
+    const { stdout } = await execute("sh", ["-ec", script], { env: { ...cleanEnv, PATH } });
+    expect(stdout).toContain("Wrote .github/workflows/verify-cycles.yml");
+    expect(stdout).toContain(`\n${version}\n`);
+    expect(stdout).toMatch(/\nAPPROVED\n$/);
+  },
+);
+
+describe("installed from a git URL", () => {
+  const home = join(outside, "dependent");
   const installed = join(home, "node_modules/verify-cycles");
 
   beforeAll(async () => {
     mkdirSync(home);
     writeFileSync(join(home, "package.json"), "{}");
-    await npm(home, "install", await getPackage());
-  }, 900_000);
+    await shell(home, `npm install git+file://${source}`, NODES[0][1]);
+  }, INSTALL_MS);
 
   test("it brings its notices, and no other package", () => {
     const { packages } = JSON.parse(readFileSync(join(home, "package-lock.json"), "utf8"));
@@ -62,10 +100,7 @@ describe.each([
     expect(existsSync(join(installed, "src"))).toBe(false);
   });
 
-  test.each([
-    [systemNode.split(" ").at(-1), systemNode.replace(/ \S+$/, "")],
-    [process.version, process.execPath],
-  ])("on Node %s it sets up, asks a model and runs cycles", async (version, node) => {
+  test.each(NODES)("on Node %s it asks a model and runs cycles", async (version, node) => {
     const model = await startModel((id) => (id === "docs" ? "skip" : "run"));
     onTestFinished(() => model.close());
     const repo = createRepo({
@@ -87,9 +122,5 @@ describe.each([
     });
     expect(stderr).toContain(`\n${version}\n`);
     expect(model.requests).toMatchObject([{ prompt: expect.stringContaining("answer = 42") }]);
-
-    const fresh = createRepo({ "package.json": '{ "scripts": { "test": "node --test" } }' });
-    await execute("verify-cycles", ["init"], { ...options, cwd: fresh.dir });
-    expect(existsSync(join(fresh.dir, ".github/workflows/verify-cycles.yml"))).toBe(true);
   });
 });
