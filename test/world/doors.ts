@@ -24,5 +24,5 @@ export const actionDoor = {
 
 export const doors = [actionDoor, appDoor];
 
-/** The same door for much less: its workflows run the Action's source in the test's process. */
+/** The same door for much less: its workflows run the built Action in the test's process. */
 export const quick = (door) => (isFullMatrix ? door : { ...door, startAction: importAction });

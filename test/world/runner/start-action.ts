@@ -1,20 +1,24 @@
 // The two ways to start the Action on a machine. Each fills the machine's log, and returns the exit code.
 import { spawn } from "node:child_process";
+import { randomUUID } from "node:crypto";
 import { once } from "node:events";
-import { readFileSync } from "node:fs";
+import { readFileSync, renameSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
+import { pathToFileURL } from "node:url";
 import { parse } from "yaml";
 import { fetchDirectly } from "../../stand-in/server.ts";
 import { project } from "../project.ts";
 import { asProcess } from "./as-process.ts";
 
 export const manifest = parse(readFileSync(join(project, "action.yml"), "utf8"));
+const builtAction = join(project, manifest.runs.main);
 
 /** The built Action, as GitHub starts it. */
 export async function spawnAction(machine, env) {
   const options = { cwd: machine.workspace, env, stdio: ["ignore", "pipe", "pipe"] };
-  const child = spawn(process.execPath, [join(project, manifest.runs.main)], options);
+  const child = spawn(process.execPath, [builtAction], options);
   machine.kill = () => child.kill("SIGKILL");
   for (const input of [child.stdout, child.stderr]) {
     createInterface({ input, crlfDelay: Infinity }).on("line", (line) => machine.log.read(line));
@@ -27,20 +31,27 @@ const realFetch = globalThis.fetch;
 const fetchFrom = (github) => (url, request) =>
   String(url).startsWith(`${github.url}/`) ? fetchDirectly(github, String(url), request) : realFetch(url, request);
 
+/** The Actions toolkit remembers the file of the first job's summary, so every job of this process gets that one. */
+const summaryFile = join(tmpdir(), `verify-cycles-summary-${randomUUID()}`);
 let starts = 0;
 
-/** The Action's source, in this process. Its entry is evaluated anew each time, and all that it imports only once. */
-export async function importAction(machine, env) {
+/** The built Action, in this process. Its entry is evaluated anew each time, and all that it imports only once. */
+export async function importAction(machine, given) {
   machine.kill = () => {
     throw new Error("A story that kills a job needs a real process. Tell it with scenario().");
   };
-  // The toolkit remembers the file of the first job's summary.
-  (await import("@actions/core")).summary._filePath = undefined;
+  writeFileSync(summaryFile, "");
+  const env = { ...given, GITHUB_STEP_SUMMARY: summaryFile };
   let output = "";
   const print = (text) => (output += text);
-  const main = () => import(`../../../action/main.ts?start=${++starts}`);
-  const fetch = fetchFrom(machine.repository.github);
-  const code = await asProcess(main, { cwd: machine.workspace, env, print, fetch });
+  const main = () => import(`${pathToFileURL(builtAction).href}?start=${++starts}`);
+  const code = await asProcess(main, {
+    cwd: machine.workspace,
+    env,
+    print,
+    fetch: fetchFrom(machine.repository.github),
+  });
+  renameSync(summaryFile, given.GITHUB_STEP_SUMMARY);
   const lines = output.split(/\r\n?|\n/);
   for (const line of lines.at(-1) === "" ? lines.slice(0, -1) : lines) machine.log.read(line);
   return code;
