@@ -1,14 +1,15 @@
 // What only the App has: a check run with buttons, and a runner that it dispatches.
 import { expect, test } from "vitest";
-import { appDoor } from "../world/app-door.ts";
 import { until } from "../world/app-server.ts";
 import { filesFromInit } from "../world/project.ts";
 import { quickWorld } from "../world/scenario.ts";
+import { sharedAppDoor } from "../world/shared-app-door.ts";
 import { brokenPage, createShop, cycle, page, readme, style } from "../world/shop.ts";
 import { checkOn } from "../world/view.ts";
 
 const RUNNER = "verify-cycles-runner.yml";
-const story = (title, tell, options) => test(title, async () => tell(await quickWorld(appDoor, options)));
+const door = sharedAppDoor();
+const story = (title, tell, options) => test(title, async () => tell(await quickWorld(door, options)));
 const checkRun = (pull) => checkOn(pull.repository, pull.head).run;
 const press = (pull, label, by, run = checkRun(pull)) => pull.repository.checks.press(run, label, by);
 const presses = (pull) => pull.comments.filter(({ body }) => body.includes(" pressed "));

@@ -12,8 +12,10 @@ import { project, scratch } from "../support/repo.ts";
 import { appDoor, appDoorWith } from "../world/app-door.ts";
 import { builtServer, freePort, SECRET, signed, spawnServer, startServer, until } from "../world/app-server.ts";
 import { quickWorld } from "../world/scenario.ts";
+import { sharedAppDoor } from "../world/shared-app-door.ts";
 import { brokenPage, createShop, page, readme, style } from "../world/shop.ts";
 
+const sharedDoor = sharedAppDoor();
 const pem = generateKeyPairSync("rsa", { modulusLength: 2048 }).privateKey.export({ type: "pkcs1", format: "pem" });
 const good = { APP_ID: "1", PRIVATE_KEY: pem, WEBHOOK_SECRET: SECRET, GHE_HOST: "127.0.0.1:1", GHE_PROTOCOL: "http" };
 
@@ -91,7 +93,7 @@ test("away from node_modules, the manifest flow makes a private App, and the nex
 });
 
 test("a wrong signature, broken JSON or an oversized body gets a 4xx, and changes nothing", async () => {
-  const world = await quickWorld(appDoor);
+  const world = await quickWorld(sharedDoor);
   const { server } = world.gate;
   const pull = createShop(world).open(readme("New"));
   const opened = world.gate.addressed(world.events.drop("pull_request.opened")[0]);
@@ -150,7 +152,7 @@ test("an owner who is not listed costs no request and no use of the model", asyn
 });
 
 test("a new installation's open pull requests are verified at once", async () => {
-  const world = await quickWorld(appDoor);
+  const world = await quickWorld(sharedDoor);
   const pull = createShop(world).open(readme("New"));
   const { id } = world.gate.addressed(world.events.drop().at(-1)).payload.installation;
   const payload = { action: "created", installation: { id, account: { login: "acme" } } };

@@ -51,7 +51,7 @@ rule("nothing-configured: no cycles folder, or no changed files, is green and sa
   expect([world.cyclesRun, world.model.requests]).toEqual([[], []]);
 });
 
-rule("malformed-cycle-warns: a cycle with no When: is skipped with a warning, and the rest run", async (world) => {
+scenario("malformed-cycle-warns: a cycle with no When: is skipped with a warning, and the rest run", async (world) => {
   const repository = createShop(world, cycle("unfinished", "Unfinished", "Run: exit 1"));
   const seen = await world.settle(repository.open(page("Sale")));
 
@@ -100,7 +100,7 @@ rule(
   { modelEnv: { VERIFY_CYCLES_MODEL_TIMEOUT: "5" } },
 );
 
-rule(
+scenario(
   "keyless-docs-change: with the starter cycles and model.send: nothing, a README typo is green",
   async (world) => {
     const files = {
@@ -194,7 +194,7 @@ scenario("dispatch-reruns: a dispatch with a number updates the check on that pu
   expect(world.model.requests).toHaveLength(2);
 });
 
-rule(
+scenario(
   "the Action gives the verdict in its job summary and outputs",
   async (world) => {
     await world.settle(createShop(world).open(brokenPage));

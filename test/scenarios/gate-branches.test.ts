@@ -168,7 +168,7 @@ rule("a change that adds a malformed cycle gets a warning, and needs a person", 
   expect(seen.summary).toMatch(/Warnings.*unfinished\.md.*When:/s);
 });
 
-scenario("merge-queue: the group runs commands and honours a waiver, then fails on a rejection", async (world) => {
+rule("merge-queue: the group runs commands and honours a waiver, then fails on a rejection", async (world) => {
   const repository = createShop(world, cycle("flaky", "Flaky", "Run: false", "Paths: README.md"));
   const [waived, plain] = [repository.open(readme("A change.")), repository.open(page("Sale"))];
   await world.settle();

@@ -4,7 +4,7 @@ import { rule, scenario } from "../world/scenario.ts";
 import { brokenPage, createShop, cycle, page, readme, style } from "../world/shop.ts";
 import { FAILED, GREEN, REJECTED, RUNNING, WAITING } from "../world/view.ts";
 
-scenario("existing-check: missing, skipped, failing, then passing, it is green only at the end", async (world) => {
+rule("existing-check: missing, skipped, failing, then passing, it is green only at the end", async (world) => {
   const repository = createShop(world, cycle("e2e", "End to end", "Check: e2e", "When: always"));
   const pull = repository.open(readme("A change."));
   const missing = await world.settle(pull);
@@ -55,7 +55,7 @@ scenario(
   { only: "Action" },
 );
 
-scenario("late-result: a job of the commit before settles nothing for the new head", async (world) => {
+rule("late-result: a job of the commit before settles nothing for the new head", async (world) => {
   const pull = createShop(world).open(page("Sale"));
   const old = world.runner.befall(/homepage/, "delay");
   await world.settle();

@@ -6,7 +6,7 @@ import { GREEN, REJECTED, WAITING } from "../world/view.ts";
 
 const HOUR = 3_600_000;
 
-scenario("quiet-when-unchanged: the same event ten times writes nothing and asks no model", async (world) => {
+rule("quiet-when-unchanged: the same event ten times writes nothing and asks no model", async (world) => {
   const pull = createShop(world).open({ ...style("red"), ...page("Sale") });
   await world.settle();
   await world.say(pull, "/approve", "author");
@@ -107,7 +107,7 @@ scenario("a sweep makes up for lost events, and leaves closed pull requests alon
   expect(world.github.writes).toHaveLength(writes);
 });
 
-rule(
+scenario(
   "an Enterprise host takes a pull request from commands to approval",
   async (world) => {
     const pull = createShop(world).open({ ...style("red"), ...page("Sale") });

@@ -1,6 +1,6 @@
 import { expect } from "vitest";
 import { DAY, HOUR } from "../../src/base/duration.ts";
-import { rule, scenario } from "../world/scenario.ts";
+import { rule } from "../world/scenario.ts";
 import { brokenPage, CYCLES, config, createShop, cycle, page, readme } from "../world/shop.ts";
 
 const nightly = cycle("nightly", "Nightly homepage", "Run: ./scripts/check-homepage.sh", "Every: 1 day");
@@ -17,7 +17,7 @@ async function after(world, ms) {
   await world.settle();
 }
 
-scenario("a loop cycle fails, fails again and passes, with one issue throughout", async (world) => {
+rule("a loop cycle fails, fails again and passes, with one issue throughout", async (world) => {
   const repository = createShop(world, nightly);
   await after(world, 0);
   expect([world.cyclesRun, looks(repository)]).toEqual([["nightly: success"], []]);

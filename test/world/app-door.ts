@@ -5,7 +5,7 @@ import { createApp, settingsFor, startServer } from "./app-server.ts";
  * `env` adds to its settings. Besides what every door has, it gives `app`, `server`, `start(env)` for another replica,
  * and `restart()`.
  */
-export const appDoorWith = (env = {}, { waitsOutLimits = false } = {}) => ({
+export const appDoorWith = (env = {}, { waitsOutLimits = false, launch = startServer } = {}) => ({
   name: "App",
   initFlags: ["--app"],
   workflow: "verify-cycles-runner.yml",
@@ -36,7 +36,7 @@ export const appDoorWith = (env = {}, { waitsOutLimits = false } = {}) => ({
       app,
       login: app.login,
       async start(more = {}) {
-        servers.push(await startServer({ ...settings, ...more }, { cwd: github.dir }));
+        servers.push(await launch({ ...settings, ...more }, { cwd: github.dir }));
         return servers.at(-1);
       },
       async restart() {
