@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { loadConfig } from "../../src/rules/config/load-config.ts";
 import { loadCycles } from "../../src/rules/cycles/load-cycles.ts";
-import { createRepo } from "../support/repo.ts";
-import { worldForTest } from "../world/scenario.ts";
+import { createRepo } from "../support/warm-repo.ts";
+import { quickWorld } from "../world/scenario.ts";
 import { CYCLES, createShop, readme } from "../world/shop.ts";
 import { GREEN, WAITING } from "../world/view.ts";
 
@@ -81,7 +81,7 @@ test("a cycle that cannot be read stops a local run", async () => {
 });
 
 test("a cycle that cannot be read fails the check, and its repair merges", async () => {
-  const world = await worldForTest();
+  const world = await quickWorld();
   const repository = createShop(world, unreadable);
   expect(await world.settle(repository.open(readme("A change.")))).toMatchObject({ check: "failure", headline: SAVE });
 

@@ -1,9 +1,9 @@
 // Pull requests that were open when their repository upgraded.
 import { tmpdir } from "node:os";
 import { expect } from "vitest";
-import { cli } from "../support/repo.ts";
+import { cli } from "../support/warm-repo.ts";
 import { envFor } from "../world/board.ts";
-import { scenario as rule } from "../world/scenario.ts";
+import { rule } from "../world/scenario.ts";
 import { readme, style } from "../world/shop.ts";
 import { GREEN, REJECTED, WAITING } from "../world/view.ts";
 import { fixture, PULLS, replayPull } from "./replay.ts";

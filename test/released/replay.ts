@@ -4,7 +4,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
 import { IssueComment, Review, ReviewComment } from "../stand-in/state/comment.ts";
-import { cleanEnv, createRepo } from "../support/repo.ts";
+import { cleanEnv, createRepo } from "../support/warm-repo.ts";
 import { createShop } from "../world/shop.ts";
 
 const here = (...parts) => join(import.meta.dirname, ...parts);

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { cli } from "../support/repo.ts";
+import { cli } from "../support/warm-repo.ts";
 import { quickWorld } from "../world/scenario.ts";
 import { createShop } from "../world/shop.ts";
 import { lines, packageLock } from "./support.ts";
