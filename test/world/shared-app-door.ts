@@ -13,7 +13,11 @@ export function sharedAppDoor() {
   if (isFullMatrix) return appDoor;
   const [github, model] = [new Switchboard(), new Switchboard()];
   let [server, lastId] = [undefined, 0];
-  afterAll(() => Promise.all([server?.stop(), github.close(), model.close()]));
+  afterAll(async () => {
+    await server?.stop();
+    github.close();
+    model.close();
+  });
 
   return {
     ...appDoor,
