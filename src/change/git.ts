@@ -2,9 +2,9 @@ import { spawn } from "node:child_process";
 import { existsSync } from "node:fs";
 import { UserError } from "../base/problem.ts";
 
-/** Git sets these for its hooks. Left in place, they would point us at another repository or index. */
-const INHERITED =
-  /^GIT_(DIR|WORK_TREE|COMMON_DIR|INDEX_FILE|PREFIX|NAMESPACE|OBJECT_DIRECTORY|ALTERNATE_\w+|\w+_PATHSPECS)$/;
+/** Git sets these for its hooks. Left in place, they would point any git that we start at that repository or index. */
+export const REPOSITORY_VARIABLES =
+  /^GIT_(DIR|(IMPLICIT_)?WORK_TREE|COMMON_DIR|(INDEX|GRAFT|SHALLOW)_FILE|(INTERNAL_SUPER_)?PREFIX|NAMESPACE|CONFIG|OBJECT_DIRECTORY|QUARANTINE_PATH|ALTERNATE_\w+|(NO_)?REPLACE_\w+|\w+_PATHSPECS)$/;
 
 export interface GitOptions {
   input?: string;
@@ -21,7 +21,7 @@ export interface GitAnswer {
 
 /** Runs git and leaves a failure to the caller. Its messages are in English, so that they can be matched. */
 export function tryGit(cwd: string, args: string[], { input, env, onData }: GitOptions = {}): Promise<GitAnswer> {
-  const own = Object.fromEntries(Object.entries(process.env).filter(([name]) => !INHERITED.test(name)));
+  const own = Object.fromEntries(Object.entries(process.env).filter(([name]) => !REPOSITORY_VARIABLES.test(name)));
   return new Promise((resolve, reject) => {
     const child = spawn("git", args, {
       cwd,
