@@ -71,6 +71,20 @@ describe("an endpoint", () => {
     expect(await decide({ ...env, VERIFY_CYCLES_MODEL_TIMEOUT: "20" })).toMatchObject({ selections });
   });
 
+  test.each([200, 401])("endless-model-reply: with status %i it is cut off, and selects", async (status) => {
+    const hungUp = Promise.withResolvers();
+    const server = createServer((_request, response) => {
+      const more = () => response.write(" ".repeat(2 ** 20));
+      response.writeHead(status).on("drain", more).on("close", hungUp.resolve);
+      more();
+    });
+    await once(server.listen(0, "127.0.0.1"), "listening");
+    onTestFinished(() => void server.close());
+    const env = { OPENAI_BASE_URL: `http://127.0.0.1:${server.address().port}/v1`, OPENAI_API_KEY: "none" };
+    expect((await decide(env)).selections).toMatchObject(fellBack("cut off at 1 MB"));
+    await hungUp.promise;
+  });
+
   test("that takes no schema is asked again without one", async () => {
     const model = await useModel(() => "skip");
     model.fault = "no-schema";
@@ -176,7 +190,6 @@ describe("a model command", () => {
     [`${printing(answer("skip"))}\necho "Bad key $OPENAI_API_KEY" >&2; exit 3`, "exit code 3", ""],
     ["echo $VERIFY_CYCLES_SELECTING $OPENAI_API_KEY; exit 1", ": 1 [key]", ""],
     ["sleep 60", "timed out", "0.2"],
-    ["yes", "far too much", ""],
   ])("that runs %j selects", async (command, reason, timeout) => {
     const env = {
       VERIFY_CYCLES_MODEL_COMMAND: command,
@@ -184,6 +197,13 @@ describe("a model command", () => {
       OPENAI_API_KEY: MODEL_KEY,
     };
     expect((await decide(env)).selections).toMatchObject(fellBack(reason));
+  });
+
+  test.each([
+    ["yes", "cut off at 1 MB"],
+    [`node -p '"{\\"a\\":".repeat(190000)'`, "invalid"],
+  ])("endless-model-reply: %s selects", async (command, reason) => {
+    expect((await decide({ VERIFY_CYCLES_MODEL_COMMAND: command })).selections).toMatchObject(fellBack(reason));
   });
 });
 

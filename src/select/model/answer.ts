@@ -56,8 +56,12 @@ export function readAnswer(reply: string, known: string[]): { cycles: Choice[]; 
 function findObjects(text: string): unknown[] {
   const found: unknown[] = [];
   const opening = /\{\s*"/g;
+  // Braces that never close, or that nest deeply, have the same text read again and again.
+  let left = 10 * text.length + 100_000;
   for (let match = opening.exec(text); match; match = opening.exec(text)) {
     const end = closingBrace(text, match.index);
+    left -= (end === -1 ? text.length : end) - match.index + 50;
+    if (left < 0) return [];
     const value = end === -1 ? null : parse(text.slice(match.index, end + 1));
     if (value && "cycles" in value) {
       found.push(value);

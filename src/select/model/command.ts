@@ -1,10 +1,9 @@
 import { runCommand } from "../../run/run-command.ts";
 import { Doubt } from "../doubt.ts";
-import { quote, timedOut } from "./failure.ts";
+import { MAX_REPLY, quote, timedOut, tooLong } from "./failure.ts";
 import type { Model } from "./model.ts";
 import type { Env } from "./settings.ts";
 
-const MAX_OUTPUT_CHARS = 1_000_000;
 const REMEDY = "Run VERIFY_CYCLES_MODEL_COMMAND by hand. It must read a prompt from its input and print the answer.";
 
 /** Pipes each prompt to the user's own command, such as `claude -p`. */
@@ -23,12 +22,12 @@ export function commandModel(command: string, env: Env, timeoutMs: number): Mode
       env: { ...Object.fromEntries(settings), VERIFY_CYCLES_SELECTING: "1" },
       signal: flood.signal,
       onOutput(output, stream) {
-        if (text.length > MAX_OUTPUT_CHARS) flood.abort();
-        else if (stream === "stdout") text += output;
+        if (stream === "stdout" && !flood.signal.aborted) text += output;
+        if (text.length > MAX_REPLY) flood.abort();
       },
     });
+    if (flood.signal.aborted) throw tooLong(REMEDY);
     if (result.timedOut) throw timedOut(timeoutMs);
-    if (text.length > MAX_OUTPUT_CHARS) throw new Doubt("The model command printed far too much.", REMEDY);
     if (result.code !== 0) {
       const how = result.code === null ? "was ended by a signal" : `failed with exit code ${result.code}`;
       const said = quote(result.tail.trim().split("\n").at(-1) ?? "", env);

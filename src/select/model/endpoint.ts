@@ -4,7 +4,7 @@ import { SECOND } from "../../base/duration.ts";
 import { messageOf } from "../../base/problem.ts";
 import { Doubt } from "../doubt.ts";
 import { answerSchema } from "./answer.ts";
-import { quote, timedOut } from "./failure.ts";
+import { MAX_REPLY, quote, timedOut, tooLong } from "./failure.ts";
 import type { Model, Reply } from "./model.ts";
 import { type Env, readModel } from "./settings.ts";
 
@@ -64,8 +64,19 @@ const fetchUntil =
     if (Date.now() + Number(headers.get("retry-after")) * SECOND > deadline) headers.set("x-should-retry", "false");
     // Small local servers may not say that they send JSON, and the SDK would then leave it unparsed.
     if (response.ok) headers.set("content-type", "application/json");
-    return new Response(response.body, { status: response.status, headers });
+    return new Response(response.body?.pipeThrough(upToMaxReply()), { status: response.status, headers });
   };
+
+function upToMaxReply(): TransformStream<Uint8Array, Uint8Array> {
+  let size = 0;
+  return new TransformStream({
+    transform(chunk, reader) {
+      size += chunk.length;
+      if (size > MAX_REPLY) throw tooLong(CHECK_ADDRESS);
+      reader.enqueue(chunk);
+    },
+  });
+}
 
 function readCompletion(completion: unknown): Reply {
   const { data } = Completion.safeParse(completion);
@@ -99,6 +110,7 @@ const REMEDIES: Record<number, string> = {
 };
 
 function explain(error: unknown, env: Env): Doubt {
+  if (error instanceof Doubt) return error;
   if (error instanceof APIConnectionError) return new Doubt("The model's server could not be reached.", CHECK_ADDRESS);
   if (error instanceof SyntaxError) return notACompletion();
   const said = quote(messageOf(error), env);

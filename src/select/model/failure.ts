@@ -10,6 +10,12 @@ export const timedOut = (timeoutMs: number): Doubt =>
     "Try again, or raise VERIFY_CYCLES_MODEL_TIMEOUT.",
   );
 
+/** In bytes from a server, and characters from a command. An answer takes a few thousand. */
+export const MAX_REPLY = 1_000_000;
+
+export const tooLong = (remedy: string): Doubt =>
+  new Doubt("The model's reply was cut off at 1 MB, which is far too much.", remedy);
+
 /** A server's or a command's own words, fit for a public comment. Servers do echo the key that they refuse. */
 export function quote(text: string, env: Env): string {
   const { key } = readModel(env);
