@@ -2,6 +2,7 @@ import { hash } from "node:crypto";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { showPrompts } from "../../src/select/select-cycles.ts";
+import { maskSecrets } from "../../src/select/show/secrets.ts";
 import { changeOf, cycleOf, lines, packageLock, requestFor, shown } from "./support.ts";
 
 const filler = (word) => lines(400, (line) => `const ${word}_${line} = ${line};`);
@@ -194,6 +195,33 @@ describe("secrets", () => {
   ])("a token such as %j is withheld", async (form) => {
     const token = form.replace("%", "abcdef12".repeat(4));
     expect(await shown({ a: [null, `use(${token})\n`] })).not.toContain("abcdef12");
+  });
+
+  test.each([
+    ["wJalrXUtnFEMI", "K7MDENG", "bPxRfiCYEXAMPLEKEY"].join("/"),
+    `pul-${hash("sha1", "a")}`,
+    `key_${hash("md5", "a")}`,
+    hash("md5", "b"),
+    hash("sha256", "c", "base64url"),
+    BigInt(`0x${hash("sha256", "d")}`).toString(36),
+  ])("bare-key-is-withheld: %s", async (key) => {
+    expect(await shown({ a: [null, `connect("${key}")\n`] })).toMatch(/\+connect\("(pul-|key_)?\[secret withheld\]"\)/);
+  });
+
+  test("bare-key-is-withheld: at least 99 in 100 random keys", () => {
+    const keys = Array.from({ length: 1000 }, (_, n) => hash("sha256", `${n}`, "base64").slice(0, 40));
+    expect(keys.filter((key) => maskSecrets(key) === key).length).toBeLessThan(10);
+  });
+
+  test.each([
+    'import "src/components/OAuth2/v2/CheckoutButtonGroup"',
+    "new AbstractSingletonProxyFactoryBeanForHTTP2Clients()",
+    '"MAX_RETRIES_FOR_S3_UPLOADS_IN_Production_V2"',
+    `uses: Owner/Repository@${hash("sha1", "a")}`,
+    `rev = "${hash("sha1", "a")}"`,
+    `"integrity": "sha512-${hash("sha512", "a", "base64")}"`,
+  ])("%s is no key", (line) => {
+    expect(maskSecrets(line)).toBe(line);
   });
 
   test("a private key stays masked in a hunk that starts inside it, or that removes its first line", async () => {

@@ -48,15 +48,25 @@ const VALUES = [
 /** Replaces what looks like a credential, and leaves the rest of the line to be read. */
 export function maskSecrets(line: string): string {
   const masked = VALUES.reduce((text, pattern) => text.replace(pattern, `$1${MASK}`), line.replace(TOKENS, MASK));
-  return masked.replace(/(sha\d+-|h1:)?[A-Za-z0-9+/]{32,}/g, (run, checksum) =>
-    !checksum && looksRandom(run) ? MASK : run,
-  );
+  return BARE_KEYS.reduce((text, [shape, isKey]) => text.replace(shape, (run) => (isKey(run) ? MASK : run)), masked);
 }
 
-/** Random text changes between capitals, small letters and digits far more often than any name does. */
-function looksRandom(run: string): boolean {
-  const stretches = run.match(/[a-z]+|[A-Z]+|\d+/g)?.length ?? 0;
-  return stretches > run.length / 2 && /[A-Z]/.test(run) && /[a-z]/.test(run) && /\d/.test(run);
+/** Keys with neither a name nor a format that we know. Checksums and commits' ids stay: a change to one may matter. */
+const BARE_KEYS: [RegExp, (run: string) => boolean][] = [
+  // Base64, and its form for addresses.
+  [/(?<![A-Za-z0-9+/]|sha\d{1,3}-|h1:)[A-Za-z0-9+/]{32,}/g, hasFewWords],
+  [/(?<![\w+/-]|h1:)(?!sha\d+-)[\w-]{32,}/g, hasFewWords],
+  // Hex and the like, in quotes or after a prefix such as `pul-`.
+  [
+    /(?<=["'`_-])(?<!(?:sha\d{0,3}|md5|hash|sum|digest|commit|rev|revision|ref|reference)["'\s:=_-]{1,8})[a-z\d]{32,}/gi,
+    (run) => run.split(/\d+/, 4).length > 3,
+  ],
+];
+
+/** Names and paths are mostly words and commits' ids. Random text of both cases has few of those, and short ones. */
+function hasFewWords(run: string): boolean {
+  const rest = run.replace(/[\da-f]{12,}|[A-Z][a-z]{3,}|[a-z]{4,}|(?<![^_/-])(?:[A-Z]+|[a-z]+|\d+)(?:[_/-]|$)/g, "");
+  return rest.length > run.length * 0.4 && /[A-Z]/.test(run) && /[a-z]/.test(run) && /\d/.test(run);
 }
 
 /**
