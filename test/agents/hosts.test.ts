@@ -90,3 +90,10 @@ test("done-commands come from the config, and an edit to it counts at once", asy
   repo.write({ [CONFIG]: "agents: { done-commands: [] }\n" });
   expect(await shell(repo.dir, "git push")).toBeUndefined();
 });
+
+test("slow-pattern: a done-command that takes too long to match counts as matching", async () => {
+  const repo = editedRepo({ [CONFIG]: `agents: { done-commands: ['(\\w+ ?)+ --done'] }\n` });
+  const sentence = "echo the quick brown fox jumps over the lazy dog and then runs back home again";
+  expect(await shell(repo.dir, sentence)).toMatch(/agents\.done-commands is too slow.*no receipt/);
+  expect(await shell(repo.dir, "ls")).toBeUndefined();
+});

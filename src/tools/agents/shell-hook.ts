@@ -1,3 +1,4 @@
+import { runInNewContext } from "node:vm";
 import { findInvocations } from "../../base/shell/find-invocations.ts";
 import { findSubcommand, type Invocation, programName, TooIntricate, UNKNOWN } from "../../base/shell/invocation.ts";
 import { findWorkTree, readAgentSettings } from "./agent-settings.ts";
@@ -64,13 +65,27 @@ async function refuseEarlyDone(invocations: Invocation[]): Promise<string | unde
   }
   for (const [root, started] of unchecked) {
     const patterns = (await readAgentSettings(root))["done-commands"].map(atStart);
-    if (!started.some(({ words }) => isDoneCommand(words, patterns))) continue;
+    const cause = whyDone(started, patterns);
+    if (!cause) continue;
     const unverified = await (await import("./find-unverified.ts")).findUnverified(root);
     if (!unverified) continue;
-    return `this command says that the work is done. ${unverified.message}
+    return `${cause} ${unverified.message}
 Or put "${unverified.ownCommand} done --" before the command, which verifies and then runs it.`;
   }
   return undefined;
+}
+
+const MAX_MATCH_MS = 500;
+
+/** A pattern can take hours over one sentence, and a hook that is too slow lets the command through. */
+function whyDone(started: Invocation[], patterns: RegExp[]): string | undefined {
+  const matches = () => started.some(({ words }) => isDoneCommand(words, patterns));
+  try {
+    const isDone: unknown = runInNewContext("matches()", { matches }, { timeout: MAX_MATCH_MS });
+    return isDone ? "this command says that the work is done." : undefined;
+  } catch {
+    return "a pattern in agents.done-commands is too slow for this command, so it counts as saying that the work is done. Ask the user to simplify the pattern.";
+  }
 }
 
 /** A pattern must match from the program's name on, so that the same words in an argument mean nothing. */
