@@ -2,7 +2,7 @@ import { type Assignment, type Command, forEachChild, parse, type Redirection, t
 import { expandText, expandWord } from "./expand.ts";
 import { followProgram } from "./follow-program.ts";
 import { type Invocation, type Machine, TooIntricate, UNKNOWN } from "./invocation.ts";
-import { COST, paid, pathIn, readIn, type Shell, spend, subshell } from "./shell.ts";
+import { COST, pathIn, readIn, type Shell, spend, subshell } from "./shell.ts";
 
 /**
  * Every program that shell source could start. Nothing is run: every branch is taken once, and variables, folders and
@@ -23,7 +23,9 @@ export function findInvocations(source: string, cwd: string, machine: Machine): 
 /** Gives what the source prints, as far as that can be known. */
 function follow(node: string | SyntaxNode, shell: Shell, input: string): string {
   spend(shell, COST.node);
-  if (typeof node === "string") return follow(parse(paid(shell, node)), shell, input);
+  if (typeof node === "string") return follow(parse(node), shell, input);
+  // The parser reads a substitution's text once more for each that encloses it.
+  if (node.type === "Script") spend(shell, (node.end - node.pos) * COST.parsedCharacter);
   switch (node.type) {
     case "Command":
       return redirected(node.redirects, shell, input, (text) => followCommand(node, shell, text));

@@ -3,7 +3,7 @@ import { type Invocation, type Machine, TooIntricate } from "./invocation.ts";
 
 /** Loops and variables let a short line mean an endless one. All work is counted, in about characters copied. */
 const MAX_WORK = 20_000_000;
-export const COST = { variable: 20, node: 100, program: 4000 };
+export const COST = { parsedCharacter: 10, variable: 20, node: 100, program: 4000 };
 
 /** A shell part way through a command line. A subshell is a copy, with a folder and variables of its own. */
 export interface Shell {
