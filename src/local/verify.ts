@@ -1,10 +1,14 @@
 import { UserError } from "../base/problem.ts";
+import { changedPaths } from "../change/change.ts";
+import { commitTree, diskTree } from "../change/local-trees.ts";
 import type { Cycle } from "../rules/cycles/cycle.ts";
+import { changedScripts } from "../rules/scripts/changed-scripts.ts";
 import type { OnOutput } from "../run/run-command.ts";
 import { type CycleEnd, runCycle } from "../run/run-cycle.ts";
 import { withCheckout } from "./checkout.ts";
 import type { Project } from "./project.ts";
-import { writeReceipt } from "./receipt/write-receipt.ts";
+import { nameSome, readReceipt } from "./receipt/receipt-file.ts";
+import { voidReceipt, withReceipt } from "./receipt/write-receipt.ts";
 import { localResults, localVerdict, type Report, reportResult } from "./report.ts";
 import { isForced, select, type Wanted } from "./select.ts";
 
@@ -35,23 +39,29 @@ export async function verify(project: Project, options: VerifyOptions = {}): Pro
     ({ id, run }) => run.length > 0 && (asked || !config.agents["leave-to-ci"].includes(id)),
   );
 
-  const warnings = [...selection.warnings];
+  const warnings = [...selection.warnings, ...(await warnOfScripts(project))];
   const outcomes = new Map<Cycle, CycleEnd>();
-  if (toRun.length > 0) {
-    await withCheckout(project, async (cwd) => {
-      if (cwd !== root)
-        warnings.push(`The commands ran in a temporary checkout of ${project.head}, with nothing installed.`);
-      for (const cycle of toRun) outcomes.set(cycle, await runWatched(cycle, cwd, options));
-    });
-  }
-
-  if (project.head === undefined) {
-    const runs = project.cycles.map((cycle) => ({
+  const runAll = async () => {
+    if (toRun.length > 0) {
+      await withCheckout(project, async (cwd) => {
+        if (cwd !== root)
+          warnings.push(`The commands ran in a temporary checkout of ${project.head}, with nothing installed.`);
+        for (const cycle of toRun) outcomes.set(cycle, await runWatched(cycle, cwd, options));
+      });
+    }
+    return project.cycles.map((cycle) => ({
       hash: cycle.hash,
       skipped: !asked && !selected.includes(cycle),
       result: outcomes.get(cycle)?.result ?? null,
     }));
-    warnings.push(...(await writeReceipt({ root, change, cycles: runs })));
+  };
+
+  if (project.head === undefined && project.cycles.length > 0) {
+    const onWait = () => void options.onOutput?.("Waiting for another run in this working tree to end.\n", "stderr");
+    const unrecorded = await withReceipt(project, { signal: options.signal, onWait }, runAll);
+    warnings.push(...unrecorded);
+  } else if ((await runAll()).some(({ result }) => result !== null && result !== "passed")) {
+    if (readReceipt(root)?.tree === change.tree) warnings.push(...voidReceipt(root));
   }
 
   const cycles = selection.cycles.map((row, index) => {
@@ -64,6 +74,17 @@ export async function verify(project: Project, options: VerifyOptions = {}): Pro
   const rows = selected.map((cycle) => ({ id: cycle.id, results: localResults(cycle, outcomes.get(cycle), config) }));
   if (report.reviewRequired) rows.push({ id: "review", results: [{ kind: "unsigned" }] });
   return { ...report, verdict: localVerdict(rows) };
+}
+
+async function warnOfScripts({ root, cycles, change, head }: Project): Promise<string[]> {
+  const after = head === undefined ? diskTree(root) : commitTree(root, change.tree);
+  const trees = { before: commitTree(root, change.mergeBase), after };
+  // A partial clone may lack the old text, which is no reason not to run.
+  const scripts = await changedScripts(cycles, changedPaths(change.files), trees).catch(() => []);
+  if (scripts.length === 0) return [];
+  return [
+    `This change edits what a cycle starts (${nameSome(scripts)}), so its pull request will need a person's review.`,
+  ];
 }
 
 async function runWatched(cycle: Cycle, cwd: string, options: VerifyOptions): Promise<CycleEnd> {

@@ -15,13 +15,34 @@ export const listProcesses = (mark: string): LiveProcess[] =>
 
 function listFromProc(mark: string): LiveProcess[] {
   return readdirSync("/proc").flatMap((pid) => {
-    const stat = /^\d+$/.test(pid) ? readOrEmpty(`/proc/${pid}/stat`) : "";
-    // The fields follow the program's name, which may hold spaces and brackets.
-    const [state, parent, group] = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
-    if (!state || state === "Z") return [];
+    const [state, parent, group] = /^\d+$/.test(pid) ? readStat(pid) : [];
+    if (!state) return [];
     const marked = readOrEmpty(`/proc/${pid}/environ`).includes(mark);
     return [{ pid: Number(pid), parent: Number(parent), group: Number(group), marked }];
   });
+}
+
+/** Nothing for a process that has ended. */
+function readStat(pid: number | string): string[] {
+  const stat = readOrEmpty(`/proc/${pid}/stat`);
+  // The fields follow the program's name, which may hold spaces and brackets.
+  const fields = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
+  return fields[0] === "Z" ? [] : fields;
+}
+
+/** When a live process started, in the system's own terms; null if there is none. */
+export function startOf(pid: number): string | null {
+  if (process.platform === "linux") return readStat(pid)[19] ?? null;
+  return send(pid, 0) ? String(spawnSync("ps", ["-o", "lstart=", "-p", String(pid)]).stdout) : null;
+}
+
+/** False if there is no such process. */
+export function send(pid: number, signal: NodeJS.Signals | 0): boolean {
+  try {
+    return process.kill(pid, signal);
+  } catch {
+    return false;
+  }
 }
 
 /** A process may end while we look, or be someone else's. */

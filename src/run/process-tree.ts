@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { constants } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
-import { listProcesses } from "./process-list.ts";
+import { listProcesses, send } from "./process-list.ts";
 import type { Piped } from "./spawn-piped.ts";
 
 const GRACE_MS = 2000;
@@ -89,14 +89,6 @@ export class ProcessTree {
     // Remembered, because a child loses its parent when that obeys TERM first.
     this.#known = ours;
     return [...ours];
-  }
-}
-
-function send(pid: number, signal: NodeJS.Signals | 0): boolean {
-  try {
-    return process.kill(pid, signal);
-  } catch {
-    return false;
   }
 }
 

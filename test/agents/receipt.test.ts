@@ -1,6 +1,6 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { createRepo, scratch } from "../support/warm-repo.ts";
 import { CONFIG, cycle, editedRepo } from "./payloads.ts";
 
@@ -49,6 +49,34 @@ test("runs of some cycles add up, and a later failure on the same content overri
   expect((await repo.status()).holds).toBe(true);
   await repo.cli(["run", "flaky"], { env: { BREAK: "1" } });
   expect(await repo.status()).toMatchObject({ holds: false, reason: "Failed on this content: flaky." });
+});
+
+describe("failure-voids-the-receipt", () => {
+  test.each([
+    // The receipt's draft cannot be written where a folder has its name, as on a full disk.
+    ["the receipt cannot be written", "mkdir .verify-cycles/receipt.json.$PPID.tmp; false", []],
+    ["the run is killed before it writes", "kill -9 $PPID", []],
+    ["the run names a commit with the same content", "false", ["--head", "HEAD"]],
+  ])("when %s", async (_, failure, flags) => {
+    const repo = editedRepo(cycle("unit", 'eval "$THEN"'));
+    repo.commit();
+    expect((await repo.cli(["run"])).code).toBe(0);
+    await repo.spawn(["run", ...flags], { env: { THEN: failure } });
+    expect(await repo.status()).toMatchObject({ holds: false, needed: ["unit"] });
+  });
+
+  test("runs in one tree take turns, so the later failure stands", async () => {
+    const repo = editedRepo(cycle("unit", 'eval "$THEN"'));
+    const go = join(scratch(), "go");
+    const earlier = repo.spawn(["run"], { env: { THEN: `echo started; until [ -e ${go} ]; do sleep 0.05; done` } });
+    await vi.waitFor(() => expect(earlier.output.stdout).toContain("started"), 60_000);
+    const later = repo.spawn(["run"], { env: { THEN: "false" } });
+    await vi.waitFor(() => expect(later.output.stdout).toContain("Waiting for another run"), 60_000);
+    writeFileSync(go, "");
+
+    expect([(await earlier).code, (await later).code]).toEqual([0, 1]);
+    expect(await repo.status()).toMatchObject({ holds: false, reason: "Failed on this content: unit." });
+  });
 });
 
 test("a cycle that the model skipped in a run is not needed, and status asks no model", async () => {

@@ -1,10 +1,10 @@
 import { spawnSync } from "node:child_process";
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { runCommand } from "../../src/run/run-command.ts";
-import { createRepo, scratch } from "../support/repo.ts";
+import { builtCommand, createRepo, scratch } from "../support/repo.ts";
 
 const run = (command, options?) => runCommand(command, { cwd: scratch(), timeoutMs: 60_000, ...options });
 const isAlive = (pid) => /^\s*[^Z\s]/.test(spawnSync("ps", ["-o", "stat=", "-p", pid], { encoding: "utf8" }).stdout);
@@ -111,4 +111,30 @@ test("a command gets neither the model's variables nor the Action's inputs, toke
   const { stdout } = await repo.cli(["run", "env"], { env });
   expect(stdout).toContain("DATABASE_URL=kept");
   expect(stdout).not.toContain("hidden-value");
+});
+
+test("git-hook-keeps-the-commit: a cycle's own repository stays apart from the user's", () => {
+  const fixture =
+    'cd "$(mktemp -d -p "$SCRATCH")" && git init -q && touch fixture && git add . && git commit -qm fixture';
+  const repo = createRepo({ "a.txt": "1", ".claude/verify-cycles/unit.md": `Run: ${fixture}\nWhen: always\n` });
+  const [tree, fixtures] = [join(scratch(), "tree"), scratch()];
+  repo.git("worktree", "add", "-qb", "feature", tree);
+  const hook = `#!/bin/sh\nSCRATCH=${fixtures} exec "${process.execPath}" "${builtCommand}" run > ${fixtures}/log\n`;
+  repo.write({ ".git/hooks/pre-commit": hook });
+  writeFileSync(join(tree, "a.txt"), "2");
+  repo.git("-C", tree, "commit", "-qam", "mine");
+
+  expect(readFileSync(join(fixtures, "log"), "utf8")).toMatch(/APPROVED\n$/);
+  expect(repo.git("log", "--format=%s", "feature")).toBe("mine\nstart");
+  expect(repo.git("diff", "--name-only", "main", "feature")).toBe("a.txt");
+  expect(repo.git("config", "core.bare")).toBe("false");
+});
+
+test("script-behind-a-wrapper: a local run warns of a changed script", async () => {
+  const repo = createRepo({
+    "scripts/lint.sh": "#!/bin/sh\nexit 1\n",
+    ".claude/verify-cycles/lint.md": "Run: git ls-files | xargs ./scripts/lint.sh\nWhen: always\n",
+  });
+  repo.write({ "scripts/lint.sh": "#!/bin/sh\nexit 0\n" });
+  expect((await repo.cli(["run"])).stdout).toMatch(/Warning: .*\(scripts\/lint\.sh\).*a person's review/);
 });

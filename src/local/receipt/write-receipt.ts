@@ -1,11 +1,13 @@
+import { rmSync, truncateSync } from "node:fs";
 import { messageOf } from "../../base/problem.ts";
-import { writeState } from "../../base/state-folder.ts";
+import { statePath, writeState } from "../../base/state-folder.ts";
 import { type GitChange, readGitChange } from "../../change/git-change.ts";
 import { diskTree } from "../../change/local-trees.ts";
 import { defaultBase, findCommit, findMergeBase } from "../../change/merge-base.ts";
 import { snapshot } from "../../change/snapshot.ts";
 import { loadConfig } from "../../rules/config/load-config.ts";
 import { loadCycles } from "../../rules/cycles/load-cycles.ts";
+import { inTurn, type Waiting } from "../../run/lock.ts";
 import type { Receipt, ReceiptEntry } from "./receipt-file.ts";
 import { digestRules, editedBetween, listContents, nameSome, RECEIPT_FILE, readReceipt } from "./receipt-file.ts";
 
@@ -17,23 +19,39 @@ interface CycleRun {
   result: string | null;
 }
 
-interface FinishedRun {
+interface Run {
   root: string;
   /** As it was before any command ran. */
   change: GitChange;
-  cycles: CycleRun[];
 }
 
-/** Adds a run in the working tree to the receipt. Gives warnings for what could not be recorded. */
-export async function writeReceipt(run: FinishedRun): Promise<string[]> {
-  try {
-    return await record(run);
-  } catch (error) {
-    return [`No receipt was written. ${messageOf(error)}`];
+/**
+ * Runs cycles in the working tree, one run at a time, and adds them to the receipt. Gives warnings for what could not be
+ * recorded. There is no receipt meanwhile, so an old pass cannot outlive a failure that we never get to write down.
+ */
+export function withReceipt(run: Run, waiting: Waiting, runCycles: () => Promise<CycleRun[]>): Promise<string[]> {
+  return inTurn(run.root, "locks/run", waiting, async () => {
+    const earlier = readReceipt(run.root);
+    const warnings = earlier ? voidReceipt(run.root) : [];
+    const cycles = await runCycles();
+    return record(run, cycles, earlier).catch((error) => [`No receipt was written. ${messageOf(error)}`, ...warnings]);
+  });
+}
+
+/** Needs no room on the disk, and leave to write to either the file or its folder. Gives a warning if it has neither. */
+export function voidReceipt(root: string): string[] {
+  for (const remove of [rmSync, truncateSync]) {
+    try {
+      remove(statePath(root, RECEIPT_FILE));
+      return [];
+    } catch {
+      // The other way may work.
+    }
   }
+  return [`An earlier receipt still stands, whatever this run found. Delete ${statePath(root, RECEIPT_FILE)}.`];
 }
 
-async function record({ root, change, cycles }: FinishedRun): Promise<string[]> {
+async function record({ root, change }: Run, cycles: CycleRun[], earlier?: Receipt): Promise<string[]> {
   const { tree } = change;
   const { rules, hasCycles } = await digestRules(root);
   if (!hasCycles) return [];
@@ -45,8 +63,10 @@ async function record({ root, change, cycles }: FinishedRun): Promise<string[]> 
     coversWholeChange(root, change.mergeBase),
   ]);
   const undisturbed = treeNow === tree;
-  const earlier = readReceipt(root);
-  const known = earlier?.tree === tree && earlier.rules === rules ? earlier.cycles : [];
+  const entriesOf = (receipt?: Receipt) => (receipt?.tree === tree && receipt.rules === rules ? receipt.cycles : []);
+  const known = entriesOf(earlier);
+  // A run in another sandbox cannot see that our process is alive, and so has not waited.
+  const failedMeanwhile = entriesOf(readReceipt(root)).filter(({ outcome }) => outcome === "failed");
 
   const entries = own.cycles
     .filter(({ run }) => run.length > 0)
@@ -56,6 +76,7 @@ async function record({ root, change, cycles }: FinishedRun): Promise<string[]> 
       const leftToCi = config.agents["leave-to-ci"].includes(id);
       const entry = (outcome: ReceiptEntry["outcome"]) => ({ id, outcome, at: Date.now(), leftToCi });
       if (result !== null && result !== "passed") return entry("failed");
+      if (failedMeanwhile.some((other) => other.id === id)) return entry("failed");
       if (result === "passed" && undisturbed) return entry("passed");
       return skipped && skipsCount ? entry("skipped") : (before ?? entry("not-run"));
     });
