@@ -42,7 +42,7 @@ const SEQUELS = {
     pull.rebase();
     expect(await world.settle(pull)).toMatchObject(GREEN);
   },
-  async "approved-rule-change"(world, pull) {
+  async "approved-25-protected-files"(world, pull) {
     pull.push(readme("Something else."));
     expect(await world.settle(pull)).toMatchObject(WAITING);
   },

@@ -1,10 +1,10 @@
 // Working trees in which the release installed hooks, or kept its state.
 import { execFileSync } from "node:child_process";
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { expect, test } from "vitest";
 import { HOSTS, stop } from "../agents/payloads.ts";
-import { builtCommand, cleanEnv, project, scratch } from "../support/repo.ts";
+import { builtCommand, cleanEnv, project, scratch } from "../support/warm-repo.ts";
 import { replayTree } from "./replay.ts";
 
 const SETTINGS = {
@@ -25,22 +25,25 @@ function upgraded(name) {
     symlinkSync(project, join(repo.dir, "node_modules/verify-cycles"));
   }
   const env = { ...cleanEnv, PATH: [bin, cleanEnv.PATH].join(delimiter) };
+  const commandOf = (host, hook) =>
+    JSON.parse(new RegExp(`"(?:command|bash)": (".* hook ${hook}.*")`).exec(repo.read(SETTINGS[host]))[1]);
   /** Starts the host's `stop` or `shell` hook by the command in its settings. */
   const fire = (host, hook, ...args) => {
-    const command = JSON.parse(
-      new RegExp(`"(?:command|bash)": (".* hook ${hook}.*")`).exec(repo.read(SETTINGS[host]))[1],
-    );
     const input = JSON.stringify(HOSTS[host][hook](repo.dir, ...args));
-    return JSON.parse(execFileSync("sh", ["-c", command], { cwd: repo.dir, env, input, encoding: "utf8" }));
+    return JSON.parse(
+      execFileSync("sh", ["-c", commandOf(host, hook)], { cwd: repo.dir, env, input, encoding: "utf8" }),
+    );
   };
-  return { ...repo, env, fire };
+  return { ...repo, env, commandOf, fire };
 }
 
 test("each host's hooks still hold an agent whose work is unverified", () => {
   const repo = upgraded("hooks-on-path");
   const unverified = expect.stringContaining("not been verified");
-  for (const [host, { blocks, denies }] of Object.entries(HOSTS)) {
-    rmSync(join(repo.dir, ".verify-cycles/blocks"), { recursive: true, force: true });
+  // Hosts that have the very same commands are tried once.
+  const alike = Map.groupBy(Object.keys(HOSTS), (host) => repo.commandOf(host, "stop") + repo.commandOf(host, "shell"));
+  for (const [host] of alike.values()) {
+    const { blocks, denies } = HOSTS[host];
     expect(repo.fire(host, "stop")).toMatchObject(blocks(unverified));
     expect(repo.fire(host, "shell", "gh pr create --fill")).toMatchObject(denies(unverified));
   }

@@ -1,6 +1,7 @@
 // A repository that upgrades the Action or the App, and keeps the workflows that the release's `init` wrote.
-import { expect } from "vitest";
-import { scenario } from "../world/scenario.ts";
+import { expect, test } from "vitest";
+import { doors } from "../world/doors.ts";
+import { quickWorld } from "../world/scenario.ts";
 import { brokenPage, page, style } from "../world/shop.ts";
 import { checkOn, FAILED, GREEN, WAITING } from "../world/view.ts";
 import { releasedShop } from "./replay.ts";
@@ -23,8 +24,7 @@ async function story(world) {
   expect(world.cyclesRun).toEqual(["homepage: failure", "homepage: success", "homepage: success"]);
 }
 
-for (const only of ["Action", "App"]) {
-  scenario("under the release's workflows a change fails, is mended, is approved and passes the queue", story, {
-    only,
-  });
-}
+test.each(doors)(
+  "under the release's $name workflows a change fails, is mended, is approved and passes the queue",
+  async (door) => story(await quickWorld(door)),
+);
