@@ -3,6 +3,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { getInput, info, setOutput } from "@actions/core";
 import { SECOND } from "../src/base/duration.ts";
+import { Budget } from "../src/github/api/budget.ts";
 import { githubHost } from "../src/github/github-host.ts";
 import { blockCode, OPEN_CODES } from "../src/render/sentences/verdict-code.ts";
 import type { Door } from "../src/sync/host/door.ts";
@@ -90,13 +91,14 @@ export async function gate(mode: "plan" | "report"): Promise<void> {
   const { name, payload } = readEvent();
   const subject = subjectOf(name, payload);
   const github = await connectFromInputs();
-  const host = githubHost(github, { publishes: "status", phaseGates });
+  const budget = new Budget();
+  const host = githubHost(github, { publishes: "status", phaseGates, budget });
   const door = mode === "plan" ? planDoor(subject, payload.sender?.login ?? "") : reportDoor();
 
   if (subject.kind === "pull") await gatePull(host, subject, door);
-  else if (subject.kind === "group") await gateGroup(host, subject.group, door);
+  else if (subject.kind === "group") await host.withReserve(() => gateGroup(host, subject.group, door), 0.5);
   else {
-    if (subject.kind === "sweep" && mode === "plan") await sweep(github, host, subject.head);
+    if (subject.kind === "sweep" && mode === "plan") await sweep(github, host, budget, subject.head);
     // Last, since nothing may fail once jobs are written down as started.
     if (subject.kind === "issue" || subject.head === undefined) await gateLoops(host, door);
   }

@@ -1,63 +1,60 @@
 import { info, warning } from "@actions/core";
-import { MINUTE } from "../src/base/duration.ts";
+import { HOUR, MINUTE } from "../src/base/duration.ts";
 import { messageOf } from "../src/base/problem.ts";
 import { safeLine } from "../src/base/terminal-text.ts";
 import { counted } from "../src/base/text.ts";
+import type { Budget } from "../src/github/api/budget.ts";
 import type { GitHub } from "../src/github/api/client.ts";
 import { listOpenPulls } from "../src/github/read/list-pulls.ts";
 import { GitHubError } from "../src/sync/host/errors.ts";
 import type { Host } from "../src/sync/host/host.ts";
-import { needsReconcile } from "../src/sync/reconcile.ts";
+import { needsReconcile, USUAL_REQUESTS } from "../src/sync/reconcile.ts";
+import { sweepOrder } from "../src/sync/sweep-order.ts";
+import { thisRun } from "./context.ts";
 
-/** The share of each hourly limit that a sweep leaves to what people do, and to the runs that it dispatches. */
-const RESERVE = 0.4;
 /** The job has ten minutes, and loop cycles come after the sweep. */
 const MOST_MS = 7 * MINUTE;
 
-/** Gives a function that says whether the sweep has had its share of requests or of time. */
-function watchBudget({ api }: GitHub): () => boolean {
-  const deadline = Date.now() + MOST_MS;
-  let low = false;
-  api.hook.after("request", ({ headers }) => {
-    low ||= Number(headers["x-ratelimit-remaining"]) < Number(headers["x-ratelimit-limit"]) * RESERVE;
-  });
-  return () => low || Date.now() > deadline;
-}
-
-const rateLimit = (error: unknown) => error instanceof GitHubError && error.waitMs !== null;
-
 /**
  * Dispatches this workflow once for each pull request that needs it. It writes to none itself, since only a run in a
- * pull request's own concurrency group can do that without a race.
+ * pull request's own concurrency group can do that without a race. With `head`, a check on that commit has ended and
+ * somebody waits, so it is not held to a sweep's budget.
  */
-export async function sweep(github: GitHub, host: Host, head: string | undefined): Promise<void> {
+export async function sweep(github: GitHub, host: Host, budget: Budget, head: string | undefined): Promise<void> {
   const { api, repo } = github;
+  const deadline = Date.now() + MOST_MS;
   const pulls = (await listOpenPulls(github)).filter(({ headRefOid }) => head === undefined || headRefOid === head);
   if (pulls.length === 0) return info("There is no open pull request to look at.");
-  const [, workflow = "verify-cycles.yml"] =
+  const [, file = "verify-cycles.yml"] =
     /\.github\/workflows\/([^@]+)@/.exec(process.env.GITHUB_WORKFLOW_REF ?? "") ?? [];
+  const workflow = { ...repo, workflow_id: file };
   const ref = (await api.rest.repos.get(repo)).data.default_branch;
+  if (head === undefined) {
+    // The runs that an earlier sweep started may not have had their turn yet.
+    const { data } = await api.rest.actions.listWorkflowRuns({
+      ...workflow,
+      event: "workflow_dispatch",
+      per_page: 100,
+    });
+    const waiting = data.workflow_runs.filter(({ id, status }) => status !== "completed" && id !== thisRun().run);
+    budget.promise(waiting.length * 2 * USUAL_REQUESTS);
+  }
 
-  const isSpent = watchBudget(github);
-  for (const [done, { number }] of pulls.entries()) {
-    if (isSpent()) {
+  for (const [done, { number }] of sweepOrder(pulls, { now: budget.now, everyMs: HOUR }).entries()) {
+    if (head === undefined && (budget.sweepWaitMs > 0 || Date.now() > deadline)) {
       const left = counted(pulls.length - done, "pull request");
       return warning(
-        `The sweep has used its share of requests or time. For the ${left} idle longest, comment /verify.`,
+        `The sweep has used its share of requests or time, and leaves ${left} to later sweeps. To have one looked at now, comment /verify on it.`,
       );
     }
     const needed = await needsReconcile(host, number).catch((error: unknown) => {
-      if (rateLimit(error)) throw error;
+      if (error instanceof GitHubError && error.waitMs !== null) throw error;
       warning(safeLine(`#${number} could not be read, so its own run will try: ${messageOf(error)}`));
-      return true;
+      return { requests: 2 * USUAL_REQUESTS };
     });
     info(`#${number} ${needed ? "needs a look" : "is up to date"}.`);
-    if (needed)
-      await api.rest.actions.createWorkflowDispatch({
-        ...repo,
-        workflow_id: workflow,
-        ref,
-        inputs: { pr: String(number) },
-      });
+    if (!needed) continue;
+    budget.promise(needed.requests);
+    await api.rest.actions.createWorkflowDispatch({ ...workflow, ref, inputs: { pr: String(number) } });
   }
 }

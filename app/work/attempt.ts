@@ -1,23 +1,27 @@
 import type { Probot } from "probot";
 import { MINUTE, SECOND } from "../../src/base/duration.ts";
-import { GitHubError, Impossible } from "../../src/sync/host/errors.ts";
+import { Budget } from "../../src/github/api/budget.ts";
+import { GitHubError, Impossible, NearlySpent } from "../../src/sync/host/errors.ts";
 import type { Log } from "../operator/log.ts";
 import { taskSeconds } from "../operator/metrics.ts";
 import type { Settings } from "../operator/settings.ts";
 import type { Again } from "../queue/backend.ts";
 import { isSweep, type Task } from "../queue/task.ts";
-import { sweepWaitMs } from "./budget.ts";
 import { connect } from "./clients.ts";
 import { perform } from "./perform.ts";
 
 /** After the last, it is left to the next event or sweep. */
 const BACKOFF_MS = [2 * SECOND, 10 * SECOND, MINUTE, 5 * MINUTE, 15 * MINUTE, 30 * MINUTE];
 
+/** By installation. */
+const budgets = new Map<number, Budget>();
+
 type Tools = { probot: Probot; settings: Settings; log: Log; add: (task: Task) => void };
 
 function retryFor(error: unknown, { tries = 0 }: Task): Again | undefined {
   if (error instanceof GitHubError && error.waitMs !== null)
-    return { afterMs: Math.max(SECOND, error.waitMs), tries, pause: true };
+    // While the reserve lasts, other pull requests must still have their checks closed.
+    return { afterMs: Math.max(SECOND, error.waitMs), tries, pause: !(error instanceof NearlySpent) };
   const isGone = error instanceof GitHubError && [404, 410].includes(error.status);
   const backoff = BACKOFF_MS[tries];
   if (isGone || error instanceof Impossible || backoff === undefined) return undefined;
@@ -35,19 +39,23 @@ const describe = (task: Task) => ({
 /** Performs a task, and says whether and when to try it again. */
 export async function attempt(task: Task, stillMine: () => Promise<void>, tools: Tools): Promise<Again | undefined> {
   const { probot, settings, log, add } = tools;
-  const waitMs = isSweep(task) ? sweepWaitMs(task.installation) : 0;
+  const budget = budgets.get(task.installation) ?? new Budget();
+  budgets.set(task.installation, budget);
+  // Listing an installation's repositories costs little, and tells us afresh what is left.
+  const waitMs = isSweep(task) && "repository" in task ? budget.sweepWaitMs : 0;
   if (waitMs > 0) return { afterMs: waitMs, tries: task.tries ?? 0 };
 
   const end = taskSeconds.startTimer({ kind: task.kind });
   try {
     const api = await connect(probot, task.installation, stillMine);
-    await perform(task, { api, settings, add });
+    await perform(task, { api, settings, budget, add });
     const ms = Math.round(end({ outcome: "done" }) * SECOND);
     log[task.kind === "pull" || task.kind === "group" ? "info" : "debug"]({ ...describe(task), ms }, "Done");
     return undefined;
   } catch (error) {
     const again = retryFor(error, task);
-    const outcome = again?.pause ? "rate-limited" : again ? "failed" : "given-up";
+    const outcome =
+      error instanceof GitHubError && error.waitMs !== null ? "rate-limited" : again ? "failed" : "given-up";
     end({ outcome });
     const retryInMs = again && Math.round(again.afterMs);
     log[again ? "warn" : "error"]({ ...describe(task), outcome, retryInMs, err: error }, "Not done");

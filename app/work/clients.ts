@@ -4,7 +4,6 @@ import { GitHubError } from "../../src/sync/host/errors.ts";
 import type { Log } from "../operator/log.ts";
 import { githubRequests } from "../operator/metrics.ts";
 import type { Settings } from "../operator/settings.ts";
-import { noteBudget } from "./budget.ts";
 
 export function createProbot(
   { appId, privateKey, WEBHOOK_SECRET: secret, baseUrl }: Settings,
@@ -32,7 +31,6 @@ export async function connect(probot: Probot, installation: number, beforeWrite:
     try {
       const response = await request(options);
       githubRequests.inc({ api: kind, status: response.status });
-      noteBudget(installation, response.headers);
       return response;
     } catch (error) {
       githubRequests.inc({ api: kind, status: error instanceof GitHubError ? error.status : 0 });

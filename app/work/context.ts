@@ -1,5 +1,6 @@
 import { Lru } from "toad-cache";
 import { decodeText } from "../../src/base/decode.ts";
+import type { Budget } from "../../src/github/api/budget.ts";
 import type { Api } from "../../src/github/api/client.ts";
 import { githubHost } from "../../src/github/github-host.ts";
 import type { Rules } from "../../src/rules/load-rules.ts";
@@ -12,6 +13,8 @@ import type { Ask, Repository, Subject, Task } from "../queue/task.ts";
 export interface Context {
   api: Api;
   settings: Settings;
+  /** The installation's. */
+  budget: Budget;
   add: (task: Task) => void;
 }
 
@@ -27,10 +30,10 @@ interface Known {
 const known = new Lru<Known>(500);
 const MOST_KEPT_CHARACTERS = 50_000;
 
-export function inRepository(task: Task & { repository: Repository }, { api, add }: Context) {
+export function inRepository(task: Task & { repository: Repository }, { api, add, budget }: Context) {
   const { installation, repository, asks = [] } = task;
   const github = { api, repo: { owner: repository.owner, repo: repository.name } };
-  const host = githubHost(github, { publishes: "check-run", phaseGates });
+  const host = githubHost(github, { publishes: "check-run", phaseGates, budget });
 
   async function read(commit: string): Promise<Known> {
     const key = `${repository.id} ${commit}`;
@@ -45,6 +48,7 @@ export function inRepository(task: Task & { repository: Repository }, { api, add
   return {
     github,
     asks,
+    budget,
     host: { ...host, readRules: async (commit: string) => (await read(commit)).rules },
     /** Whether this commit has a workflow that is the Action's own gate. */
     hasActionGate: async (commit: string) => (await read(commit)).hasActionGate,

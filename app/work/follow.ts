@@ -17,6 +17,9 @@ export async function followCommit(commit: string, { host, asks, add }: InReposi
   }
 }
 
+/** New rules reach this many pull requests at once, and the others within a sweep's budget. */
+const AT_ONCE = 5;
+
 /** The rules are compared, and not the payload's paths, which miss what a force push removes or a link leads to. */
 export async function followPush(push: Subject & { kind: "push" }, here: InRepository): Promise<void> {
   const pulls = await listOpenPulls(here.github);
@@ -25,7 +28,7 @@ export async function followPush(push: Subject & { kind: "push" }, here: InRepos
   if (!bearsOnAny) return;
   const stamp = async (commit: string) => digest(await here.host.readRules(commit), await here.hasActionGate(commit));
   if ((await unless([404], stamp(push.before))) === (await stamp(push.after))) return;
-  for (const { number } of pulls) here.add({ kind: "pull", number });
+  for (const [n, { number }] of pulls.entries()) here.add({ kind: n < AT_ONCE ? "pull" : "sweep-pull", number });
 }
 
 export async function followOtherRuns(here: InRepository, pulls?: OpenPull[]): Promise<void> {

@@ -13,7 +13,7 @@ export function perform(task: Task, context: Context): Promise<void> {
     case "pull":
       return gatePull(task.number, here);
     case "group":
-      return gateGroup(task, here);
+      return here.host.withReserve(() => gateGroup(task, here), 0.5);
     case "loops":
       return gateLoops(here);
     case "commit":
@@ -23,7 +23,7 @@ export function perform(task: Task, context: Context): Promise<void> {
     case "other-runs":
       return followOtherRuns(here);
     case "sweep-repository":
-      return sweepRepository(here);
+      return sweepRepository(here, context);
     case "sweep-pull":
       return sweepPull(task.number, here);
   }

@@ -41,6 +41,7 @@ export async function recordPresses(pull: Pull, { host, asks }: InRepository): P
     .filter((ask) => ask.kind === "press")
     .filter(({ delivery }) => pull.open && !recorded.has(delivery))
     .sort((a, b) => a.receivedAt - b.receivedAt);
-  for (const pressed of presses) await host.apply(pull.number, { kind: "post", body: commentFor(pressed, pull) });
+  for (const pressed of presses)
+    await host.withReserve(() => host.apply(pull.number, { kind: "post", body: commentFor(pressed, pull) }));
   return presses.length > 0;
 }

@@ -30,9 +30,9 @@ export async function refuseBesideRival(tip: string, here: InRepository): Promis
 
 /** Where the Action's own gate is at work, says so on the check and returns true. */
 export async function standDown(pull: Pull, here: InRepository): Promise<boolean> {
-  if (!(await hasRival(pull.defaultBranch.commit, here))) return false;
-  if (!pull.open) return true;
   const { host } = here;
+  if (!(await host.withReserve(() => hasRival(pull.defaultBranch.commit, here)))) return false;
+  if (!pull.open) return true;
   const [name, { checks }] = await Promise.all([readCheckName(host, pull), host.readHead(pull.head)]);
   // It is no pull request's verdict, so it gets no buttons.
   const check = { name, commit: pull.head, state: "failure", title: TITLE, summary: SUMMARY, url: pull.url } as const;

@@ -1,4 +1,5 @@
 import type { Host, LoopHost } from "../sync/host/host.ts";
+import type { Budget } from "./api/budget.ts";
 import type { GitHub } from "./api/client.ts";
 import { batched } from "./api/graphql.ts";
 import { readQueue } from "./read/list-pulls.ts";
@@ -20,16 +21,19 @@ function remembered<T>(make: (key: string) => T): (key: string) => T {
 /** Make one for each event: it keeps what it has read of commits, failures included. */
 export function githubHost(
   github: GitHub,
-  { publishes, phaseGates }: Pick<Host, "publishes" | "phaseGates">,
+  { publishes, phaseGates, budget }: Pick<Host, "publishes" | "phaseGates"> & { budget?: Budget },
 ): LoopHost {
   const ask = batched(github);
   const tree = remembered((commit) => remoteTree(github, ask, commit));
+  const withReserve: Host["withReserve"] = budget?.guard(github.api) ?? ((work) => work());
   return {
+    withReserve,
     publishes,
     phaseGates,
     tree,
     readRules: remembered((commit) => tree(commit).readRules()),
-    readPull: (number) => readPull(github, ask, number),
+    // Without this we would not know which check to close.
+    readPull: (number) => withReserve(() => readPull(github, ask, number)),
     readHead: (commit, fork) => readHead(ask, commit, fork),
     readMergeBase: (base, head) => readMergeBase(github, base, head),
     readChange: (mergeBase, head, pull) => readChange(github, ask, mergeBase, head, pull),
@@ -46,7 +50,6 @@ export function githubHost(
     openIssue: (issue, text) => openIssue(github, issue, text),
     closeIssue: (issue, why) => closeIssue(github, issue, why),
     apply: (pull, write) => applyWrite(github, pull, write),
-    publish: (check, previous) =>
-      publishes === "status" ? publishStatus(github, check) : publishCheckRun(github, check, previous),
+    publish: (check, previous) => (publishes === "status" ? publishStatus : publishCheckRun)(github, check, previous),
   };
 }

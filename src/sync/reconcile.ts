@@ -1,24 +1,17 @@
 import { isDeepStrictEqual } from "node:util";
-import { messageOf } from "../base/problem.ts";
 import type { Head, Pull } from "../gate/pull/pull.ts";
 import { unstartedCycles } from "../gate/requirements/command.ts";
 import { undecidedCycles } from "../gate/state/selections.ts";
 import type { State } from "../gate/state/state.ts";
+import { fullCommitNotice } from "../render/comments/notices.ts";
 import { type Check, isPublished, worstCheck } from "./host/check.ts";
 import type { Door } from "./host/door.ts";
 import { Impossible } from "./host/errors.ts";
 import type { Host, Write } from "./host/host.ts";
 import { type Assessment, assess, recheck } from "./read/assess.ts";
 import { keptVerdict, planAnswers, planChecklists, planLabels, planSummary } from "./write/plan-writes.ts";
-import {
-  checkOf,
-  failQueue,
-  publish,
-  publishFailure,
-  releaseEarlier,
-  releaseHead,
-  siblingChecks,
-} from "./write/publish.ts";
+import { checkOf, failQueue, publish, releaseEarlier, releaseHead, siblingChecks, tell } from "./write/publish.ts";
+import { publishFailure } from "./write/publish-failure.ts";
 
 export interface Reconciled extends Assessment {
   /** A label or an answer that could not be written. The verdict stands, and the next reconcile tries again. */
@@ -51,7 +44,7 @@ async function write(host: Host, assessment: Assessment): Promise<Reconciled> {
   const own = checkOf(assessment, host);
   const shared = async (on: Head): Promise<Check> => worstCheck(own, await siblingChecks(host, pull, on, name));
   const check = await shared(head);
-  if (check.state !== "success") await publish(host, check, head.checks, pull.identity);
+  let outcome = check.state === "success" ? null : await publish(host, check, head.checks, pull.identity);
   if (own.state !== "success" && pull.queued) await failQueue(host, pull, own);
 
   const state = await writeComments(host, assessment);
@@ -62,7 +55,9 @@ async function write(host: Host, assessment: Assessment): Promise<Reconciled> {
   };
   const unfinished = await finish().catch((error: unknown) => error);
 
-  if (check.state === "success" && (await publish(host, check, head.checks, pull.identity))) {
+  outcome ??= await publish(host, check, head.checks, pull.identity);
+  if (outcome === "full") await tell(host, pull, fullCommitNotice(pull));
+  if (outcome === "written" && check.state === "success") {
     // Pull requests on one head are reconciled side by side, and another may have come, or been rejected, meanwhile.
     const latest = await shared(await host.readHead(pull.head, pull.fork));
     if (latest.state !== "success") await host.publish(latest, undefined);
@@ -98,19 +93,27 @@ export async function reconcile(host: Host, target: number | Pull, door: Door = 
     );
   } catch (error) {
     // If this fails too, the first error is the one to report.
-    if (!(error instanceof Impossible)) await publishFailure(host, pull, messageOf(error)).catch(() => {});
+    if (!(error instanceof Impossible)) await publishFailure(host, pull, error).catch(() => {});
     throw error;
   }
 }
 
-/** Whether a reconcile would do anything. It writes nothing, starts nothing and asks no model. */
-export async function needsReconcile(host: Host, number: number): Promise<boolean> {
-  let writes = 0;
-  const count = async (): Promise<undefined> => {
-    writes++;
-  };
-  const result = await reconcile({ ...host, apply: count, publish: count }, number, { recheck: true });
-  return (
-    writes > 0 || (result !== null && undecidedCycles(result.state).length + unstartedCycles(result.state).length > 0)
-  );
+/** What a reconcile and the report of its commands ask of GitHub, beside the writes that a rehearsal shows. */
+export const USUAL_REQUESTS = 10;
+
+/**
+ * Null if a reconcile would do nothing, and otherwise about how many requests it would take. It writes nothing, starts
+ * nothing and asks no model.
+ */
+export async function needsReconcile(host: Host, number: number): Promise<{ requests: number } | null> {
+  const writes: string[] = [];
+  const apply: Host["apply"] = async (_, { kind }) => void writes.push(kind);
+  const publish = async () => void writes.push("check");
+  const { state } = (await reconcile({ ...host, apply, publish }, number, { recheck: true })) ?? {};
+  // Each of these may come to a checklist, or to a log that is read.
+  const cycles = state ? undecidedCycles(state).length + unstartedCycles(state).length : 0;
+  // GitHub may refuse a reaction, or not show ours, and then no run would ever mend it.
+  if (cycles === 0 && writes.every((kind) => kind === "react")) return null;
+  // Only the first reconcile in a repository creates the labels.
+  return { requests: USUAL_REQUESTS + cycles + writes.filter((kind) => kind !== "create-label").length };
 }

@@ -84,17 +84,3 @@ test("a branch whose name differs only in case shares a status, and cannot turn 
   await world.settle();
   expect(repository.checks.latestStatuses(pull.head)).toMatchObject([{ state: "failure" }]);
 });
-
-test("a sweep leaves a share of the hourly limit to people, and says what it left out", async () => {
-  const world = await quickWorld();
-  const repository = createShop(world);
-  for (let n = 0; n < 20; n++) repository.open(readme(`Change ${n}.`));
-  world.events.drop();
-  world.github.limits.hourly = 30;
-  world.schedule();
-  while (!world.jobs(/^plan/)[0]?.log) await world.step();
-
-  const [plan] = world.jobs(/^plan/);
-  expect(plan.log).toMatch(/For the \d+ pull requests idle longest, comment \/verify/);
-  expect(plan.log).not.toContain("rate limit");
-});

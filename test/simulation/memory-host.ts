@@ -108,6 +108,7 @@ export function memoryHost(world: World, read: () => void): Host {
   return {
     publishes,
     phaseGates: async () => [],
+    withReserve: (work) => work(),
     tree: (sha) => treeOf(commit(sha).files),
     readPull: reading((number) => viewOf(world, world.pulls[number - 1])),
     readHead: reading((sha) => ({

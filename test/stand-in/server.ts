@@ -77,6 +77,7 @@ async function answer(github, request, url, incoming) {
     : request.method !== "GET" && route.id !== "apps/create-installation-access-token";
   const caller = github.access.identify(incoming.headers.authorization);
   request.login = caller.login;
+  request.budget = caller.budget;
   const headers = route?.id === "rate-limit/get" ? {} : spend(github, caller, isGraphql ? "graphql" : "core");
   const reply = await github.faults.around(request, Date.parse(github.now), () =>
     isGraphql

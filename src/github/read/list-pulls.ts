@@ -5,7 +5,7 @@ import * as q from "../api/queries.generated.ts";
 
 export type OpenPull = q.OpenPulls["pullRequests"]["nodes"][number];
 
-/** The most recently updated first, so that a sweep which meets the rate limit has done the likeliest. */
+/** The most recently updated first. */
 export function listOpenPulls(github: GitHub): Promise<OpenPull[]> {
   return allNodes((cursor) => batched(github)(q.openPulls(cursor)));
 }

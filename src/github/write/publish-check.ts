@@ -1,16 +1,32 @@
+import { messageOf } from "../../base/problem.ts";
+import { sameCheckName } from "../../gate/pull/check-names.ts";
 import type { CommitCheck } from "../../gate/pull/pull.ts";
-import { type Check, externalIdOf } from "../../sync/host/check.ts";
+import { type Check, externalIdOf, lastCheck } from "../../sync/host/check.ts";
 import type { GitHub } from "../api/client.ts";
 
+/** No green is written among the last of a commit's 1,000 statuses, since nothing might be able to take it back. */
+const MOST_BEFORE_GREEN = 980;
+
+async function isNearlyFull({ api, repo }: GitHub, { name, commit: ref }: Check): Promise<boolean> {
+  const list = api.rest.repos.listCommitStatusesForRef;
+  // GitHub gives no count. One request shows that there are not that many under all names together.
+  if ((await list({ ...repo, ref, per_page: 1, page: MOST_BEFORE_GREEN })).data.length === 0) return false;
+  const statuses = await api.paginate(list, { ...repo, ref, per_page: 100 });
+  return statuses.filter(({ context }) => sameCheckName(context, name)).length >= MOST_BEFORE_GREEN;
+}
+
 /** A check run made with GITHUB_TOKEN can land in a suite that does not count, so the Action writes a status. */
-export async function publishStatus({ api, repo }: GitHub, { name, commit, state, title, url }: Check): Promise<void> {
-  const status = {
-    context: name,
-    description: title,
-    target_url: url,
-    state: state === "waiting" ? "pending" : state,
-  } as const;
-  await api.rest.repos.createCommitStatus({ ...repo, sha: commit, ...status });
+export async function publishStatus(github: GitHub, check: Check, previous: CommitCheck | undefined) {
+  const isLast = check.state === "success" && previous !== undefined && (await isNearlyFull(github, check));
+  const { name, commit, state, title, url } = isLast ? lastCheck(check) : check;
+  const status = { ...github.repo, sha: commit, context: name, description: title, target_url: url || undefined };
+  try {
+    await github.api.rest.repos.createCommitStatus({ ...status, state: state === "waiting" ? "pending" : state });
+  } catch (error) {
+    if (/maximum number of statuses/i.test(messageOf(error))) return "full";
+    throw error;
+  }
+  return isLast ? "full" : undefined;
 }
 
 const APPROVE = { identifier: "approve", label: "Approve", description: "Sign all that waits" };
@@ -27,7 +43,7 @@ export async function publishCheckRun(
   { api, repo }: GitHub,
   check: Check,
   previous: CommitCheck | undefined,
-): Promise<void> {
+): Promise<undefined> {
   const { name, commit, state, title, summary, url, pull } = check;
   const ending = state === "pending" ? null : ENDINGS[state];
   const run = {

@@ -1,9 +1,9 @@
 import { plain } from "../../base/text.ts";
-import { commentOf } from "../../gate/commands/requests.ts";
+import { commentOf, type Request } from "../../gate/commands/requests.ts";
 import type { Verdict } from "../../gate/judge.ts";
 import type { Limit } from "../../gate/limits.ts";
 import { noticeKeys, noticeMarker } from "../../gate/pull/markers.ts";
-import type { Comment } from "../../gate/pull/pull.ts";
+import type { Comment, Pull } from "../../gate/pull/pull.ts";
 import type { Decision } from "../../gate/record/record.ts";
 import { inForce, rejectionsIn } from "../../gate/state/in-force.ts";
 import type { State } from "../../gate/state/state.ts";
@@ -24,6 +24,20 @@ export interface Notice {
 
 export const renderNotice = ({ key, to, text }: Notice): string =>
   `${noticeMarker(key)}\n${mentions(to)}${prose(text)}`;
+
+/** The cause names the hour's end, so a pull request gets one of these an hour. */
+export const rateLimitNotice = ({ by, thread }: Request, cause: string): Notice => ({
+  key: cause,
+  to: by.bot ? [] : [by.login],
+  text: `${cause} Your command is not lost: it is read once the limit has lifted, at the next sweep or \`/verify\`. The check fails until then.`,
+  thread,
+});
+
+export const fullCommitNotice = ({ head, author }: Pull): Notice => ({
+  key: `full ${head}`,
+  to: author.bot ? [] : [author.login],
+  text: "GitHub allows a commit 1,000 statuses of one name, and this one has run out, so its check no longer follows the summary. Do not merge it as it is. To go on, push a commit; an empty one keeps the approvals.",
+});
 
 /** Enough for any honest burst; a stranger's flood cannot spend our rate limit on replies. */
 const MOST_REPLIES = 20;

@@ -19,6 +19,13 @@ export interface Check {
   run?: number;
 }
 
+/** GitHub takes 1,000 statuses of one name on a commit, and the last stands for ever. This is the one to end on. */
+export const lastCheck = (check: Check): Check => ({
+  ...check,
+  state: "failure",
+  title: "This commit has nearly all the statuses that GitHub allows. Push a commit to go on; an empty one will do.",
+});
+
 export const externalIdOf = ({ pull, run, summary }: Check): string => `${pull}:${run ?? 0}:${digest(summary)}`;
 
 export function readExternalId(externalId = ""): { pull: number; run: number } {

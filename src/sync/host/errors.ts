@@ -1,3 +1,4 @@
+import { MINUTE } from "../../base/duration.ts";
 import { Outage, UserError } from "../../base/problem.ts";
 
 /** What was asked cannot be done as things are set up. Unlike an outage, trying again will not help. */
@@ -13,6 +14,15 @@ export class GitHubError extends Outage {
     super(cause, remedy);
     this.status = status;
     this.waitMs = waitMs;
+  }
+}
+
+/** We did not send a request, because all that is left of the hourly limit is the reserve. */
+export class NearlySpent extends GitHubError {
+  constructor(liftsAt: number, now: number) {
+    // "In 20 minutes" would be wrong by the time it is read, and the check would need a new text every minute.
+    const time = new Date(Math.ceil(liftsAt / MINUTE) * MINUTE).toISOString().slice(11, 16);
+    super("GitHub's rate limit is nearly spent.", `Try again after ${time} UTC.`, 429, liftsAt - now);
   }
 }
 

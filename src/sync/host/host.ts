@@ -66,7 +66,10 @@ export interface Host {
   readQueue(branch: string): Promise<QueueEntry[]>;
   /** Gives the comment that a `post` made. */
   apply(pull: number, write: Write): Promise<Comment | undefined>;
-  publish(check: Check, previous: CommitCheck | undefined): Promise<void>;
+  /** "full" if the commit has no room for this check, nor for any after it. */
+  publish(check: Check, previous: CommitCheck | undefined): Promise<"full" | undefined>;
+  /** Lets `work` spend the last requests of the hour, or a share of them. All else gets `NearlySpent` instead. */
+  withReserve<T>(work: () => Promise<T>, share?: number): Promise<T>;
 }
 
 export interface Loops {

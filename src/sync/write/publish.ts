@@ -1,8 +1,10 @@
-import { CHECK_NAME, ownCheckName, sameCheckName } from "../../gate/pull/check-names.ts";
+import { sameCheckName } from "../../gate/pull/check-names.ts";
+import { noticeKeys } from "../../gate/pull/markers.ts";
 import type { CommitCheck, Head, Pull } from "../../gate/pull/pull.ts";
+import { type Notice, renderNotice } from "../../render/comments/notices.ts";
 import { renderSummary } from "../../render/comments/summary.ts";
 import { checkTitle, verdictTitle } from "../../render/sentences/check-title.ts";
-import { type Check, isPublished, publishedCheck, worstCheck } from "../host/check.ts";
+import { type Check, isPublished, lastCheck, publishedCheck, worstCheck } from "../host/check.ts";
 import type { Host } from "../host/host.ts";
 import { type Assessment, assess, readCheckName } from "../read/assess.ts";
 
@@ -37,11 +39,17 @@ export async function siblingChecks(host: Host, pull: Pull, head: Head, name: st
 }
 
 /** Writes a check unless the commit shows it already. */
-export async function publish(host: Host, check: Check, shown: CommitCheck[], identity: string): Promise<boolean> {
+export async function publish(host: Host, check: Check, shown: CommitCheck[], identity: string) {
   const publisher = { kind: host.publishes, identity };
-  if (isPublished(check, shown, publisher)) return false;
-  await host.publish(check, publishedCheck(check.name, shown, publisher));
-  return true;
+  if (isPublished(check, shown, publisher)) return "shown";
+  if (isPublished(lastCheck(check), shown, publisher)) return "full";
+  return (await host.publish(check, publishedCheck(check.name, shown, publisher))) ?? "written";
+}
+
+/** Says something once. */
+export async function tell(host: Host, pull: Pull, notice: Notice): Promise<void> {
+  if (!noticeKeys(pull.comments, pull.identity).has(notice.key))
+    await host.apply(pull.number, { kind: "post", body: renderNotice(notice), thread: notice.thread });
 }
 
 /** A pull request that has closed, or moved on, no longer holds back those that shared its head. */
@@ -51,7 +59,7 @@ export async function releaseHead(host: Host, pull: Pull, commit: string): Promi
     const [first, ...others] = await siblingChecks(host, { ...pull, head: commit }, head, name);
     if (!first) return false;
     const check = worstCheck(first, others);
-    return (await publish(host, check, head.checks, pull.identity)) && check.state === "success";
+    return (await publish(host, check, head.checks, pull.identity)) === "written" && check.state === "success";
   };
   // The others are reconciled side by side with this one, so our green may have overwritten a newer verdict.
   if (await release()) await release();
@@ -77,32 +85,5 @@ export async function failQueue(host: Host, pull: Pull, check: Check): Promise<v
     const { checks } = await host.readHead(commit);
     const shown = publishedCheck(check.name, checks, { kind: host.publishes, identity: pull.identity });
     if (shown?.state !== "failure") await host.publish({ ...check, commit, state: "failure", title, pull: 0 }, shown);
-  }
-}
-
-/** For when the config that names the check cannot be read: those of its possible names that the head shows. */
-function likelyNames(host: Host, { target, defaultBranch, identity }: Pull, checks: CommitCheck[]): string[] {
-  const shown = [CHECK_NAME, ownCheckName(target.branch)].filter((name) =>
-    publishedCheck(name, checks, { kind: host.publishes, identity }),
-  );
-  return shown.length === 0 && target.branch === defaultBranch.branch ? [CHECK_NAME] : shown;
-}
-
-/** What we could not read or write is never left looking green, or looking like someone else's turn. */
-export async function publishFailure(host: Host, pull: Pull, cause: string): Promise<void> {
-  const known = await readCheckName(host, pull).catch(() => null);
-  const { checks } = await host.readHead(pull.head).catch(() => ({ checks: [] }));
-  const title = checkTitle(`Could not verify (comment /verify to retry): ${cause}`);
-  const failure = {
-    commit: pull.head,
-    state: "failure",
-    title,
-    summary: title,
-    url: pull.url,
-    pull: pull.number,
-  } as const;
-  for (const name of known === null ? likelyNames(host, pull, checks) : [known]) {
-    await publish(host, { ...failure, name }, checks, pull.identity);
-    if (pull.queued) await failQueue(host, pull, { ...failure, name });
   }
 }
