@@ -1,23 +1,22 @@
 // The trusted modes. Neither checks out or runs anything of a pull request.
 
-import { setTimeout as sleep } from "node:timers/promises";
 import { getInput, info, setOutput } from "@actions/core";
-import { SECOND } from "../src/base/duration.ts";
+import type { PullNews } from "../src/gate/pull/news.ts";
 import { Budget } from "../src/github/api/budget.ts";
 import { githubHost } from "../src/github/github-host.ts";
+import { readNews } from "../src/github/read/read-news.ts";
 import { blockCode, OPEN_CODES } from "../src/render/sentences/verdict-code.ts";
+import { catchUp } from "../src/sync/catch-up.ts";
 import type { Door } from "../src/sync/host/door.ts";
 import type { Host, LoopHost } from "../src/sync/host/host.ts";
 import type { MergeGroup } from "../src/sync/merge-group.ts";
+import { patiently } from "../src/sync/read/patiently.ts";
 import { reconcile } from "../src/sync/reconcile.ts";
 import { phaseGates } from "../src/tools/flow/phase-gates.ts";
 import { connectFromInputs, modelEnv, readEvent, thisRun } from "./context.ts";
 import { outputVerdict, outputWork, writeJobSummary } from "./outputs.ts";
 import { type Subject, subjectOf } from "./subject.ts";
 import { sweep } from "./sweep.ts";
-
-/** GitHub can take a moment to show a job's end, and no later event would bring us back. */
-const PATIENCE = [SECOND, 2 * SECOND, 5 * SECOND, 10 * SECOND];
 
 function planDoor(subject: Subject, sender: string): Door {
   const run = thisRun();
@@ -40,24 +39,20 @@ const reportDoor = (): Door => ({
   planFailed: !["", "success"].includes(getInput("plan-result")),
 });
 
-/** Repeats a report while GitHub still shows one of this run's jobs as running. */
-async function patiently<T>(door: Door, look: () => Promise<T>, lags: (seen: T) => boolean): Promise<T> {
-  let seen = await look();
-  for (const wait of door.ended === undefined ? [] : PATIENCE) {
-    if (!lags(seen)) break;
-    await sleep(wait);
-    seen = await look();
-  }
-  return seen;
-}
-
-async function gatePull(host: Host, { number, head }: Subject & { kind: "pull" }, door: Door): Promise<void> {
+async function gatePull(
+  host: Host,
+  { number, head }: Subject & { kind: "pull" },
+  door: Door,
+  news: PullNews[],
+): Promise<void> {
+  // After a plan that finished, the event is old.
+  const first = await catchUp(host, number, door.start || door.planFailed ? news : []);
   // The doorbell's title is the pull request's to choose. A report has results to bring in, wherever the head is now.
-  if (door.start && head !== undefined && (await host.readPull(number)).head !== head)
+  if (door.start && head !== undefined && first.head !== head)
     return info(`#${number} is not at the commit that rang.`);
+  let looks = 0;
   const reconciled = await patiently(
-    door,
-    () => reconcile(host, number, door),
+    () => reconcile(host, looks++ === 0 ? first : number, door),
     (seen) => seen?.state.record.runs.some(({ run, state }) => run === door.ended && state === "running") ?? false,
   );
   if (!reconciled) return info(`#${number} is closed.`);
@@ -69,9 +64,8 @@ async function gatePull(host: Host, { number, head }: Subject & { kind: "pull" }
 async function gateGroup(host: Host, group: MergeGroup, door: Door): Promise<void> {
   const { reconcileGroup } = await import("../src/sync/merge-group.ts");
   const result = await patiently(
-    door,
     () => reconcileGroup(host, group, door),
-    (seen) => seen?.check.state === "pending",
+    (seen) => door.ended !== undefined && seen?.check.state === "pending",
   );
   if (!result) return info("This merge group has left the queue.");
   const { check, started } = result;
@@ -95,7 +89,7 @@ export async function gate(mode: "plan" | "report"): Promise<void> {
   const host = githubHost(github, { publishes: "status", phaseGates, budget });
   const door = mode === "plan" ? planDoor(subject, payload.sender?.login ?? "") : reportDoor();
 
-  if (subject.kind === "pull") await gatePull(host, subject, door);
+  if (subject.kind === "pull") await gatePull(host, subject, door, readNews(payload));
   else if (subject.kind === "group") await host.withReserve(() => gateGroup(host, subject.group, door), 0.5);
   else {
     if (subject.kind === "sweep" && mode === "plan") await sweep(github, host, budget, subject.head);

@@ -22,15 +22,18 @@ function dispatched({ inputs, sender }: Payload): Subject {
   return { kind: "pull", number: Number(pr), rerun: sender?.type === "Bot" && cycles === "" ? undefined : cycles };
 }
 
-function woken({ name, event, display_title, head_sha, head_branch }: NonNullable<Payload["workflow_run"]>): Subject {
+function woken(run: NonNullable<Payload["workflow_run"]>): Subject {
+  const { name, path, event, display_title, head_sha, head_branch } = run;
   // With an App token of its own, the gate hears of merge groups through the doorbell. Other workflows run on them too.
-  if (event === "merge_group" && /doorbell/i.test(name))
+  if (event === "merge_group" && /doorbell/i.test(`${path} ${name}`))
     return { kind: "group", group: { commit: head_sha, ref: head_branch ?? "" } };
-  const rang = event.startsWith("pull_request_review") && /^[1-9]\d*$/.test(display_title);
+  // A doorbell that GitHub holds for approval has not rung, and what to do about that is the sweep's to say.
+  const rang =
+    run.conclusion !== "action_required" && event.startsWith("pull_request_review") && /^[1-9]\d*$/.test(display_title);
   return rang ? { kind: "pull", number: Number(display_title), head: head_sha } : { kind: "sweep", head: head_sha };
 }
 
-export function subjectOf(name: string, payload: Payload): Subject {
+export function findSubject(name: string, payload: Payload): Subject | null {
   const { pull_request, issue, merge_group, workflow_run } = payload;
   if (name === "pull_request_target" && pull_request) return { kind: "pull", number: pull_request.number };
   if (name === "issue_comment" && issue)
@@ -38,9 +41,14 @@ export function subjectOf(name: string, payload: Payload): Subject {
   if (merge_group) return { kind: "group", group: { commit: merge_group.head_sha, ref: merge_group.head_ref } };
   if (workflow_run) return woken(workflow_run);
   if (name === "workflow_dispatch") return dispatched(payload);
-  if (name === "schedule" || name === "push") return { kind: "sweep" };
+  return name === "schedule" || name === "push" ? { kind: "sweep" } : null;
+}
+
+export function subjectOf(name: string, payload: Payload): Subject {
+  const subject = findSubject(name, payload);
+  if (subject) return subject;
   throw new UserError(
-    `The gate does not run on \`${name}\`${pull_request ? ", where a pull request can rewrite the workflow that judges it" : ""}.`,
+    `The gate does not run on \`${name}\`${payload.pull_request ? ", where a pull request can rewrite the workflow that judges it" : ""}.`,
     "Use the triggers that `verify-cycles init` writes, such as `pull_request_target`.",
   );
 }

@@ -11,6 +11,7 @@ import type { Host } from "../src/sync/host/host.ts";
 import { needsReconcile, USUAL_REQUESTS } from "../src/sync/reconcile.ts";
 import { sweepOrder } from "../src/sync/sweep-order.ts";
 import { thisRun } from "./context.ts";
+import { watchHeld } from "./held.ts";
 
 /** The job has ten minutes, and loop cycles come after the sweep. */
 const MOST_MS = 7 * MINUTE;
@@ -40,13 +41,15 @@ export async function sweep(github: GitHub, host: Host, budget: Budget, head: st
     budget.promise(waiting.length * 2 * USUAL_REQUESTS);
   }
 
-  for (const [done, { number }] of sweepOrder(pulls, { now: budget.now, everyMs: HOUR }).entries()) {
+  const isHeld = await watchHeld(github, host, file);
+  for (const [done, { number, headRefOid }] of sweepOrder(pulls, { now: budget.now, everyMs: HOUR }).entries()) {
     if (head === undefined && (budget.sweepWaitMs > 0 || Date.now() > deadline)) {
       const left = counted(pulls.length - done, "pull request");
       return warning(
         `The sweep has used its share of requests or time, and leaves ${left} to later sweeps. To have one looked at now, comment /verify on it.`,
       );
     }
+    if (await isHeld(number, headRefOid)) continue;
     const needed = await needsReconcile(host, number).catch((error: unknown) => {
       if (error instanceof GitHubError && error.waitMs !== null) throw error;
       warning(safeLine(`#${number} could not be read, so its own run will try: ${messageOf(error)}`));

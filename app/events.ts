@@ -2,6 +2,7 @@
 import type { Context } from "probot";
 import { LOOP_LABEL } from "../src/gate/loop/loop.ts";
 import { LABELS } from "../src/gate/pull/pull.ts";
+import { type PullEvent, readNews } from "../src/github/read/read-news.ts";
 import { readExternalId } from "../src/sync/host/check.ts";
 import { RUNNER_WORKFLOW } from "../src/tools/init/workflows.ts";
 import type { Ask, Subject } from "./queue/task.ts";
@@ -119,5 +120,13 @@ const READERS = new Map<string, (payload: never, origin: Origin) => Found>([
 ]);
 
 /** `payload` is signed, so it is taken to have its event's shape. */
-export const subjectOf = (event: string, payload: unknown, origin: Origin): Found =>
-  READERS.get(event)?.(payload as never, origin) ?? null;
+export function subjectOf(event: string, payload: unknown, origin: Origin): Found {
+  const found = READERS.get(event)?.(payload as never, origin) ?? null;
+  if (found?.kind !== "pull") return found;
+  const asks = readNews(payload as PullEvent).map((news): Ask => {
+    // Later news of one comment, or of the pull request's state, takes the place of earlier news.
+    const about = news.kind === "comment" ? `${news.place} ${news.id}` : (news.label ?? "state");
+    return { kind: "news", news, delivery: about };
+  });
+  return { ...found, asks: [...(found.asks ?? []), ...asks] };
+}

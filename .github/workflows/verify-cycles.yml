@@ -90,7 +90,7 @@ jobs:
         with:
           ref: ${{ needs.plan.outputs.head }}
           persist-credentials: false
-          allow-unsafe-pr-checkout: true # leave out if code from forks must never run
+          allow-unsafe-pr-checkout: true # the gate decides which forks run. For none, set `forks: never` in its config
       # What the cycles' commands need is installed here. Use no secret: this job runs the pull request's code.
       - uses: actions/setup-node@v7 # zizmor: ignore[unpinned-uses] a tag gets fixes; pin it if you prefer
         with:
@@ -103,7 +103,7 @@ jobs:
         with:
           mode: run
           cycle: ${{ matrix.cycle.id }}
-          rules: ${{ needs.plan.outputs.rules }}
+          rules: ${{ needs.plan.outputs.head && needs.plan.outputs.rules }} # with no head, the wrong commit is checked out
 
   report: # trusted: reads the jobs' conclusions from GitHub
     needs: [plan, run]

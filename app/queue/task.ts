@@ -1,4 +1,5 @@
 import type { Press } from "../../src/gate/commands/requests.ts";
+import type { PullNews } from "../../src/gate/pull/news.ts";
 import type { MergeGroup } from "../../src/sync/merge-group.ts";
 
 export interface Repository {
@@ -11,6 +12,8 @@ export interface Repository {
 export type Ask =
   | { kind: "press"; press: Press; delivery: string; receivedAt: number }
   | { kind: "rerun"; by: string; delivery: string }
+  /** What the read must show before it is believed. */
+  | { kind: "news"; news: PullNews; delivery: string }
   /** Read finished results again. `ended` is a run that is said to be over. */
   | { kind: "recheck"; ended?: number; delivery: string };
 

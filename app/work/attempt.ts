@@ -18,11 +18,13 @@ const budgets = new Map<number, Budget>();
 
 type Tools = { probot: Probot; settings: Settings; log: Log; add: (task: Task) => void };
 
-function retryFor(error: unknown, { tries = 0 }: Task): Again | undefined {
+function retryFor(error: unknown, { tries = 0, asks = [] }: Task): Again | undefined {
   if (error instanceof GitHubError && error.waitMs !== null)
     // While the reserve lasts, other pull requests must still have their checks closed.
     return { afterMs: Math.max(SECOND, error.waitMs), tries, pause: !(error instanceof NearlySpent) };
-  const isGone = error instanceof GitHubError && [404, 410].includes(error.status);
+  // A commit that was only just pushed may not be found yet.
+  const isNew = tries < 2 && asks.some(({ kind }) => kind === "news");
+  const isGone = !isNew && error instanceof GitHubError && [404, 410].includes(error.status);
   const backoff = BACKOFF_MS[tries];
   if (isGone || error instanceof Impossible || backoff === undefined) return undefined;
   // Spread, so that all that failed in one outage does not come back in one instant.

@@ -37,7 +37,7 @@ export async function followOtherRuns(here: InRepository, pulls?: OpenPull[]): P
   const follow = async (branch: string) => {
     for (const { pull, commit } of await here.host.readQueue(branch)) {
       // Only the branch and the number are read from a group's ref.
-      if (commit) here.add({ kind: "group", commit, ref: `gh-readonly-queue/${branch}/pr-${pull}-0` }, here.asks);
+      here.add({ kind: "group", commit, ref: `gh-readonly-queue/${branch}/pr-${pull}-0` }, here.asks);
     }
   };
   await Promise.all([...branches].map(follow));

@@ -1,5 +1,5 @@
-import type { Pull } from "../../src/gate/pull/pull.ts";
 import { selectCycles } from "../../src/select/select-cycles.ts";
+import { catchUp } from "../../src/sync/catch-up.ts";
 import type { Door } from "../../src/sync/host/door.ts";
 import { reconcileLoops } from "../../src/sync/loop/reconcile-loops.ts";
 import { type MergeGroup, reconcileGroup } from "../../src/sync/merge-group.ts";
@@ -33,7 +33,8 @@ function demandEnded(running: (number | undefined)[], { asks }: InRepository): v
 }
 
 export async function gatePull(number: number, here: InRepository): Promise<void> {
-  let pull: Pull = await here.host.readPull(number);
+  const news = here.asks.flatMap((ask) => (ask.kind === "news" ? ask.news : []));
+  let pull = await catchUp(here.host, number, news);
   if (await standDown(pull, here)) return;
   if (await recordPresses(pull, here)) pull = await here.host.readPull(number);
 

@@ -2,8 +2,8 @@ import type { Host, LoopHost } from "../sync/host/host.ts";
 import type { Budget } from "./api/budget.ts";
 import type { GitHub } from "./api/client.ts";
 import { batched } from "./api/graphql.ts";
-import { readQueue } from "./read/list-pulls.ts";
 import { isMember, readCommits, readPushes, readRole } from "./read/read-access.ts";
+import { allowsThreads, readQueue } from "./read/read-branch.ts";
 import { readChange, readMergeBase } from "./read/read-change.ts";
 import { readHead } from "./read/read-head.ts";
 import { hasEnded, readJobs, readLog } from "./read/read-jobs.ts";
@@ -44,7 +44,8 @@ export function githubHost(
     readJobs: (run) => readJobs(github, run),
     hasEnded: (run, attempt) => hasEnded(github, run, attempt),
     readLog: (job) => readLog(github, job),
-    readQueue: (branch) => readQueue(ask, branch),
+    readQueue: (branch, upTo) => readQueue(github, branch, upTo),
+    allowsThreads: (branch) => allowsThreads(github, branch),
     readLoops: () => readLoops(github),
     lastChange: (commit, path) => lastChange(github, commit, path),
     openIssue: (issue, text) => openIssue(github, issue, text),

@@ -1,43 +1,72 @@
+import { messageOf } from "../base/problem.ts";
 import { groupCycles, judgeGroup } from "../gate/merge-group.ts";
+import { CHECK_NAME } from "../gate/pull/check-names.ts";
 import { noticeKeys } from "../gate/pull/markers.ts";
 import { jobFor, newRun } from "../gate/requirements/command.ts";
 import { renderGroup } from "../render/comments/merge-group.ts";
+import { checkTitle } from "../render/sentences/check-title.ts";
 import type { Check } from "./host/check.ts";
 import { publishedCheck, readExternalId } from "./host/check.ts";
 import type { Door, Work } from "./host/door.ts";
 import { startWork } from "./host/door.ts";
+import { Impossible } from "./host/errors.ts";
 import type { Host } from "./host/host.ts";
 import type { Assessment } from "./read/assess.ts";
-import { assess } from "./read/assess.ts";
+import { assess, readCheckName } from "./read/assess.ts";
+import { PATIENCE, patiently } from "./read/patiently.ts";
 import { readRuns } from "./read/read-runs.ts";
 import { publish } from "./write/publish.ts";
+
 export interface MergeGroup {
   commit: string;
   /** `gh-readonly-queue/BRANCH/pr-N-SHA`, with or without `refs/heads/`. */
   ref: string;
 }
 
-async function readMembers(host: Host, { commit, ref }: MergeGroup): Promise<Assessment[]> {
+function readRef(ref: string) {
   const [, branch = "", number] = /gh-readonly-queue\/(.+)\/pr-(\d+)-[0-9a-f]+$/.exec(ref) ?? [];
-  const queue = await host.readQueue(branch);
-  // The queue may not show a new group's commit yet, but the ref names its last pull request.
-  const last = queue.findIndex(
-    (entry) => entry.commit === commit || (entry.commit === null && entry.pull === Number(number)),
+  return { branch, number: Number(number) };
+}
+
+async function readMembers(host: Host, { commit, ref }: MergeGroup): Promise<Assessment[]> {
+  // A group that does not show is either very new or gone.
+  const line = await patiently(
+    () => host.readQueue(readRef(ref).branch, commit),
+    (line) => line.length === 0,
+    PATIENCE.slice(0, 3),
   );
   const members: Assessment[] = [];
-  for (const { pull } of queue.slice(0, last + 1)) members.push(await assess(host, await host.readPull(pull)));
+  for (const { pull } of line) members.push(await assess(host, await host.readPull(pull)));
+  const [base, target] = [line[0]?.base, members[0]?.state.pull.target.commit];
+  if (base && target && base !== target && (await host.readMergeBase(target, base)) !== base)
+    throw new Impossible("This group holds commits of no known pull request.", "Nothing was run.");
   return members;
+}
+
+/** With no check at all, the queue would wait until it times out, and nobody would be told why. */
+async function failGroup(host: Host, { commit, ref }: MergeGroup, cause: string): Promise<void> {
+  const { number } = readRef(ref);
+  const pull = await host.readPull(number).catch(() => null);
+  const name = (pull && (await readCheckName(host, pull).catch(() => null))) ?? CHECK_NAME;
+  const { checks } = await host.readHead(commit).catch(() => ({ checks: [] }));
+  const shown = publishedCheck(name, checks, { kind: host.publishes, identity: pull?.identity ?? "" });
+  if (shown && shown.state !== "pending") return;
+  const title = checkTitle(`Could not verify (queue #${number} again): ${cause}`);
+  await host.publish({ name, commit, state: "failure", title, summary: title, url: pull?.url ?? "", pull: 0 }, shown);
 }
 
 /**
  * Confirms that each pull request of a merge group is green, and runs their commands on the group's commit. It keeps no
  * record and never waits for a person. Null if the group has left the queue.
  */
-export async function reconcileGroup(
-  host: Host,
-  group: MergeGroup,
-  door: Door,
-): Promise<{ check: Check; started: Work } | null> {
+export const reconcileGroup = (host: Host, group: MergeGroup, door: Door) =>
+  verifyGroup(host, group, door).catch(async (error: unknown) => {
+    // If this fails too, the first error is the one to report.
+    await host.withReserve(() => failGroup(host, group, messageOf(error))).catch(() => {});
+    throw error;
+  });
+
+async function verifyGroup(host: Host, group: MergeGroup, door: Door): Promise<{ check: Check; started: Work } | null> {
   const { commit } = group;
   const [members, { checks }] = await Promise.all([readMembers(host, group), host.readHead(commit)]);
   const last = members.at(-1);

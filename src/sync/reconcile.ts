@@ -9,7 +9,8 @@ import type { Door } from "./host/door.ts";
 import { Impossible } from "./host/errors.ts";
 import type { Host, Write } from "./host/host.ts";
 import { type Assessment, assess, recheck } from "./read/assess.ts";
-import { keptVerdict, planAnswers, planChecklists, planLabels, planSummary } from "./write/plan-writes.ts";
+import { placeChecklists } from "./write/avoid-threads.ts";
+import { keptVerdict, planAnswers, planLabels, planSummary } from "./write/plan-writes.ts";
 import { checkOf, failQueue, publish, releaseEarlier, releaseHead, siblingChecks, tell } from "./write/publish.ts";
 import { publishFailure } from "./write/publish-failure.ts";
 
@@ -19,8 +20,9 @@ export interface Reconciled extends Assessment {
 }
 
 /** The checklists go first, so that the record can say which comment is which. */
-async function writeComments(host: Host, { state: start, verdict, opened }: Assessment): Promise<State> {
-  const { writes, kept } = planChecklists(start, verdict);
+async function writeComments(host: Host, assessment: Assessment): Promise<State> {
+  const { state: start, verdict, opened } = assessment;
+  const { writes, kept } = await placeChecklists(host, assessment, isNewGreen(host, assessment));
   const comments = [...start.pull.comments];
   for (const write of writes) {
     const posted = await host.apply(start.pull.number, write);
@@ -48,12 +50,12 @@ async function write(host: Host, assessment: Assessment): Promise<Reconciled> {
   if (own.state !== "success" && pull.queued) await failQueue(host, pull, own);
 
   const state = await writeComments(host, assessment);
-  const finish = async () => {
-    await applyAll(host, state, planLabels(state, verdict));
-    await applyAll(host, state, planAnswers(state, verdict));
-    await releaseEarlier(host, assessment);
-  };
-  const unfinished = await finish().catch((error: unknown) => error);
+  // None of these depends on another, so one that GitHub refuses holds back no other.
+  let unfinished: unknown;
+  const note = (error: unknown) => void (unfinished ??= error);
+  await applyAll(host, state, planLabels(state, verdict)).catch(note);
+  await applyAll(host, state, planAnswers(state, verdict)).catch(note);
+  await releaseEarlier(host, assessment).catch(note);
 
   outcome ??= await publish(host, check, head.checks, pull.identity);
   if (outcome === "full") await tell(host, pull, fullCommitNotice(pull));

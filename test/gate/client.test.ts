@@ -49,8 +49,8 @@ test("a short rate limit is sat out, and a long one is no answer about a team", 
 
 test("part of a GraphQL answer is no answer, so unreadable rules are never no rules", async () => {
   const { api, host } = await hostOnNock();
-  api.post("/graphql").reply(200, { data: { repository: {} }, errors: [{ message: "Something went wrong" }] });
-  await expect(host.readRules("a".repeat(40))).rejects.toThrow("Something went wrong");
+  api.post("/graphql").reply(200, { data: { repository: {} }, errors: [{ message: "Blob is unreadable" }] });
+  await expect(host.readRules("a".repeat(40))).rejects.toThrow("Blob is unreadable");
   api.post("/graphql").reply(200, (_, { query }) => ({
     data: { repository: Object.fromEntries(query.match(/\bf\d+/g).map((name) => [name, null])) },
   }));

@@ -141,6 +141,7 @@ export function memoryHost(world: World, read: () => void): Host {
     ),
     readLog: reading(() => ({ detail: "exit code 1", output: "1 test failed" })),
     readQueue: reading(() => []),
+    allowsThreads: async () => true,
     apply: async (number, write) => apply(world, world.pulls[number - 1], write) as Comment | undefined,
     async publish(check) {
       const { name, title, url } = check;

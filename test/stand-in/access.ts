@@ -22,9 +22,10 @@ export class Access {
     this.github = github;
   }
 
-  userToken(login) {
+  /** `lacks` lists what a fine-grained token may not read. None may read "checks". */
+  userToken(login, { lacks = [] } = {}) {
     this.github.account(login);
-    return this.#issue("ghp", { login, budget: login });
+    return this.#issue("ghp", { login, budget: login, lacks });
   }
 
   /** A job's GITHUB_TOKEN. `permissions` is written as in a workflow. */
@@ -117,6 +118,7 @@ export function canSee(caller, repository) {
 }
 
 export function isAllowed(caller, repository, scope, level, role = level) {
+  if (caller.lacks?.includes(scope)) return false;
   if (level === "read" && !repository.isPrivate && !PRIVATE_SCOPES.includes(scope)) return true;
   if (!caller.permissions) {
     return atLeast(repository.roleOf(caller.login), PRIVATE_SCOPES.includes(scope) ? "admin" : role);

@@ -1,5 +1,7 @@
 import { Refusal } from "./refusal.ts";
 
+const HICCUP = "Something went wrong while executing your query. Please include `0:1` when reporting this issue.";
+
 /** Trouble that a test arranges for requests still to come. */
 export class Faults {
   #faults = new Set();
@@ -8,7 +10,7 @@ export class Faults {
    * - `on`: "write", an operation id such as "issues/create-comment" or "graphql", a pattern for "METHOD /path", or a
    *   function of the request. By default, any request.
    * - `nth`, `times`: strike from the nth matching request, that many times.
-   * - `answer`: a status, "rate-limit", "secondary-rate-limit" or "hang-up".
+   * - `answer`: a status, "rate-limit", "secondary-rate-limit", "hang-up", or GraphQL's "hiccup" or "empty".
    * - `after`: the request takes effect, and only its answer is lost.
    * - `meanwhile`: in place of an answer, something that happens just before the request is served (or just after).
    */
@@ -49,6 +51,8 @@ async function strike({ answer, meanwhile, struck }, request, nowMs) {
   struck.push(request);
   if (meanwhile) return meanwhile(request);
   if (answer === "hang-up") throw new HangUp();
+  if (answer === "empty") throw new Refusal(200, "");
+  if (answer === "hiccup") throw new Refusal(200, HICCUP, { errors: [{ message: HICCUP }] });
   if (answer === "rate-limit") throw rateLimited(nowMs + 3_600_000);
   if (answer === "secondary-rate-limit") {
     throw new Refusal(403, "You have exceeded a secondary rate limit.", { headers: { "retry-after": "1" } });

@@ -29,6 +29,14 @@ class GitHub {
   violations = [];
   /** GitHub's own figures, which a test may lower. The hourly limit is enforced only once it is set. */
   limits = { files: 3000, comparedFiles: 300, treeEntries: 100_000, blobText: 512_000, hourly: undefined };
+  /** What GitHub may or may not do. A test switches one on to show that the gate is safe either way. */
+  quirks = {
+    refusesQueue: false,
+    refusesReactions: false,
+    hidesBotEditor: false,
+    hidesBotEdits: false,
+    bareViewer: false,
+  };
   #accounts = new Map();
   #listeners = [];
   #lastId = 1000;
@@ -63,6 +71,11 @@ class GitHub {
     const key = login.toLowerCase();
     if (!this.#accounts.has(key)) this.#accounts.set(key, { login, type, id: this.nextId() });
     return this.#accounts.get(key);
+  }
+
+  /** From then on GraphQL shows null wherever it would name them. */
+  deleteAccount(login) {
+    this.account(login).isDeleted = true;
   }
 
   findAccount(login) {

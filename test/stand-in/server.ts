@@ -94,6 +94,7 @@ function replyToError(github, request, error) {
     if (request.operation === "graphql" && headers?.["x-ratelimit-remaining"] === "0") {
       return { headers, body: { errors: [{ type: "RATE_LIMITED", message }] } };
     }
+    if (status === 200) return { body: errors && { data: null, errors } };
     return { status, headers, body: { message, errors, status: String(status) } };
   }
   const message = error instanceof Violation ? error.message : error.stack;

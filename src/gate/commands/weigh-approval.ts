@@ -7,7 +7,7 @@ import { signatures } from "../requirements/signature.ts";
 import { isWorkedThrough, ticksNow } from "../state/checklist-comments.ts";
 import { inForce, mayLift } from "../state/in-force.ts";
 import type { State } from "../state/state.ts";
-import { isHeld } from "../state/state.ts";
+import { isHeld, neverRuns } from "../state/state.ts";
 import type { Request } from "./requests.ts";
 import { seenBy, showingNow } from "./showings.ts";
 import { refuseSigner } from "./who-may.ts";
@@ -53,7 +53,7 @@ function meant(
 }
 
 function whyNothingWaits(state: State): Refusal {
-  if (isHeld(state)) return { kind: "held" };
+  if (isHeld(state)) return { kind: neverRuns(state) ? "forks-never" : "held" };
   if (state.pull.draft) return { kind: "draft" };
   return { kind: showingNow(state).checklists.length > 0 ? "checklists-changed" : "nothing-waits" };
 }

@@ -7,7 +7,7 @@ import { isWaivable } from "../requirements/result.ts";
 import { automatedResult } from "../requirements/rows.ts";
 import { forgetFallbacks, selectedCycles } from "../state/selections.ts";
 import { signedAs } from "../state/stamps.ts";
-import type { State } from "../state/state.ts";
+import { neverRuns, type State } from "../state/state.ts";
 import type { Request } from "./requests.ts";
 import { seenBy } from "./showings.ts";
 import { weighApproval } from "./weigh-approval.ts";
@@ -69,7 +69,7 @@ function weightOf(request: Request, person: Person, state: State): Weight & { fo
       return Array.isArray(forced) ? { forced } : { refused: forced };
     }
     case "allow":
-      return {};
+      return neverRuns(state) ? { refused: { kind: "forks-never" } } : {};
   }
 }
 

@@ -70,6 +70,7 @@ export interface Pull {
   headRepository: string | null;
   /** The tip that the change is measured against. */
   base: string;
+  baseBranch: string;
   /** The branch that gives the rules: the target, or a stack's base. */
   target: { branch: string; commit: string };
   defaultBranch: { branch: string; commit: string };
@@ -80,6 +81,7 @@ export interface Pull {
   deletions: Deletion[];
   /** The login that we write as. */
   identity: string;
+  updatedAt: number;
   now: number;
 }
 
@@ -87,6 +89,8 @@ export interface Head {
   checks: CommitCheck[];
   /** The open pull requests whose head this is. */
   pulls: number[];
+  /** The token may not read everything here. The gate never judges such a head; `explain` and `feedback` do. */
+  partial?: boolean;
 }
 
 export type Role = "admin" | "maintain" | "write" | "none";

@@ -10,7 +10,7 @@ export type Refusal =
   | { kind: "needs-commit" | "not-shown"; head: string }
   | { kind: "ambiguous-commit" | "unknown-commit" | "other-change"; commit: string; head: string }
   // What it was for
-  | { kind: "held" | "draft" | "checklists-changed" | "nothing-waits" | "takes-back" }
+  | { kind: "held" | "forks-never" | "draft" | "checklists-changed" | "nothing-waits" | "takes-back" }
   | { kind: "unknown-checklist"; words: string; nearest?: string; waiting: string[] }
   | { kind: "unknown-thread" | "unticked"; ids: string[] }
   | { kind: "unknown-cycle" | "needs-cycle"; words: string; nearest?: string }

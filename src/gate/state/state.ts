@@ -15,7 +15,10 @@ export interface State {
 /** Broken rules stop everything, except the pull request that mends them. */
 export const brokenRules = ({ rules, facts }: State): Problem[] => (facts.repairs ? [] : rules.errors);
 
-export const isHeld = ({ rules, facts, record }: State): boolean =>
-  facts.outsider &&
-  rules.config.forks === "hold" &&
-  !record.decisions.some(({ kind, refused }) => kind === "allow" && refused === undefined);
+/** No command lifts this, whoever owns the fork. */
+export const neverRuns = ({ pull, rules }: State): boolean => pull.fork && rules.config.forks === "never";
+
+export function isHeld(state: State): boolean {
+  const isAllowed = state.record.decisions.some(({ kind, refused }) => kind === "allow" && refused === undefined);
+  return neverRuns(state) || (state.facts.outsider && state.rules.config.forks === "hold" && !isAllowed);
+}

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { Octokit } from "@octokit/rest";
 import { MINUTE, SECOND } from "../../base/duration.ts";
 import { GitHubError } from "../../sync/host/errors.ts";
-import { explainError, rateLimited } from "./errors.ts";
+import { explainError, hiccup, isHiccup, rateLimited } from "./errors.ts";
 
 export type Api = Pick<Octokit, "rest" | "request" | "paginate" | "hook">;
 
@@ -26,8 +26,11 @@ export function harden(api: Pick<Api, "hook">, mostWaitMs: number): void {
       try {
         options.request = Object.assign(options.request, { signal: AbortSignal.timeout(MINUTE) });
         const response = await request(options);
-        const { errors } = (options.url.endsWith("/graphql") ? response.data : {}) as { errors?: { type?: string }[] };
+        const { errors } = (options.url.endsWith("/graphql") ? (response.data ?? {}) : {}) as {
+          errors?: { type?: string }[];
+        };
         if (errors?.some(({ type }) => type?.startsWith("RATE_LIMIT"))) throw rateLimited(response.headers);
+        if (options.url.endsWith("/graphql") && isHiccup(response.data)) throw hiccup();
         return response;
       } catch (thrown) {
         const error =

@@ -16,6 +16,15 @@ export function rateLimited(headers: Headers): GitHubError {
   );
 }
 
+/** GraphQL tells of its own failures under a 200: as an error, or as a reply that was cut short. */
+export function isHiccup(reply: unknown): boolean {
+  const { data, errors } = (reply ?? {}) as { data?: unknown; errors?: { type?: string; message?: string }[] };
+  const passing = /something went wrong|time(d )?out|in time|^(INTERNAL|SERVICE_UNAVAILABLE)/i;
+  return errors?.some(({ type = "", message }) => passing.test(`${type} ${message}`)) ?? !data;
+}
+
+export const hiccup = () => new GitHubError("GitHub failed while it answered a query.", "Try again.", 502);
+
 const REMEDIES: Record<number, string> = {
   401: "The token is wrong or has expired; give a valid one.",
   403: "Give the token the permissions that the workflow from `verify-cycles init` has.",

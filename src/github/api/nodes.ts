@@ -19,6 +19,10 @@ export const toLabelEvent = ({ id, createdAt, actor, label }: q.Labelled): Label
   label: label.name.toLowerCase(),
 });
 
+/** A null editor is a deleted account, but may also be a bot that edited its own comment. `readPull` asks which. */
+export const isUnsure = ({ lastEditedAt, editor, author }: q.Written): boolean =>
+  lastEditedAt !== null && !editor && author?.__typename === "Bot";
+
 export const toComment = (node: q.Comment, place: Comment["place"]): Comment => ({
   id: String(node.fullDatabaseId),
   place,
@@ -30,7 +34,7 @@ export const toComment = (node: q.Comment, place: Comment["place"]): Comment => 
   changedAt: Math.max(
     ...[node.createdAt, node.publishedAt, node.lastEditedAt].map((time) => Date.parse(time ?? "") || 0),
   ),
-  editor: node.lastEditedAt === null ? null : toActor(node.editor).login,
+  editor: node.lastEditedAt === null ? null : toActor(node.editor ?? (isUnsure(node) ? node.author : null)).login,
   acknowledged:
     node.reactionGroups?.some(({ content, viewerHasReacted }) => content === "THUMBS_UP" && viewerHasReacted) ?? false,
 });

@@ -1,5 +1,7 @@
 import type { CommitCheck, Head } from "../../gate/pull/pull.ts";
-import { type Ask, allNodes, NO_PAGE, onCommit } from "../api/graphql.ts";
+import { unless } from "../../sync/host/errors.ts";
+import type { GitHub } from "../api/client.ts";
+import { type Ask, allNodes, batched, NO_PAGE, onCommit } from "../api/graphql.ts";
 import { toActor } from "../api/nodes.ts";
 import * as q from "../api/queries.generated.ts";
 
@@ -82,4 +84,11 @@ async function readPulls(ask: Ask, commit: string, fork: boolean): Promise<numbe
 export async function readHead(ask: Ask, commit: string, fork = false): Promise<Head> {
   const [checks, pulls] = await Promise.all([readChecks(ask, commit), readPulls(ask, commit, fork)]);
   return { checks, pulls };
+}
+
+/** For a token that may not read check runs, as no fine-grained one may. */
+export async function readPartialHead(github: GitHub, commit: string, fork = false): Promise<Head> {
+  const found = await unless([403], batched(github)(onCommit(commit, q.statuses())));
+  const checks = found?.status?.contexts.map(toCheck) ?? [];
+  return { checks, pulls: await readPulls(batched(github), commit, fork), partial: true };
 }

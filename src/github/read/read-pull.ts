@@ -1,9 +1,9 @@
 import type { Comment, Deletion, Pull } from "../../gate/pull/pull.ts";
 import { LABELS } from "../../gate/pull/pull.ts";
-import { GitHubError } from "../../sync/host/errors.ts";
+import { GitHubError, unless } from "../../sync/host/errors.ts";
 import type { GitHub } from "../api/client.ts";
 import { type Ask, allNodes, graphql, inPull, quoted, readRepository } from "../api/graphql.ts";
-import { toActor, toComment, toLabelEvent } from "../api/nodes.ts";
+import { isUnsure, toActor, toComment, toLabelEvent } from "../api/nodes.ts";
 import * as q from "../api/queries.generated.ts";
 
 /** By name, since GitHub does not say how a search treats the colon, or how soon it finds a new label. */
@@ -23,13 +23,32 @@ function queryPull(github: GitHub, number: number) {
   });
 }
 
-async function readThread(github: GitHub, { id, comments }: q.Replies & { id: string }): Promise<Comment[]> {
+async function readThread(github: GitHub, { id, comments }: q.Replies & { id: string }) {
   const nodes = await allNodes(async ({ after }) => {
     const query = `{ node(id: ${quoted(id)}) { ... on PullRequestReviewThread { ${q.replies({ afterReply: after })} } } }`;
     return (await graphql<{ node: q.Replies }>(github, query)).data.node.comments;
   }, comments);
-  const thread = String(nodes[0]?.fullDatabaseId);
-  return nodes.map((node) => ({ ...toComment(node, "thread"), thread }));
+  return nodes.map((node) => ({ ...node, thread: String(nodes[0]?.fullDatabaseId) }));
+}
+
+/**
+ * Who last edited the comments that name no editor, by node id. A comment's history starts with its author, so if a bot
+ * is named there, an edit with no name is a deleted account's. If none is named, that is how GitHub shows a bot.
+ */
+async function readEditors(github: GitHub, nodes: q.Written[]): Promise<Map<string, string>> {
+  const editors = new Map<string, string>();
+  const ids = nodes.filter(isUnsure).map(({ id }) => id);
+  for (let some = ids.splice(0, 100); some.length > 0; some = ids.splice(0, 100)) {
+    const query = `{ nodes(ids: ${JSON.stringify(some)}) { id ... on Comment { ${q.edits()} } } }`;
+    const answer = await unless([403], graphql<{ nodes: (q.Edits & { id: string })[] }>(github, query));
+    for (const { id, first, last } of answer?.data.nodes ?? []) {
+      const ends = [first, last]
+        .flatMap((end) => end?.nodes ?? [])
+        .sort((a, b) => b.editedAt.localeCompare(a.editedAt));
+      if (ends.some(({ editor }) => editor)) editors.set(id, toActor(ends[0]?.editor ?? null).login);
+    }
+  }
+  return editors;
 }
 
 const toDeletion = ({ id, createdAt, actor, deletedCommentAuthor }: q.Deleted): Deletion => ({
@@ -58,9 +77,12 @@ export async function readPull(github: GitHub, ask: Ask, number: number): Promis
     allNodes(async (cursor) => (await more(q.threads(cursor))).reviewThreads, node.reviewThreads),
     allNodes(async (cursor) => (await more(q.timeline(cursor))).timelineItems, node.timelineItems),
   ]);
-  const comments = [
+  const replies = (await Promise.all(threads.map((thread) => readThread(github, thread)))).flat();
+  const editors = await readEditors(github, [...conversation, ...replies]);
+  const own = conversation.find(({ viewerDidAuthor }) => viewerDidAuthor);
+  const comments: Comment[] = [
     ...conversation.map((comment) => toComment(comment, "conversation")),
-    ...(await Promise.all(threads.map((thread) => readThread(github, thread)))).flat(),
+    ...replies.map((reply) => ({ ...toComment(reply, "thread"), thread: reply.thread })),
     ...reviews
       .filter(({ state }) => state !== "PENDING")
       .map((review) => {
@@ -87,16 +109,19 @@ export async function readPull(github: GitHub, ask: Ask, number: number): Promis
     headBranch: node.headRefName,
     headRepository: node.headRepository?.nameWithOwner ?? null,
     base,
+    baseBranch: node.baseRefName,
     target: known ?? { branch, commit: await readBranch(ask, branch) },
     defaultBranch,
     labels: labels.map(({ name }) => name.toLowerCase()),
     repositoryLabels: Object.entries(LABELS).flatMap(([key, name]) =>
       repository[key as keyof typeof LABELS] ? [name] : [],
     ),
-    comments,
+    comments: comments.map((comment) => ({ ...comment, editor: editors.get(comment.nodeId) ?? comment.editor })),
     labelEvents: timeline.filter((item) => "label" in item).map(toLabelEvent),
     deletions: timeline.filter((item) => "deletedCommentAuthor" in item).map(toDeletion),
-    identity,
+    // Our own comment names us exactly as we must find ourselves, however `viewer` spells a bot.
+    identity: own ? toActor(own.author).login : identity,
+    updatedAt: Date.parse(node.updatedAt),
     now,
   };
 }

@@ -59,10 +59,13 @@ async function change(github: GitHub, number: number, write: Exclude<Write, { ki
       const edit = { ...repo, comment_id: Number(write.comment.id), body: write.body };
       return write.comment.place === "thread" ? pulls.updateReviewComment(edit) : issues.updateComment(edit);
     }
-    case "delete":
-      return unless([404], issues.deleteComment({ ...repo, comment_id: Number(write.comment.id) }));
+    case "delete": {
+      const remove = write.comment.place === "thread" ? pulls.deleteReviewComment : issues.deleteComment;
+      return unless([404], remove({ ...repo, comment_id: Number(write.comment.id) }));
+    }
     case "react":
-      return unless([404], graphql(github, `mutation { ${q.thumbsUp({ id: write.comment.nodeId })} }`));
+      // A locked conversation refuses a reaction, as a review may. The summary says the same.
+      return unless([400, 403, 404, 422], graphql(github, `mutation { ${q.thumbsUp({ id: write.comment.nodeId })} }`));
     case "create-label":
       return unless([422], issues.createLabel({ ...repo, name: write.label, ...LOOKS[write.label] }));
     case "add-label":

@@ -50,7 +50,7 @@ export async function publishCheckRun(
     ...repo,
     name,
     external_id: externalIdOf(check),
-    details_url: url,
+    details_url: url || undefined,
     output: { title, summary },
     ...(ending
       ? ({

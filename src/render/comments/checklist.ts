@@ -68,6 +68,9 @@ export function renderChecklist(
   const body = paragraphs(
     `${checklistMarker(id, ticksStamp(checklist, state), cleared)}\n${status}`,
     action,
+    checklist.state === "unsigned" &&
+      (state.pull.fork || state.pull.author.bot) &&
+      "If a reply in a thread gets no answer, GitHub may be holding its workflow run for approval. Approve that run, or write your command in the conversation.",
     cleared &&
       checklist.state === "unsigned" &&
       ticks.length === 0 &&

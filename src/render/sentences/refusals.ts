@@ -8,6 +8,9 @@ const names = (ids: string[]) => listed(ids.map(code), "and", 10);
 const guess = ({ nearest }: { nearest?: string }) => (nearest === undefined ? "" : ` Did you mean ${code(nearest)}?`);
 const sha = (commit: string) => code(shortSha(commit));
 
+export const COPY_THE_FORK =
+  "Someone with write permission can push it to a branch here, open that, and close this one.";
+
 /** Why a command did not count, and who can act. */
 export function describeRefusal(refusal: Refusal, command: Decision["kind"]): string {
   switch (refusal.kind) {
@@ -49,6 +52,8 @@ export function describeRefusal(refusal: Refusal, command: Decision["kind"]): st
       return `That was for ${sha(refusal.commit)}, and the change or its target is different now. Review ${sha(refusal.head)} and try again.`;
     case "held":
       return "This fork is held, so nothing has run. Read the change, then write `/verify allow`.";
+    case "forks-never":
+      return `No code from a fork runs here (\`forks: never\`). ${COPY_THE_FORK}`;
     case "draft":
       return "This is a draft. Mark it ready for review, then approve.";
     case "checklists-changed":

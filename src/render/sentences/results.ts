@@ -3,6 +3,9 @@ import type { Result } from "../../gate/requirements/result.ts";
 
 const RERUN = "The author or anyone with write permission can comment `/verify` to run it again.";
 
+export const DROPPED_OUTPUT =
+  "GitHub drops an output that contains a secret's value. Give the `plan` job's short secrets, such as a dummy OPENAI_API_KEY, long values, and compare the workflow with what `verify-cycles init` writes.";
+
 /** Follows the cycle's title in a sentence. */
 export function describeResult({ kind, name = "", detail }: Result): string {
   const words: Record<Result["kind"], string> = {

@@ -9,10 +9,11 @@ import type { Decision } from "../../gate/record/record.ts";
 import type { Standing } from "../../gate/requirements/result.ts";
 import { REVIEW } from "../../gate/requirements/review.ts";
 import type { Row } from "../../gate/requirements/rows.ts";
-import type { State } from "../../gate/state/state.ts";
+import { neverRuns, type State } from "../../gate/state/state.ts";
 import { CYCLE_FOLDERS } from "../../rules/cycles/cycle.ts";
 import { approversOf } from "../../rules/load-rules.ts";
 import { describeApprovers } from "./checklists.ts";
+import { COPY_THE_FORK } from "./refusals.ts";
 import { adviceFor, describeResult } from "./results.ts";
 import { phaseProblems, titleOf } from "./rows.ts";
 import { blockCode, failureCode, OPEN_CODES } from "./verdict-code.ts";
@@ -127,6 +128,7 @@ function describeReason(judged: Judged): Words {
         action: "The author can push a fix. `verify-cycles lint` shows the same problem locally.",
       };
     case "held":
+      if (neverRuns(state)) return { headline: "No code from a fork runs here", action: COPY_THE_FORK };
       return {
         headline: "This comes from a fork, so nothing has run yet",
         action: "Anyone with write permission can read the change, then comment `/verify allow`.",
@@ -187,7 +189,11 @@ export function describeVerdict(judged: Judged): VerdictWords {
   };
 }
 
-export const describeWarnings = ({ rules, facts, record }: State): string[] => [
+export const PARTLY_READ =
+  "Your token may not read check runs or jobs, so a cycle may look unfinished. A classic token, or that of `gh auth login`, can read them.";
+
+export const describeWarnings = ({ head, rules, facts, record }: State): string[] => [
+  ...(head.partial ? [PARTLY_READ] : []),
   ...rules.warnings.map(describeProblem),
   ...facts.warnings.map((warning) => `In this change, ${warning}`),
   ...record.selectionWarnings,

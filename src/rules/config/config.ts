@@ -9,7 +9,7 @@ export interface Config {
   check: "optional" | "required" | "disabled";
   /** Names or globs. Empty means the default branch. */
   branches: string[];
-  forks: "hold" | "run";
+  forks: "hold" | "run" | "never";
   protect: string[];
   approval: {
     reviewers: number;

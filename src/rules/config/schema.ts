@@ -48,7 +48,10 @@ export const configSchema = section({
     choice(["optional", "required", "disabled"], DEFAULTS.check),
   ),
   branches: about("The branches whose check is named verify-cycles. Default: the default branch.", list(text)),
-  forks: about("hold: an outsider's fork waits for /verify allow. run: it does not.", choice(["hold", "run"], "hold")),
+  forks: about(
+    "hold: an outsider's fork waits for /verify allow. run: it does not. never: no fork's code runs.",
+    choice(["hold", "run", "never"], "hold"),
+  ),
   protect: about("More paths whose change needs a person, written as in Paths:.", list(text)),
   approval: section({
     reviewers: about("How many people must sign each checklist.", count(DEFAULTS.approval.reviewers)),

@@ -25,8 +25,10 @@ export interface CommitPeople {
 
 export interface QueueEntry {
   pull: number;
-  /** Its merge group's commit, once GitHub has made one. */
-  commit: string | null;
+  /** Its merge group's commit. */
+  commit: string;
+  /** What that is built on, if the entry is known only from the group's branch. */
+  base?: string;
 }
 
 export type Write =
@@ -62,8 +64,10 @@ export interface Host {
   hasEnded(run: number, attempt: number): Promise<boolean>;
   /** Null if the log cannot be had. */
   readLog(job: number): Promise<JobLog | null>;
-  /** First in line first. */
-  readQueue(branch: string): Promise<QueueEntry[]>;
+  /** First in line first. With `upTo`, that group and those ahead of it, or none if it has left. */
+  readQueue(branch: string, upTo?: string): Promise<QueueEntry[]>;
+  /** Whether a pull request can merge into this branch with a review thread left open. */
+  allowsThreads(branch: string): Promise<boolean>;
   /** Gives the comment that a `post` made. */
   apply(pull: number, write: Write): Promise<Comment | undefined>;
   /** "full" if the commit has no room for this check, nor for any after it. */

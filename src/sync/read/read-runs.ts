@@ -1,5 +1,6 @@
 import type { Run } from "../../gate/record/record.ts";
 import { findJob, stateOf, type WorkflowJob } from "../../gate/requirements/command.ts";
+import { DROPPED_OUTPUT } from "../../render/sentences/results.ts";
 import type { Door } from "../host/door.ts";
 import type { Host } from "../host/host.ts";
 
@@ -12,7 +13,7 @@ async function withLog(run: Run, host: Host): Promise<Run> {
   return { ...run, ...log, state: timedOut ? "timed-out" : run.state };
 }
 
-interface Reading extends Pick<Door, "recheck" | "ended"> {
+interface Reading extends Pick<Door, "recheck" | "ended" | "planFailed"> {
   /** Somebody asks for a rerun. GitHub can show a job as unfinished for ever, long after its run has ended. */
   doubted?: boolean;
 }
@@ -51,10 +52,14 @@ export async function readRuns(runs: Run[], host: Host, reading: Reading): Promi
   for (const id of new Set(open.map(({ run }) => run))) {
     const own = open.filter(({ run }) => run === id);
     const { jobs, over } = await readJobs(id, own, host, reading);
+    // A job that is given no matrix is skipped, under its name as the workflow spells it.
+    const noMatrix =
+      reading.ended === id && !reading.planFailed && jobs.some(({ name }) => /^cycle \S*\s?matrix\./.test(name));
+    const why = noMatrix && { detail: `The \`run\` job got no \`cycles\`. ${DROPPED_OUTPUT}` };
     for (const run of own) {
       const job = findJob(run, jobs);
       const isLost = !job || (reading.doubted && job.conclusion === null);
-      if (over && isLost && run.state === "running") updates.set(run, { ...run, state: "never-ran" });
+      if (over && isLost && run.state === "running") updates.set(run, { ...run, state: "never-ran", ...why });
       else if (job && (job.id !== run.job || run.state === "running")) {
         const next = withJob(run, job);
         const failed = next.state === "failed" || next.state === "timed-out";

@@ -104,8 +104,8 @@ export function planLabels(state: State, verdict: Verdict): Write[] {
 }
 
 export const planAnswers = (state: State, verdict: Verdict): Write[] => [
-  ...reactionsDue(state).map((comment): Write => ({ kind: "react", comment })),
   ...noticesDue(state, verdict).map(
     (notice): Write => ({ kind: "post", body: renderNotice(notice), thread: notice.thread }),
   ),
+  ...reactionsDue(state).map((comment): Write => ({ kind: "react", comment })),
 ];

@@ -81,7 +81,6 @@ export async function failQueue(host: Host, pull: Pull, check: Check): Promise<v
   const position = queue.findIndex((entry) => entry.pull === pull.number);
   const title = checkTitle(`#${pull.number} is no longer green`, "Its summary says why. Queue again once it is.");
   for (const { commit } of position < 0 ? [] : queue.slice(position)) {
-    if (commit === null) continue;
     const { checks } = await host.readHead(commit);
     const shown = publishedCheck(check.name, checks, { kind: host.publishes, identity: pull.identity });
     if (shown?.state !== "failure") await host.publish({ ...check, commit, state: "failure", title, pull: 0 }, shown);

@@ -57,7 +57,7 @@ const reportsAfter = ({ ghes }: WorkflowSettings) =>
 const runJob = (
   { action, setup }: WorkflowSettings,
   from: string,
-  checkout = "",
+  { checkout = "", rules = `\${{ ${from}.rules }}` } = {},
 ) => `runs-on: ubuntu-latest # never a self-hosted runner that outlives the job
     timeout-minutes: \${{ matrix.cycle.minutes }}
     permissions: { contents: read }
@@ -75,7 +75,7 @@ ${indented(6, ["# What the cycles' commands need is installed here. Use no secre
         with:
           mode: run
           cycle: \${{ matrix.cycle.id }}
-          rules: \${{ ${from}.rules }}`;
+          rules: ${rules}`;
 
 export const gateWorkflow = (settings: WorkflowSettings) => `name: Verify cycles
 
@@ -139,7 +139,12 @@ ${indented(10, [holdsAny(["github.event.comment.body", "github.event.changes.bod
     name: cycle \${{ matrix.cycle.key }} \${{ matrix.cycle.id }}
     needs: plan
     if: needs.plan.outputs.cycles != '' && needs.plan.outputs.cycles != '[]'
-    ${runJob(settings, "needs.plan.outputs", "\n          allow-unsafe-pr-checkout: true # leave out if code from forks must never run")}
+    ${runJob(settings, "needs.plan.outputs", {
+      rules:
+        "${{ needs.plan.outputs.head && needs.plan.outputs.rules }} # with no head, the wrong commit is checked out",
+      checkout:
+        "\n          allow-unsafe-pr-checkout: true # the gate decides which forks run. For none, set `forks: never` in its config",
+    })}
 
   report: # trusted: reads the jobs' conclusions from GitHub
     needs: [plan, run]

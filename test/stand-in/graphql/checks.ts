@@ -58,8 +58,8 @@ export function checkFields(repository, sha) {
       return contexts.length === 0 ? null : { contexts, context, state: overallState(contexts) };
     },
     statusCheckRollup(_, caller) {
-      demand(caller, repository, "checks", "read");
       const runs = repository.checks.latestRuns(sha).map((run) => checkRunNode(repository, run));
+      if (runs.length > 0 || !caller.lacks) demand(caller, repository, "checks", "read");
       const contexts = [...runs.reverse(), ...statuses(caller).reverse()];
       return contexts.length === 0 ? null : { contexts, state: overallState(contexts) };
     },

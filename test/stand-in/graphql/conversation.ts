@@ -11,7 +11,7 @@ export function userNode(github, name) {
 
 /** Unlike REST, GraphQL names a bot without its "[bot]". */
 export function actorNode(github, name) {
-  if (!name) return null;
+  if (!name || github.account(name).isDeleted) return null;
   const { login, type } = github.account(name);
   return { ...userNode(github, name), __typename: type, login: login.replace(/\[bot\]$/, "") };
 }
@@ -21,7 +21,11 @@ export function identity(type, id) {
 }
 
 /** What an issue's own text has in common with a comment. */
-export function writingFields(github, { body, url, author, editor, createdAt, updatedAt, lastEditedAt }) {
+export function writingFields(github, { body, url, author, editor, createdAt, updatedAt, lastEditedAt, edits = [] }) {
+  const { hidesBotEditor, hidesBotEdits } = github.quirks;
+  const named = (login, hidesBots) => (hidesBots && login?.endsWith("[bot]") ? null : actorNode(github, login));
+  // Newest first. Once there is an edit, the history starts with the writing itself.
+  const history = edits.length > 0 ? [{ by: author, at: createdAt }, ...edits].reverse() : [];
   return {
     body,
     url,
@@ -30,7 +34,8 @@ export function writingFields(github, { body, url, author, editor, createdAt, up
     lastEditedAt,
     publishedAt: createdAt,
     author: () => actorNode(github, author),
-    editor: () => actorNode(github, editor),
+    editor: () => named(editor, hidesBotEditor),
+    userContentEdits: () => history.map(({ by, at }) => ({ editedAt: at, editor: named(by, hidesBotEdits) })),
     viewerDidAuthor: (_, caller) => caller.login === author,
   };
 }

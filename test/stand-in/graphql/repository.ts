@@ -1,6 +1,6 @@
 import { demand } from "../access.ts";
 import { emailOf, WEB_FLOW } from "../git/objects.ts";
-import { found, Violation } from "../refusal.ts";
+import { found, Refusal, Violation } from "../refusal.ts";
 import { lookUp } from "../rest/git.ts";
 import { pullsWith } from "../rest/pulls.ts";
 import { checkFields } from "./checks.ts";
@@ -60,10 +60,22 @@ export function repositoryNode(repository) {
     }),
     label: (args) => [repository.labels.get(args.name.toLowerCase()) ?? []].flat().map(labelNode)[0],
     labels: ({ query = "" }) => [...repository.labels.values()].filter((l) => l.name.includes(query)).map(labelNode),
-    mergeQueue: ({ branch = repository.defaultBranch }) => queueNode(repository, branch),
+    refs: guarded(repository, "contents", ({ refPrefix }) =>
+      [...repository.branches]
+        .filter(([name]) => `refs/heads/${name}`.startsWith(refPrefix))
+        .map(([name, oid]) => ({
+          name: `refs/heads/${name}`.slice(refPrefix.length),
+          target: () => objectNode(repository, repository.objects.get(oid)),
+        }))
+        .sort((a, b) => a.name.localeCompare(b.name)),
+    ),
+    mergeQueue({ branch = repository.defaultBranch }) {
+      if (github.quirks.refusesQueue) throw new Refusal(403, "Resource not accessible by integration");
+      return queueNode(repository, branch);
+    },
     pullRequests: guarded(repository, "pull_requests", (args) => pullNodes(repository.pulls, args)),
     pullRequest: guarded(repository, "pull_requests", ({ number }) => {
-      return pullNode(numbered(repository.pulls, number, "a PullRequest"));
+      return pullNode(numbered(repository.readPulls(), number, "a PullRequest"));
     }),
     issues: guarded(repository, "issues", (args) => listed(issues(), args).map(issueNode)),
     issue: guarded(repository, "issues", ({ number }) => issueNode(numbered(issues(), number, "an Issue"))),
@@ -74,8 +86,25 @@ function refField(repository, branchOf) {
   return guarded(repository, "contents", (args) => {
     const name = branchOf(args);
     const commit = repository.objects.get(repository.tip(name));
-    return commit && { name, prefix: "refs/heads/", target: () => objectNode(repository, commit) };
+    const target = () => objectNode(repository, commit);
+    return commit && { name, prefix: "refs/heads/", target, ...ruleFields(repository.settings, name) };
   });
+}
+
+function ruleFields({ rules, protection }, branch) {
+  const requiresConversationResolution = protection[branch]?.required_conversation_resolution?.enabled ?? false;
+  return {
+    refUpdateRule: protection[branch] && { requiresConversationResolution },
+    rules: (rules[branch] ?? []).map(({ type, parameters }) => ({
+      parameters:
+        type === "pull_request"
+          ? {
+              __typename: "PullRequestParameters",
+              requiredReviewThreadResolution: parameters.required_review_thread_resolution,
+            }
+          : null,
+    })),
+  };
 }
 
 function queueNode(repository, branch) {

@@ -2,7 +2,7 @@ import { canSee, demand } from "../access.ts";
 import { budgetOf } from "../rate-limit.ts";
 import { found, Refusal } from "../refusal.ts";
 import { nodeId } from "../shapes.ts";
-import { commentNode, userNode } from "./conversation.ts";
+import { actorNode, commentNode, threadNodes, userNode } from "./conversation.ts";
 import { issueNode, pullNode, repositoryNode } from "./repository.ts";
 
 function findNode(github, caller, id) {
@@ -33,9 +33,17 @@ export function root(github, caller) {
       return { clientMutationId: input.clientMutationId, pullRequest: pullNode(pull) };
     };
 
+  function node({ id }) {
+    const { issue, comment, thread } = findNode(github, caller, id);
+    demand(caller, issue.repository, issue.scope, "read");
+    if (comment) return commentNode(comment);
+    if (thread) return threadNodes(issue).find((each) => each.id === id);
+    return issue.head ? pullNode(issue) : issueNode(issue);
+  }
+
   return {
     // Here, and nowhere else in GraphQL, a bot's login keeps its "[bot]".
-    viewer: () => userNode(github, caller.login),
+    viewer: () => (github.quirks.bareViewer ? actorNode : userNode)(github, caller.login),
 
     rateLimit() {
       const { reset, ...rate } = budgetOf(github, caller, "graphql").rate;
@@ -48,20 +56,13 @@ export function root(github, caller) {
       return repositoryNode(found(canSee(caller, repository) ? repository : undefined, message));
     },
 
-    node({ id }) {
-      const { issue, comment, thread } = findNode(github, caller, id);
-      demand(caller, issue.repository, issue.scope, "read");
-      if (comment) return commentNode(comment);
-      if (thread)
-        return pullNode(issue)
-          .reviewThreads()
-          .find((each) => each.id === id);
-      return issue.head ? pullNode(issue) : issueNode(issue);
-    },
+    node,
+    nodes: ({ ids }) => ids.map((id) => node({ id })),
 
     addReaction({ input }) {
       const { issue, comment } = findNode(github, caller, input.subjectId);
       demand(caller, issue.repository, issue.scope, "write", "read");
+      if (github.quirks.refusesReactions) throw new Refusal(403, "Resource not accessible by integration");
       comment.react(input.content, caller.login);
       const { clientMutationId, content } = input;
       return { clientMutationId, reaction: { content }, subject: commentNode(comment) };

@@ -6,6 +6,7 @@ export const BODY_LIMIT = 65_536;
 class Comment {
   editor = null;
   lastEditedAt = null;
+  edits = [];
   /** `{ content, by }`, with GraphQL's names such as THUMBS_UP. */
   reactions = [];
 
@@ -25,7 +26,13 @@ class Comment {
     if (body === this.body) return;
     const changes = { body: { from: this.body } };
     const now = this.issue.touch();
-    Object.assign(this, { body, editor: by, lastEditedAt: now, updatedAt: now });
+    Object.assign(this, {
+      body,
+      editor: by,
+      lastEditedAt: now,
+      updatedAt: now,
+      edits: [...this.edits, { by, at: now }],
+    });
     this.announce("edited", by, { changes });
   }
 

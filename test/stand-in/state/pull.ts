@@ -40,6 +40,15 @@ export class Pull extends Issue {
     return commitsBetween(this.objects, this.baseTip, this.head);
   }
 
+  /** Whether the branch requires resolved conversations, and one is open. */
+  get isBlockedByThreads() {
+    const { rules, protection } = this.repository.settings;
+    const isRequired =
+      protection[this.base]?.required_conversation_resolution?.enabled ||
+      rules[this.base]?.some(({ parameters }) => parameters?.required_review_thread_resolution);
+    return Boolean(isRequired) && this.reviewComments.some(({ thread }) => !thread.isResolved);
+  }
+
   announce(action, by, fields) {
     const payload = { action, number: this.number, pull_request: pullShape(this), ...fields };
     this.github.emit("pull_request", this.repository, by, payload);

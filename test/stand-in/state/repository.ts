@@ -47,6 +47,24 @@ export class Repository {
     return [...this.issues.values()].filter((issue) => issue instanceof Pull);
   }
 
+  /** The next `reads` GraphQL reads of a pull request show it as it is now, whatever happens meanwhile. */
+  lag(reads = 1) {
+    const copy = (object, fields) => Object.assign(Object.create(Object.getPrototypeOf(object)), object, fields);
+    const pulls = this.pulls.map((pull) => {
+      const [comments, reviewComments, reviews] = [pull.comments, pull.reviewComments, pull.reviews].map((list) =>
+        list.map((comment) => copy(comment)),
+      );
+      return copy(pull, { comments, reviewComments, reviews, labels: [...pull.labels], timeline: [...pull.timeline] });
+    });
+    this.lagging = { reads, pulls };
+  }
+
+  readPulls() {
+    if (!(this.lagging?.reads > 0)) return this.pulls;
+    this.lagging.reads--;
+    return this.lagging.pulls;
+  }
+
   roleOf(login) {
     return this.people[this.github.account(login).login] ?? (this.isPrivate ? "none" : "read");
   }

@@ -58,6 +58,8 @@ export class Machine {
     // GitHub drops an output that holds a secret, with only a warning.
     const outputs = Object.entries(expandToText(definition.outputs, contexts));
     const kept = Object.fromEntries(outputs.filter(([, value]) => !this.log.hasSecret(value)));
+    for (const [name] of outputs.filter(([name]) => !(name in kept)))
+      this.log.write(`##[warning]Skip output '${name}' since it may contain secret.`);
     this.log.write("Cleaning up orphan processes");
     github.access.revoke(token);
     rmSync(this.dir, { recursive: true, force: true });

@@ -19,6 +19,8 @@ export class Runner {
   machine;
   /** Logins whose runs get a read-only token and no secrets, as Dependabot's may. */
   restricted = [];
+  /** Logins whose runs wait for a person's approval, as Copilot's may. */
+  held = [];
   #runs = new Map();
   #waiting = [];
   #mishaps = [];
@@ -35,7 +37,9 @@ export class Runner {
     for (const occasion of occasions(repository, event)) {
       for (const run of this.#runsFor(repository, occasion, event)) {
         this.#runs.set(run, new WorkflowRun(repository, occasion, run));
-        this.#enqueue(this.#runs.get(run).advance());
+        if (this.held.includes(run.by) && run.event !== "workflow_run")
+          repository.actions.completeRun(run, "action_required");
+        else this.#enqueue(this.#runs.get(run).advance());
       }
     }
   }
@@ -68,6 +72,12 @@ export class Runner {
   rerun(run, which = "all", by = "author") {
     const chosen = { all: () => true, failed: (job) => !["success", "skipped"].includes(job.conclusion) };
     this.#enqueue(this.#runs.get(run).rerun(chosen[which] ?? ((job) => job.name.match(which)), by));
+  }
+
+  /** The "Approve and run" button. */
+  approve(run) {
+    Object.assign(run, { status: "queued", conclusion: null });
+    this.#enqueue(this.#runs.get(run).advance());
   }
 
   /** The "Cancel workflow" button. Jobs with `if: always()` still run. */

@@ -1,0 +1,84 @@
+// GitHub's API can be behind its own events.
+import { expect } from "vitest";
+import { rule, scenario } from "../world/scenario.ts";
+import { createShop, readme, style, waitingPull } from "../world/shop.ts";
+import { GREEN, REJECTED, WAITING } from "../world/view.ts";
+
+async function greenPull(world, files) {
+  const pull = createShop(world, files).open(readme("Changed."));
+  expect(await world.settle(pull)).toMatchObject(GREEN);
+  return pull;
+}
+
+/** The state of the check at each read of the pull request from now on. */
+function watchCheck(world, pull) {
+  const states = [];
+  const on = ({ body }) => /pullRequest\(number/.test(body?.query ?? "");
+  world.github.faults.add({ on, times: 100, meanwhile: () => states.push(world.see(pull).check) });
+  return states;
+}
+
+scenario("lagging-read-is-retried: a new pull request, a push and a rejection each show late", async (world) => {
+  const repository = createShop(world);
+  repository.lag();
+  const pull = repository.open(style("red"));
+  expect(await world.settle(pull)).toMatchObject(WAITING);
+
+  repository.lag();
+  pull.push(style("black"));
+  expect(await world.settle(pull)).toMatchObject(GREEN);
+
+  repository.lag();
+  const states = watchCheck(world, pull);
+  pull.comment("/reject Not this");
+  expect(await world.settle(pull)).toMatchObject(REJECTED);
+  expect(states.slice(0, 2)).toEqual(["success", "pending"]);
+});
+
+const CHANGES = {
+  "a label": [(pull) => pull.label("verify:rejected"), REJECTED],
+  "an edit": [(_, comment) => comment.edit("/reject Not this"), REJECTED],
+  "a draft": [(pull) => pull.setDraft(true), { check: "pending" }],
+};
+
+for (const [what, [change, outcome]] of Object.entries(CHANGES)) {
+  rule(`lagging-read-is-retried: ${what} shows late`, async (world) => {
+    const pull = await greenPull(world);
+    const comment = pull.comment("Let me look.");
+    pull.repository.lag();
+    change(pull, comment);
+    expect(await world.settle(pull)).toMatchObject(outcome);
+  });
+}
+
+scenario(
+  "lagging-read-is-retried: a review and a reply in a thread show late",
+  async (world) => {
+    const pull = await waitingPull(world);
+    pull.repository.lag();
+    world.see(pull).checklist("Visual check").reply("/approve");
+    expect(await world.settle(pull)).toMatchObject(GREEN);
+
+    pull.repository.lag();
+    pull.review("COMMENTED", { body: "/reject On second thoughts" });
+    expect(await world.settle(pull)).toMatchObject(REJECTED);
+  },
+  { only: "App" },
+);
+
+rule(
+  "lagging-read-is-retried: a stranger's deleted command and an overtaken push are not waited for",
+  async (world) => {
+    const pull = await greenPull(world);
+    const writes = world.github.writes.length;
+    pull.comment("/reject No", "stranger").delete();
+    expect(await world.settle(pull)).toMatchObject(GREEN);
+    expect(world.github.writes).toHaveLength(writes);
+
+    pull.push(readme("One."));
+    pull.push(readme("Two."));
+    const states = watchCheck(world, pull);
+    await world.settle();
+    expect(states).toHaveLength(2);
+  },
+);
