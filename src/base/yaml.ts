@@ -24,7 +24,7 @@ export function readYaml(text: string, schema: "core" | "failsafe"): Yaml {
   // An unquoted `!docs/**` is only a warning to YAML, which drops it as an unknown tag.
   const errors = [...document.errors, ...document.warnings].map(({ code, message, pos }) => ({
     line: lineAt(pos[0]),
-    message: `${message.split(/[;\n]/)[0]}. ${REMEDIES[code] ?? `Check the indentation and brackets. ${QUOTE}`}`,
+    message: `${message.split(/[;\n]/)[0]}. ${(text.startsWith("```", pos[0]) ? "Remove the code fence." : REMEDIES[code]) ?? `Check the indentation and brackets. ${QUOTE}`}`,
   }));
   if (errors.length === 0) {
     try {

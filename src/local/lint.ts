@@ -16,24 +16,15 @@ export interface LintReport extends Report {
   hints: Problem[];
 }
 
-const MISNAMED_CONFIGS = [".github/verify-cycles.yaml", "verify-cycles.yml", ".verify-cycles.yml"];
-
 export async function lint(cwd: string, folder?: string): Promise<LintReport> {
   // A folder of cycles can be linted outside any repository.
   const root = await findRoot(cwd).catch((error: unknown) => (folder ? null : Promise.reject(error)));
   const tree = diskTree(root ?? cwd);
   const [set, loaded] = await Promise.all([readCycles(tree, folder && resolve(cwd, folder)), loadConfig(tree)]);
-  const problems = [...set.problems, ...loaded.problems, ...loaded.warnings, ...(root ? misnamedConfigs(root) : [])];
+  const problems = [...set.problems, ...loaded.problems, ...loaded.warnings];
   const hints = root && loaded.problems.length === 0 ? await hintsFor(root, set.cycles, loaded.config) : [];
   return { ...listReport({ cycles: set.cycles, warnings: problems.map(describeProblem) }), problems, hints };
 }
-
-const misnamedConfigs = (root: string): Problem[] =>
-  MISNAMED_CONFIGS.filter((file) => existsSync(join(root, file))).map((file) => ({
-    file,
-    line: 1,
-    message: `This file is not read. Move its settings to ${CONFIG_FILE}.`,
-  }));
 
 async function hintsFor(root: string, cycles: Cycle[], config: Config): Promise<Problem[]> {
   const paths = (await git(root, ["ls-files", "-z", "--cached", "--others", "--exclude-standard"])).split("\0");

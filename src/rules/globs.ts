@@ -1,36 +1,40 @@
-import picomatch from "picomatch/posix.js";
+import { compileGlob } from "./compile-glob.ts";
 
 type Matcher = (path: string) => boolean;
 
-/** A longer glob is taken literally: picomatch would refuse it. */
-const MAX_LENGTH = 4096;
+/** Past these a glob is taken literally, and is in doubt. */
+export const isTooLong = (glob: string): boolean => glob.length >= 4096 || glob.split(/[{(]/).length > 100;
+
+/** `!(a|b)` is no exclusion: it stands for any other name. */
+export const excludes = (glob: string): boolean => /^!(?!\()/.test(glob);
 
 /** `!` excludes, a folder means all below it, and a list of exclusions alone means everything else. */
 export function matchPaths(globs: string[]): Matcher {
-  const rules = globs.map((glob) => {
-    const pattern = normalize(glob.replace(/^!\s*/, ""));
-    return { excludes: glob.startsWith("!"), pattern, matches: matchOne(pattern) };
+  const rules = globs.map((glob, index) => {
+    const pattern = patternOf(glob);
+    return { index, excludes: excludes(glob), pattern, matches: matchOne(pattern) };
   });
   const exclusions = rules.filter((rule) => rule.excludes);
-  if (exclusions.length === rules.length) {
-    return (path) => rules.length > 0 && !exclusions.some(({ matches }) => matches(path));
-  }
-  const inclusions = rules.flatMap((rule, index) => {
+  const inclusions = rules.filter((rule) => !rule.excludes);
+  if (inclusions.length === 0) return (path) => rules.length > 0 && !exclusions.some(({ matches }) => matches(path));
+  return (path) => {
+    const including = inclusions.filter(({ matches }) => matches(path));
+    const excluding = including.length > 0 ? exclusions.filter(({ matches }) => matches(path)) : [];
     // In `src, !src/vendor, src/vendor/ours.ts` the last glob is an exception to the exclusion before it.
-    const unless = exclusions.filter((other) => rules.indexOf(other) > index || !other.matches(rule.pattern));
-    return rule.excludes ? [] : [{ matches: rule.matches, unless }];
-  });
-  return (path) =>
-    inclusions.some(({ matches, unless }) => matches(path) && !unless.some((rule) => rule.matches(path)));
+    return including.some(({ index, pattern }) =>
+      excluding.every((rule) => rule.index < index && rule.matches(pattern)),
+    );
+  };
 }
 
-function normalize(glob: string): string {
+/** A glob without its `!`, from the repository's root, in one spelling. */
+export function patternOf(written: string): string {
+  const glob = excludes(written) ? written.slice(1).trimStart() : written;
   // Markdown editors write `\*` and `\_`. Windows writes `src\auth\**`.
   const forWindows = !glob.includes("/") && /^[^\\]+\\/.test(glob);
   const pattern = (forWindows ? glob.replaceAll("\\", "/") : glob.replace(/\\([*_])/g, "$1"))
     .normalize()
     .replace(/^(?:\.?\/)+|\/$/g, "")
-    .replace(/(^|\/)\*\*(?=[^/*])/g, "$1**/*")
     .replace(/\{[^{}]*\}/g, (choices) => choices.replace(/, +/g, ","));
   if (pattern === "" || pattern === ".") return "**";
   // `*.css` means style sheets anywhere, as in .gitignore.
@@ -38,28 +42,20 @@ function normalize(glob: string): string {
 }
 
 function matchOne(pattern: string): Matcher {
-  const wildcard = pattern.length < MAX_LENGTH ? pattern.search(/[*?[{(\\]/) : -1;
+  const wildcard = isTooLong(pattern) ? -1 : pattern.search(/[*?[{(\\]/);
   const folder = pattern.slice(0, pattern.lastIndexOf("/", wildcard) + 1).replace(/\/$/, "");
-  let compiled: Matcher | undefined;
+  // `src/*` names what is directly in src, whereas `packages/*/src` may be a folder. `lib/**` may be a submodule.
+  const stem = pattern.replace(/(?<!\*)\/\*\*$/, "");
+  const isEnd = (path: string, at: number) => at === path.length || (path[at] === "/" && !stem.endsWith("*"));
+  let compiled: ReturnType<typeof compileGlob> | undefined;
   const matches: Matcher = (path) => {
-    // A name such as app/[id] is first of all itself.
-    if (path.startsWith(pattern) && (path[pattern.length] ?? "/") === "/") return true;
+    // Whatever signs a name holds, it is first of all itself.
+    if (path.startsWith(stem) && isEnd(path, stem.length)) return true;
     // Most globs are about a folder that the change does not touch, and are never compiled.
     if (wildcard === -1 || !path.startsWith(folder)) return false;
-    compiled ??= compile(pattern);
-    return compiled(path);
+    compiled ??= compileGlob(stem);
+    return compiled(path).some((at) => isEnd(path, at));
   };
   // macOS may store an accent as a letter and a mark.
   return /[^ -~]/.test(pattern) ? (path) => matches(path.normalize()) : matches;
-}
-
-function compile(pattern: string): Matcher {
-  // Plain brackets, as in app/(shop)/**, are part of the name.
-  const escaped = pattern.replace(/(?<![\\@?!+*])\(([^()|]*)\)/g, "\\($1\\)");
-  const options = { dot: true, flags: "s", nonegate: true, fastpaths: false };
-  const itself = picomatch.makeRe(escaped, options);
-  // `src/*` names what is directly in src, whereas `packages/*/src` may be a folder.
-  if (escaped.endsWith("*")) return (path) => itself.test(path);
-  const below = picomatch.makeRe(`${escaped}/**`, options);
-  return (path) => itself.test(path) || below.test(path);
 }

@@ -1,7 +1,7 @@
 import { lineWith, type Problem } from "../base/problem.ts";
 import { CONFIG_FILE, type Config } from "./config/config.ts";
 import type { Cycle } from "./cycles/cycle.ts";
-import { matchPaths } from "./globs.ts";
+import { excludes, matchPaths } from "./globs.ts";
 import { scriptsOf } from "./scripts/scripts.ts";
 
 export interface Workspace {
@@ -13,7 +13,7 @@ export interface Workspace {
 
 /** Likely slips that may also be right: a build can make a script, and a glob can wait for its first file. */
 export function findHints(cycles: Cycle[], config: Config, workspace: Workspace): Problem[] {
-  const matchesNothing = (glob: string) => !glob.startsWith("!") && !workspace.paths.some(matchPaths([glob]));
+  const matchesNothing = (glob: string) => !excludes(glob) && !workspace.paths.some(matchPaths([glob]));
   const missesSubfolders = (glob: string, _: number, globs: string[]) =>
     /^[^!].*\/\*$/.test(glob) && !workspace.paths.filter(matchPaths([`${glob}/*`])).every(matchPaths(globs));
   const inConfig = (part: string, message: string) => ({

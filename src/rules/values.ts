@@ -25,11 +25,13 @@ export function readCommand(value: string): { command: string } | { fault: strin
 const holdsPlaceholder = (command: string): boolean => /\s<\w[\w -]{0,80}>$/.test(command);
 
 export function readGlobs(value: string): string[] {
-  const list = /^\[["'`].*\]$|^\[[^[\]]*\]$/s.test(value) ? value.slice(1, -1) : withoutBackticks(value);
+  const typed = value.replace(/(?:^|[ \t])#(?: .*|$)/gm, "").trim();
+  const list = /^\[["'`].*\]$|^\[[^[\]]*\]$/s.test(typed) ? typed.slice(1, -1) : withoutBackticks(typed);
   return splitOutsideBraces(list.replace(/`\s+(?:and |or )?(?=!?`)/g, "`,"))
-    .map((glob) => glob.trim().replace(/^(!?)\s*["'`“‘](.*)["'`”’]\.?$/s, "$1$2"))
+    .map((item) => item.trim().replace(/^(?:-|and|or)\s+/, ""))
+    .map((glob) => glob.replace(/^(!?)\s*["'`“‘](.*)["'`”’]\.?$/s, "$1$2").replace(/(?<=[^./])\.$/, ""))
     .flatMap((glob) => {
-      // `src/** lib/**` is two globs, and `my docs/**` is one.
+      // `src/** lib/**` is two globs. `my docs/**` may be one.
       const words = glob.split(/\s+/).filter((word) => word !== "and" && word !== "or");
       return words.every((word) => /\*|\/$|^!/.test(word)) && !glob.startsWith("! ") ? words : [glob];
     })

@@ -4,9 +4,10 @@ import { Ajv } from "ajv";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { DAY } from "../../src/base/duration.ts";
+import { commitTree } from "../../src/change/local-trees.ts";
 import { DEFAULTS } from "../../src/rules/config/config.ts";
 import { loadConfig } from "../../src/rules/config/load-config.ts";
-import { project } from "../support/warm-repo.ts";
+import { createRepo, project } from "../support/warm-repo.ts";
 
 const load = (text) =>
   loadConfig({ list: async () => [], read: async () => (text === null ? null : Buffer.from(text)) });
@@ -56,6 +57,7 @@ test.each([
   ["agents:\n  receipt-ttl: 30", 2, "with its unit"],
   ["agents:\n  done-commands: ['(']", 2, "regular expression"],
   ["branches: main", 1, "must be a list"],
+  ["```yaml\ncheck: required\n```", 1, "Remove the code fence"],
   ["- check", 1, "must hold settings"],
   ["check: required\ncheck: disabled", 2, "Keep one"],
   ["approval:\n\treviewers: 2", 2, "Indent with spaces"],
@@ -72,6 +74,13 @@ test.each([
 
 test.each(["check: nope", "check: [", "forks: a: b"])("branches survive %j", async (mistake) => {
   expect((await load(`branches: [main, release]\n${mistake}`)).config.branches).toEqual(["main", "release"]);
+});
+
+test("a config under another name is a warning", async () => {
+  const repo = createRepo({ ".github/verify-cycles.YAML": "check: required\n" });
+  expect((await loadConfig(commitTree(repo.dir, "HEAD"))).warnings).toMatchObject([
+    { file: ".github/verify-cycles.YAML", message: expect.stringContaining("Move its settings") },
+  ]);
 });
 
 test("the schema for editors takes the documented file, and no unknown key", () => {

@@ -22,3 +22,15 @@ test.each([
 ])("%j", (globs, matching, others) => {
   expect([...matching, ...others].filter(matchPaths(globs))).toEqual(matching);
 });
+
+test.each([
+  ["**/*-*-*-*-*.snap", "-".repeat(250), ".snap"],
+  [`${"*a".repeat(40)}*b`, "a".repeat(250), "b"],
+  [`${"**/a/".repeat(20)}b`, "a/".repeat(200), "b"],
+  ["+(a|aa)b", "a".repeat(250), "b"],
+  [`${"{a,a}".repeat(60)}b`, "a".repeat(60), "b"],
+])("slow-pattern: glob %# gets its exact answer", (glob, name, ending) => {
+  const paths = [name, name + ending];
+  expect(paths.filter(matchPaths([glob]))).toEqual([name + ending]);
+  expect(paths.filter(matchPaths([`!${glob}`]))).toEqual([name]);
+});

@@ -2,6 +2,16 @@ import type { Problem } from "../../base/problem.ts";
 
 export const CYCLE_FOLDERS = [".claude/verify-cycles", ".codex/verify-cycles"];
 
+export const LABELS = ["When", "Run", "Paths", "Timeout", "Check", "Approvers", "Every"] as const;
+export type LabelName = (typeof LABELS)[number];
+
+/** A mistake in a cycle's file, and the label that it leaves in doubt. */
+export interface Fault {
+  line: number;
+  message: string;
+  about?: LabelName;
+}
+
 export interface Cycle {
   id: string;
   title: string;
@@ -14,7 +24,7 @@ export interface Cycle {
   /** Automated when it has `Run:` or `Check:`. */
   kind: "automated" | "manual";
   when: string | null;
-  /** `When: always`. */
+  /** `When: always`, or a `When:` or `Paths:` that is in doubt. */
   always: boolean;
   run: string[];
   paths: string[];

@@ -1,8 +1,9 @@
 import { describeDuration, HOUR, parseDuration } from "../../base/duration.ts";
 import { plain } from "../../base/markdown/fields.ts";
 import { APPROVER, isPlaceholder, readApprovers, readCommand, readGlobs, readPeriod } from "../values.ts";
-import type { Cycle } from "./cycle.ts";
-import type { Label, LabelName } from "./labels.ts";
+import type { Cycle, Fault, LabelName } from "./cycle.ts";
+import type { Label } from "./labels.ts";
+import { USE_CHECK } from "./near-misses.ts";
 
 /** GitHub ends a job on its own runners after this long. */
 const LONGEST_JOB = 6 * HOUR;
@@ -40,8 +41,7 @@ const READERS: Record<LabelName, Reader> = {
   Paths(draft, values) {
     const globs = values.flatMap(readGlobs);
     for (const glob of globs) draft.paths.push(glob);
-    const open = globs.find((glob) => glob.split("{").length !== glob.split("}").length);
-    return open && `The braces in "${open}" do not pair up. Write them as in src/*.{js,ts}.`;
+    return globs.length > 0 ? undefined : '"Paths:" has no glob. Write one after it, or remove the line.';
   },
   Timeout(draft, values) {
     const text = plain(values.join(" "));
@@ -77,13 +77,22 @@ const READERS: Record<LabelName, Reader> = {
 };
 
 /** Takes a label into the draft, and returns what is wrong with it. */
-export function take(draft: Draft, { name, values }: Label, damaged: boolean): string | undefined {
-  if (values.join("") === "") return `"${name}:" is empty. Write its value after it, or remove the line.`;
-  if (values.some(isPlaceholder)) return `"${name}:" holds a placeholder. Write the real value, or remove the line.`;
-  // A model can still read a sentence that lacks some letters. A command or a glob is no longer what was written.
-  if (damaged && /Run|Check|Paths/.test(name) && values.join("").includes("\uFFFD")) {
-    draft.always ||= name === "Paths";
-    return `"${name}:" has lost characters, since the file is not UTF-8.`;
+export function take(draft: Draft, { name, line, values }: Label, damaged: boolean): Fault[] {
+  const fault = (message: string) => [{ line, message, about: name }];
+  const text = values.join("");
+  if (text === "") return fault(`"${name}:" is empty. Write its value after it, or remove the line.`);
+  if (values.some(isPlaceholder)) {
+    const message = `"${name}:" holds a placeholder. Write the real value, or remove the line.`;
+    // It is how `new` leaves a cycle that is not ready, so it says nothing, and leaves nothing in doubt.
+    return name === "When" && values.length === 1 ? [{ line, message }] : fault(message);
   }
-  return READERS[name](draft, values);
+  if (damaged && (name === "Run" || name === "Check") && text.includes("\uFFFD")) {
+    return fault(`"${name}:" has lost characters, since the file is not UTF-8.`);
+  }
+  const message = READERS[name](draft, values);
+  if (message) return fault(message);
+  if (values.includes(""))
+    return fault(`An item of "${name}:" is empty, or is not text. Remove it, or put it in quotes.`);
+  if (name !== "Run" || !text.includes("${{")) return [];
+  return [{ line, message: `\${{ … }} is not filled in here, as it is in a workflow. ${USE_CHECK}` }];
 }

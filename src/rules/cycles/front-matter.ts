@@ -1,20 +1,19 @@
+import type { Fault } from "./cycle.ts";
 import { type Label, labelNamed } from "./labels.ts";
-import { labelMeantBy, type NearMiss, notALabel } from "./near-misses.ts";
+import { notALabel } from "./near-misses.ts";
 
 export interface FrontMatter {
   /** The text with what was read here blanked out, so that lines keep their numbers. */
   body: string;
   labels: Label[];
-  nearMisses: NearMiss[];
-  /** Set if it is not YAML. Its lines then stay in the body, where `run: x` is a label too. */
-  invalid?: { line: number; message: string };
+  faults: Fault[];
 }
 
 /** Far more than any set of labels, and little enough that crafted YAML cannot stall the parser. */
 const MAX_LENGTH = 8 * 1024;
 
 export async function readFrontMatter(text: string): Promise<FrontMatter> {
-  const none = { body: text, labels: [], nearMisses: [] };
+  const none = { body: text, labels: [], faults: [] };
   const start = text.slice(0, MAX_LENGTH);
   const [whole, source] = /^(\s*---[ \t]*\n(?:.*\n)*?)[ \t]*(?:---|\.\.\.)[ \t]*(?:\n|$)/.exec(start) ?? [];
   if (whole === undefined || source === undefined) return none;
@@ -23,21 +22,22 @@ export async function readFrontMatter(text: string): Promise<FrontMatter> {
   // Every value is text: `run: true` is the command `true`.
   const { document, lineOf, errors } = readYaml(source, "failsafe");
   const [invalid] = errors;
-  if (invalid) return { ...none, invalid };
+  // Its lines then stay in the body, where `run: x` is a label too.
+  if (invalid)
+    return { ...none, faults: [{ ...invalid, message: `The front matter is not valid YAML: ${invalid.message}` }] };
   if (!isMap(document.contents)) return none;
 
   const found: FrontMatter = {
     body: whole.replace(/[^\n]/g, "") + text.slice(whole.length),
     labels: [],
-    nearMisses: [],
+    faults: [],
   };
   for (const { key, value } of document.contents.items) {
     const name = labelNamed(String(key));
-    const meant = labelMeantBy(String(key));
     const items: unknown[] = isSeq(value) ? value.items : [value];
     const values = items.map((item) => (isScalar(item) ? (item.source ?? "").trim() : ""));
     if (name) found.labels.push({ name, line: lineOf(key), values });
-    else if (meant) found.nearMisses.push(notALabel(String(key), meant, lineOf(key)));
+    else found.faults.push(...notALabel(String(key), lineOf(key)));
   }
   return found;
 }

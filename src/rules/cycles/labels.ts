@@ -1,8 +1,7 @@
-import { plain, readField } from "../../base/markdown/fields.ts";
+import { readField } from "../../base/markdown/fields.ts";
 import type { Line } from "../../base/markdown/split-lines.ts";
-
-export const LABELS = ["When", "Run", "Paths", "Timeout", "Check", "Approvers", "Every"] as const;
-export type LabelName = (typeof LABELS)[number];
+import { type Fault, LABELS, type LabelName } from "./cycle.ts";
+import { joinValues, readBelow } from "./label-value.ts";
 
 export interface Label {
   name: LabelName;
@@ -21,30 +20,66 @@ export function fieldOn({ kind, text }: Line): { name: string; value: string } |
   return readField(text) ?? (bare ? readField(`${text}:`) : null);
 }
 
-const labelOn = (line: Line): LabelName | undefined => labelNamed(fieldOn(line)?.name ?? "");
+const startsCheck = (name: LabelName) => name === "Run" || name === "Check";
 
-/** The labels, and the lines that are left as prose. */
-export function findLabels(lines: Line[]): { labels: Label[]; prose: Line[] } {
-  const labelled = lines.filter(labelOn);
+const INTRODUCES_EXAMPLE = /^<pre>$|^(?=.*:$).*\b(?:example|debug|e\.g\.|by hand|manually)|^(?:examples?|debugging)$/i;
+
+const example = (name: LabelName, { number }: Line): Fault => ({
+  line: number,
+  about: name,
+  message: `This "${name}:" may be an example, so it is not used. Move it beside the other labels, or into a code fence.`,
+});
+
+const leftOut = (name: LabelName, { number }: Line): Fault => ({
+  line: number,
+  about: name,
+  message: `This line is not read as part of "${name}:". Give it a "${name}:" of its own, or join the lines. If it is a remark, make it a paragraph.`,
+});
+
+/** The labels, what is in doubt around them, and the lines that are left as prose. */
+export function findLabels(lines: Line[], inFrontMatter: boolean): { labels: Label[]; faults: Fault[]; prose: Line[] } {
+  const labelled = lines.flatMap((line, index) => {
+    const field = fieldOn(line);
+    const name = field && labelNamed(field.name);
+    return name ? [{ name, label: line, inline: withoutComment(field.value).replace(/^[|>][-+]?$/, ""), index }] : [];
+  });
   const title = lines.find((line) => line.kind === "heading");
-  const isTitle = title?.depth === 1 && !labelled.some((line) => line.depth === 1 && line !== title);
+  const isTitle = title?.depth === 1 && !labelled.some(({ label }) => label.depth === 1 && label !== title);
   // "2. Check: the total is right" is a step for a person, unless the file numbers its other labels too.
-  const numbersLabels = labelled.some((line) => line.kind === "numbered" && !/Run|Check/.test(labelOn(line) ?? ""));
+  const numbersLabels = labelled.some(({ name, label }) => label.kind === "numbered" && !startsCheck(name));
+  const margin = inFrontMatter ? 0 : labelled.reduce((least, { label }) => Math.min(least, label.indent), Infinity);
+  const hasPlainLabels = inFrontMatter || labelled.some(({ label }) => label.depth === 0);
 
   const labels: Label[] = [];
+  const faults: Fault[] = [];
   const used = new Set<Line>();
-  for (const [index, line] of lines.entries()) {
-    const name = labelOn(line);
-    if (!name || (line === title && isTitle) || (line.kind === "numbered" && !numbersLabels)) continue;
-    const inline = withoutComment(fieldOn(line)?.value ?? "").replace(/^[|>][-+]?$/, "");
-    const below = linesBelow(lines, index, name, inline);
+  const isProse = (line: Line) => line.kind !== "blank" && line !== title && !used.has(line);
+  for (const [position, start] of labelled.entries()) {
+    const { name, label, inline, index } = start;
+    if ((label === title && isTitle) || (label.kind === "numbered" && !numbersLabels)) continue;
+    const following = lines.slice(index + 1, labelled[position + 1]?.index);
+    const { below, stray } = readBelow(start, following);
     // A bare "Check:" above a list or a sentence introduces things for a person to check.
-    if (name === "Check" && !inline && introducesProse(lines, index, below)) continue;
-    labels.push({ name, line: line.number, values: joinValues(name, inline, below) });
+    if (name === "Check" && !inline && introducesProse(following, below)) continue;
+
+    const intro = lines.slice(labelled[position - 1]?.index ?? 0, index).findLast(isProse);
+    const setApart =
+      intro !== undefined && (label.indent > margin || (label.depth === 0 && INTRODUCES_EXAMPLE.test(intro.text)));
+    const commentedOut = label.depth === 1 && inline !== "" && hasPlainLabels;
+    if (startsCheck(name) && (setApart || commentedOut)) {
+      // It stays prose, so a label right below it is part of the same example.
+      faults.push(example(name, label));
+      continue;
+    }
+    labels.push({ name, line: label.number, values: joinValues(start, below) });
+    // An empty label has a warning of its own, and a model reads all that is near `When:`.
+    const mayGoOn = /Run|Check|Paths|Approvers/.test(name) && (inline !== "" || below.length > 0);
+    if (stray && mayGoOn) faults.push(leftOut(name, stray));
     // `When:` takes in any line below it, so those lines must still be searched for near misses.
-    for (const taken of name === "When" ? [line] : [line, ...below]) used.add(taken);
+    const end = (name === "When" ? label : (below.at(-1) ?? label)).number;
+    for (const line of [label, ...following]) if (line.number <= end) used.add(line);
   }
-  return { labels, prose: lines.filter((line) => !used.has(line)) };
+  return { labels, faults, prose: lines.filter((line) => !used.has(line)) };
 }
 
 function withoutComment(value: string): string {
@@ -53,76 +88,9 @@ function withoutComment(value: string): string {
   return trailing ? value.slice(0, start).trim() : value;
 }
 
-function introducesProse(lines: Line[], index: number, below: Line[]): boolean {
+function introducesProse(following: Line[], below: Line[]): boolean {
   const [only, ...more] = below;
   if (more.length > 0) return below.some(({ text }) => /\s/.test(text) && !text.startsWith("`"));
-  if (only) return /^\p{Lu}.*\s.*[.:]$/su.test(only.text);
-  return lines.slice(index + 1, index + 4).some(({ kind }) => kind === "box");
-}
-
-/** A value that ends like this goes on in the next line. */
-const UNFINISHED: Partial<Record<LabelName, RegExp>> = {
-  When: /^/,
-  Run: /(?:\\|&&|\|)$/,
-  Paths: /,$/,
-  Approvers: /,$/,
-};
-
-function linesBelow(lines: Line[], index: number, name: LabelName, inline: string): Line[] {
-  const label = lines[index];
-  const below: Line[] = [];
-  let afterGap = false;
-  for (let next = index + 1; label && next < lines.length; next++) {
-    const line = lines[next];
-    if (!line || labelOn(line)) break;
-    if (line.kind === "blank") {
-      afterGap = true;
-      continue;
-    }
-    if (!belongs(line, { name, label, inline, last: below.at(-1), afterGap })) break;
-    below.push(line);
-    afterGap = false;
-  }
-  return below;
-}
-
-interface Place {
-  name: LabelName;
-  label: Line;
-  inline: string;
-  last: Line | undefined;
-  afterGap: boolean;
-}
-
-function belongs(line: Line, { name, label, inline, last, afterGap }: Place): boolean {
-  const before = last?.text ?? inline;
-  const awaited = before === "" || before.endsWith(":");
-  if (line.kind === "fence") return awaited || (name === "Run" && last?.kind === "fence");
-  if (last?.kind === "fence" || (name === "When" && /^always\.?$/i.test(plain(inline)))) return false;
-
-  if (line.kind === "bullet" || line.kind === "numbered") {
-    if ((label.kind === "bullet" || label.kind === "numbered") && line.indent <= label.indent) return false;
-    if (awaited || last?.kind === line.kind) return true;
-    return line.kind === "bullet" && (name === "When" || (name === "Paths" && !afterGap));
-  }
-  if (line.kind !== "text") return false;
-  // The paragraph after an empty label is prose, and must not be run.
-  if (afterGap) return awaited && (label.kind === "heading" || line.indent > label.indent || /^`.*`$/.test(line.text));
-  if (/^[\p{L}]+$/u.test(readField(line.text)?.name ?? "") && /^\W*\p{Lu}/u.test(line.text)) return false;
-  return !inline || (UNFINISHED[name]?.test(before) ?? false);
-}
-
-function joinValues(name: LabelName, inline: string, below: Line[]): string[] {
-  const values = inline ? [[inline]] : [];
-  for (const { kind, text, source } of below) {
-    const value = values.at(-1);
-    const before = value?.at(-1) ?? "";
-    // "Run: these two:" only introduces what follows.
-    if (name === "Run" && before.endsWith(":") && kind !== "text") values.pop();
-    if (kind === "text" && value && name === "When") value.push(text);
-    // Lines of one script share a shell, so that `cd` and `if` work.
-    else if (kind === "text" && value && name === "Run" && !before.endsWith("`")) value.push(source);
-    else values.push([text.trim()]);
-  }
-  return values.map((value) => value.join("\n"));
+  if (only) return /^\p{Lu}\S*\s.*[.:]$/su.test(only.text);
+  return following.slice(0, 3).some(({ kind }) => kind === "box");
 }

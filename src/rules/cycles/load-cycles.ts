@@ -38,7 +38,7 @@ async function readCycle(tree: Tree, { id, file, real }: CycleFile): ReturnType<
   const text = decodeText(bytes);
   checkBlocks(file, text);
   const damaged = lostCharacters(bytes, text);
-  const parsed = await parseCycle(id, file, text, damaged);
+  const parsed = await parseCycle(id, file, text, { damaged, tree });
   // NULs pass only as padding in an otherwise sound cycle. Beside the first letter, they are half of each letter.
   const garbled = text.includes("\0") && (damaged || !parsed.cycle || (bytes[0] === 0) !== (bytes[1] === 0));
   // The labels that a damaged file lacks may be in what was lost.

@@ -1,12 +1,7 @@
 import type { Line } from "../../base/markdown/split-lines.ts";
 import { suggest } from "../../base/suggest.ts";
-import { fieldOn, LABELS, type Label, type LabelName, labelNamed } from "./labels.ts";
-
-export interface NearMiss {
-  line: number;
-  meant: LabelName;
-  message: string;
-}
+import { type Fault, LABELS, type LabelName } from "./cycle.ts";
+import { fieldOn, type Label, labelNamed } from "./labels.ts";
 
 const OTHER_WORDS: [LabelName, RegExp][] = [
   ["Run", /^(commands?|cmd|scripts?|exec|execute|shell|bash|(run|test) (commands?|script)|to run)$/i],
@@ -19,37 +14,60 @@ const OTHER_WORDS: [LabelName, RegExp][] = [
 /** English words that are one letter away from a label. */
 const ORDINARY = /^(then|fun|ran|very|ever|checks|approve[ds]?|approvals?)$/i;
 
-export function labelMeantBy(name: string): LabelName | undefined {
+/** What a workflow's job can set, and a cycle cannot. */
+const JOB_SETTINGS =
+  /^(runs?[ -]on|runner|os|services?|container|image|env|secrets?|matrix|strategy|needs|uses|cache|permissions|working[ -]dir(ectory)?|cwd|\w+-version|continue-on-error)$/i;
+/** Names that tell a reader something, and ask nothing of us. */
+const REMARKS =
+  /^(name|title|description|summary|id|tags?|notes?|nb|why|reason|context|purpose|owners?|authors?|contact|see|docs?|links?|issue|ticket|todo|expect(ed|s)?|then|https?)$/i;
+
+export const USE_CHECK =
+  'If the commands need it, put them in a job of your own workflow, and name that job with "Check:".';
+
+function labelMeantBy(name: string): LabelName | undefined {
   if (ORDINARY.test(name)) return undefined;
   return OTHER_WORDS.find(([, words]) => words.test(name))?.[0] ?? labelNamed(suggest(name, [...LABELS]) ?? "");
 }
 
-export const notALabel = (name: string, meant: LabelName, line: number): NearMiss => ({
-  line,
-  meant,
-  message: `"${name}:" is not a label. Did you mean "${meant}:"?`,
-});
+/** The warning for a name that stands where a label should. */
+export function notALabel(name: string, line: number): Fault[] {
+  const about = labelMeantBy(name);
+  if (about) return [{ line, about, message: `"${name}:" is not a label. Did you mean "${about}:"?` }];
+  return REMARKS.test(name) ? [] : [{ line, message: `"${name}:" is not a label, and has no effect. ${USE_CHECK}` }];
+}
 
 /** Lines that were probably meant as labels. Where the file has the real label, only a slip of the keys counts. */
-export function findNearMisses(prose: Line[], labels: Label[]): NearMiss[] {
+export function findNearMisses(prose: Line[], labels: Label[]): Fault[] {
   const present = new Set(labels.map(({ name }) => name));
   const labelLines = new Set(labels.map(({ line }) => line));
   const automated = present.has("Run") || present.has("Check");
 
-  return prose.flatMap((line): NearMiss[] => {
+  return prose.flatMap((line): Fault[] => {
     const { name = "", value = "" } = fieldOn(line) ?? {};
     const besideLabel = labelLines.has(line.number - 1) || labelLines.has(line.number + 1);
     if (!automated && (looksLikeRun(line, besideLabel) || (labelNamed(name) === "Run" && value))) {
       const message = 'This is not read as a command. To run it, write "Run: COMMAND" on a line of its own.';
-      return [{ line: line.number, meant: "Run", message: `${message} If it is a step for a person, reword it.` }];
+      return [{ line: line.number, about: "Run", message: `${message} If it is a step for a person, reword it.` }];
     }
-    const meant = name && !labelNamed(name) && line.depth !== 1 ? labelMeantBy(name) : undefined;
-    if (!meant) return [];
+    const about = line.kind === "fence" ? undefined : labelNamed(WITHOUT_COLON.exec(line.text)?.[1] ?? "");
+    if (about) return [{ line: line.number, about, message: `This is not read as a label. Write "${about}: VALUE".` }];
+    if (!name || labelNamed(name) || line.depth === 1) return [];
+
+    const meant = labelMeantBy(name);
+    if (!meant) {
+      const isSetting = JOB_SETTINGS.test(name) || (besideLabel && !/\s/.test(name) && !/\s.*\s.*\s/.test(value));
+      if (besideLabel) labelLines.add(line.number);
+      return automated && isSetting && line.depth === 0 && !/\p{L}\.$/u.test(value) ? notALabel(name, line.number) : [];
+    }
     const needed = meant === "Run" ? !automated : meant === "When" && !present.has("When");
     const slip = suggest(name, [meant]) !== undefined && line.kind !== "numbered";
-    return needed || slip || (besideLabel && !present.has(meant)) ? [notALabel(name, meant, line.number)] : [];
+    return needed || slip || (besideLabel && !present.has(meant)) ? notALabel(name, line.number) : [];
   });
 }
+
+/** `Paths = x`, `Paths src/**`, a table's row, or a colon that another encoding has swallowed. */
+const WITHOUT_COLON =
+  /^[|*_\s]{0,8}(paths(?=[*_:\s]{0,8}[|;]|\s\S*[/*]\S*$)|(?:when|run|paths|check|approvers)(?=[*_\s]{0,8}[=\uFFFD]))/i;
 
 /** `Run = x`, a table row, or `Run x` among the labels. */
 function looksLikeRun({ kind, text }: Line, besideLabel: boolean): boolean {

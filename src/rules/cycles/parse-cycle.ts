@@ -5,26 +5,24 @@ import { boxesOf } from "../../base/markdown/box-lines.ts";
 import { plain } from "../../base/markdown/fields.ts";
 import { type Document, mayDelimitBlock, splitLines } from "../../base/markdown/split-lines.ts";
 import { lineWith, type Problem } from "../../base/problem.ts";
-import type { Cycle } from "./cycle.ts";
+import type { Tree } from "../../change/tree.ts";
+import { findDoubt } from "../glob-doubts.ts";
+import type { Cycle, Fault } from "./cycle.ts";
 import { emptyDraft, take } from "./draft.ts";
 import { readFrontMatter } from "./front-matter.ts";
-import { findLabels, type LabelName } from "./labels.ts";
+import { findLabels, type Label } from "./labels.ts";
 import { findNearMisses } from "./near-misses.ts";
 
 const DEFAULT_TIMEOUT = 30 * MINUTE;
 const MAX_PROBLEMS = 20;
 const FOR_A_PERSON = "Until then a person must sign this cycle.";
+const EVERY_CHANGE = "Until then every change selects this cycle.";
 const SKIPPED = 'Until then this cycle is skipped: it needs "When:", "Paths:" or "Every:".';
 const NO_WHEN = 'No "When:" line, so this cycle is skipped. Add "When:", "Paths:" or "Every:".';
 
-/** A mistake in the file, and the label that it spoils. */
-interface Fault {
-  line: number;
-  message: string;
-  about?: LabelName;
-}
-
+// Doubt checks more: about what to check, it asks a person, and about when, it selects.
 const losesCheck = ({ about }: Fault) => about === "Run" || about === "Check";
+const selects = ({ about }: Fault) => about === "When" || about === "Paths";
 
 const problemOf = (file: string, { line, message }: Fault, consequence: string): Problem => ({
   file,
@@ -32,11 +30,20 @@ const problemOf = (file: string, { line, message }: Fault, consequence: string):
   message: consequence ? `${message} ${consequence}` : message,
 });
 
-/** Where a line tried to say when the cycle applies, its own warning tells of the skip. */
-function whySkipped(file: string, faults: Fault[]): Problem[] {
-  const cause = faults.find(({ about }) => about === "When" || about === "Paths" || about === "Every");
+/** Where a label tried to say when the cycle applies, its own warning tells of the skip. */
+function whySkipped(file: string, faults: Fault[], labels: Label[]): Problem[] {
+  const tried = labels.find(({ name }) => name === "When")?.line;
+  const cause = faults.find(({ about, line }) => about === "Every" || line === tried);
   const problems = faults.map((fault) => problemOf(file, fault, fault === cause ? SKIPPED : ""));
   return cause ? problems : [{ file, line: 1, message: NO_WHEN }, ...problems];
+}
+
+function neverEnds({ kind, line, hidden }: NonNullable<Document["unclosed"]>): Fault[] {
+  const message = `This ${kind} never ends, so it hides the rest of the file. Close it.`;
+  const faults: Fault[] = [];
+  if (/^[^\w\n]{0,80}(?:run|check)\b|\[ \]/im.test(hidden)) faults.push({ line, message, about: "Run" });
+  if (/^[^\w\n]{0,80}(?:when|paths)\b/im.test(hidden)) faults.push({ line, message, about: "When" });
+  return faults.length > 0 ? faults : [{ line, message }];
 }
 
 async function readBody(body: string): Promise<Document> {
@@ -47,46 +54,51 @@ async function readBody(body: string): Promise<Document> {
   return (await import("../../base/markdown/lines.ts")).readLines(text);
 }
 
-/** The cycle is null if nothing says when it applies. In a `damaged` text, U+FFFD stands for what was lost. */
+interface Origin {
+  /** The file was not UTF-8, and U+FFFD stands for what was lost. */
+  damaged?: boolean;
+  /** The repository, whose names can settle what a glob means. */
+  tree?: Tree;
+}
+
+/** The cycle is null if nothing says when it applies. */
 export async function parseCycle(
   id: string,
   file: string,
   text: string,
-  damaged = false,
+  { damaged = false, tree }: Origin = {},
 ): Promise<{ cycle: Cycle | null; problems: Problem[] }> {
   const front = await readFrontMatter(text);
   const { lines, unclosed } = await readBody(front.body);
-  const { labels, prose } = findLabels(lines);
+  const { prose, ...body } = findLabels(lines, front.labels.length > 0);
+  const labels = [...front.labels, ...body.labels];
   const draft = emptyDraft();
-  const faults: Fault[] = [];
-  const warn = (line: number, message: string, about?: LabelName) => faults.push({ line, message, about });
-
-  if (damaged) warn(lineWith(text, "\uFFFD"), NOT_UTF8);
-  if (front.invalid) warn(front.invalid.line, `The front matter is not valid YAML: ${front.invalid.message}`);
-  const all = [...front.labels, ...labels];
-  for (const label of all) {
-    const fault = take(draft, label, damaged);
-    if (fault) warn(label.line, fault, label.name);
-  }
-  for (const { line, message, meant } of [...front.nearMisses, ...findNearMisses(prose, all)])
-    warn(line, message, meant);
-  if (unclosed) {
-    const hides = /^[^\w\n]*(?:run|check)\b|\[ \]/im.test(unclosed.hidden) ? "Run" : undefined;
-    warn(unclosed.line, `This ${unclosed.kind} never ends, so it hides the rest of the file. Close it.`, hides);
-  }
+  const explained = new Set(body.faults.map(({ line }) => line));
+  const faults: Fault[] = [
+    ...(damaged ? [{ line: lineWith(text, "\uFFFD"), message: NOT_UTF8 }] : []),
+    ...front.faults,
+    ...body.faults,
+    ...labels.flatMap((label) => take(draft, label, damaged)),
+    ...findNearMisses(prose, labels).filter(({ line }) => !explained.has(line)),
+    ...(unclosed ? neverEnds(unclosed) : []),
+  ];
+  const doubt = await findDoubt(draft.paths, tree);
+  if (doubt) faults.push({ line: lineWith(text, doubt.glob), message: doubt.message, about: "Paths" });
   if (draft.check !== null && draft.run.length > 0) {
-    const line = all.find(({ name }) => name === "Check")?.line ?? 1;
-    warn(line, '"Check:" stands in place of "Run:", and here there are both. Write a cycle for each.', "Check");
+    const line = labels.find(({ name }) => name === "Check")?.line ?? 1;
+    const message = '"Check:" stands in place of "Run:", and here there are both. Write a cycle for each.';
+    faults.push({ line, message, about: "Check" });
     draft.check = null;
   }
 
   faults.sort((a, b) => a.line - b.line);
+  draft.always ||= faults.some(selects);
   if (!draft.always && draft.when === null && draft.paths.length === 0 && draft.everyMs === null) {
-    return { cycle: null, problems: whySkipped(file, faults.slice(0, MAX_PROBLEMS)) };
+    return { cycle: null, problems: whySkipped(file, faults.slice(0, MAX_PROBLEMS), labels) };
   }
   const problems = faults
     .slice(0, MAX_PROBLEMS)
-    .map((fault) => problemOf(file, fault, losesCheck(fault) ? FOR_A_PERSON : ""));
+    .map((fault) => problemOf(file, fault, losesCheck(fault) ? FOR_A_PERSON : selects(fault) ? EVERY_CHANGE : ""));
   // What could not be automated goes on the checklist, so that it is never a pass.
   const leftOver = faults
     .filter(losesCheck)
