@@ -14,7 +14,8 @@ export function appShape({ id, slug, permissions, events }) {
   return { id, slug, name: slug, node_id: nodeId("App", id), permissions, events };
 }
 
-export function repositoryShape(repository) {
+/** All that a workflow run says of a repository. */
+function briefRepositoryShape(repository) {
   return {
     id: repository.id,
     node_id: nodeId("Repository", repository.id),
@@ -22,12 +23,18 @@ export function repositoryShape(repository) {
     full_name: repository.fullName,
     owner: userShape(repository.github, repository.owner),
     private: repository.isPrivate,
-    visibility: repository.isPrivate ? "private" : "public",
     fork: Boolean(repository.parent),
+    html_url: repository.url,
+  };
+}
+
+export function repositoryShape(repository) {
+  return {
+    ...briefRepositoryShape(repository),
+    visibility: repository.isPrivate ? "private" : "public",
     archived: repository.isArchived ?? false,
     default_branch: repository.defaultBranch,
     has_issues: true,
-    html_url: repository.url,
   };
 }
 
@@ -44,7 +51,8 @@ export function issueShape(issue) {
   return { ...commonShape(issue), state_reason: issue.stateReason, comments: issue.comments.length, ...link };
 }
 
-export function pullShape(pull) {
+/** As the events of reviews and their comments give it. */
+export function simplePullShape(pull) {
   const side = (repository, ref, sha) => {
     const repo = repositoryShape(repository);
     return { label: `${repository.owner}:${ref}`, ref, sha, repo, user: repo.owner };
@@ -52,12 +60,18 @@ export function pullShape(pull) {
   return {
     ...commonShape(pull),
     draft: pull.draft,
-    merged: pull.mergedAt !== null,
     merged_at: pull.mergedAt,
     head: side(pull.headRepository, pull.branch, pull.head),
     base: side(pull.repository, pull.base, pull.baseWhenPushed),
-    stack: pull.stackBase && { base: { ref: pull.stackBase, sha: pull.repository.tip(pull.stackBase) } },
   };
+}
+
+export const eventPullShape = (pull) => ({ ...simplePullShape(pull), merged: pull.mergedAt !== null });
+
+/** Only REST tells of a stack. */
+export function pullShape(pull) {
+  const stack = pull.stackBase && { base: { ref: pull.stackBase, sha: pull.repository.tip(pull.stackBase) } };
+  return { ...eventPullShape(pull), stack };
 }
 
 function commentShape({ id, type, body, issue, author, url, createdAt, updatedAt }) {
@@ -91,16 +105,17 @@ export function reviewShape(review) {
     body: body || null,
     state: state.toLowerCase(),
     commit_id: commit,
+    created_at: undefined,
     submitted_at: createdAt,
   };
 }
 
 export function commitSummary({ oid, tree, message, date, author, committer }) {
-  const person = (login) => ({ name: login, email: emailOf(login), username: login });
+  const person = (login) => ({ name: login, email: emailOf(login) });
   return { id: oid, tree_id: tree, message, timestamp: date, author: person(author), committer: person(committer) };
 }
 
-export function pushShape({ objects }, { ref, before, after, by, type }) {
+export function pushShape({ objects, url }, { ref, before, after, by, type }) {
   const created = type === "branch_creation";
   const describe = (commit) => {
     const [old, now] = [commit.parents[0] ? objects.files(commit.parents[0]) : new Map(), objects.files(commit.oid)];
@@ -110,7 +125,13 @@ export function pushShape({ objects }, { ref, before, after, by, type }) {
     return { ...commitSummary(commit), distinct: true, added, removed, modified };
   };
   const commits = created ? [] : commitsBetween(objects, before, after).map(describe);
-  const flags = { created, deleted: false, forced: type === "force_push" };
+  const flags = {
+    base_ref: null,
+    compare: `${url}/compare/${before}...${after}`,
+    created,
+    deleted: false,
+    forced: type === "force_push",
+  };
   return { ref, before, after, ...flags, commits, head_commit: describe(objects.get(after)), pusher: { name: by } };
 }
 
@@ -166,8 +187,8 @@ export function runShape(repository, run) {
     pull_requests: pullsOn(repository, run.sha),
     actor: userShape(repository.github, run.by),
     triggering_actor: userShape(repository.github, run.triggeredBy),
-    repository: repositoryShape(repository),
-    head_repository: repositoryShape(run.headRepository),
+    repository: briefRepositoryShape(repository),
+    head_repository: briefRepositoryShape(run.headRepository),
     html_url: `${repository.url}/actions/runs/${id}`,
     created_at: run.createdAt,
     updated_at: run.updatedAt,

@@ -10,6 +10,9 @@ export async function worldForTest(door = actionDoor, options = {}) {
   onTestFinished(async () => {
     await world.stop();
     expect(world.github.violations).toEqual([]);
+    if (!isFullMatrix) return;
+    const { faultsIn } = await import("../stand-in/webhooks.ts");
+    expect(world.events.delivered.flatMap(faultsIn)).toEqual([]);
   });
   return world;
 }

@@ -52,6 +52,7 @@ export class Checks {
     this.#statuses.set(sha, [status, ...this.statuses(sha)]);
     const fields = {
       ...statusShape(github, status),
+      creator: undefined,
       sha,
       name: this.repository.fullName,
       commit: { sha },

@@ -1,5 +1,5 @@
 import { invalid, limitLength } from "../refusal.ts";
-import { issueCommentShape, issueShape, pullShape, reviewCommentShape, reviewShape } from "../shapes.ts";
+import { issueCommentShape, issueShape, reviewCommentShape, reviewShape, simplePullShape } from "../shapes.ts";
 
 export const BODY_LIMIT = 65_536;
 
@@ -108,7 +108,7 @@ export class ReviewComment extends Comment {
   }
 
   announce(action, by, fields) {
-    const shapes = { pull_request: pullShape(this.issue), comment: reviewCommentShape(this) };
+    const shapes = { pull_request: simplePullShape(this.issue), comment: reviewCommentShape(this) };
     this.emit("pull_request_review_comment", by, { action, ...shapes, ...fields });
   }
 }
@@ -137,7 +137,7 @@ export class Review extends Comment {
   }
 
   announce(action, by, fields) {
-    const shapes = { pull_request: pullShape(this.issue), review: reviewShape(this) };
+    const shapes = { pull_request: simplePullShape(this.issue), review: reviewShape(this) };
     this.emit("pull_request_review", by, { action, ...shapes, ...fields });
   }
 }

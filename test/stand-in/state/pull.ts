@@ -2,7 +2,7 @@ import { diff } from "../git/diff.ts";
 import { commitsBetween, mergeBase, mergeTrees } from "../git/history.ts";
 import { WEB_FLOW } from "../git/objects.ts";
 import { invalid } from "../refusal.ts";
-import { pullShape } from "../shapes.ts";
+import { eventPullShape } from "../shapes.ts";
 import { Review, ReviewComment } from "./comment.ts";
 import { Issue } from "./issue.ts";
 
@@ -50,7 +50,7 @@ export class Pull extends Issue {
   }
 
   announce(action, by, fields) {
-    const payload = { action, number: this.number, pull_request: pullShape(this), ...fields };
+    const payload = { action, number: this.number, pull_request: eventPullShape(this), ...fields };
     this.github.emit("pull_request", this.repository, by, payload);
   }
 
