@@ -8,6 +8,7 @@ import { CONFIG_FILE, type Config } from "../rules/config/config.ts";
 import { loadConfig } from "../rules/config/load-config.ts";
 import type { Cycle } from "../rules/cycles/cycle.ts";
 import { findHints } from "../rules/hints.ts";
+import { ignoredRules } from "./ignored.ts";
 import { listReport, type Report } from "./report.ts";
 import { readCycles } from "./rules.ts";
 
@@ -22,6 +23,7 @@ export async function lint(cwd: string, folder?: string): Promise<LintReport> {
   const tree = diskTree(root ?? cwd);
   const [set, loaded] = await Promise.all([readCycles(tree, folder && resolve(cwd, folder)), loadConfig(tree)]);
   const problems = [...set.problems, ...loaded.problems, ...loaded.warnings];
+  if (root && !folder) problems.push(...(await ignoredRules(root, set)));
   const hints = root && loaded.problems.length === 0 ? await hintsFor(root, set.cycles, loaded.config) : [];
   return { ...listReport({ cycles: set.cycles, warnings: problems.map(describeProblem) }), problems, hints };
 }

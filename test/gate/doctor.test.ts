@@ -63,6 +63,14 @@ test("doctor follows a public repository from stuck to sound, and says what it c
   expect(notOk(await asAdmin())).toEqual(["weak key"]);
 });
 
+test("enterprise-runner: doctor points out a runner that the host may lack", async () => {
+  const repository = createShop(await quickWorld(undefined, { isEnterprise: true }));
+  const { stdout } = await cliIn(repository, "admin")(["doctor"], {
+    GITHUB_API_URL: `${repository.github.url}/api/v3`,
+  });
+  expect(stdout).toMatch(/unseen workflow: A job asks for a runner of github.com.*\n.*`runs-on`/);
+});
+
 test.each([
   ["the placeholder", ["acme/gate@v1", "_OWNER_/verify-cycles@v1"], {}, /stuck +workflow: .*placeholder/],
   ["a lost trigger", ["  merge_group:\n", ""], {}, /stuck +workflow: .*merge_group/],

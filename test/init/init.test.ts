@@ -129,6 +129,31 @@ test("--app, --ghes, --solo and --action", async () => {
 });
 
 test.each([
+  [[], "big", "big"],
+  [["--app"], "self-hosted, linux", ["self-hosted", "linux"]],
+  [[], "[self-hosted, 64]", ["self-hosted", "64"]],
+  [[], "${{ vars.RUNNER }}", "${{ vars.RUNNER }}"],
+])("enterprise-runner: init %j --runs-on %s gives every job those labels", async (flags, given, labels) => {
+  const repo = createRepo();
+  const { written, steps } = (await repo.cli(["init", "--ghes", "--runs-on", given, "--json", ...flags])).json();
+  const jobs = written.slice(1).flatMap((file) => Object.values(parse(read(repo, file)).jobs));
+  expect(jobs.map((job) => job["runs-on"])).toEqual(Array(flags.length > 0 ? 1 : 4).fill(labels));
+  expect(JSON.stringify(steps)).toContain("destroyed after each job");
+  expect(JSON.stringify(steps)).not.toContain("runs-on");
+});
+
+test("enterprise-runner: a step names the runner that is lacking, and the labels that a kept workflow did not get", async () => {
+  const repo = createRepo();
+  expect(await repo.cli(["init", "--runs-on", "a,,b"])).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("labels"),
+  });
+  expect(repo.git("status", "--porcelain")).toBe("");
+  expect((await repo.cli(["init", "--ghes"])).stdout).toMatch(/has no ubuntu-latest runner.*--runs-on LABELS/);
+  expect((await repo.cli(["init", "--ghes", "--runs-on", "big"])).stdout).toContain('Set "runs-on: big" for each job');
+});
+
+test.each([
   ["Check: e2e", ["Verify cycles doorbell", "CI: all", ".github/workflows/bare.yml"]],
   ["Run: make", ["Verify cycles doorbell"]],
 ])("other workflows are listened to only for a check: %s", async (label, names) => {

@@ -1,4 +1,4 @@
-import { safeLine } from "../../base/terminal-text.ts";
+import { safeLine, safeText } from "../../base/terminal-text.ts";
 import { findRoot } from "../../change/git.ts";
 import { diagnose } from "../../tools/doctor/diagnose.ts";
 import type { Define } from "../commands.ts";
@@ -19,7 +19,7 @@ const define: Define = (command) => {
       process.exitCode = ok ? 0 : 1;
       if (json) return printJson({ ok, findings });
       for (const { status, topic, message, remedy } of findings) {
-        console.log(safeLine(`${status.padEnd(7)}${topic}: ${message}`));
+        console.log(safeText(`${status.padEnd(7)}${topic}: ${message}`));
         if (remedy) console.log(safeLine(`       ${remedy}`));
       }
       console.log(`\n${count("stuck")} stuck, ${count("weak")} weak, ${count("unseen")} unseen.`);

@@ -1,6 +1,7 @@
 import { Argument, Option } from "commander";
 import { findRoot } from "../../change/git.ts";
 import { diskTree } from "../../change/local-trees.ts";
+import { ignoredFiles } from "../../local/ignored.ts";
 import { loadConfig } from "../../rules/config/load-config.ts";
 import { type AgentHost, HOSTS } from "../../tools/agents/hosts.ts";
 import {
@@ -32,7 +33,12 @@ const define: Define = (command) => {
     .action(async (hosts: AgentHost[], flags: InstallOptions & { json?: boolean }) => {
       const root = await findRoot(process.cwd());
       const { config } = await loadConfig(diskTree(root));
-      show(installHooks(root, hosts, flags, config.agents["max-blocks"]), flags.json);
+      const installed = installHooks(root, hosts, flags, config.agents["max-blocks"]);
+      const ignored = await ignoredFiles(
+        root,
+        installed.files.map(({ file }) => file),
+      );
+      show({ ...installed, notes: [...installed.notes, ...ignored.map(({ message }) => message)] }, flags.json);
     });
 
   command

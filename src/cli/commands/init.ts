@@ -1,4 +1,4 @@
-import { safeLine } from "../../base/terminal-text.ts";
+import { safeText } from "../../base/terminal-text.ts";
 import { findRoot } from "../../change/git.ts";
 import { type SetUp, type SetUpOptions, setUp } from "../../tools/init/set-up.ts";
 import type { Define } from "../commands.ts";
@@ -13,13 +13,14 @@ const define: Define = (command) => {
     .option("--action <owner/repo@ref>", "where the workflows find the Action (default: a placeholder)")
     .option("--solo", "let the author of a pull request approve it")
     .option("--ghes", "write workflows for GitHub Enterprise Server")
+    .option("--runs-on <labels>", "the labels of your runners, comma separated (default: ubuntu-latest)")
     .option("--app", "write the workflow that the App dispatches, in place of the Action's own gate")
     .option(...JSON_FLAG)
     .addHelpText("after", HELP)
     .action(async (flags: SetUpOptions & { json?: boolean }) => {
       const result = await setUp(await findRoot(process.cwd()), flags);
       if (flags.json) printJson(result);
-      else console.log(describe(result).map(safeLine).join("\n"));
+      else console.log(safeText(describe(result).join("\n")));
     });
 };
 

@@ -1,5 +1,5 @@
 import { describeProblem } from "../../base/problem.ts";
-import { safeLine } from "../../base/terminal-text.ts";
+import { safeText } from "../../base/terminal-text.ts";
 import { counted } from "../../base/text.ts";
 import { lint } from "../../local/lint.ts";
 import type { Define } from "../commands.ts";
@@ -23,7 +23,7 @@ const define: Define = (command) => {
       const found = problems.length > 0 ? counted(problems.length, "problem") : "no problems";
       const hintLines = hints.map((hint) => `Hint: ${describeProblem(hint)}`);
       const lines = [...warnings, ...hintLines, `${counted(cycles.length, "cycle")}, ${found}.`];
-      console.log(lines.map(safeLine).join("\n"));
+      console.log(safeText(lines.join("\n")));
     });
 };
 

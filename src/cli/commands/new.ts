@@ -1,6 +1,7 @@
 import { createInterface } from "node:readline/promises";
-import { safeLine } from "../../base/terminal-text.ts";
+import { safeLine, safeText } from "../../base/terminal-text.ts";
 import { findRoot } from "../../change/git.ts";
+import { ignoredFiles } from "../../local/ignored.ts";
 import type { CycleFields } from "../../tools/init/cycle-text.ts";
 import { createCycle, saysWhen } from "../../tools/init/new-cycle.ts";
 import type { Define } from "../commands.ts";
@@ -39,6 +40,7 @@ const define: Define = (command) => {
       const canAsk = process.stdin.isTTY && process.stdout.isTTY && !json;
       const fields = canAsk && !saysWhen(given) ? await askFor(given) : given;
       const cycle = await createCycle(root, name, { ...fields, checklist: item });
+      for (const { message } of await ignoredFiles(root, [cycle.file])) console.error(safeText(`Warning: ${message}`));
       if (json) return printJson(cycle);
       console.log(safeLine(`Wrote ${cycle.file}`));
       if (!cycle.ready) console.log('Fill in its "When:" line: until then it is skipped, with a warning.');

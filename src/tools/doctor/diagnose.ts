@@ -1,7 +1,8 @@
-import { describeProblem, UserError } from "../../base/problem.ts";
+import { describeProblem, type Problem, UserError } from "../../base/problem.ts";
 import { counted } from "../../base/text.ts";
 import { diskTree } from "../../change/local-trees.ts";
 import { localGitHub } from "../../github/user/local-github.ts";
+import { ignoredRules } from "../../local/ignored.ts";
 import type { Rules } from "../../rules/load-rules.ts";
 import { approversOf, loadRules } from "../../rules/load-rules.ts";
 import { hasModel } from "../../select/model/settings.ts";
@@ -10,7 +11,7 @@ import { type Finding, findingsOn } from "./finding.ts";
 import { checkRepository } from "./repository.ts";
 import { checkWorkflows, type Setup } from "./workflow.ts";
 
-function checkRules(rules: Rules): Finding[] {
+function checkRules(rules: Rules, ignored: Problem[]): Finding[] {
   const { cycles, errors, warnings, config } = rules;
   const { orOk, stuck, weak } = findingsOn("cycles");
   const { reviewers } = config.approval;
@@ -22,6 +23,7 @@ function checkRules(rules: Rules): Finding[] {
   const findings = [
     ...errors.map((error) => stuck(describeProblem(error), lint)),
     ...warnings.map((warning) => weak(describeProblem(warning), lint)),
+    ...ignored.map(({ message }) => weak(message, 'Then run "git add" and commit.')),
     errors.length + cycles.length === 0 &&
       weak("There are no cycles, so every pull request is green.", 'Write one with "verify-cycles new NAME".'),
     ...tooFew.map(({ id }) =>
@@ -66,5 +68,5 @@ export async function diagnose(root: string): Promise<Finding[]> {
   const rules = await loadRules(tree);
   const { setup, findings } = await checkWorkflows(tree, rules);
   const remote = await Promise.all([checkGitHub(root, setup, rules), checkModel(rules)]);
-  return [...checkRules(rules), ...findings, ...remote.flat()];
+  return [...checkRules(rules, await ignoredRules(root, rules)), ...findings, ...remote.flat()];
 }

@@ -102,30 +102,33 @@ export async function checkRepository(github: GitHub, setup: Setup, { config }: 
   const main = data.default_branch;
   const branches = config.branches.length > 0 ? config.branches.filter((branch) => !/[*?{[]/.test(branch)) : [main];
   const enterprise = github.api.request.endpoint.DEFAULTS.baseUrl.endsWith("/api/v3");
+  const { app, hostedRunner } = setup;
+  const globs = config.branches.filter((branch) => !branches.includes(branch));
+  const unseen = async (topic: Finding["topic"], message: string, remedy: string) =>
+    findingsOn(topic).unseen(message, remedy);
   const findings = [
     orUnseen("workflow", checkInstalled(github, setup, main)),
-    ...(setup.app || data.private || enterprise ? [] : [orUnseen("trigger-policy", checkPolicy(github, setup))]),
+    !app && !data.private && !enterprise && orUnseen("trigger-policy", checkPolicy(github, setup)),
     ...branches.map((branch) =>
       orUnseen("required-check", checkRequired(github, setup, branch, checkName(branch, main, config.branches))),
     ),
-    ...(setup.app || config.model.send === "nothing" ? [] : [orUnseen("key", checkSecret(github))]),
-  ];
-  const globs = config.branches.filter((branch) => !branches.includes(branch));
-  return [
-    ...(await Promise.all(findings)),
+    !app && config.model.send !== "nothing" && orUnseen("key", checkSecret(github)),
     ...globs.map((glob) =>
-      findingsOn("required-check").unseen(
-        `The rules of the branches ${glob} were not read.`,
-        "Look in Settings > Rules.",
-      ),
+      unseen("required-check", `The rules of the branches ${glob} were not read.`, "Look in Settings > Rules."),
     ),
-    ...(setup.app
-      ? [
-          findingsOn("github").unseen(
-            "The App's installation and its key cannot be seen from here.",
-            "Comment /verify on a pull request.",
-          ),
-        ]
-      : []),
+    app &&
+      unseen(
+        "github",
+        "The App's installation and its key cannot be seen from here.",
+        "Comment /verify on a pull request.",
+      ),
+    enterprise &&
+      hostedRunner &&
+      unseen(
+        "workflow",
+        "A job asks for a runner of github.com, which an Enterprise host lacks. It may wait for ever.",
+        "Unless one of your runners has that label, put their labels in `runs-on`.",
+      ),
   ];
+  return Promise.all(findings.filter((finding) => finding !== false));
 }

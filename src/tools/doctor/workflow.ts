@@ -20,6 +20,8 @@ export interface Setup {
   /** The gate writes with an App's token, and not with GITHUB_TOKEN. */
   ownToken: boolean;
   events: string[];
+  /** A job asks for a runner that only github.com has. */
+  hostedRunner: boolean;
 }
 
 const workflow = findingsOn("workflow");
@@ -73,7 +75,11 @@ export async function checkWorkflows(tree: Tree, rules: Rules): Promise<{ setup:
       return { setup: null, findings: [workflow.stuck(`There is no ${GATE_WORKFLOW}.`, 'Run "verify-cycles init".')] };
     const token = stepIn(jobIn(definition, "plan") ?? null, "plan")?.with?.token;
     const ownToken = typeof token === "string" && !/github[._]token/i.test(token);
-    const setup = { path: gate ? GATE_WORKFLOW : RUNNER_WORKFLOW, app: !gate, ownToken, events: eventsOf(definition) };
+    const hostedRunner = /"runs-on":\[?"(?:ubuntu|windows|macos)-(?:latest|\d)/.test(
+      JSON.stringify([definition, doorbell]),
+    );
+    const path = gate ? GATE_WORKFLOW : RUNNER_WORKFLOW;
+    const setup = { path, app: !gate, ownToken, events: eventsOf(definition), hostedRunner };
     const findings = [
       JSON.stringify(definition).includes(PLACEHOLDER_ACTION) &&
         workflow.stuck(

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { CONFIG_FILE } from "../../rules/config/config.ts";
-import { GATE_EVENTS, GATE_WORKFLOW, PLACEHOLDER_ACTION, RUNNER_WORKFLOW } from "./workflows.ts";
+import { GATE_EVENTS, GATE_WORKFLOW, HOSTED_RUNNER, PLACEHOLDER_ACTION, RUNNER_WORKFLOW } from "./workflows.ts";
 
 export interface Step {
   text: string;
@@ -12,8 +12,12 @@ export interface Situation {
   app: boolean;
   ghes: boolean;
   defaultBranch: string;
-  /** A workflow names the placeholder in place of the Action. */
-  placeholder: boolean;
+  /** The text of the workflow, which may have been there already. */
+  workflow: string;
+  /** The line that `--runs-on` asks for. */
+  runsOn: string | null;
+  /** Git ignores a file that the gate needs. */
+  ignored: boolean;
   /** `--solo` met a config that does not let the author approve. */
   soloUnset: boolean;
   /** The workflow of the other front door is there too. */
@@ -28,10 +32,25 @@ const POLICY = {
 };
 
 /** The order matters: a check that is required before its workflow is merged blocks the pull request that adds it. */
-export function nextSteps({ app, ghes, defaultBranch, placeholder, soloUnset, rival }: Situation): Step[] {
+export function nextSteps(situation: Situation): Step[] {
+  const { app, ghes, defaultBranch, workflow, runsOn, ignored, soloUnset, rival } = situation;
+  const lacksRunner = ghes && !runsOn && workflow.includes(HOSTED_RUNNER);
   const steps: (Step | false)[] = [
-    placeholder && {
+    ignored && {
+      text: "Add the lines in the warning to .gitignore. Without them, git leaves out what the gate needs.",
+    },
+    workflow.includes(PLACEHOLDER_ACTION) && {
       text: `Replace ${PLACEHOLDER_ACTION} in ${app ? RUNNER_WORKFLOW : GATE_WORKFLOW}. It is a placeholder that cannot resolve: name the repository that holds your copy of the Action, as OWNER/REPO@REF.`,
+    },
+    lacksRunner && {
+      text: `An Enterprise host has no ${HOSTED_RUNNER} runner, so the jobs would wait for ever. Put your runners' labels in each "runs-on:", or delete the workflows and run init again with --runs-on LABELS.`,
+    },
+    runsOn !== null &&
+      !workflow.includes(runsOn) && {
+        text: `Set "${runsOn}" for each job of the workflows, which were there already.`,
+      },
+    (lacksRunner || runsOn !== null) && {
+      text: "Use runners that are destroyed after each job. A pull request's code runs on them, and must not reach a later job's token.",
     },
     soloUnset && { text: `Set "allow-author: true" under "approval:" in ${CONFIG_FILE}, which was there already.` },
     rival !== null && { text: `Delete ${rival}. A repository has the App or the Action's own gate, and not both.` },

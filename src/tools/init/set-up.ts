@@ -1,9 +1,11 @@
+import { stringify } from "yaml";
 import { describeProblem, UserError } from "../../base/problem.ts";
 import { isScalar, readYaml } from "../../base/yaml.ts";
 import { tryGit } from "../../change/git.ts";
 import { diskTree } from "../../change/local-trees.ts";
 import { defaultBase } from "../../change/merge-base.ts";
 import { readTextFile, type Tree } from "../../change/tree.ts";
+import { ignoredRules } from "../../local/ignored.ts";
 import { CONFIG_FILE } from "../../rules/config/config.ts";
 import { loadConfig } from "../../rules/config/load-config.ts";
 import { CYCLE_FOLDERS } from "../../rules/cycles/cycle.ts";
@@ -19,6 +21,7 @@ export interface SetUpOptions {
   ghes?: boolean;
   app?: boolean;
   action?: string;
+  runsOn?: string;
 }
 
 export interface SetUp {
@@ -39,6 +42,7 @@ export async function setUp(root: string, options: SetUpOptions): Promise<SetUp>
   if (!/^[\w-]+(?:\/[\w.-]+)+@[\w./+-]+$/.test(action)) {
     throw new UserError(`--action "${action}" is not an Action's address.`, "Write it as OWNER/REPO@REF.");
   }
+  const runsOn = options.runsOn === undefined ? null : runsOnLine(options.runsOn);
   const tree = diskTree(root);
   const [existing, defaultBranch] = await Promise.all([loadCycles(tree), findDefaultBranch(root)]);
   const toolchains = detectToolchains(root);
@@ -51,10 +55,15 @@ export async function setUp(root: string, options: SetUpOptions): Promise<SetUp>
     files.set(`${CYCLE_FOLDERS[0]}/${id}.md`, text);
   }
   if (solo) files.set(CONFIG_FILE, SOLO_CONFIG);
-  if (app) files.set(workflows.RUNNER_WORKFLOW, workflows.runnerWorkflow(settings));
+  const addWorkflow = (file: string, text: string) =>
+    files.set(
+      file,
+      text.replaceAll(`runs-on: ${workflows.HOSTED_RUNNER}`, (line) => runsOn ?? line),
+    );
+  if (app) addWorkflow(workflows.RUNNER_WORKFLOW, workflows.runnerWorkflow(settings));
   else {
-    files.set(workflows.GATE_WORKFLOW, workflows.gateWorkflow(settings));
-    files.set(workflows.DOORBELL_WORKFLOW, workflows.doorbellWorkflow());
+    addWorkflow(workflows.GATE_WORKFLOW, workflows.gateWorkflow(settings));
+    addWorkflow(workflows.DOORBELL_WORKFLOW, workflows.doorbellWorkflow());
   }
   const written = [...files].filter(([file, text]) => createFile(root, file, text)).map(([file]) => file);
   const kept = [...existing.cycles.map(({ file }) => file), ...files.keys()].filter((file) => !written.includes(file));
@@ -63,16 +72,32 @@ export async function setUp(root: string, options: SetUpOptions): Promise<SetUp>
     ? [workflows.RUNNER_WORKFLOW, workflows.GATE_WORKFLOW]
     : [workflows.GATE_WORKFLOW, workflows.RUNNER_WORKFLOW];
   const { config, problems } = await loadConfig(tree);
+  const ignored = await ignoredRules(root, await loadCycles(tree));
   const steps = nextSteps({
     app,
     ghes,
     defaultBranch,
-    placeholder: (await readTextFile(tree, own)).includes(workflows.PLACEHOLDER_ACTION),
+    workflow: await readTextFile(tree, own),
+    runsOn,
+    ignored: ignored.length > 0,
     soloUnset: solo && !config.approval["allow-author"],
     rival: (await tree.read(other)) ? other : null,
   });
-  const warnings = [...existing.problems, ...problems].map(describeProblem);
+  const warnings = [...existing.problems, ...problems, ...ignored].map(describeProblem);
   return { toolchains: toolchains.map(({ name }) => name), written, kept, warnings, steps };
+}
+
+/** Takes "big", "self-hosted, linux", and that list in brackets as a workflow has it. */
+function runsOnLine(given: string): string {
+  const labels = given
+    .replace(/^\s*\[(.*)\]\s*$/, "$1")
+    .split(",")
+    .map((label) => label.trim());
+  if (labels.some((label) => label === "" || /["[\]\p{Cc}]|^'/u.test(label))) {
+    throw new UserError(`--runs-on "${given}" is not a list of labels.`, "Write it as self-hosted,linux.");
+  }
+  const value = labels.length > 1 ? labels : labels[0];
+  return `runs-on: ${stringify(value, { collectionStyle: "flow", flowCollectionPadding: false, lineWidth: 0 }).trim()}`;
 }
 
 async function findDefaultBranch(root: string): Promise<string> {
