@@ -20,6 +20,8 @@ for (const door of doors) {
     const limit = HOURLY[door.name];
     const [from, token] = [github.requests.length, github.requests.at(-1)];
     github.limits.hourly = limit;
+    // The App repairs one pull request a second, which is longer than a story is given.
+    if (world.gate.server) world.gate.idle = () => world.gate.server.idle(undefined, 20 * 60_000);
     world.dispatch(repository, { pr: "all" });
     await world.settle();
 

@@ -5,6 +5,7 @@ import { batched } from "./api/graphql.ts";
 import { isMember, readCommits, readPushes, readRole } from "./read/read-access.ts";
 import { allowsThreads, readQueue } from "./read/read-branch.ts";
 import { readChange, readMergeBase } from "./read/read-change.ts";
+import { readEdits } from "./read/read-edits.ts";
 import { readHead } from "./read/read-head.ts";
 import { hasEnded, readJobs, readLog } from "./read/read-jobs.ts";
 import { readPull } from "./read/read-pull.ts";
@@ -46,6 +47,7 @@ export function githubHost(
     readLog: (job) => readLog(github, job),
     readQueue: (branch, upTo) => readQueue(github, branch, upTo),
     allowsThreads: (branch) => allowsThreads(github, branch),
+    readEdits: (comments) => readEdits(github, comments),
     readLoops: () => readLoops(github),
     lastChange: (commit, path) => lastChange(github, commit, path),
     openIssue: (issue, text) => openIssue(github, issue, text),

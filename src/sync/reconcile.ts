@@ -10,6 +10,7 @@ import { Impossible } from "./host/errors.ts";
 import type { Host, Write } from "./host/host.ts";
 import { type Assessment, assess, recheck } from "./read/assess.ts";
 import { placeChecklists } from "./write/avoid-threads.ts";
+import { tellCrossedEdits } from "./write/crossed-edits.ts";
 import { keptVerdict, planAnswers, planLabels, planSummary } from "./write/plan-writes.ts";
 import { checkOf, failQueue, publish, releaseEarlier, releaseHead, siblingChecks, tell } from "./write/publish.ts";
 import { publishFailure } from "./write/publish-failure.ts";
@@ -32,6 +33,8 @@ async function writeComments(host: Host, assessment: Assessment): Promise<State>
   }
   const state = { ...start, pull: { ...start.pull, comments }, record: { ...start.record, checklists: kept } };
   await applyAll(host, state, planSummary(opened, { state, verdict }));
+  // The verdict does not depend on this.
+  await tellCrossedEdits(host, start.pull, writes).catch(() => {});
   return state;
 }
 
@@ -54,7 +57,7 @@ async function write(host: Host, assessment: Assessment): Promise<Reconciled> {
   let unfinished: unknown;
   const note = (error: unknown) => void (unfinished ??= error);
   await applyAll(host, state, planLabels(state, verdict)).catch(note);
-  await applyAll(host, state, planAnswers(state, verdict)).catch(note);
+  await host.withReserve(() => applyAll(host, state, planAnswers(state, verdict)), 0.5).catch(note);
   await releaseEarlier(host, assessment).catch(note);
 
   outcome ??= await publish(host, check, head.checks, pull.identity);
@@ -101,7 +104,7 @@ export async function reconcile(host: Host, target: number | Pull, door: Door = 
 }
 
 /** What a reconcile and the report of its commands ask of GitHub, beside the writes that a rehearsal shows. */
-export const USUAL_REQUESTS = 10;
+export const USUAL_REQUESTS = 14;
 
 /**
  * Null if a reconcile would do nothing, and otherwise about how many requests it would take. It writes nothing, starts
@@ -111,7 +114,8 @@ export async function needsReconcile(host: Host, number: number): Promise<{ requ
   const writes: string[] = [];
   const apply: Host["apply"] = async (_, { kind }) => void writes.push(kind);
   const publish = async () => void writes.push("check");
-  const { state } = (await reconcile({ ...host, apply, publish }, number, { recheck: true })) ?? {};
+  const { state } =
+    (await reconcile({ ...host, apply, publish, readEdits: async () => [] }, number, { recheck: true })) ?? {};
   // Each of these may come to a checklist, or to a log that is read.
   const cycles = state ? undecidedCycles(state).length + unstartedCycles(state).length : 0;
   // GitHub may refuse a reaction, or not show ours, and then no run would ever mend it.

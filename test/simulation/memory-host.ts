@@ -134,6 +134,7 @@ export function memoryHost(world: World, read: () => void): Host {
         .map(({ actor, before, after }) => ({ actor, before: before?.sha ?? null, after: after.sha }))
         .reverse(),
     ),
+    readEdits: reading(() => []),
     readCommits: reading(() => []),
     readJobs: reading((run) => world.runs[run - 1].jobs.map((job) => ({ ...job }))),
     hasEnded: reading(

@@ -57,8 +57,8 @@ export async function freePort() {
   return port;
 }
 
-export async function until(condition, what) {
-  for (const deadline = Date.now() + 120_000; Date.now() < deadline; await sleep(25)) {
+export async function until(condition, what, mostMs = 120_000) {
+  for (const deadline = Date.now() + mostMs; Date.now() < deadline; await sleep(25)) {
     const found = await condition();
     if (found) return found;
   }
@@ -106,8 +106,12 @@ class AppServer {
   }
 
   /** Waits until no task is in one of these states. By default, a retry that is due later is not waited for. */
-  idle(states = "waiting|active") {
-    return until(async () => (await this.metrics())(`^verify_cycles_tasks.*"(${states})"`) === 0, "the queue is empty");
+  idle(states = "waiting|active", mostMs = undefined) {
+    return until(
+      async () => (await this.metrics())(`^verify_cycles_tasks.*"(${states})"`) === 0,
+      "the queue is empty",
+      mostMs,
+    );
   }
 
   async sweep() {

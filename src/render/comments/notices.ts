@@ -3,7 +3,7 @@ import { commentOf, type Request } from "../../gate/commands/requests.ts";
 import type { Verdict } from "../../gate/judge.ts";
 import type { Limit } from "../../gate/limits.ts";
 import { noticeKeys, noticeMarker } from "../../gate/pull/markers.ts";
-import type { Comment, Pull } from "../../gate/pull/pull.ts";
+import type { Actor, Comment, Pull } from "../../gate/pull/pull.ts";
 import type { Decision } from "../../gate/record/record.ts";
 import { inForce, rejectionsIn } from "../../gate/state/in-force.ts";
 import type { State } from "../../gate/state/state.ts";
@@ -30,6 +30,13 @@ export const rateLimitNotice = ({ by, thread }: Request, cause: string): Notice 
   key: cause,
   to: by.bot ? [] : [by.login],
   text: `${cause} Your command is not lost: it is read once the limit has lifted, at the next sweep or \`/verify\`. The check fails until then.`,
+  thread,
+});
+
+export const crossedEditNotice = ({ id, changedAt, thread }: Comment, editors: Actor[]): Notice => ({
+  key: `crossed ${id} ${changedAt}`,
+  to: [...new Set(editors.filter(({ bot }) => !bot).map(({ login }) => login))],
+  text: "You ticked a box just as its checklist was being rewritten, so your tick may have been lost. Look at the checklist, and tick it again if it is missing.",
   thread,
 });
 

@@ -1,7 +1,7 @@
 import type { Change } from "../../change/change.ts";
 import type { Tree } from "../../change/tree.ts";
 import type { LoopIssue } from "../../gate/loop/loop.ts";
-import type { Comment, CommitCheck, Head, Pull, Role } from "../../gate/pull/pull.ts";
+import type { Actor, Comment, CommitCheck, Head, Pull, Role } from "../../gate/pull/pull.ts";
 import type { PhaseGate } from "../../gate/record/record.ts";
 import type { WorkflowJob } from "../../gate/requirements/command.ts";
 import type { JobLog } from "../../render/job-log.ts";
@@ -21,6 +21,13 @@ export interface CommitPeople {
   /** Logins of its author and co-authors. */
   authors: string[];
   committer: string | null;
+}
+
+export interface Edit {
+  /** The node id of its comment. */
+  of: string;
+  by: Actor;
+  at: number;
 }
 
 export interface QueueEntry {
@@ -68,6 +75,8 @@ export interface Host {
   readQueue(branch: string, upTo?: string): Promise<QueueEntry[]>;
   /** Whether a pull request can merge into this branch with a review thread left open. */
   allowsThreads(branch: string): Promise<boolean>;
+  /** The edits of up to 100 comments, where GitHub names the editor. */
+  readEdits(comments: Comment[]): Promise<Edit[]>;
   /** Gives the comment that a `post` made. */
   apply(pull: number, write: Write): Promise<Comment | undefined>;
   /** "full" if the commit has no room for this check, nor for any after it. */
