@@ -6,22 +6,14 @@ import { connect, type GitHub } from "../src/github/api/client.ts";
 import type { PullEvent } from "../src/github/read/read-news.ts";
 
 /** The little that we take from an event. It names a subject; what is true of that is read from GitHub. */
-export type Payload = PullEvent & {
-  sender?: { login: string; type: string };
-  pull_request?: { number: number };
-  issue?: { number: number; pull_request?: object };
+export interface Payload extends PullEvent {
   inputs?: { pr?: string | number; cycles?: string; head?: string } | null;
   merge_group?: { head_sha: string; head_ref: string };
-  workflow_run?: {
-    name: string;
-    path: string;
-    conclusion: string | null;
-    event: string;
-    display_title: string;
-    head_sha: string;
-    head_branch: string | null;
-  };
-};
+  workflow_run?: Record<
+    "name" | "path" | "conclusion" | "event" | "display_title" | "head_sha" | "head_branch",
+    string
+  >;
+}
 
 export function variable(name: string): string {
   const value = process.env[name];

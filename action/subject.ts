@@ -26,7 +26,7 @@ function woken(run: NonNullable<Payload["workflow_run"]>): Subject {
   const { name, path, event, display_title, head_sha, head_branch } = run;
   // With an App token of its own, the gate hears of merge groups through the doorbell. Other workflows run on them too.
   if (event === "merge_group" && /doorbell/i.test(`${path} ${name}`))
-    return { kind: "group", group: { commit: head_sha, ref: head_branch ?? "" } };
+    return { kind: "group", group: { commit: head_sha, ref: head_branch } };
   // A doorbell that GitHub holds for approval has not rung, and what to do about that is the sweep's to say.
   const rang =
     run.conclusion !== "action_required" && event.startsWith("pull_request_review") && /^[1-9]\d*$/.test(display_title);

@@ -3,6 +3,7 @@ import { getPrivateKey } from "@probot/get-private-key";
 import * as z from "zod";
 import { DAY, parseDuration, SECOND } from "../../src/base/duration.ts";
 import { UserError } from "../../src/base/problem.ts";
+import { apiUrlOf } from "../../src/github/api/client.ts";
 
 export type Settings = ReturnType<typeof readSettings>;
 
@@ -62,7 +63,7 @@ export function readSettings(env: NodeJS.ProcessEnv) {
     ...data,
     privateKey: readKey(env),
     appId: Number(data.APP_ID),
-    baseUrl: data.GHE_HOST ? `${data.GHE_PROTOCOL}://${data.GHE_HOST}/api/v3` : "https://api.github.com",
+    baseUrl: apiUrlOf(data.GHE_HOST || "github.com", data.GHE_PROTOCOL),
     host: env.HOST || "localhost",
     webhookPath: env.WEBHOOK_PATH || "/api/github/webhooks",
     /** With no list, every owner who installs the App is served. */

@@ -36,7 +36,10 @@ export async function gatePull(number: number, here: InRepository): Promise<void
   const news = here.asks.flatMap((ask) => (ask.kind === "news" ? ask.news : []));
   let pull = await catchUp(here.host, number, news);
   if (await standDown(pull, here)) return;
-  if (await recordPresses(pull, here)) pull = await here.host.readPull(number);
+  const presses = await recordPresses(pull, here);
+  if (presses.length > 0) pull = await here.host.readPull(number);
+  // Our own comments start no task, so one that the read does not show yet would wait for the sweep.
+  pull.comments.push(...presses.filter(({ id }) => !pull.comments.some((comment) => comment.id === id)));
 
   const reconciled = await reconcile(here.host, pull, doorFor(here));
   if (!reconciled) return;

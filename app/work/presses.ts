@@ -2,7 +2,7 @@ import { SECOND } from "../../src/base/duration.ts";
 import { code } from "../../src/base/text.ts";
 import { pressMarker, readRequests } from "../../src/gate/commands/requests.ts";
 import { isOurs, noticeKeys, readMarker } from "../../src/gate/pull/markers.ts";
-import { type Pull, shortSha } from "../../src/gate/pull/pull.ts";
+import { type Comment, type Pull, shortSha } from "../../src/gate/pull/pull.ts";
 import { prose } from "../../src/render/comments/markdown.ts";
 import { renderNotice } from "../../src/render/comments/notices.ts";
 import type { Ask } from "../queue/task.ts";
@@ -31,8 +31,8 @@ function commentFor(pressed: Pressed, pull: Pull): string {
   return `${pressMarker(marked)}\n${prose(text)}`;
 }
 
-/** Leaves a comment for each press of a button that has none yet, for the gate to weigh. True if it left any. */
-export async function recordPresses(pull: Pull, { host, asks }: InRepository): Promise<boolean> {
+/** Leaves a comment for each press of a button that has none yet, for the gate to weigh. Gives those comments. */
+export async function recordPresses(pull: Pull, { host, asks }: InRepository): Promise<Comment[]> {
   const { comments, identity } = pull;
   const recorded = noticeKeys(comments, identity);
   for (const comment of comments)
@@ -41,7 +41,10 @@ export async function recordPresses(pull: Pull, { host, asks }: InRepository): P
     .filter((ask) => ask.kind === "press")
     .filter(({ delivery }) => pull.open && !recorded.has(delivery))
     .sort((a, b) => a.receivedAt - b.receivedAt);
+  const posted = [];
   for (const pressed of presses)
-    await host.withReserve(() => host.apply(pull.number, { kind: "post", body: commentFor(pressed, pull) }));
-  return presses.length > 0;
+    posted.push(
+      await host.withReserve(() => host.apply(pull.number, { kind: "post", body: commentFor(pressed, pull) })),
+    );
+  return posted.filter((comment) => comment !== undefined);
 }

@@ -1,6 +1,6 @@
 import nock from "nock";
 import { expect, onTestFinished, test } from "vitest";
-import { connect } from "../../src/github/api/client.ts";
+import { apiUrlOf, connect } from "../../src/github/api/client.ts";
 import { githubHost } from "../../src/github/github-host.ts";
 
 async function hostOnNock(mostWaitMs = 0) {
@@ -74,4 +74,12 @@ test.each([404, 200])("a comparison whose second page is a bare %i is asked for 
   page(2).reply(status, {});
   page(1).reply(200, { merge_base_commit: { sha: "c" } });
   expect(await host.readMergeBase("a", "b")).toBe("c");
+});
+
+test.for([
+  ["github.com", "https://api.github.com"],
+  ["acme.ghe.com", "https://api.acme.ghe.com"],
+  ["git.example.com", "https://git.example.com/api/v3"],
+])("the API of %s is at %s", ([host, url]) => {
+  expect(apiUrlOf(host)).toBe(url);
 });

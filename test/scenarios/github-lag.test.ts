@@ -1,8 +1,14 @@
 // GitHub's API can be behind its own events.
-import { expect } from "vitest";
-import { rule, scenario } from "../world/scenario.ts";
+import { expect, test, vi } from "vitest";
+import { quickWorld, rule, scenario } from "../world/scenario.ts";
 import { createShop, readme, style, waitingPull } from "../world/shop.ts";
-import { GREEN, REJECTED, WAITING } from "../world/view.ts";
+import { checkOn, GREEN, REJECTED, WAITING } from "../world/view.ts";
+
+// The Action that runs in this process need not sit out its waits.
+vi.mock("node:timers/promises", async (original) => {
+  const timers = await original();
+  return { ...timers, setTimeout: (ms) => timers.setTimeout(Math.min(ms, 20)) };
+});
 
 async function greenPull(world, files) {
   const pull = createShop(world, files).open(readme("Changed."));
@@ -65,6 +71,29 @@ scenario(
   },
   { only: "App" },
 );
+
+scenario(
+  "lagging-read-is-retried: the comment that records a button's press shows late",
+  async (world) => {
+    const pull = await greenPull(world);
+    pull.repository.lag(2);
+    pull.repository.checks.press(checkOn(pull.repository, pull.head).run, "Reject");
+    expect(await world.settle(pull)).toMatchObject(REJECTED);
+  },
+  { only: "App" },
+);
+
+test("lagging-read-is-retried: what never shows ends the wait, and leaves no green", async () => {
+  const world = await quickWorld();
+  const pull = await greenPull(world);
+  pull.repository.lag(1000);
+  const seen = await world.say(pull, "/reject Not this");
+  expect(seen).toMatchObject({ check: "pending", description: expect.stringContaining("comment /verify") });
+  expect(world.jobs(/^plan/).at(-1).log).toContain("GitHub does not show yet");
+
+  pull.repository.lag(0);
+  expect(await world.say(pull, "/verify")).toMatchObject(REJECTED);
+});
 
 rule(
   "lagging-read-is-retried: a stranger's deleted command and an overtaken push are not waited for",

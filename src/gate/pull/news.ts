@@ -1,22 +1,20 @@
 import { digest } from "../../base/digest.ts";
-import { type Comment, type Pull } from "./pull.ts";
+import { SECOND } from "../../base/duration.ts";
+import type { Comment, Pull } from "./pull.ts";
 
-/** What an event says of a pull request. Nothing is decided from it: it only tells a stale read from a current one. */
-export type PullNews = {
-  /** When the pull request last changed, as the event has it. */
-  at: number;
-} & (
-  | ({ kind: "state"; label?: string } & Pick<Pull, "head" | "baseBranch" | "draft" | "open">)
-  | {
-      kind: "comment";
-      action: string;
-      by: string;
-      id: string;
-      place: Comment["place"];
-      /** From `textStamp`. */
-      text: string;
-    }
-);
+type OfState = { kind: "state"; label?: string } & Pick<Pull, "head" | "baseBranch" | "draft" | "open">;
+
+/** `former` is the stamp of the text that an edit replaced. */
+type OfComment = { kind: "comment"; action: string; by: string; former?: string } & Pick<
+  Comment,
+  "id" | "place" | "changedAt"
+>;
+
+/**
+ * What an event says of a pull request, and when that last changed. Nothing is decided from it: it only tells a stale
+ * read from a current one.
+ */
+export type PullNews = (OfState | OfComment) & { at: number };
 
 export const textStamp = (body: string): string => digest(body.replaceAll("\r", "").trim());
 
@@ -33,5 +31,7 @@ export function shows(pull: Pull, news: PullNews): boolean {
   const comment = pull.comments.find(({ id, place }) => id === news.id && place === news.place);
   if (!comment || news.action === "deleted") return !comment && news.action === "deleted";
   if (news.action === "dismissed") return comment.review?.state === "DISMISSED";
-  return news.action !== "edited" || textStamp(comment.body) === news.text || comment.changedAt > news.at;
+  if (news.former === undefined || comment.changedAt > news.at) return true;
+  // Boxes are ticked in quick succession, so the text may be a later one than the event's.
+  return comment.changedAt >= news.changedAt - SECOND && textStamp(comment.body) !== news.former;
 }

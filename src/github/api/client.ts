@@ -1,8 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { Octokit } from "@octokit/rest";
 import { MINUTE, SECOND } from "../../base/duration.ts";
-import { GitHubError } from "../../sync/host/errors.ts";
-import { explainError, hiccup, isHiccup, rateLimited } from "./errors.ts";
+import { checkQueryReply, explainError } from "./errors.ts";
 
 export type Api = Pick<Octokit, "rest" | "request" | "paginate" | "hook">;
 
@@ -26,20 +25,10 @@ export function harden(api: Pick<Api, "hook">, mostWaitMs: number): void {
       try {
         options.request = Object.assign(options.request, { signal: AbortSignal.timeout(MINUTE) });
         const response = await request(options);
-        const { errors } = (options.url.endsWith("/graphql") ? (response.data ?? {}) : {}) as {
-          errors?: { type?: string }[];
-        };
-        if (errors?.some(({ type }) => type?.startsWith("RATE_LIMIT"))) throw rateLimited(response.headers);
-        if (options.url.endsWith("/graphql") && isHiccup(response.data)) throw hiccup();
+        if (options.url.endsWith("/graphql")) checkQueryReply(response);
         return response;
       } catch (thrown) {
-        const error =
-          thrown instanceof GitHubError
-            ? thrown
-            : explainError(
-                thrown,
-                `${options.method} ${options.url.replace(/^https?:\/\/[^/]+|\/repos\/\{owner\}\/\{repo\}/g, "")}`,
-              );
+        const error = explainError(thrown, options);
         const passing = repeatable && (error.status === 0 || error.status >= 500);
         const wait = error.waitMs ?? (passing ? RETRY_AFTER_MS[tries] : undefined);
         if (wait === undefined || tries >= RETRY_AFTER_MS.length || (error.waitMs !== null && wait >= mostWaitMs))
@@ -56,6 +45,10 @@ export async function honourProxy(env = process.env): Promise<void> {
   const { EnvHttpProxyAgent, setGlobalDispatcher } = await import("undici");
   setGlobalDispatcher(new EnvHttpProxyAgent());
 }
+
+/** Only a server of one's own has its API under a path. */
+export const apiUrlOf = (host: string, protocol = "https"): string =>
+  /(^github|\.ghe)\.com$/.test(host) ? `https://api.${host.replace(/^api\./, "")}` : `${protocol}://${host}/api/v3`;
 
 export async function connect(repository: string, token: string, baseUrl: string, mostWaitMs = 0): Promise<GitHub> {
   await honourProxy();

@@ -3,7 +3,7 @@ import { GitHubError } from "../../sync/host/errors.ts";
 
 type Headers = Record<string, string | number | undefined>;
 
-export function rateLimited(headers: Headers): GitHubError {
+function rateLimited(headers: Headers): GitHubError {
   const now = Date.parse(String(headers.date)) || Date.now();
   const untilReset =
     String(headers["x-ratelimit-remaining"]) === "0" ? Number(headers["x-ratelimit-reset"]) - now / 1000 : Number.NaN;
@@ -16,14 +16,15 @@ export function rateLimited(headers: Headers): GitHubError {
   );
 }
 
-/** GraphQL tells of its own failures under a 200: as an error, or as a reply that was cut short. */
-export function isHiccup(reply: unknown): boolean {
-  const { data, errors } = (reply ?? {}) as { data?: unknown; errors?: { type?: string; message?: string }[] };
-  const passing = /something went wrong|time(d )?out|in time|^(INTERNAL|SERVICE_UNAVAILABLE)/i;
-  return errors?.some(({ type = "", message }) => passing.test(`${type} ${message}`)) ?? !data;
-}
+const PASSING = /something went wrong|time(d )?out|in time|^(INTERNAL|SERVICE_UNAVAILABLE)/i;
 
-export const hiccup = () => new GitHubError("GitHub failed while it answered a query.", "Try again.", 502);
+/** GraphQL tells of a rate limit, and of its own failures, under a 200. Its reply may also be cut short. */
+export function checkQueryReply(reply: { data: unknown; headers: Headers }): void {
+  const { data, errors } = (reply.data ?? {}) as { data?: unknown; errors?: { type?: string; message?: string }[] };
+  if (errors?.some(({ type }) => type?.startsWith("RATE_LIMIT"))) throw rateLimited(reply.headers);
+  if (errors?.some(({ type = "", message }) => PASSING.test(`${type} ${message}`)) ?? !data)
+    throw new GitHubError("GitHub failed while it answered a query.", "Try again.", 502);
+}
 
 const REMEDIES: Record<number, string> = {
   401: "The token is wrong or has expired; give a valid one.",
@@ -31,7 +32,8 @@ const REMEDIES: Record<number, string> = {
   404: "Check the repository's name and the number, and that the token can see them.",
 };
 
-export function explainError(error: unknown, request: string): GitHubError {
+export function explainError(error: unknown, { method, url }: { method: string; url: string }): GitHubError {
+  if (error instanceof GitHubError) return error;
   const { status = 0, response } = error as { status?: number; response?: { headers: Headers } };
   const message = messageOf(error)
     .replace(/ - https?:\S+$/, "")
@@ -40,9 +42,7 @@ export function explainError(error: unknown, request: string): GitHubError {
   if (!response)
     return new GitHubError(`GitHub could not be reached (${message}).`, "Check the network and try again.", 0);
   if (status === 429 || (status === 403 && /rate limit|abuse/i.test(message))) return rateLimited(response.headers);
-  return new GitHubError(
-    `GitHub answered ${status} to ${request}: ${message}.`,
-    REMEDIES[status] ?? "Try again.",
-    status,
-  );
+  const request = `${method} ${url.replace(/^https?:\/\/[^/]+|\/repos\/\{owner\}\/\{repo\}/g, "")}`;
+  const remedy = REMEDIES[status] ?? "Try again.";
+  return new GitHubError(`GitHub answered ${status} to ${request}: ${message}.`, remedy, status);
 }

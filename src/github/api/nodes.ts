@@ -39,13 +39,17 @@ export const toComment = (node: q.Comment, place: Comment["place"]): Comment => 
     node.reactionGroups?.some(({ content, viewerHasReacted }) => content === "THUMBS_UP" && viewerHasReacted) ?? false,
 });
 
-/** With a person's token we are not the gate, and must work out who is. This serves display only. */
+/**
+ * With a person's token we are not the gate, and must work out who is. Anyone can paste a record, and so can an agent's
+ * bot, so moving the column's label is the surest sign. This serves display only.
+ */
 export function guessIdentity(comments: Comment[], labelEvents: LabelEvent[]): string {
-  const setsColumns = (login: string) =>
-    labelEvents.some(({ actor, label }) => actor.login === login && COLUMNS.some((column) => LABELS[column] === label));
-  const summary = comments.findLast(
-    (comment) =>
-      isOurs(comment, comment.author.login, "record") && (comment.author.bot || setsColumns(comment.author.login)),
-  );
-  return summary?.author.login ?? "github-actions[bot]";
+  const movers = labelEvents.filter(({ label }) => COLUMNS.some((c) => LABELS[c] === label)).map(({ actor }) => actor);
+  const writers = comments
+    .filter((comment) => isOurs(comment, comment.author.login, "record"))
+    .map(({ author }) => author);
+  const gate =
+    movers.findLast(({ bot }) => bot) ??
+    writers.findLast(({ bot, login }) => bot || movers.some((mover) => mover.login === login));
+  return gate?.login ?? "github-actions[bot]";
 }

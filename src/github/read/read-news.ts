@@ -1,50 +1,40 @@
 import { type PullNews, textStamp } from "../../gate/pull/news.ts";
 
-interface Writing {
-  id: number;
-  body: string | null;
-  updated_at?: string | null;
-}
+type Dated = { updated_at?: string | null };
 
 /** The fields that the events of a pull request, its comments and its reviews have in common. */
 export interface PullEvent {
   action?: string;
-  sender?: { login: string };
+  sender?: { login: string; type: string };
   label?: { name: string };
-  comment?: Writing;
-  review?: Writing;
-  issue?: { updated_at?: string };
-  pull_request?: {
-    updated_at?: string;
-    state?: string;
+  changes?: { body?: { from: string } };
+  comment?: Dated & { id: number };
+  review?: { id: number };
+  issue?: Dated & { number: number; pull_request?: object };
+  pull_request?: Dated & {
+    number: number;
+    state: string;
     draft?: boolean;
     head?: { sha: string };
     base?: { ref: string };
   };
 }
 
-export function readNews({
-  action = "",
-  sender,
-  label,
-  comment,
-  review,
-  issue,
-  pull_request: pull,
-}: PullEvent): PullNews[] {
-  const at = Math.max(...[issue, pull, comment].map((changed) => Date.parse(changed?.updated_at ?? "") || 0));
-  const written = comment ?? review;
-  if (written) {
+const timeOf = (dated?: Dated) => Date.parse(dated?.updated_at ?? "") || 0;
+
+export function readNews(event: PullEvent): PullNews[] {
+  const { action = "", comment, issue, pull_request: pull } = event;
+  const at = Math.max(...[issue, pull, comment].map(timeOf));
+  const id = (comment ?? event.review)?.id?.toString();
+  if (id) {
     const place = issue ? "conversation" : comment ? "thread" : "review";
-    const text = textStamp(written.body ?? "");
-    return [{ kind: "comment", at, action, by: sender?.login ?? "", id: String(written.id), place, text }];
+    const former = event.changes?.body && textStamp(event.changes.body.from ?? "");
+    return [
+      { kind: "comment", at, action, by: event.sender?.login ?? "", id, place, former, changedAt: timeOf(comment) },
+    ];
   }
   if (!pull?.head || !pull.base) return [];
-  const state = {
-    head: pull.head.sha,
-    baseBranch: pull.base.ref,
-    draft: pull.draft ?? false,
-    open: pull.state === "open",
-  };
-  return [{ kind: "state", at, ...state, label: action === "labeled" ? label?.name.toLowerCase() : undefined }];
+  const { head, base, draft = false, state } = pull;
+  const label = action === "labeled" ? event.label?.name.toLowerCase() : undefined;
+  return [{ kind: "state", at, head: head.sha, baseBranch: base.ref, draft, open: state === "open", label }];
 }

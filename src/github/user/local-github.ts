@@ -2,7 +2,7 @@ import { execFile } from "node:child_process";
 import { promisify } from "node:util";
 import { UserError } from "../../base/problem.ts";
 import { findRoot, tryGit } from "../../change/git.ts";
-import { connect, type GitHub } from "../api/client.ts";
+import { apiUrlOf, connect, type GitHub } from "../api/client.ts";
 import { listOpenPulls } from "../read/list-pulls.ts";
 
 interface Remote {
@@ -48,8 +48,7 @@ export async function localGitHub(cwd: string, env = process.env): Promise<GitHu
   const host = env.GITHUB_API_URL
     ? new URL(env.GITHUB_API_URL).host.replace(/^api\./, "")
     : env.GH_HOST || remote?.host || "github.com";
-  const api =
-    env.GITHUB_API_URL || (/(^github|\.ghe)\.com$/.test(host) ? `https://api.${host}` : `https://${host}/api/v3`);
+  const api = env.GITHUB_API_URL || apiUrlOf(host);
   return connect(repository, await findToken(host, Boolean(env.GITHUB_API_URL || env.GH_HOST), env), api);
 }
 

@@ -2,10 +2,10 @@ import { findBoxes } from "../../base/markdown/boxes.ts";
 import { openRecord } from "../../gate/record/open-record.ts";
 import type { GitHub } from "../../github/api/client.ts";
 import { batched } from "../../github/api/graphql.ts";
+import { guessIdentity } from "../../github/api/nodes.ts";
 import * as q from "../../github/api/queries.generated.ts";
 import { readPull } from "../../github/read/read-pull.ts";
 import type { Card, CardChecklist } from "./board.ts";
-import { gateIdentity } from "./read-pulls.ts";
 
 const ENTITIES: Record<string, string> = { "&lt;": "<", "&gt;": ">", "&amp;": "&" };
 
@@ -27,7 +27,7 @@ function checklistIn(id: string, { url, body }: { url: string; body: string }): 
 
 async function ofPull(github: GitHub, number: number): Promise<CardChecklist[]> {
   const pull = await readPull(github, batched(github), number);
-  const identity = gateIdentity(pull.comments, pull.labelEvents);
+  const identity = guessIdentity(pull.comments, pull.labelEvents);
   const { record } = openRecord({ ...pull, identity });
   return record.checklists.flatMap(({ id, comment: commentId }) => {
     const comment = pull.comments.find(({ id, author }) => id === commentId && author.login === identity);

@@ -1,6 +1,6 @@
 import { MINUTE, SECOND } from "../../base/duration.ts";
 import { isOurs } from "../../gate/pull/markers.ts";
-import { COLUMNS, type Comment, LABELS, type LabelEvent } from "../../gate/pull/pull.ts";
+import { type Comment, type LabelEvent } from "../../gate/pull/pull.ts";
 import type { GitHub } from "../../github/api/client.ts";
 import { type Ask, allNodes, batched, inPull, readRepository } from "../../github/api/graphql.ts";
 import { guessIdentity, toActor, toComment, toLabelEvent } from "../../github/api/nodes.ts";
@@ -22,19 +22,13 @@ export interface BoardPull {
   readAt: number;
 }
 
-/** Anyone can paste a record, and so can an agent's bot. The bot that moves the card is the surest sign of the gate. */
-export function gateIdentity(comments: Comment[], labelEvents: LabelEvent[]): string {
-  const moved = labelEvents.findLast(({ actor, label }) => actor.bot && COLUMNS.some((c) => LABELS[c] === label));
-  return moved?.actor.login ?? guessIdentity(comments, labelEvents);
-}
-
 async function readBoardPull(ask: Ask, number: number, now: number): Promise<BoardPull> {
   const node = await ask(inPull(number, q.pullCard()));
   const labelEvents = node.timelineItems.nodes.filter((item) => "label" in item).map(toLabelEvent);
 
   for (let page = node.comments; ; ) {
     const read = page.nodes.map((comment) => toComment(comment, "conversation"));
-    const identity = gateIdentity(read, labelEvents);
+    const identity = guessIdentity(read, labelEvents);
     const summary = read.find((comment) => isOurs(comment, identity, "record"));
     if (summary || !page.pageInfo.hasNextPage) {
       const { title, url, isDraft: draft, headRefOid: head } = node;
