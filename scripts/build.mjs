@@ -62,14 +62,13 @@ async function bundleModule(name) {
 
 async function bundleCommand() {
   mkdirSync("dist/cli", { recursive: true });
-  const entries = ["src/cli/main.ts", "src/cli/select-main.ts", "src/cli/flow-check-main.ts"];
-  const [main, select, flowCheck] = await Promise.all(entries.map(bundleForLauncher));
+  const [main, select] = await Promise.all(["src/cli/main.ts", "src/cli/select-main.ts"].map(bundleForLauncher));
   await build({
     ...COMMON,
     entryPoints: ["src/cli/launcher.ts"],
     outfile: "dist/cli/main.js",
     format: "cjs",
-    define: { ENTRIES: JSON.stringify({ main: main.chunk, select: select.chunk, flowCheck: flowCheck.chunk }) },
+    define: { ENTRIES: JSON.stringify({ main: main.chunk, select: select.chunk }) },
   });
   describeBundle("dist/cli", "commonjs", { outputs: { ...main.metafile.outputs, ...(await bundlePage()).outputs } });
 }

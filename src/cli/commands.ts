@@ -21,5 +21,9 @@ export const COMMANDS = {
   flow: "Take a request through task, plan, implementation and report",
 };
 
-/** A command's file exports this as its default. It adds the flags and the action. */
-export type Define = (command: Command) => void;
+export interface CommandFile {
+  /** Adds the flags and the action. */
+  define(this: void, command: Command): void;
+  /** What `--help` says below the flags. */
+  HELP?: string;
+}

@@ -1,13 +1,13 @@
 #!/usr/bin/env node
 // The built command starts here. It loads the bundle's chunks as Node would load CommonJS, but keeps their compiled
-// code between runs, which Node 20 cannot do and later versions do with less gain. See scripts/build.mjs.
+// code between runs, which Node 20 cannot do and later versions do with less gain. See docs/performance.md.
 import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Script } from "node:vm";
 import { COMMANDS } from "./commands.ts";
 
-/** The chunks that main.ts and the *-main.ts files became. Every chunk's name holds a hash of its contents. */
-declare const ENTRIES: { main: string; select: string; flowCheck: string };
+/** The chunks that main.ts and select-main.ts became. Every chunk's name holds a hash of its contents. */
+declare const ENTRIES: { main: string; select: string };
 
 const chunks = new Map<string, { script: Script; cached: boolean; module: { exports: unknown } }>();
 const cacheFolder = findCacheFolder(process.argv[2] ?? "");
@@ -68,6 +68,4 @@ function keepCompiled(exitCode: number): void {
 }
 
 process.on("exit", keepCompiled);
-const [command, subcommand] = process.argv.slice(2);
-if (command === "select") load(ENTRIES.select);
-else load(command === "flow" && subcommand === "check" ? ENTRIES.flowCheck : ENTRIES.main);
+load(process.argv[2] === "select" ? ENTRIES.select : ENTRIES.main);

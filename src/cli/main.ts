@@ -1,6 +1,6 @@
-import type { Define } from "./commands.ts";
+import type { CommandFile } from "./commands.ts";
 
-const loadCommand = async (name: string) => ((await import(`./commands/${name}.ts`)) as { default: Define }).default;
+const loadCommand = (name: string): Promise<CommandFile> => import(`./commands/${name}.ts`);
 
 async function main(args: string[]): Promise<void> {
   // A hook runs before each of an agent's shell commands, so it loads no argument parser.

@@ -2,16 +2,16 @@ import { Command, CommanderError } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import { messageOf } from "../base/problem.ts";
 import { safeText } from "../base/terminal-text.ts";
-import { COMMANDS, type Define } from "./commands.ts";
+import { COMMANDS, type CommandFile } from "./commands.ts";
 import { printJson } from "./flags.ts";
 
 const DESCRIPTION = "Runs the checks that a change calls for. They are markdown files in .claude/verify-cycles/.";
 
-const HELP = `
+const START = `
 Start with "verify-cycles init", then "verify-cycles run".
 Exit 0: nothing blocks. 1: blocked. 2: could not run.`;
 
-export async function runProgram(args: string[], loadCommand: (name: string) => Promise<Define>): Promise<void> {
+export async function runProgram(args: string[], loadCommand: (name: string) => Promise<CommandFile>): Promise<void> {
   // A reader that leaves early, such as `head`, changes neither what we do nor our exit code.
   for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
 
@@ -19,18 +19,17 @@ export async function runProgram(args: string[], loadCommand: (name: string) => 
   const program = new Command("verify-cycles")
     .description(DESCRIPTION)
     .version(manifest.version)
-    .addHelpText("after", HELP)
+    .addHelpText("after", START)
     .showHelpAfterError("Add --help to see what is accepted.")
     .exitOverride()
     .enablePositionalOptions();
 
   try {
-    const listed = Object.entries(COMMANDS);
-    const match = listed.find(([name]) => name === wanted);
-    for (const [name, summary] of match ? [match] : listed) {
-      const command = program.command(name).description(summary);
-      if (match) (await loadCommand(name))(command);
-    }
+    const match = Object.entries(COMMANDS).find(([name]) => name === wanted);
+    if (match) {
+      const { define, HELP = "" } = await loadCommand(match[0]);
+      define(program.command(match[0]).description(match[1]).addHelpText("after", HELP));
+    } else for (const [name, summary] of Object.entries(COMMANDS)) program.command(name).description(summary);
     await program.parseAsync(args, { from: "user" });
   } catch (error) {
     reportError(error, args);

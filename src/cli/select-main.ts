@@ -1,5 +1,5 @@
 // `select` is also bundled alone, since it starts sooner from a few chunks than from the many that all commands share.
-import define from "./commands/select.ts";
+import * as select from "./commands/select.ts";
 import { runProgram } from "./program.ts";
 
-void runProgram(process.argv.slice(2), async () => define);
+void runProgram(process.argv.slice(2), async () => select);

@@ -1,14 +1,13 @@
-import { InvalidArgumentError, Option } from "commander";
+import { type Command, InvalidArgumentError, Option } from "commander";
 import { DAY, parseDuration, SECOND } from "../../base/duration.ts";
 import { messageOf } from "../../base/problem.ts";
 import { localGitHub } from "../../github/user/local-github.ts";
 import { boardLines } from "../../tools/board/board-lines.ts";
 import { boardReader } from "../../tools/board/read-board.ts";
-import type { Define } from "../commands.ts";
 import { JSON_FLAG, printJson } from "../flags.ts";
 import { openTerminal } from "../terminal.ts";
 
-const HELP = `
+export const HELP = `
 Reads the gate's labels and records with your own token (GH_TOKEN, or that of gh).
 On the page you can approve and reject. Each decision is posted as your own comment.`;
 
@@ -49,7 +48,7 @@ async function servePage({ port = 0, refresh = 15 * SECOND, open }: Flags): Prom
   await board.read().catch((error: unknown) => openTerminal(process.stderr).print([[messageOf(error), "red"]]));
 }
 
-const define: Define = (command) => {
+export function define(command: Command): void {
   const forPage = (flags: string, text: string) => new Option(flags, text).implies({ web: true }).conflicts("json");
   command
     .option(...JSON_FLAG)
@@ -59,8 +58,5 @@ const define: Define = (command) => {
       forPage("--refresh <time>", "how often the page looks for changes (default: 15s)").argParser(readRefresh),
     )
     .option("--no-open", "only print the page's address")
-    .addHelpText("after", HELP)
     .action((flags: Flags) => (flags.web ? servePage(flags) : printBoard(flags)));
-};
-
-export default define;
+}

@@ -1,15 +1,15 @@
 import { spawn } from "node:child_process";
 import { constants } from "node:os";
+import type { Command } from "commander";
 import { UserError } from "../../base/problem.ts";
 import { safeLine } from "../../base/terminal-text.ts";
 import { openProject } from "../../local/project.ts";
 import { isBlocked } from "../../local/report.ts";
 import { findUnverified } from "../../tools/agents/find-unverified.ts";
-import type { Define } from "../commands.ts";
 import { BASE_FLAG, JSON_FLAG, printJson } from "../flags.ts";
 import { showRun } from "../show-run.ts";
 
-const HELP = `
+export const HELP = `
 Example: verify-cycles done -- gh pr create --fill
 The cycles report on stderr, so stdout is the command's own. The exit code is the command's, or 1 if it was not run.
 With --json, the command's output goes to stderr too.`;
@@ -27,7 +27,7 @@ function start(program: string, args: string[], stdout: 1 | 2): Promise<number> 
   });
 }
 
-const define: Define = (command) => {
+export function define(command: Command): void {
   command
     .usage("[options] -- <command> [argument...]")
     .argument("<command>", "what says that the work is done")
@@ -35,7 +35,6 @@ const define: Define = (command) => {
     .option(...BASE_FLAG)
     .option(...JSON_FLAG)
     .passThroughOptions()
-    .addHelpText("after", HELP)
     .action(async (program: string, args: string[], { base, json }: { base?: string; json?: boolean }) => {
       const project = await openProject(process.cwd(), { base });
       const report = await showRun(project, process.stderr);
@@ -46,6 +45,4 @@ const define: Define = (command) => {
       if (json) printJson({ ...report, refusal: refusal ?? null, exitCode });
       process.exitCode = exitCode ?? 1;
     });
-};
-
-export default define;
+}

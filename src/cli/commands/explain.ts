@@ -1,26 +1,23 @@
+import type { Command } from "commander";
 import { inspectPull } from "../../github/user/inspect.ts";
 import { readPullNumber } from "../../github/user/local-github.ts";
 import { explanationOf, renderExplanation } from "../../render/explanation.ts";
 import { phaseGates } from "../../tools/flow/phase-gates.ts";
-import type { Define } from "../commands.ts";
-import { JSON_FLAG, PULL_ARGUMENT, printJson } from "../flags.ts";
+import { JSON_FLAG, type JsonFlag, PULL_ARGUMENT, printJson } from "../flags.ts";
 
-const HELP = `
+export const HELP = `
 Judges the pull request as the gate would, with your own token (GH_TOKEN, or that of gh).
 It writes nothing and asks no model. Exit 0 if it is green, and 1 if it is not.`;
 
-const define: Define = (command) => {
+export function define(command: Command): void {
   command
     .argument(...PULL_ARGUMENT, readPullNumber)
     .option(...JSON_FLAG)
-    .addHelpText("after", HELP)
-    .action(async (pr: number | undefined, { json }: { json?: boolean }) => {
+    .action(async (pr: number | undefined, { json }: JsonFlag) => {
       const { assessment } = await inspectPull(process.cwd(), pr, phaseGates);
       const explanation = explanationOf(assessment);
       if (json) printJson(explanation);
       else console.log(renderExplanation(explanation));
       process.exitCode = assessment.verdict.state === "success" ? 0 : 1;
     });
-};
-
-export default define;
+}

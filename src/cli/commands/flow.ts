@@ -1,12 +1,18 @@
-import { Option } from "commander";
+import { type Command, Option } from "commander";
 import { safeLine, safeText } from "../../base/terminal-text.ts";
 import { BOUNDARIES, type Boundary } from "../../rules/config/flow-settings.ts";
+import { describeReport } from "../../tools/flow/advice/describe-report.ts";
+import type { FlowReport } from "../../tools/flow/gates/outcome.ts";
 import { checkWorkingTree, type FlowWorkspace, openWorkspace } from "../../tools/flow/workspace/check-working-tree.ts";
 import { keepSettings } from "../../tools/flow/workspace/load-settings.ts";
 import type { Begun } from "../../tools/flow/workspace/start.ts";
-import type { Define } from "../commands.ts";
-import { JSON_FLAG, printJson } from "../flags.ts";
-import { defineCheck, type ReportFlags, showReport } from "../flow-check.ts";
+import { JSON_FLAG, type JsonFlag, printJson } from "../flags.ts";
+
+function showReport(report: FlowReport, { json }: JsonFlag): void {
+  if (json) printJson(report);
+  else console.log(describeReport(report));
+  process.exitCode = report.outcome === "SUCCESS" ? 0 : 1;
+}
 
 async function exclusively<T>(work: (workspace: FlowWorkspace) => Promise<T>): Promise<T> {
   const [workspace, { withLock }] = await Promise.all([
@@ -19,7 +25,7 @@ async function exclusively<T>(work: (workspace: FlowWorkspace) => Promise<T>): P
   });
 }
 
-async function showBegun(begun: Begun, flags: ReportFlags): Promise<void> {
+async function showBegun(begun: Begun, flags: JsonFlag): Promise<void> {
   if ("refused" in begun) return showReport(begun.refused, flags);
   const { id, restart } = begun.run;
   if (flags.json) return printJson({ runId: id, ...(await checkWorkingTree(process.cwd())) });
@@ -28,7 +34,7 @@ async function showBegun(begun: Begun, flags: ReportFlags): Promise<void> {
   console.log('Go on with "verify-cycles flow next", or have the agents do it with "verify-cycles flow run".');
 }
 
-const define: Define = (flow) => {
+export function define(flow: Command): void {
   const command = (usage: string, description: string) =>
     flow
       .command(usage)
@@ -38,17 +44,19 @@ const define: Define = (flow) => {
   command("start <request>", "Begin a run: preflight, a run id, the journal and a TASK.md to fill in")
     .option("--run-id <id>", "name the run")
     .option("--replace", "set an unfinished run aside")
-    .action(async (request: string, flags: ReportFlags & { runId?: string; replace?: boolean }) => {
+    .action(async (request: string, flags: JsonFlag & { runId?: string; replace?: boolean }) => {
       const { startRun } = await import("../../tools/flow/workspace/start.ts");
       await showBegun(await exclusively((workspace) => startRun(workspace, request, flags)), flags);
     });
 
-  defineCheck(flow);
+  command("check", "Judge the artifacts as they stand, and run nothing").action(async (flags: JsonFlag) =>
+    showReport(await checkWorkingTree(process.cwd()), flags),
+  );
 
   command("next", "Say the next thing to do, for an agent or a person")
     .option("--pr <number>", "the pull request whose rejection to follow (default: this branch's)")
     .option("--offline", "do not ask GitHub about a rejection")
-    .action(async (flags: ReportFlags & { pr?: string; offline?: boolean }) => {
+    .action(async (flags: JsonFlag & { pr?: string; offline?: boolean }) => {
       const { nextAction } = await import("../../tools/flow/next.ts");
       const pr =
         flags.pr === undefined
@@ -61,7 +69,7 @@ const define: Define = (flow) => {
 
   command("run", "Drive the configured agents to an outcome, or resume doing so")
     .option("--verbose", "show what the agents and the checks print")
-    .action(async (flags: ReportFlags & { verbose?: boolean }) => {
+    .action(async (flags: JsonFlag & { verbose?: boolean }) => {
       const { runFlow } = await import("../../tools/flow/run/run-flow.ts");
       const say = (line: string) => void process.stderr.write(`${safeLine(line)}\n`);
       const onOutput = flags.verbose ? (text: string) => void process.stderr.write(safeText(text)) : undefined;
@@ -71,10 +79,8 @@ const define: Define = (flow) => {
   command("restart <reason>", "Begin a new run from a phase, keeping the old artifacts as references")
     .addOption(new Option("--from <phase>", "the phase to make again").choices(BOUNDARIES).makeOptionMandatory())
     .option("--run-id <id>", "name the new run")
-    .action(async (reason: string, flags: ReportFlags & { from: Boundary; runId?: string }) => {
+    .action(async (reason: string, flags: JsonFlag & { from: Boundary; runId?: string }) => {
       const { restartRun } = await import("../../tools/flow/workspace/start.ts");
       await showBegun(await exclusively((workspace) => restartRun(workspace, { ...flags, reason })), flags);
     });
-};
-
-export default define;
+}

@@ -1,4 +1,4 @@
-import { Argument, Option } from "commander";
+import { Argument, type Command, Option } from "commander";
 import { findRoot } from "../../change/git.ts";
 import { diskTree } from "../../change/local-trees.ts";
 import { ignoredFiles } from "../../local/ignored.ts";
@@ -10,8 +10,7 @@ import {
   installHooks,
   uninstallHooks,
 } from "../../tools/agents/install/install-hooks.ts";
-import type { Define } from "../commands.ts";
-import { JSON_FLAG, printJson } from "../flags.ts";
+import { JSON_FLAG, type JsonFlag, printJson } from "../flags.ts";
 
 const agents = (otherwise: string) => new Argument("[agent...]", `by default ${otherwise}`).choices(HOSTS);
 
@@ -21,7 +20,7 @@ function show(installed: Installed, json?: boolean): void {
   else console.log(lines.join("\n"));
 }
 
-const define: Define = (command) => {
+export function define(command: Command): void {
   command
     .command("install")
     .description("Add the stop and shell hooks to the agents' settings in this repository")
@@ -30,7 +29,7 @@ const define: Define = (command) => {
     .addOption(new Option("--prompt", "the weaker kind: a model judges what the agent says").conflicts("run"))
     .option("--instructions", "also write a section in AGENTS.md and, for Cursor, a rule and a command")
     .option(...JSON_FLAG)
-    .action(async (hosts: AgentHost[], flags: InstallOptions & { json?: boolean }) => {
+    .action(async (hosts: AgentHost[], flags: InstallOptions & JsonFlag) => {
       const root = await findRoot(process.cwd());
       const { config } = await loadConfig(diskTree(root));
       const installed = installHooks(root, hosts, flags, config.agents["max-blocks"]);
@@ -46,9 +45,7 @@ const define: Define = (command) => {
     .description("Remove what install added, and nothing else")
     .addArgument(agents("all"))
     .option(...JSON_FLAG)
-    .action(async (hosts: AgentHost[], { json }: { json?: boolean }) => {
+    .action(async (hosts: AgentHost[], { json }: JsonFlag) => {
       show(uninstallHooks(await findRoot(process.cwd()), hosts), json);
     });
-};
-
-export default define;
+}

@@ -1,14 +1,14 @@
+import type { Command } from "commander";
 import { safeText } from "../../base/terminal-text.ts";
 import { findRoot } from "../../change/git.ts";
 import { type SetUp, type SetUpOptions, setUp } from "../../tools/init/set-up.ts";
-import type { Define } from "../commands.ts";
-import { JSON_FLAG, printJson } from "../flags.ts";
+import { JSON_FLAG, type JsonFlag, printJson } from "../flags.ts";
 
-const HELP = `
+export const HELP = `
 It looks for Node, Python, Go, Rust, Java, Ruby and Make, and uses their test and lint
 commands. It asks nothing, overwrites nothing, and ends with the steps that are left.`;
 
-const define: Define = (command) => {
+export function define(command: Command): void {
   command
     .option("--action <owner/repo@ref>", "where the workflows find the Action (default: a placeholder)")
     .option("--solo", "let the author of a pull request approve it")
@@ -16,13 +16,12 @@ const define: Define = (command) => {
     .option("--runs-on <labels>", "the labels of your runners, comma separated (default: ubuntu-latest)")
     .option("--app", "write the workflow that the App dispatches, in place of the Action's own gate")
     .option(...JSON_FLAG)
-    .addHelpText("after", HELP)
-    .action(async (flags: SetUpOptions & { json?: boolean }) => {
+    .action(async (flags: SetUpOptions & JsonFlag) => {
       const result = await setUp(await findRoot(process.cwd()), flags);
       if (flags.json) printJson(result);
       else console.log(safeText(describe(result).join("\n")));
     });
-};
+}
 
 const describe = ({ toolchains, written, kept, warnings, steps }: SetUp): string[] => [
   toolchains.length > 0
@@ -35,5 +34,3 @@ const describe = ({ toolchains, written, kept, warnings, steps }: SetUp): string
   "What is left, in this order:",
   ...steps.flatMap(({ text, command }, index) => [`${index + 1}. ${text}`, ...(command ? [`     ${command}`] : [])]),
 ];
-
-export default define;

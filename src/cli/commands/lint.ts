@@ -1,19 +1,18 @@
+import type { Command } from "commander";
 import { describeProblem } from "../../base/problem.ts";
 import { safeText } from "../../base/terminal-text.ts";
 import { counted } from "../../base/text.ts";
 import { lint } from "../../local/lint.ts";
-import type { Define } from "../commands.ts";
 import { CYCLES_FLAG, JSON_FLAG, printJson } from "../flags.ts";
 
-const HELP = `
+export const HELP = `
 Exit 1 on a problem in a cycle or the config. A hint, such as a glob that matches no
 file, may be what you meant, and does not change the exit code.`;
 
-const define: Define = (command) => {
+export function define(command: Command): void {
   command
     .option(...CYCLES_FLAG)
     .option(...JSON_FLAG)
-    .addHelpText("after", HELP)
     .action(async (flags: { cycles?: string; json?: boolean }) => {
       const report = await lint(process.cwd(), flags.cycles);
       const { cycles, warnings, problems, hints } = report;
@@ -25,6 +24,4 @@ const define: Define = (command) => {
       const lines = [...warnings, ...hintLines, `${counted(cycles.length, "cycle")}, ${found}.`];
       console.log(safeText(lines.join("\n")));
     });
-};
-
-export default define;
+}

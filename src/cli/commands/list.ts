@@ -1,22 +1,21 @@
-import { Option } from "commander";
+import { type Command, Option } from "commander";
 import { describeDuration } from "../../base/duration.ts";
 import { safeLine } from "../../base/terminal-text.ts";
 import { listReport } from "../../local/report.ts";
 import { openRules, type RulesOptions } from "../../local/rules.ts";
 import { CYCLE_FOLDERS, type Cycle } from "../../rules/cycles/cycle.ts";
-import type { Define } from "../commands.ts";
-import { BASE_FLAG, CYCLES_FLAG, HEAD_FLAG, JSON_FLAG, printJson } from "../flags.ts";
+import { BASE_FLAG, CYCLES_FLAG, HEAD_FLAG, JSON_FLAG, type JsonFlag, printJson } from "../flags.ts";
 
 const WRITE_SOME = '"verify-cycles init" writes starters, and "verify-cycles new NAME" one of your own.';
 
-const define: Define = (command) => {
+export function define(command: Command): void {
   command
     // It has no effect here, but lets a script give list, select and run the same flags.
     .addOption(new Option(...BASE_FLAG).hideHelp())
     .option(...HEAD_FLAG)
     .option(...CYCLES_FLAG)
     .option(...JSON_FLAG)
-    .action(async (flags: RulesOptions & { json?: boolean }) => {
+    .action(async (flags: RulesOptions & JsonFlag) => {
       const rules = await openRules(process.cwd(), flags);
       if (flags.json) return printJson(listReport(rules));
 
@@ -25,7 +24,7 @@ const define: Define = (command) => {
       if (rules.warnings.length > 0) blocks.push(rules.warnings.map((warning) => `Warning: ${warning}`));
       console.log(blocks.map((lines) => lines.map(safeLine).join("\n")).join("\n\n"));
     });
-};
+}
 
 function describe(cycle: Cycle): string[] {
   const labels = {
@@ -43,5 +42,3 @@ function describe(cycle: Cycle): string[] {
     ...cycle.checklist.map((item) => `  - [ ] ${item}`),
   ];
 }
-
-export default define;

@@ -1,13 +1,13 @@
 import { createInterface } from "node:readline/promises";
+import type { Command } from "commander";
 import { safeLine, safeText } from "../../base/terminal-text.ts";
 import { findRoot } from "../../change/git.ts";
 import { ignoredFiles } from "../../local/ignored.ts";
 import type { CycleFields } from "../../tools/init/cycle-text.ts";
 import { createCycle, saysWhen } from "../../tools/init/new-cycle.ts";
-import type { Define } from "../commands.ts";
 import { JSON_FLAG, printJson } from "../flags.ts";
 
-const HELP = `
+export const HELP = `
 Examples:
   verify-cycles new checkout --run "npm run test:checkout" --when "The cart or prices change"
   verify-cycles new looks --paths "*.css" --item "It reads well on a phone"
@@ -21,7 +21,7 @@ interface Flags extends Partial<CycleFields> {
 
 const collect = (value: string, earlier: string[] = []) => [...earlier, value];
 
-const define: Define = (command) => {
+export function define(command: Command): void {
   command
     .argument("<name>", "its id, such as checkout or web/login")
     .option("--title <text>", "its heading (default: made from the name)")
@@ -34,7 +34,6 @@ const define: Define = (command) => {
     .option("--timeout <duration>", "such as 90s or 20 min")
     .option("--every <duration>", "also run it on a schedule, such as 7 days")
     .option(...JSON_FLAG)
-    .addHelpText("after", HELP)
     .action(async (name: string, { item, json, ...given }: Flags) => {
       const root = await findRoot(process.cwd());
       const canAsk = process.stdin.isTTY && process.stdout.isTTY && !json;
@@ -46,7 +45,7 @@ const define: Define = (command) => {
       if (!cycle.ready) console.log('Fill in its "When:" line: until then it is skipped, with a warning.');
       if (!fields.run && !fields.check) console.log('A person signs it. A "Run:" line would make it automated.');
     });
-};
+}
 
 async function askFor(given: Partial<CycleFields>): Promise<Partial<CycleFields>> {
   const terminal = createInterface({ input: process.stdin, output: process.stdout });
@@ -60,5 +59,3 @@ async function askFor(given: Partial<CycleFields>): Promise<Partial<CycleFields>
     terminal.close();
   }
 }
-
-export default define;

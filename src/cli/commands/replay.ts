@@ -1,14 +1,14 @@
+import type { Command } from "commander";
 import { UserError } from "../../base/problem.ts";
 import { counted } from "../../base/text.ts";
 import { planReplay } from "../../tools/replay/replay.ts";
 import { replayLines } from "../../tools/replay/report-lines.ts";
-import type { Define } from "../commands.ts";
 import { CYCLES_FLAG, JSON_FLAG, printJson } from "../flags.ts";
 import { openTerminal } from "../terminal.ts";
 
 const MAX_COMMITS = 1000;
 
-const HELP = `
+export const HELP = `
 Uses the cycles as they are now, and runs none of them. A merge counts as one change.
 The model's answers are kept, so a second replay asks only about cycles that you edited.
 
@@ -23,16 +23,15 @@ interface Flags {
   json?: boolean;
 }
 
-const define: Define = (command) => {
+export function define(command: Command): void {
   command
     .argument("[revision]", "a branch, or a range such as v1.0..main", "HEAD")
     .option("-n, --last <count>", `how many commits (default: 20; of a range, all up to ${MAX_COMMITS})`)
     .option(...CYCLES_FLAG)
     .option("--dry-run", "say how many requests it would make, and make none")
     .option(...JSON_FLAG)
-    .addHelpText("after", HELP)
     .action(replay);
-};
+}
 
 async function replay(revision: string, flags: Flags): Promise<void> {
   const last = Number(flags.last ?? (revision.includes("..") ? MAX_COMMITS : 20));
@@ -41,11 +40,10 @@ async function replay(revision: string, flags: Flags): Promise<void> {
   }
   const output = openTerminal(flags.json ? process.stderr : process.stdout);
   const progress = openTerminal(process.stderr);
-  const { commits, requests, start } = await planReplay(process.cwd(), {
-    revision,
-    last,
-    cycles: flags.cycles,
-  }).finally(progress.progress("Reading the commits"));
+  const endProgress = progress.progress("Reading the commits");
+  const { commits, requests, start } = await planReplay(process.cwd(), revision, last, flags.cycles).finally(
+    endProgress,
+  );
   output.print([[`Replaying ${counted(commits, "commit")} takes ${counted(requests, "request")} to the model.`]]);
   if (flags.dryRun) {
     if (flags.json) printJson({ planned: { commits, requests } });
@@ -59,5 +57,3 @@ async function replay(revision: string, flags: Flags): Promise<void> {
   if (flags.json) printJson({ planned: { commits, requests }, ...report });
   else output.print([[""], ...replayLines(report)]);
 }
-
-export default define;

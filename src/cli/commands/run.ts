@@ -1,11 +1,11 @@
+import type { Command } from "commander";
 import { openProject, type ProjectOptions } from "../../local/project.ts";
 import { isBlocked } from "../../local/report.ts";
 import { isForced } from "../../local/select.ts";
-import type { Define } from "../commands.ts";
 import { BASE_FLAG, CYCLES_FLAG, HEAD_FLAG, JSON_FLAG, printJson } from "../flags.ts";
 import { showRun } from "../show-run.ts";
 
-const HELP = `
+export const HELP = `
 The last line is the verdict:
   APPROVED                       every selected command passed (exit 0)
   NEEDS_CHECK                    they passed, and checks by people or CI remain (exit 0)
@@ -18,7 +18,7 @@ interface Flags extends ProjectOptions {
   json?: boolean;
 }
 
-const define: Define = (command) => {
+export function define(command: Command): void {
   command
     .option(...BASE_FLAG)
     .option(...HEAD_FLAG)
@@ -26,7 +26,6 @@ const define: Define = (command) => {
     .argument("[id...]", "run only these cycles, whatever changed")
     .option("--all", "run every cycle, whatever changed")
     .option(...JSON_FLAG)
-    .addHelpText("after", HELP)
     .action(async (ids: string[], flags: Flags) => {
       const wanted = { ids, all: flags.all };
       const project = await openProject(process.cwd(), { ...flags, baseOptional: isForced(wanted) });
@@ -34,6 +33,4 @@ const define: Define = (command) => {
       if (flags.json) printJson(report);
       process.exitCode = isBlocked(report) ? 1 : 0;
     });
-};
-
-export default define;
+}

@@ -1,13 +1,13 @@
+import type { Command } from "commander";
 import { safeText } from "../../base/terminal-text.ts";
 import { openProject, type Project, type ProjectOptions } from "../../local/project.ts";
 import { selectionLines, warningLines } from "../../local/report-lines.ts";
 import { select, selectionRequest } from "../../local/select.ts";
 import { showPrompts } from "../../select/select-cycles.ts";
-import type { Define } from "../commands.ts";
 import { BASE_FLAG, CYCLES_FLAG, HEAD_FLAG, JSON_FLAG, printJson } from "../flags.ts";
 import { openTerminal } from "../terminal.ts";
 
-const HELP = `
+export const HELP = `
 The model comes from OPENAI_API_KEY, OPENAI_BASE_URL and VERIFY_CYCLES_MODEL, or from
 VERIFY_CYCLES_MODEL_COMMAND (such as "claude -p"). With none, every cycle that its
 Paths: cannot decide is selected.`;
@@ -17,19 +17,18 @@ interface Flags extends ProjectOptions {
   json?: boolean;
 }
 
-const define: Define = (command) => {
+export function define(command: Command): void {
   command
     .option(...BASE_FLAG)
     .option(...HEAD_FLAG)
     .option(...CYCLES_FLAG)
     .option("--show-prompt", "print what would be sent to the model, and send nothing")
     .option(...JSON_FLAG)
-    .addHelpText("after", HELP)
     .action(async (flags: Flags) => {
       const project = await openProject(process.cwd(), flags);
       await (flags.showPrompt ? printPrompts(project, flags) : printSelection(project, flags));
     });
-};
+}
 
 async function printSelection(project: Project, { json }: Flags): Promise<void> {
   const terminal = openTerminal(json ? process.stderr : process.stdout);
@@ -49,5 +48,3 @@ async function printPrompts(project: Project, { json }: Flags): Promise<void> {
     process.stdout.write(process.stdout.isTTY || process.env.GITHUB_ACTIONS ? safeText(prompt) : prompt);
   }
 }
-
-export default define;

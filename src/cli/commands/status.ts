@@ -1,10 +1,10 @@
+import type { Command } from "commander";
 import { safeLine } from "../../base/terminal-text.ts";
 import { findRoot } from "../../change/git.ts";
 import { readStatus, type Status } from "../../tools/agents/status.ts";
-import type { Define } from "../commands.ts";
 import { BASE_FLAG, JSON_FLAG, printJson } from "../flags.ts";
 
-const HELP = `
+export const HELP = `
 Runs no cycle and asks no model. Exit 0: every selected command passed on this content, or nothing changed.
 Exit 1: the work is unverified.`;
 
@@ -15,17 +15,14 @@ function describe({ holds, reason, leftToCi, next, warnings }: Status): string {
   return lines.map(safeLine).join("\n");
 }
 
-const define: Define = (command) => {
+export function define(command: Command): void {
   command
     .option(...BASE_FLAG)
     .option(...JSON_FLAG)
-    .addHelpText("after", HELP)
     .action(async ({ base, json }: { base?: string; json?: boolean }) => {
       const status = await readStatus(await findRoot(process.cwd()), base);
       if (json) printJson(status);
       else console.log(describe(status));
       process.exitCode = status.holds ? 0 : 1;
     });
-};
-
-export default define;
+}

@@ -6,6 +6,9 @@ export interface Finding {
   remedy: string | null;
 }
 
+/** What each check gives: a finding, or false where it does not apply. */
+export type Found = (Finding | false)[];
+
 export function findingsOn(topic: Finding["topic"]) {
   const of =
     (status: Finding["status"]) =>
@@ -17,7 +20,7 @@ export function findingsOn(topic: Finding["topic"]) {
     weak: of("weak"),
     unseen: of("unseen"),
     /** Those that apply or, if none does, that all is well. */
-    orOk: (findings: (Finding | false)[], message: string): Finding[] => {
+    orOk: (findings: Found, message: string): Finding[] => {
       const found = findings.filter((finding) => finding !== false);
       return found.length > 0 ? found : [ok(message)];
     },

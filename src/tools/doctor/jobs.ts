@@ -1,5 +1,5 @@
 import { type Definition, jobIn } from "./definition.ts";
-import { type Finding, findingsOn } from "./finding.ts";
+import { type Found, findingsOn } from "./finding.ts";
 
 const workflow = findingsOn("workflow");
 const permissions = findingsOn("permissions");
@@ -10,7 +10,7 @@ const NEEDS = {
   report: { contents: "read", checks: "read", actions: "read", "pull-requests": "write", statuses: "write" },
 };
 
-export function checkRunJob(definition: Definition): (Finding | false)[] {
+export function checkRunJob(definition: Definition): Found {
   const job = jobIn(definition, "run");
   if (!job) return [workflow.stuck("No job has `mode: run`, so no command would run.", COMPARE)];
   const granted = job.permissions ?? definition.permissions ?? "write";
@@ -43,11 +43,7 @@ export function checkRunJob(definition: Definition): (Finding | false)[] {
   ];
 }
 
-export function checkTrustedJob(
-  definition: Definition,
-  mode: keyof typeof NEEDS,
-  ownToken: boolean,
-): (Finding | false)[] {
+export function checkTrustedJob(definition: Definition, mode: keyof typeof NEEDS, ownToken: boolean): Found {
   const job = jobIn(definition, mode);
   if (!job) return [workflow.stuck(`No job has \`mode: ${mode}\`.`, COMPARE)];
   const granted = job.permissions ?? definition.permissions ?? {};

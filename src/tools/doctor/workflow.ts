@@ -10,7 +10,7 @@ import {
   RUNNER_WORKFLOW,
 } from "../init/workflows.ts";
 import { type Definition, eventsOf, jobIn, readDefinition, stepIn } from "./definition.ts";
-import { type Finding, findingsOn } from "./finding.ts";
+import { type Finding, type Found, findingsOn } from "./finding.ts";
 import { COMPARE, checkRunJob, checkTrustedJob } from "./jobs.ts";
 
 /** Which front door a repository uses. */
@@ -27,12 +27,7 @@ export interface Setup {
 const workflow = findingsOn("workflow");
 const permissions = findingsOn("permissions");
 
-function checkGate(
-  definition: Definition,
-  setup: Setup,
-  doorbell: Definition | null,
-  rules: Rules,
-): (Finding | false)[] {
+function checkGate(definition: Definition, setup: Setup, doorbell: Definition | null, rules: Rules): Found {
   const heard = [...setup.events, ...(doorbell ? eventsOf(doorbell) : [])];
   const missing = GATE_EVENTS.filter((event) => !(event === "merge_group" ? heard : setup.events).includes(event));
   const listensTo = (definition.on as { workflow_run?: { workflows?: string[] } }).workflow_run?.workflows ?? [];

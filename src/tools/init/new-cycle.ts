@@ -7,19 +7,13 @@ import { parseCycle } from "../../rules/cycles/parse-cycle.ts";
 import { createFile } from "./create-file.ts";
 import { type CycleFields, cycleText } from "./cycle-text.ts";
 
-export interface NewCycle {
-  id: string;
-  file: string;
-  /** False while its `When:` is a placeholder. */
-  ready: boolean;
-}
-
 const WHEN_PLACEHOLDER = "<which changes call for this check, in plain English>";
 
 export const saysWhen = ({ when, paths, every }: Partial<CycleFields>): boolean =>
   (when ?? paths ?? every) !== undefined;
 
-export async function createCycle(root: string, name: string, fields: Partial<CycleFields>): Promise<NewCycle> {
+/** The cycle is not `ready` while its `When:` is a placeholder. */
+export async function createCycle(root: string, name: string, fields: Partial<CycleFields>) {
   const id = idOf(name);
   const { files } = await findCycleFiles(diskTree(root), CYCLE_FOLDERS);
   const exists = (file: string) => new UserError(`${file} exists already.`, "Edit it, or choose another name.");

@@ -9,16 +9,11 @@ export interface PastCommit {
   change: GitChange;
 }
 
-export interface History {
-  commits: PastCommit[];
-  warnings: string[];
-}
-
 /**
  * The newest commits of a branch or range, each against its first parent. So a merged pull request is one change, as it
  * was to the gate. Commits that change nothing, and the very first, are left out.
  */
-export async function readHistory(root: string, revision: string, last: number): Promise<History> {
+export async function readHistory(root: string, revision: string, last: number) {
   const args = ["rev-list", "--first-parent", `--max-count=${last}`, "--no-commit-header", "--format=%H%x00%P%x00%s"];
   const { ok, stdout } = await tryGit(root, [...args, "--end-of-options", revision, "--"]);
   if (!ok) {

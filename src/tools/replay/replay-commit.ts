@@ -2,7 +2,7 @@ import { digest } from "../../base/digest.ts";
 import type { Cycle } from "../../rules/cycles/cycle.ts";
 import { hasModel } from "../../select/model/settings.ts";
 import { countRequests, selectCycles } from "../../select/select-cycles.ts";
-import type { Selection, SelectionRequest, Usage } from "../../select/selection.ts";
+import type { Selected, Selection, SelectionRequest } from "../../select/selection.ts";
 import { selectWithoutModel } from "../../select/without-model.ts";
 
 export interface Replayed extends Selection {
@@ -10,11 +10,7 @@ export interface Replayed extends Selection {
   disagreement?: { paths: "run" | "skip"; model: "run" | "skip"; reason: string };
 }
 
-export interface CommitOutcome {
-  selections: Replayed[];
-  warnings: string[];
-  usage: Usage;
-}
+export type CommitOutcome = Omit<Selected, "selections"> & { selections: Replayed[] };
 
 const PATHS_LINE = /^\W*paths\W*:.*$/gim;
 

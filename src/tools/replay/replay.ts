@@ -9,13 +9,6 @@ import { type ReplayedCommit, type ReplayReport, reportReplay } from "./report.t
 /** Few enough to stay within a small account's rate limit. */
 const COMMITS_AT_ONCE = 3;
 
-export interface ReplayOptions {
-  revision: string;
-  last: number;
-  /** A folder to read the cycles from, in place of the repository's own. */
-  cycles?: string;
-}
-
 export interface Replay {
   commits: number;
   /** How many the model will be sent. Answers that are kept need none. */
@@ -24,10 +17,10 @@ export interface Replay {
 }
 
 /** Prepares to try today's cycles and config on past commits. Nothing is sent before `start`. */
-export async function planReplay(cwd: string, options: ReplayOptions): Promise<Replay> {
+export async function planReplay(cwd: string, revision: string, last: number, folder?: string): Promise<Replay> {
   const root = await findRoot(cwd);
-  const history = await readHistory(root, options.revision, options.last);
-  const { config, cycles, warnings } = await openRules(cwd, options);
+  const history = await readHistory(root, revision, last);
+  const { config, cycles, warnings } = await openRules(cwd, { cycles: folder });
   if (cycles.length === 0) {
     const remedy = 'Write one with "verify-cycles new", or name a folder of them with --cycles.';
     throw new UserError("There are no cycles to replay.", [remedy, ...warnings].join("\n"));

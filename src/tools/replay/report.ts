@@ -2,10 +2,7 @@ import type { Cycle } from "../../rules/cycles/cycle.ts";
 import type { Selection, Usage } from "../../select/selection.ts";
 import type { CommitOutcome, Replayed } from "./replay-commit.ts";
 
-export interface ReplayedCommit extends CommitOutcome {
-  commit: string;
-  subject: string;
-}
+export type ReplayedCommit = CommitOutcome & { commit: string; subject: string };
 
 export interface CycleHistory {
   id: string;
