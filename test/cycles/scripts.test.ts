@@ -144,6 +144,7 @@ describe("script-behind-a-wrapper", () => {
     "scripts/check": "#!/usr/bin/env python3\n",
     "scripts/audit.js": "audit();\n",
     "src/a.js": "a();\n",
+    "web/lint.sh": "",
     "ci/own-folder.sh": 'here=$(cd -- "$(dirname -- "${BASH_SOURCE[0]}")/.." &>/dev/null && pwd)\n"$here/ci/next.sh"\n',
     "ci/next.sh": 'cd "${0%/*}"\nlint() { ../scripts/lint.sh; }\n"$@"\n',
     "ci/deeper.sh": 'cd a; cd b; "$0"\n',
@@ -185,6 +186,7 @@ describe("script-behind-a-wrapper", () => {
     "LINT=scripts/lint.sh some-tool",
     '"$SOMEWHERE/scripts/lint.sh"',
     'cd "$SOMEWHERE" && ../lint.sh',
+    "if [ -d app ]; then cd app; fi; ./scripts/lint.sh",
     "PATH=scripts:$PATH lint.sh",
     "trap 'scripts/lint.sh --last' EXIT",
     "flock /tmp/lock retry --times=3 ./scripts/lint.sh",
@@ -206,6 +208,8 @@ describe("script-behind-a-wrapper", () => {
     ["retry 3 node --stack-size 900 scripts/audit.js src/a.js", "scripts/audit.js"],
     ["node < scripts/audit.js", "scripts/audit.js"],
     ["ls scripts/*.js | xargs -n1 node", "scripts/audit.js"],
+    ["pushd a; pushd b; popd; popd; node scripts/audit.js", "scripts/audit.js"],
+    [`x='eval "$x"'; eval "$x"; node scripts/audit.js`, "scripts/audit.js"],
     ["$NODE scripts/audit.js", "scripts/audit.js"],
   ])("%s", async (command, path) => {
     expect(await found(command, path)).toEqual([path]);
@@ -220,7 +224,7 @@ describe("script-behind-a-wrapper", () => {
     "find scripts -name '*.sh' -exec shellcheck {} +",
     'for f in scripts/*.sh; do bash -n "$f"; done',
     "echo run scripts/lint.sh",
-    "cd web && ./scripts/lint.sh",
+    "cd web && ./lint.sh && sh lint.sh",
     "$CC src/a.c src/a.js",
     "ci/deeper.sh",
   ])("a file that is only read needs nobody: %s", async (command) => {

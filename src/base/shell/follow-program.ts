@@ -22,8 +22,7 @@ export function followProgram(words: string[], shell: Shell, input: string, gues
   if (name === "eval") return shell.follow(args.join(" "), shell, input);
   if (SHELLS.test(name)) return followShell(args, shell, input);
   if (written.has(pathIn(shell, program)) && program.includes("/")) return followShell(words, shell, input);
-  if (name === "cd" || name === "pushd") changeFolder(args, shell);
-  if (name === "popd") changeFolder(["-"], shell);
+  if (/^(cd|pushd|popd)$/.test(name)) changeFolder(name, args, shell);
   if (name === "tee") for (const path of args) written.set(pathIn(shell, path), input);
   if (name === "read" || name === "mapfile") shell.variables.set(args.at(-1) ?? "", [input.trim() || UNKNOWN]);
 
@@ -52,8 +51,10 @@ function followShell(args: string[], shell: Shell, input: string): string {
   return shell.follow(flag < 0 ? (shell.written.get(pathIn(shell, first)) ?? UNKNOWN) : first, inner, input);
 }
 
-function changeFolder(args: string[], shell: Shell): void {
-  const target = args.find((word) => !/^-./.test(word)) ?? "~";
+function changeFolder(name: string, args: string[], shell: Shell): void {
+  const stack = shell.variables.get("DIRSTACK") ?? [];
+  if (name !== "cd") shell.variables.set("DIRSTACK", name === "pushd" ? [shell.cwd, ...stack] : stack.slice(1));
+  const target = name === "popd" ? (stack[0] ?? ".") : (args.find((word) => !/^-./.test(word)) ?? "~");
   const folder = pathIn(shell, target === "-" ? (shell.variables.get("OLDPWD")?.[0] ?? ".") : target);
   // Where we cannot tell the folder, the one that we know is the best guess.
   if (!shell.machine.exists(folder)) return;

@@ -53,8 +53,10 @@ export function callsOf(text: string, folder: string | null = "", script?: strin
     return found.map(({ words, input, guessed, cwd }) => ({ words, input, guessed, folder: resolvePath("", cwd) }));
   } catch (error) {
     if (!(error instanceof TooIntricate)) throw error;
-    // It could start any script.
-    return [{ words: [`./${UNKNOWN}`], input: "", folder: "" }];
+    // It could start any script, and whatever its bare words name.
+    const parts = text.replace(/["']/g, "").split(/[\n;&|()`]/);
+    const guesses = parts.map((part) => ({ words: part.trim().split(/\s+/), input: "", folder, guessed: true }));
+    return [{ words: [`./${UNKNOWN}`], input: "", folder: "" }, ...guesses];
   }
 }
 

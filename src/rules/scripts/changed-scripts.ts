@@ -40,19 +40,21 @@ export async function changedScripts(cycles: Cycle[], paths: string[], trees: Tr
 
 class Search {
   readonly found = new Set<string>();
+  readonly #paths: string[];
   readonly #changed: Set<string>;
   readonly #trees: Trees;
   readonly #visited = new Set<string>();
   readonly #texts = new Map<string, Promise<string | null>>();
 
   constructor(paths: string[], trees: Trees) {
+    this.#paths = paths;
     this.#changed = new Set(paths);
     this.#trees = trees;
   }
 
   async command(text: string, folder: string | null, script?: string): Promise<void> {
     if (!this.#isNew([text, folder, script])) return;
-    if (this.#visited.size > MAX_STEPS) return void this.#reportAll(["**"]);
+    if (this.#visited.size > MAX_STEPS) return void this.#report(["**"]);
     const calls = callsOf(text, folder, script).flatMap((call) => [call, ...guessesIn(call)]);
     await Promise.all(calls.map((call) => this.#call(call)));
   }
@@ -72,18 +74,20 @@ class Search {
     ]);
   }
 
-  /** A word that may be a program or only an argument counts if the file that it names begins with `#!`. */
+  /** A word that may be a program or only an argument counts if the file that it names is a script. */
   async #possibleProgram(word: string, folder: string | null): Promise<void> {
-    const path = resolvePath(folder, word);
-    const mayLeadOn = path && word.includes("/") && !path.includes("*") && SHELL_SCRIPT.test(path);
-    const files = path && (mayLeadOn || this.#changed.has(path)) ? [path] : this.#elsewhere(word);
-    for (const file of files) if (await this.#isProgram(file)) await this.#script(file, folder);
-  }
-
-  /** A script may also be found on PATH, or in a container that has the repository at a path of its own. */
-  #elsewhere(word: string): string[] {
-    if (!/^\/|^[^/]+\.sh$/.test(word)) return [];
-    return [...this.#changed].filter((path) => word.endsWith(`/${path}`) || path.endsWith(`/${word}`));
+    const path = resolvePath(folder, word) ?? "";
+    const mayLeadOn = word.includes("/") && !path.includes("*") && SHELL_SCRIPT.test(path);
+    const here = mayLeadOn || this.#changed.has(path) ? [path] : [];
+    // What is not in this folder may be on PATH, in a container's copy, or in a folder that we lost track of.
+    const end = `/${word.replace(/^(?:\.\.?\/)+/, "")}`;
+    const alike = /[./]/.test(word)
+      ? this.#paths.filter((one) => `/${one}`.endsWith(end) || end.endsWith(`/${one}`))
+      : [];
+    const isMissing = alike.length > 0 && (path === "" || (await this.#read("before", path)) === null);
+    for (const file of isMissing ? [...here, ...alike] : here) {
+      if (await this.#isProgram(file)) await this.#script(file, folder);
+    }
   }
 
   async #isProgram(path: string): Promise<boolean> {
@@ -97,11 +101,12 @@ class Search {
     const matches = matchPaths([`./${pattern}`]);
     const start = parentOf(pattern.split(WILDCARD)[0] ?? "");
     const beside = WILDCARD.test(pattern) ? await this.#trees.before.list(start) : [];
-    const files = [...this.#changed, ...beside.map(({ name }) => joinPath(start, name))].filter(matches);
+    const files = [...this.#paths, ...beside.map(({ name }) => joinPath(start, name))].filter(matches);
     for (const path of new Set(WILDCARD.test(pattern) ? files : [pattern, ...files])) {
       // A folder, or `./$name`, does not say which of the files are scripts.
       if (path !== pattern && !/\.\w+$/.test(pattern) && !(await this.#isProgram(path))) continue;
-      if (!this.#report(path) && SHELL_SCRIPT.test(path)) await this.#follow(path, folder);
+      if (this.#changed.has(path)) this.found.add(path);
+      else if (SHELL_SCRIPT.test(path)) await this.#follow(path, folder);
     }
   }
 
@@ -114,8 +119,7 @@ class Search {
   }
 
   async #tasks({ folder, files, targets }: TaskCall): Promise<void> {
-    if (!this.#isNew([files, targets, folder])) return;
-    if (this.#reportAll(files)) return;
+    if (!this.#isNew([files, targets, folder]) || this.#report(files)) return;
     for (const file of files) {
       if ((await this.#read("before", file)) === null) continue;
       const commands = commandsFor(await this.#withIncludes(file, folder), targets);
@@ -133,7 +137,7 @@ class Search {
       all += `${text}\n`;
       for (const name of includesOf(text)) {
         const included = resolvePath(folder, name);
-        if (included && !this.#reportAll([included])) files.add(included);
+        if (included && !this.#report([included])) files.add(included);
       }
     }
     return all;
@@ -179,7 +183,7 @@ class Search {
 
   /** The folders in which this change could have touched a workspace package's scripts. */
   #touchedPackages(): string[] {
-    const folders = [...this.#changed].flatMap((path) => {
+    const folders = this.#paths.flatMap((path) => {
       if (posix.basename(path) === "package.json") return [parentOf(path)];
       const above = parentOf(path).split("/").slice(0, 3);
       return LOOKS_LIKE_A_SCRIPT.test(path) ? above.map((_, index) => above.slice(0, index + 1).join("/")) : [];
@@ -187,14 +191,11 @@ class Search {
     return [...new Set(folders)];
   }
 
-  #report(path: string): boolean {
-    if (this.#changed.has(path)) this.found.add(path);
-    return this.#changed.has(path);
-  }
-
-  #reportAll(patterns: string[]): boolean {
-    const matches = matchPaths(patterns.map((pattern) => `./${pattern}`));
-    return [...this.#changed].filter((path) => matches(path) && this.#report(path)).length > 0;
+  /** Notes the changed files that the patterns match, and says whether there are any. */
+  #report(patterns: string[]): boolean {
+    const matching = this.#paths.filter(matchPaths(patterns.map((pattern) => `./${pattern}`)));
+    for (const path of matching) this.found.add(path);
+    return matching.length > 0;
   }
 
   #isNew(step: unknown): boolean {
