@@ -1,29 +1,11 @@
 import { describeDuration } from "../base/duration.ts";
 import type { Change } from "../change/change.ts";
-import type { Cycle } from "../rules/cycles/cycle.ts";
+import { parseCycle } from "../rules/cycles/parse-cycle.ts";
 import { UNDECIDED_SELECTED } from "./add-up.ts";
 import { describeModel, type Env, hasModel, whyNoModel } from "./model/settings.ts";
 import { selectCycles } from "./select-cycles.ts";
 
-const WHEN = "How prices are calculated changes";
-
-const CYCLE: Cycle = {
-  id: "prices",
-  title: "Prices",
-  file: "prices.md",
-  text: `# Prices\n\nWhen: ${WHEN}\n`,
-  hash: "prices",
-  kind: "manual",
-  when: WHEN,
-  always: false,
-  run: [],
-  paths: [],
-  timeoutMs: 0,
-  check: null,
-  approvers: [],
-  everyMs: null,
-  checklist: [],
-};
+const CYCLE = "# Prices\n\nWhen: How prices are calculated changes\n";
 
 const CHANGE: Change = {
   files: [{ path: "src/price.js", before: { mode: "100644", blob: "1.1" }, after: { mode: "100644", blob: "1.2" } }],
@@ -38,7 +20,8 @@ export async function tryModel(env: Env): Promise<{ ok: boolean; message: string
     const { message, remedy } = whyNoModel(env);
     return { ok: false, message: `${message} ${remedy}` };
   }
-  const { warnings, usage } = await selectCycles({ cycles: [CYCLE], change: CHANGE, send: "diff", env });
+  const { cycle } = await parseCycle("prices", "prices.md", CYCLE);
+  const { warnings, usage } = await selectCycles({ cycles: cycle ? [cycle] : [], change: CHANGE, send: "diff", env });
   if (warnings.length > 0) return { ok: false, message: warnings.join(" ").replace(` ${UNDECIDED_SELECTED}`, "") };
   return { ok: true, message: `${describeModel(env)} answered in ${describeDuration(usage.ms)}.` };
 }

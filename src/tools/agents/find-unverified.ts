@@ -1,6 +1,6 @@
 import { messageOf } from "../../base/problem.ts";
 import { safeLine, safeText } from "../../base/terminal-text.ts";
-import { findInstallation, typedCommand } from "./own-command.ts";
+import { findOwnCommand } from "./own-command.ts";
 import { describeUnverified, readReceiptStatus } from "./receipt-status.ts";
 
 export interface Unverified {
@@ -13,7 +13,7 @@ export interface Unverified {
 
 /** What keeps a working tree from being verified, or undefined. What we cannot read, such as a broken config, does. */
 export async function findUnverified(root: string): Promise<Unverified | undefined> {
-  const ownCommand = () => typedCommand(findInstallation(root));
+  const ownCommand = () => findOwnCommand(root).typed;
   try {
     const status = await readReceiptStatus(root);
     if (status.holds) return undefined;

@@ -5,7 +5,7 @@ import { diskTree } from "../../change/local-trees.ts";
 import { snapshot } from "../../change/snapshot.ts";
 import type { Receipt, ReceiptEntry } from "../../local/receipt/receipt-file.ts";
 import { digestRules, editedBetween, listContents, nameSome, readReceipt } from "../../local/receipt/receipt-file.ts";
-import { findInstallation, typedCommand } from "./own-command.ts";
+import { findOwnCommand } from "./own-command.ts";
 
 export interface ReceiptStatus {
   holds: boolean;
@@ -49,7 +49,7 @@ export async function readReceiptStatus(root: string, base?: string): Promise<Re
   const comparable = receipt?.mergeBase === change.mergeBase;
   const changed = comparable ? editedBetween(receipt.files, listContents(change.files)) : [];
   const reason = current ? whatIsMissing(current, needed) : whyStale(receipt, rules, changed);
-  const next = `${typedCommand(findInstallation(root))} run${base ? ` --base ${shellWord(base)}` : ""}`;
+  const next = `${findOwnCommand(root).typed} run${base ? ` --base ${shellWord(base)}` : ""}`;
   return { ...holding(reason, change.tree, leftToCi), holds: false, needed, changed, next };
 }
 

@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node
 import { dirname, join } from "node:path";
 import { UserError } from "../../../base/problem.ts";
 import { type AgentHost, HOSTS } from "../hosts.ts";
-import { findInstallation, hookCommand, typedCommand } from "../own-command.ts";
+import { findOwnCommand } from "../own-command.ts";
 import { SettingsText } from "./edit-settings.ts";
 import { HOST_SETTINGS } from "./host-settings.ts";
 import { cursorFiles, hasSection, withoutSection, withSection } from "./instructions.ts";
@@ -27,8 +27,7 @@ const read = (root: string, file: string) =>
 
 export function installHooks(root: string, named: AgentHost[], options: InstallOptions, maxBlocks: number): Installed {
   const hosts = chooseHosts(root, named, options);
-  const installation = findInstallation(root);
-  const command = hookCommand(installation);
+  const { typed, inHook: command, isLocal } = findOwnCommand(root);
   const stop = { command: `${command} hook stop${options.run ? " --run" : ""}`, seconds: options.run ? 1800 : 60 };
   const shell = { command: `${command} hook shell`, seconds: 20 };
 
@@ -42,7 +41,6 @@ export function installHooks(root: string, named: AgentHost[], options: InstallO
     plan.set(file, settings.text);
   }
   if (options.instructions) {
-    const typed = typedCommand(installation);
     plan.set("AGENTS.md", withSection(read(root, "AGENTS.md"), typed));
     for (const [file, text] of Object.entries(hosts.includes("cursor") ? cursorFiles(typed) : {})) {
       // A file of that name without our marks is the user's own.
@@ -55,7 +53,7 @@ export function installHooks(root: string, named: AgentHost[], options: InstallO
     notes.push(
       "A prompt hook is the weaker kind: a model judges what the agent says, and nothing checks that it is true.",
     );
-  } else if (installation.kind === "path") {
+  } else if (isLocal) {
     notes.push(
       "verify-cycles is neither on PATH nor a dependency here, so the hooks name a path on this machine. " +
         "Before you commit them, install it in one of those ways and run this again.",
