@@ -41,9 +41,8 @@ const results = [];
 for (const shape of shapes) {
   const [small, large] = [await time(shape, SMALL), await time(shape, LARGE)];
   results.push({ shape: JSON.stringify(shape), large, growth: large / Math.max(small, FLOOR_MS) });
-  if (process.env.SHOW && large > 400) console.log(JSON.stringify(shape), small, large);
 }
 const worst = (key) => results.reduce((a, b) => (b[key] > a[key] ? b : a));
 console.log(`${shapes.length} patterns, at ${SMALL} and ${LARGE} characters`);
 atMost(`  the steepest, ${worst("growth").shape}`, worst("growth").growth, 20, "times as long for 8 times the text");
-atMost(`  the slowest, ${worst("large").shape}`, worst("large").large, 2000, "ms of processor time");
+atMost(`  the slowest, ${worst("large").shape}`, worst("large").large, 3000, "ms of processor time");

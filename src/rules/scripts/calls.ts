@@ -54,7 +54,7 @@ export function callsOf(text: string, folder: string | null = "", script?: strin
   } catch (error) {
     if (!(error instanceof TooIntricate)) throw error;
     // It could start any script, and whatever its bare words name.
-    const parts = text.replace(/["']/g, "").split(/[\n;&|()`]/);
+    const parts = [...new Set(text.replace(/["']/g, "").split(/[\n;&|()`]/))];
     const guesses = parts.map((part) => ({ words: part.trim().split(/\s+/), input: "", folder, guessed: true }));
     return [{ words: [`./${UNKNOWN}`], input: "", folder: "" }, ...guesses];
   }
