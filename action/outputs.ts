@@ -4,7 +4,7 @@ import { safeLine } from "../src/base/terminal-text.ts";
 import { renderSummary } from "../src/render/comments/summary.ts";
 import { feedbackOf, renderFeedback } from "../src/render/feedback.ts";
 import { describeRows } from "../src/render/sentences/rows.ts";
-import { describeWarnings } from "../src/render/sentences/verdict.ts";
+import { describeWarnings } from "../src/render/sentences/warnings.ts";
 import type { Work } from "../src/sync/host/door.ts";
 import type { Reconciled } from "../src/sync/reconcile.ts";
 
@@ -19,7 +19,7 @@ export async function writeJobSummary(markdown: string): Promise<void> {
 }
 
 export async function outputVerdict(reconciled: Reconciled): Promise<void> {
-  const { verdict, state, unfinished } = reconciled;
+  const { verdict, unfinished } = reconciled;
   const feedback = feedbackOf(reconciled);
   const rows = describeRows(reconciled);
   setOutput("verdict", feedback.verdict);
@@ -31,7 +31,7 @@ export async function outputVerdict(reconciled: Reconciled): Promise<void> {
   setOutput("feedback", verdict.state === "failure" ? renderFeedback(feedback) : "");
 
   for (const { id, status, reason } of rows) info(safeLine(`Cycle ${id} ${status}: ${reason}`));
-  for (const text of describeWarnings(state)) warning(safeLine(text));
+  for (const text of describeWarnings(reconciled)) warning(safeLine(text));
   if (unfinished) warning(safeLine(`A label or an answer is not written yet. ${messageOf(unfinished)}`));
   info(safeLine(`${feedback.headline}. ${feedback.action}`));
   await writeJobSummary(renderSummary(reconciled));

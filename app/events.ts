@@ -23,7 +23,8 @@ const MARKER = "<!-- verify-cycles:";
 const PULL_ACTIONS = ["opened", "reopened", "synchronize", "ready_for_review", "converted_to_draft", "closed"];
 
 /** Only a sieve. The gate decides what is a command. */
-const mayMatter = (text?: string | null) => /\/(approve|reject|verify)|<!-- verify-cycles:/i.test(text ?? "");
+const mayMatter = (text?: string | null) =>
+  /[/／](approve|unapprove|reject|verify)|<!-- verify-cycles:/i.test(text ?? "");
 
 const pull = (number: number, ...asks: Ask[]): Found => ({ kind: "pull", number, asks });
 const rerun = (sender: Person, { delivery }: Origin): Ask => ({ kind: "rerun", by: sender?.login ?? "", delivery });
@@ -35,7 +36,8 @@ function commentMatters({ action, sender, comment, changes }: CommentEvent): boo
 }
 
 function onPull(event: Context<"pull_request">["payload"]): Found {
-  const label = event.action === "labeled" ? event.label?.name.toLowerCase() : undefined;
+  const label =
+    event.action === "labeled" || event.action === "unlabeled" ? event.label?.name.toLowerCase() : undefined;
   const decides = label === LABELS.approved || label === LABELS.rejected;
   const retargets = event.action === "edited" && event.changes.base !== undefined;
   return decides || retargets || PULL_ACTIONS.includes(event.action) ? pull(event.pull_request.number) : null;

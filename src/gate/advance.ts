@@ -3,20 +3,24 @@
 
 import type { Cycle } from "../rules/cycles/cycle.ts";
 import type { Selected } from "../select/selection.ts";
-import { followEdits } from "./commands/follow-edits.ts";
+import { followEdits, recallRejections } from "./commands/follow-edits.ts";
+import { keepRejectedElsewhere } from "./commands/rejected-elsewhere.ts";
 import type { Request } from "./commands/requests.ts";
 import { notYetWeighed, readRequests } from "./commands/requests.ts";
 import { keepShowing } from "./commands/showings.ts";
 import { askAgain, weighRequests } from "./commands/weigh.ts";
+import { ableSigners, NOBODY } from "./commands/who-may.ts";
 import type { Judged } from "./judge.ts";
 import { judge } from "./judge.ts";
 import { keepRound } from "./limits.ts";
 import type { Person } from "./pull/pull.ts";
-import type { PullRecord, Run } from "./record/record.ts";
+import type { PullRecord, RejectedElsewhere, Run } from "./record/record.ts";
 import { boundRecord } from "./record/record-format.ts";
 import type { Job, Start } from "./requirements/command.ts";
 import { currentRuns, jobFor, newRun, unstartedCycles } from "./requirements/command.ts";
+import { standingOf } from "./requirements/result.ts";
 import { restampVersion1 } from "./restamp.ts";
+import { noteFailures } from "./state/failures.ts";
 import { forgetFallbacks, keepSelections, undecidedCycles } from "./state/selections.ts";
 import type { State } from "./state/state.ts";
 import { autoApproval, keepStay } from "./waiting.ts";
@@ -24,6 +28,9 @@ import { autoApproval, keepStay } from "./waiting.ts";
 export interface Needs {
   /** The runs, brought up to date. `doubted` says that somebody asks for a rerun. */
   runs(runs: Run[], doubted: boolean): Run[];
+  rejectedElsewhere(): RejectedElsewhere[];
+  /** Null if we may not ask. */
+  approver(login: string): Person | null;
   people(requests: Request[]): Map<string, Person>;
   /** These two give null where the caller only reads. */
   select(cycles: Cycle[], forced: string[]): Pick<Selected, "selections" | "warnings"> | null;
@@ -39,21 +46,30 @@ function* ask<Need extends keyof Needs>(need: Need, ...args: Parameters<Needs[Ne
 export interface Occasion {
   /** A dispatch or a re-run, which means what `/verify` with these cycles means. */
   rerun?: { by: string; ids: string[] };
+  /** Trust nothing remembered about other pull requests. */
+  recheck?: boolean;
   planFailed?: boolean;
 }
 
-export function* advance(found: State, { rerun, planFailed }: Occasion): Steps<Judged & { started: Job[] }> {
+export function* advance(found: State, { rerun, recheck, planFailed }: Occasion): Steps<Judged & { started: Job[] }> {
   let state = restampVersion1(found);
   const keep = (changes: Partial<PullRecord>) => (state = { ...state, record: { ...state.record, ...changes } });
   const { pull, rules, facts } = state;
-  if (state.record.facts?.head !== pull.head) keep(forgetFallbacks(state.record));
+  const before = state.record.facts;
+  if (before?.head !== pull.head) keep(forgetFallbacks(state.record));
   keep({ facts });
+  keep(recallRejections(state));
+  if (recheck || before?.key !== facts.key) keep(keepRejectedElsewhere(state.record, yield* ask("rejectedElsewhere")));
 
   const requests = readRequests(pull, rules.config.approval.reviews);
   keep(followEdits(requests, state));
   const fresh = notYetWeighed(requests, state.record);
   const doubted = rerun !== undefined || fresh.some(({ kind }) => kind === "verify");
-  keep({ runs: yield* ask("runs", currentRuns(state), doubted) });
+  // An earlier head's jobs are read once more, so that a push cannot outrun a failure.
+  const runs = yield* ask("runs", state.record.runs, doubted);
+  const ended = runs.filter((run) => !state.record.runs.includes(run)).map(({ id, state }) => ({ id, kind: state }));
+  keep({ runs, failures: noteFailures(state.record.failures, before?.fingerprint ?? "", ended) });
+  keep({ runs: currentRuns(state) });
   const people = yield* ask("people", fresh);
 
   // These two say what to select and run. The other commands are about what that turns out to be.
@@ -77,7 +93,23 @@ export function* advance(found: State, { rerun, planFailed }: Occasion): Steps<J
   const jobs = cycles.map((cycle) => jobFor(cycle, pull.head));
   const start = jobs.length > 0 ? yield* ask("start", jobs) : null;
   if (start) keep({ runs: [...state.record.runs, ...cycles.map((cycle) => newRun(cycle, pull.head, start))] });
-  return { ...conclude(state, planFailed), started: start && "run" in start ? jobs : [] };
+  const judged = conclude(state, planFailed);
+  const approvers = yield* lookUpApprovers(judged);
+  return { ...judged, state: { ...judged.state, approvers }, started: start && "run" in start ? jobs : [] };
+}
+
+/** So that the check does not wait for someone who cannot sign. It stops at the first few who can. */
+function* lookUpApprovers({ state, verdict }: Judged): Steps<Map<string, Person>> {
+  const approvers = new Map<string, Person>();
+  for (const checklist of verdict.reason.kind === "needs-people" ? verdict.checklists : []) {
+    for (;;) {
+      const able = ableSigners(checklist, { ...state, approvers }) ?? [];
+      const login = able.slice(0, checklist.missing).find((login) => !approvers.has(login));
+      if (login === undefined) break;
+      approvers.set(login, (yield* ask("approver", login)) ?? { ...NOBODY, role: "write" });
+    }
+  }
+  return approvers;
 }
 
 /** The verdict, and the record that goes with it. */
@@ -91,5 +123,13 @@ export function conclude(found: State, planFailed = false): Judged {
   let verdict = judge(state, planFailed);
   const approval = autoApproval(state, verdict);
   if (approval) verdict = judge(keep({ decisions: [...state.record.decisions, approval] }), planFailed);
-  return { state: keep({ stays: keepStay(state, verdict) }), verdict };
+  const ends = verdict.rows
+    .filter(({ cycle }) => cycle)
+    .map(({ id, result, waiver }) => ({
+      id,
+      kind: result.kind,
+      settled: Boolean(waiver) || standingOf(result) === "passed",
+    }));
+  const failures = noteFailures(state.record.failures, state.facts.fingerprint, ends);
+  return { state: keep({ stays: keepStay(state, verdict), failures }), verdict };
 }

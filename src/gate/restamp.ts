@@ -42,6 +42,9 @@ function inVersion1(cause: Cause): object[] {
     }
     case "rejection":
       return [];
+    default:
+      // Version 1 did not know this cause, so nothing that it stamped covers it.
+      return [cause];
   }
 }
 

@@ -27,12 +27,23 @@ export function autoApproval(state: State, verdict: Verdict): Decision | null {
   if (pull.now - Math.max(stay.entered, record.shown.at(-1)?.at ?? pull.now) < wait) return null;
 
   const causes = reviewCauses(state).map(({ kind }) => kind);
-  if (causes.some((kind) => kind === "rejection" || kind === "lost-record" || kind === "deletion")) return null;
+  if (causes.some((kind) => ["rejection", "rejected-elsewhere", "lost-record", "deletion"].includes(kind))) return null;
   const signs = verdict.checklists
     .filter(({ id, state }) => state === "unsigned" && (id !== REVIEW || causes.every((kind) => kind === "required")))
     .map(({ id, stamp }) => ({ id, stamp }));
   if (signs.length === 0) return null;
   const id = `timer${pull.now}`;
   const [change, branch] = [facts.fingerprint, pull.target.branch];
-  return { id, source: id, kind: "auto-approve", via: "timer", by: "", at: pull.now, change, branch, signs };
+  return {
+    id,
+    source: id,
+    kind: "auto-approve",
+    via: "timer",
+    by: "",
+    at: pull.now,
+    change,
+    branch,
+    signs,
+    shownAt: null,
+  };
 }

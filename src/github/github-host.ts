@@ -2,13 +2,14 @@ import type { Host, LoopHost } from "../sync/host/host.ts";
 import type { Budget } from "./api/budget.ts";
 import type { GitHub } from "./api/client.ts";
 import { batched } from "./api/graphql.ts";
+import { readRecentPulls } from "./read/list-pulls.ts";
 import { isMember, readCommits, readPushes, readRole } from "./read/read-access.ts";
 import { allowsThreads, readQueue } from "./read/read-branch.ts";
 import { readChange, readMergeBase } from "./read/read-change.ts";
 import { readEdits } from "./read/read-edits.ts";
 import { readHead } from "./read/read-head.ts";
 import { hasEnded, readJobs, readLog } from "./read/read-jobs.ts";
-import { readPull } from "./read/read-pull.ts";
+import { readConversation, readPull } from "./read/read-pull.ts";
 import { remoteTree } from "./read/remote-tree.ts";
 import { applyWrite } from "./write/apply.ts";
 import { closeIssue, lastChange, openIssue, readLoops } from "./write/loop-issues.ts";
@@ -27,6 +28,9 @@ export function githubHost(
   const ask = batched(github);
   const tree = remembered((commit) => remoteTree(github, ask, commit));
   const withReserve: Host["withReserve"] = budget?.guard(github.api) ?? ((work) => work());
+  // A sweep asks these for every pull request.
+  const recentPulls = remembered(() => readRecentPulls(ask));
+  const conversations = remembered((pull) => readConversation(ask, Number(pull)));
   return {
     withReserve,
     publishes,
@@ -42,6 +46,8 @@ export function githubHost(
     isMember: (team, login) => isMember(github, team, login),
     readPushes: (pull) => readPushes(github, pull),
     readCommits: (pull) => readCommits(ask, pull),
+    readRecentPulls: () => recentPulls(""),
+    readConversation: (pull) => conversations(String(pull)),
     readJobs: (run) => readJobs(github, run),
     hasEnded: (run, attempt) => hasEnded(github, run, attempt),
     readLog: (job) => readLog(github, job),

@@ -8,7 +8,8 @@ import { verdictFields } from "./feedback.ts";
 import { LAPSES } from "./sentences/checklists.ts";
 import { describeRefusal } from "./sentences/refusals.ts";
 import { describeRows } from "./sentences/rows.ts";
-import { describeExceptions, describeWarnings } from "./sentences/verdict.ts";
+import { describeExceptions } from "./sentences/verdict.ts";
+import { describeWarnings } from "./sentences/warnings.ts";
 
 const iso = (at: number) => new Date(at).toISOString().replace(".000", "");
 
@@ -59,7 +60,7 @@ export function explanationOf({ name, ...judged }: Judged & { name: string }) {
     stays: record.stays.map(({ entered, left }) => ({ entered: iso(entered), left: left === null ? null : iso(left) })),
     secondsInCheck: Math.round(timeInCheck(record, pull.now) / 1000),
     exceptions: describeExceptions(verdict),
-    warnings: describeWarnings(state),
+    warnings: describeWarnings(judged),
   };
 }
 

@@ -5,7 +5,8 @@ import type { Judged } from "../gate/judge.ts";
 import { restartFrom } from "../gate/judge.ts";
 import type { Decision } from "../gate/record/record.ts";
 import { describeRows } from "./sentences/rows.ts";
-import { describeLimit, describeVerdict, PARTLY_READ } from "./sentences/verdict.ts";
+import { describeLimit, describeVerdict } from "./sentences/verdict.ts";
+import { PARTLY_READ } from "./sentences/warnings.ts";
 
 const MOST_FAILURES = 20;
 

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Head, Pull } from "../gate/pull/pull.ts";
 import { unstartedCycles } from "../gate/requirements/command.ts";
+import { checksumOf } from "../gate/state/checklist-comments.ts";
 import { undecidedCycles } from "../gate/state/selections.ts";
 import type { State } from "../gate/state/state.ts";
 import { fullCommitNotice } from "../render/comments/notices.ts";
@@ -29,7 +30,7 @@ async function writeComments(host: Host, assessment: Assessment): Promise<State>
     const posted = await host.apply(start.pull.number, write);
     if (!posted || write.kind !== "post" || write.checklist === undefined) continue;
     comments.push(posted);
-    kept.push({ id: write.checklist, comment: posted.id, ticks: [] });
+    kept.push({ id: write.checklist, comment: posted.id, ticks: [], written: checksumOf(write.body) });
   }
   const state = { ...start, pull: { ...start.pull, comments }, record: { ...start.record, checklists: kept } };
   await applyAll(host, state, planSummary(opened, { state, verdict }));

@@ -74,7 +74,7 @@ test("a card whose record is damaged, edited, missing or too new still shows, by
   judged(repository, "check", { body: '<!-- verify-cycles:record {"version":1,"fa -->' });
   judged(repository, "check").comments[0].edit(summary("done"), "author");
   judged(repository, "todo", { body: null });
-  judged(repository, "done", { body: summary("todo", "", { version: 2 }) });
+  judged(repository, "done", { body: summary("todo", "", { version: 99 }) });
   repository.open(style("red"));
 
   expect((await cardsIn(repository)).map(({ column, problem }) => [column, problem])).toEqual([

@@ -139,7 +139,7 @@ test("no reason or note can add a command, or change the one that it goes with",
   const head = "a".repeat(40);
   const property = fc.property(words, fc.constantFrom("approve", "reject"), (text, kind) => {
     const comment = commentFor({ kind, note: text, reason: text, from: "plan" }, head);
-    expect(parseCommands(comment)).toMatchObject([{ kind, words: head.slice(0, 12) }]);
+    expect(parseCommands(comment).filter(({ doubt }) => !doubt)).toMatchObject([{ kind, words: head.slice(0, 12) }]);
   });
   fc.assert(property, { seed: 8, numRuns: 500 });
 });

@@ -180,7 +180,7 @@ test("approving a manual loop card closes its issue, if the gate allows", async 
   await other.button("Approve #1").click();
   await other.sees(POSTED);
   await world.settle();
-  await other.sees("Your approval did not count. Only maintainer can sign this.", other.card(issue, "todo"));
+  await other.sees("Your approval did not count. Only maintainer can sign", other.card(issue, "todo"));
 
   const { card, button, sees, dialog } = await openBoard(repository, { login: "maintainer" });
   await sees("Loop", card(issue, "todo"));

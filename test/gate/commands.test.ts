@@ -1,7 +1,10 @@
 import { expect, test } from "vitest";
 import { parseCommands } from "../../src/gate/commands/parse-commands.ts";
 
-const read = (body) => parseCommands(body).map(({ kind, words }) => `${kind} ${words}`.trim());
+const read = (body) =>
+  parseCommands(body)
+    .filter(({ doubt }) => !doubt)
+    .map(({ kind, words }) => `${kind} ${words}`.trim());
 
 test.each([
   ["/approve", ["approve"]],
@@ -24,6 +27,18 @@ test.each([
   ["> Ready?\n\n/approve", ["approve"]],
   ["```\ncode\n```\n/approve", ["approve"]],
   ["<!-- a note -->\n/approve", ["approve"]],
+  ["Checked these:\n- a phone\n- a desk\n\n/approve", ["approve"]],
+  ["Tested on: Safari\n/approve", ["approve"]],
+  ["Use `<code>` or `<!--` here.\n\n/approve", ["approve"]],
+  [
+    "See [the page](https://example.com).\n/approve see https://example.com/?a=1",
+    ["approve see https://example.com/?a=1"],
+  ],
+  ["/reject why is it red?", ["reject why is it red?"]],
+  ["/approve cancel", ["withdraw"]],
+  ["/approve wording cancel", ["withdraw wording"]],
+  ["/verify approve Undo", ["withdraw"]],
+  ["/unapprove", ["withdraw"]],
   ["/reject too red\n\nOn Mon, 3 Mar 2025, author <a@example.com> wrote:\n/approve", ["reject too red"]],
 ])("%j gives %j", (body, commands) => {
   expect(read(body)).toEqual(commands);
@@ -74,4 +89,62 @@ test("of a flood of commands few are read, and a rejection is never the one left
   const commands = read(`${"/approve\n".repeat(5000)}/reject Too red`);
   expect(commands.length).toBeLessThan(20);
   expect(commands.at(-1)).toBe("reject Too red");
+});
+
+test.each([
+  "Von: reviewer <notifications@github.com>\nGesendet: Montag, 3. März 2025 10:00\nAn: acme/shop",
+  "**De :** reviewer\n\n**Envoyé :** lundi",
+  "差出人: reviewer\n送信日時: 月曜日",
+  "发件人：reviewer\n主题：Restyle",
+  "От: reviewer\nТема: Restyle",
+  "Am 03.03.2025 um 10:00 schrieb reviewer:",
+  "El lun, 3 mar, reviewer ***@***.***> escribió:",
+  "reviewer a écrit :",
+  "-----Ursprüngliche Nachricht-----",
+  "________________________________",
+])("mailed-history-signs-nothing: below %j", (head) => {
+  expect(read(`Not yet.\n\n${head}\n\n/approve\n\n—\nReply to this email directly.`)).toEqual([]);
+});
+
+test.each([
+  "/approve?",
+  "/approve ?",
+  "/approve wording?",
+  "/approve？",
+  "/approve is this how? Thanks",
+  "/verify allow?",
+  "/verify override?",
+])("a-question-signs-nothing: %j", (body) => {
+  expect(parseCommands(body)).toMatchObject([{ doubt: "question" }]);
+});
+
+test.each([
+  "This is wrong. /reject",
+  "@gate /reject too red",
+  "/rejected",
+  "**/reject** too red",
+  "`/reject too red`",
+  "- /reject too red",
+  "    /reject too red",
+  "\u00a0/reject too red",
+  "\u200b/reject too red",
+  "／reject too red",
+  "\\/reject too red",
+  "> They said\n/reject too red",
+  "```\nnever closed\n/reject too red",
+  "It isn`t right\n/reject",
+  "On Mon, 3 Mar 2025, author <a@example.com> wrote:\n> Ready?\n\n/reject No",
+  "Browser: Safari\nDevice: phone\n\n/reject too red",
+])("reject-is-never-silent: %j is seen", (body) => {
+  expect(parseCommands(body)).toMatchObject([{ kind: "reject" }]);
+});
+
+test.each([
+  "> /reject too red",
+  "```\n/reject\n```",
+  "You can use `/reject` too.",
+  "See src/reject and ./reject.ts",
+  "POST /reject/all",
+])("%j only mentions a rejection", (body) => {
+  expect(parseCommands(body)).toEqual([]);
 });

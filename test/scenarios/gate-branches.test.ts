@@ -43,7 +43,8 @@ rule("shared-head: of two pull requests on one commit, the rejected one decides 
   expect((await world.say(twin, "/verify", "author")).check).toBe("failure");
 
   rejected.push(readme("A true change."));
-  expect(await world.settle(twin)).toMatchObject(GREEN);
+  expect(await world.settle(twin)).toMatchObject(WAITING);
+  expect(await world.say(twin, "/approve")).toMatchObject(GREEN);
   expect(world.see(rejected)).toMatchObject(WAITING);
 });
 

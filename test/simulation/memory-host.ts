@@ -136,6 +136,14 @@ export function memoryHost(world: World, read: () => void): Host {
     ),
     readEdits: reading(() => []),
     readCommits: reading(() => []),
+    readRecentPulls: reading(() =>
+      world.pulls.map(({ number, head, open, labelEvents }) => {
+        return { number, head: head.sha, open, sentBack: labelEvents.some(({ label }) => label === "verify:todo") };
+      }),
+    ),
+    readConversation: reading((number) =>
+      world.pulls[number - 1].comments.filter(({ place }) => place === "conversation"),
+    ),
     readJobs: reading((run) => world.runs[run - 1].jobs.map((job) => ({ ...job }))),
     hasEnded: reading(
       (run, attempt) => attempt < world.runs[run - 1].attempt || !world.isUnderWay(world.runs[run - 1]),

@@ -200,5 +200,16 @@ export function jobShape(repository, run, { id, name, status, conclusion, attemp
   const times = { created_at: job.createdAt, started_at: job.startedAt, completed_at: job.completedAt };
   const ofRun = { run_id: run.id, run_attempt: attempt, head_sha: run.sha, workflow_name: run.workflow.name };
   const html_url = `${repository.url}/actions/runs/${run.id}/job/${id}`;
-  return { id, name, status, conclusion, steps, html_url, head_branch: run.branch, ...ofRun, ...times };
+  return {
+    id,
+    name,
+    status,
+    conclusion,
+    steps,
+    labels: job.labels ?? [],
+    html_url,
+    head_branch: run.branch,
+    ...ofRun,
+    ...times,
+  };
 }

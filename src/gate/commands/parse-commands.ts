@@ -1,53 +1,67 @@
-import type { Nodes } from "mdast";
-import { fromMarkdown } from "mdast-util-from-markdown";
+import { MAIL_HEAD, type Voice, voicesOf } from "./voices.ts";
 
 export interface Command {
-  kind: "approve" | "reject" | "verify" | "waive" | "override" | "allow";
+  kind: "approve" | "withdraw" | "reject" | "verify" | "waive" | "override" | "allow";
   /** The rest of its line. */
   words: string;
   /** The lines below it, up to the next command. */
   note: string;
+  /** It may not be meant, so it gets a reply and has no effect. */
+  doubt?: "question" | "unclear";
 }
 
 const COMMAND =
-  /^ {0,3}\/(?:verify[ \t]+(approve|reject|waive|override|allow)|(approve|reject|verify))(?![\w/-])[:,.!]?(.*)$/gim;
-
-/** Where a mailed reply stops being its sender's words. */
-const MAIL_HISTORY =
-  /^(?:On .{5,200}\s.{0,200}wrote:|-{2,} ?(?:Original|Forwarded) Message ?-{2,}|From: .+\n(?:Sent|Date|To): .+)\s*$/im;
-
-/** What is somebody else's word, an example, or not shown at all. */
-const QUOTING = new Set(["blockquote", "code", "inlineCode", "html", "definition", "link", "image", "imageReference"]);
+  /^ {0,3}\/(?:verify[ \t]+(approve|reject|waive|override|allow)|(approve|unapprove|reject|verify))(?![\w/-])[:,.!]?(.*)$/is;
+const TAKES_BACK = /^(?:cancel|undo|revoke|withdraw|retract)\b|\s(?:cancel|undo|revoke|withdraw|retract)[.!]?$/i;
+/** Anywhere among someone's own words, or as all that a line of code holds. */
+const LIKE_A_REJECTION = /(?:^[\s*_`+-]{0,12}|[^\w`/.~-])[/／](?:verify )?reject(?:ed|s)?(?![a-z/-]|\.\w)/i;
 const MOST_COMMANDS = 10;
+/** In characters. Each word is compared with each cycle's id. */
+const MOST_WORDS = 4000;
 
-function quotedRanges(text: string): [number, number][] {
-  // Markdown ends an HTML block at a blank line; a browser does not.
-  const ranges = [...text.matchAll(/<!--[\s\S]*?-->|<(blockquote|pre|code)\b[\s\S]*?<\/\1>/gi)].map(
-    (match): [number, number] => [match.index, match.index + match[0].length],
-  );
-  const nodes: Nodes[] = [fromMarkdown(text)];
-  for (const node of nodes) {
-    if (QUOTING.has(node.type)) ranges.push([node.position?.start.offset ?? 0, node.position?.end.offset ?? 0]);
-    else if ("children" in node) nodes.push(...node.children);
+function commandIn(line: string, voice: Voice): Omit<Command, "note"> | null {
+  if (voice === "quoted") return null;
+  const [, long, short, rest = ""] = COMMAND.exec(line) ?? [];
+  const name = (long ?? short)?.toLowerCase();
+  const words = rest.trim().slice(0, MOST_WORDS);
+  if (name === undefined || voice !== "own") {
+    // A missed approval leaves the check waiting, which its author sees. A missed rejection would leave it green.
+    const kind = LIKE_A_REJECTION.test(line) ? "reject" : voice === "unsure" && name;
+    return kind
+      ? { kind: kind === "unapprove" ? "withdraw" : (kind as Command["kind"]), words, doubt: "unclear" }
+      : null;
   }
-  return ranges;
+  if (name === "unapprove" || (name === "approve" && TAKES_BACK.test(words)))
+    return { kind: "withdraw", words: words.replace(TAKES_BACK, "") };
+  const kind = name as Command["kind"];
+  const asks = kind !== "reject" && kind !== "verify" && /[?？؟][\s!)]{0,9}($|\s)/.test(words);
+  return asks ? { kind, words, doubt: "question" } : { kind, words };
 }
 
 /** The commands that a comment's author gives: at the start of a line, and not merely quoted. */
 export function parseCommands(body: string): Command[] {
-  if (!/\/(approve|reject|verify)/i.test(body)) return [];
-  const [text = ""] = body.replace(/\r\n?/g, "\n").split(MAIL_HISTORY);
-  const candidates = [...text.matchAll(COMMAND)];
-  const quoted = candidates.some(({ index }) => index > 0) ? quotedRanges(text) : [];
-  const found = candidates.filter((match) => {
-    const slash = match.index + match[0].indexOf("/");
-    return !quoted.some(([start, end]) => slash >= start && slash < end);
+  if (!/[/／](approve|unapprove|reject|verify)/i.test(body)) return [];
+  const lines = body.split(/\r\n?|\n/);
+  const voices = voicesOf(lines);
+  const all = voices.flatMap((voice, at) => {
+    const command = commandIn(lines[at] ?? "", voice);
+    return command ? [{ command, at }] : [];
   });
-  return found
-    .map((match, position) => ({
-      kind: (match[1] ?? match[2] ?? "").toLowerCase() as Command["kind"],
-      words: (match[3] ?? "").trim(),
-      note: text.slice(match.index + match[0].length, found[position + 1]?.index).trim(),
-    }))
-    .filter((command, position, all) => position < MOST_COMMANDS || command === all.find((c) => c.kind === "reject"));
+  const rejection =
+    all.find(({ command }) => command.kind === "reject" && !command.doubt) ??
+    all.find(({ command }) => command.kind === "reject");
+  const kept = all.filter(
+    (one, n) => one === rejection || (n < MOST_COMMANDS && !(one.command.kind === "reject" && one.command.doubt)),
+  );
+  return kept.map(({ command, at }, n) => {
+    const below = lines.slice(at + 1, kept[n + 1]?.at);
+    const history = below.findIndex((line) => MAIL_HEAD.test(line.trim()));
+    return {
+      ...command,
+      note: below
+        .slice(0, history < 0 ? undefined : history)
+        .join("\n")
+        .trim(),
+    };
+  });
 }

@@ -1,10 +1,11 @@
 import { plain } from "../../base/text.ts";
 import type { Person } from "../pull/pull.ts";
+import { sameLogin } from "../pull/pull.ts";
 import type { Showing, Signed, Weight } from "../record/record.ts";
 import type { Refusal } from "../record/refusal.ts";
 import { REVIEW, reviewCauses, reviewStamp } from "../requirements/review.ts";
 import { signatures } from "../requirements/signature.ts";
-import { isWorkedThrough, ticksNow } from "../state/checklist-comments.ts";
+import { checklistComments, isWorkedThrough, ticksNow } from "../state/checklist-comments.ts";
 import { inForce, mayLift } from "../state/in-force.ts";
 import type { State } from "../state/state.ts";
 import { isHeld, neverRuns } from "../state/state.ts";
@@ -27,6 +28,14 @@ function onOffer(request: Request, seen: Showing, lifts: boolean, state: State):
   );
 }
 
+/** Without the signatures of others that the summary did not show yet. */
+function asKnownTo(request: Request, state: State): State {
+  const decisions = state.record.decisions.filter(
+    ({ by, shownAt }) => sameLogin(by, request.by.login) || (shownAt !== null && (shownAt ?? 0) < request.at),
+  );
+  return { ...state, record: { ...state.record, decisions } };
+}
+
 /** Which checklists it means. Doubt about that signs nothing. */
 function meant(
   request: Request,
@@ -35,13 +44,14 @@ function meant(
   offered: Signed[],
   state: State,
 ): Signed[] | Refusal {
-  // One that has changed or gone since may be the one that was meant.
+  // One that has changed, gone or been signed since may be the one that was meant.
   const outdated = seen.checklists.filter(({ id }) => !idsOf(offered).includes(id));
-  const waiting = idsOf([...offered, ...outdated].filter((checklist) => signatures(checklist, state).missing > 0));
+  const then = asKnownTo(request, state);
+  const waiting = idsOf([...offered, ...outdated].filter((checklist) => signatures(checklist, then).missing > 0));
   const thread = state.record.checklists.find(({ comment }) => comment === request.thread)?.id;
   const named = ids.length > 0 ? ids : thread === undefined ? [] : [thread];
 
-  if (/^(cancel|undo|revoke|no|not)\b/i.test(rest)) return { kind: "takes-back" };
+  if (/^(no|not)\b/i.test(rest)) return { kind: "takes-back" };
   if (rest !== "" && waiting.length > 1 && (thread === undefined || ids.length > 0))
     return { kind: "unknown-checklist", ...unknownWords(rest, waiting), waiting };
   // It may have been some checklist's thread, whose first comment was deleted since.
@@ -61,7 +71,8 @@ function whyNothingWaits(state: State): Refusal {
 /** For an `/approve` by someone who is allowed to give one at all. */
 export function weighApproval(request: Request, person: Person, state: State): Weight {
   const { rules, pull } = state;
-  const { ids, sha, rest } = readApproval(request.words, [...rules.cycles.map(({ id }) => id), REVIEW]);
+  const heads = [pull.head, ...state.record.shown.map(({ head }) => head)];
+  const { ids, sha, rest } = readApproval(request.words, [...rules.cycles.map(({ id }) => id), REVIEW], heads);
   const commit = sha ?? request.commit ?? null;
   if (rules.config.approval["require-sha"] && commit === null)
     return { refused: { kind: "needs-commit", head: pull.head } };
@@ -86,6 +97,8 @@ export function weighApproval(request: Request, person: Person, state: State): W
   if (!lifts && refused && others.every(Boolean)) return { refused };
   const signs = wanted.filter((checklist) => !refusalOf(checklist));
 
+  const altered = checklistComments(state).filter(({ id, altered }) => altered && idsOf(signs).includes(id));
+  if (altered.length > 0) return { refused: { kind: "altered", ids: altered.map(({ id }) => id) } };
   const unticked = signs.filter((one) => rules.config.approval["require-ticks"] && !isWorkedThrough(one, state));
   if (unticked.length > 0) return { refused: { kind: "unticked", ids: idsOf(unticked) } };
 
@@ -94,6 +107,7 @@ export function weighApproval(request: Request, person: Person, state: State): W
     branch: seen.branch,
     signs,
     maintainer,
+    shownAt: null,
     text: plain(`${rest} ${request.note}`, 500),
     ticks: ticksNow(state).filter(({ id }) => idsOf(signs).includes(id)),
   };

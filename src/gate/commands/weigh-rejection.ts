@@ -27,5 +27,7 @@ export function weighRejection(request: Request, state: State): Weight {
   // Where we cannot tell what was rejected, it is what is here now.
   const change = seen?.change ?? state.facts.fingerprint;
   const iteration = iterationOf({ ...state, facts: { ...state.facts, fingerprint: change } });
-  return { ...readRejection(request, state), change, iteration, ticks: ticksNow(state) };
+  const marks = change === state.facts.fingerprint ? state.facts.marks : undefined;
+  const edited = request.editor && { by: request.editor, inCommentOf: request.by.login };
+  return { ...readRejection(request, state), ...edited, change, iteration, marks, ticks: ticksNow(state) };
 }

@@ -1,9 +1,11 @@
 import { plain } from "../../base/text.ts";
 import type { Rules } from "../../rules/load-rules.ts";
 import type { Person } from "../pull/pull.ts";
-import type { PullRecord, Run, Signed, Weight } from "../record/record.ts";
+import { sameLogin } from "../pull/pull.ts";
+import type { Decision, PullRecord, Run, Signed, Weight } from "../record/record.ts";
 import type { Refusal } from "../record/refusal.ts";
 import { isWaivable } from "../requirements/result.ts";
+import { REVIEW } from "../requirements/review.ts";
 import { automatedResult } from "../requirements/rows.ts";
 import { forgetFallbacks, selectedCycles } from "../state/selections.ts";
 import { signedAs } from "../state/stamps.ts";
@@ -52,12 +54,28 @@ export function askAgain(record: PullRecord, ids: string[], by: string): PullRec
   };
 }
 
+/** A withdrawal that names checklists takes back the approvals that signed one of them, and otherwise all. */
+function isTakenBack(
+  { kind, by, refused, withdrawn, signs = [] }: Decision,
+  request: Request,
+  { rules }: State,
+): boolean {
+  if (kind !== "approve" || refused || withdrawn || !sameLogin(by, request.by.login)) return false;
+  const { ids } = takeIds(request.words, [...rules.cycles.map(({ id }) => id), REVIEW]);
+  return ids.length === 0 || signs.some(({ id }) => ids.includes(id));
+}
+
 function weightOf(request: Request, person: Person, state: State): Weight & { forced?: string[] } {
   const refused = refuseOnPull(request, person, state);
-  if (refused) return { refused, quiet: request.via === "review" && person.role === "none" };
+  if (refused)
+    return { refused, quiet: (request.via === "review" || request.doubt === "unclear") && person.role === "none" };
   switch (request.kind) {
     case "approve":
       return { own: isOwn(request, person, state), ...weighApproval(request, person, state) };
+    case "withdraw":
+      return state.record.decisions.some((decision) => isTakenBack(decision, request, state))
+        ? {}
+        : { refused: { kind: "nothing-signed" }, quiet: request.via === "label" };
     case "reject":
       return weighRejection(request, state);
     case "waive":
@@ -81,7 +99,12 @@ export function weighRequests(requests: Request[], people: Map<string, Person>, 
     const by = request.by.login;
     const { forced, ...weight } = weightOf(request, people.get(by) ?? NOBODY, { ...start, record });
     const quiet = weight.quiet || request.answer !== undefined || undefined;
-    record = { ...record, decisions: [...record.decisions, { id, kind, source, via, at, by, ...weight, quiet }] };
+    const takesBack = (decision: Decision) =>
+      kind === "withdraw" && !weight.refused && isTakenBack(decision, request, start);
+    const earlier = record.decisions.map((decision) =>
+      takesBack(decision) ? { ...decision, withdrawn: true } : decision,
+    );
+    record = { ...record, decisions: [...earlier, { id, kind, source, via, at, by, ...weight, quiet }] };
     if (forced) record = askAgain(record, forced, by);
   }
   return record;

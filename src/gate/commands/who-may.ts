@@ -3,11 +3,12 @@ import { approversOf } from "../../rules/load-rules.ts";
 import type { Person } from "../pull/pull.ts";
 import { sameLogin } from "../pull/pull.ts";
 import type { Refusal } from "../record/refusal.ts";
+import type { Checklist } from "../requirements/signature.ts";
 import { OPENING, rejectionsIn } from "../state/in-force.ts";
 import type { State } from "../state/state.ts";
 import type { Request } from "./requests.ts";
 
-type Given = Pick<Request, "kind" | "by" | "edited" | "answer">;
+type Given = Pick<Request, "kind" | "by" | "edited" | "answer" | "doubt">;
 
 export const NOBODY: Person = { role: "none", pushed: false, teams: [], hiddenTeams: [] };
 
@@ -15,9 +16,13 @@ export const isOwn = (request: Request, person: Person, { pull }: State): boolea
   person.pushed || sameLogin(request.by.login, pull.author.login);
 
 /** What holds for a command anywhere, on a pull request or a loop cycle's issue. Null if this person may give it. */
-export function refusePerson({ kind, by, edited, answer }: Given, { role }: Person): Refusal | null {
+export function refusePerson(
+  { kind, by, edited, answer, doubt }: Given,
+  { role }: Pick<Person, "role">,
+): Refusal | null {
   if (by.bot) return { kind: "bot" };
   if (role === "none") return { kind: "no-permission" };
+  if (doubt) return { kind: doubt };
   if (kind === "reject" || kind === "verify") return null;
 
   // Anyone with write permission can edit anyone's comment, so edited text is not its author's word.
@@ -29,7 +34,8 @@ export function refusePerson({ kind, by, edited, answer }: Given, { role }: Pers
 
 export function refuseOnPull(request: Request, person: Person, state: State): Refusal | null {
   const { kind, by } = request;
-  if (kind === "verify" && sameLogin(by.login, state.pull.author.login)) return null;
+  const isAnyonesToGive = kind === "withdraw" || (kind === "verify" && sameLogin(by.login, state.pull.author.login));
+  if (isAnyonesToGive) return request.doubt ? { kind: request.doubt } : null;
   const refusal = refusePerson(request, person);
   if (refusal) return refusal;
   const needsAnother = (kind === "approve" || kind === "waive") && !state.rules.config.approval["allow-author"];
@@ -51,14 +57,20 @@ export function refuseSigner(id: string, login: string, person: Person, rules: R
   };
 }
 
-/** Whether we know that this person cannot sign, without their having tried. */
-export const isBarred = (login: string, { rules, pull, facts }: State): boolean =>
-  sameLogin(login, pull.author.login) && (facts.outsider || !rules.config.approval["allow-author"]);
+/** Why we know that this person cannot sign, without their having tried. */
+export function whyBarred(
+  login: string,
+  { rules, pull, facts, approvers }: State,
+): "author" | "pushed" | "no-access" | null {
+  const allowsOwn = rules.config.approval["allow-author"];
+  if (sameLogin(login, pull.author.login) && (facts.outsider || !allowsOwn)) return "author";
+  const person = approvers?.get(login);
+  return person?.role === "none" ? "no-access" : person?.pushed && !allowsOwn ? "pushed" : null;
+}
 
-/** A list of approvers can be too short for `reviewers`, or hold only the author. A team's size is not known. */
-export function lacksSigners(id: string, state: State): boolean {
-  const approvers = approversOf(id, state.rules);
-  const able = new Set(approvers.filter((name) => !isBarred(name, state)).map((name) => name.toLowerCase()));
-  const isCountable = approvers.length > 0 && !approvers.some((name) => name.includes("/"));
-  return isCountable && able.size < state.rules.config.approval.reviewers;
+/** The approvers of a checklist who may still sign it. Null if they cannot be counted, as in a team. */
+export function ableSigners({ approvers, approvals }: Checklist, state: State): string[] | null {
+  if (approvers.length === 0 || approvers.some((name) => name.includes("/"))) return null;
+  const distinct = approvers.filter((name, n) => approvers.findIndex((other) => sameLogin(other, name)) === n);
+  return distinct.filter((name) => !whyBarred(name, state) && !approvals.some(({ by }) => sameLogin(by, name)));
 }

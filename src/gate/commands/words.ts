@@ -24,11 +24,25 @@ export function takeIds(words: string, known: string[]): { ids: string[]; rest: 
   return { ids, rest };
 }
 
-/** The words of an `/approve`. A commit's SHA is taken from anywhere among them, so that one named late still binds. */
-export function readApproval(words: string, known: string[]): { ids: string[]; sha: string | null; rest: string } {
+/**
+ * The words of an `/approve`. A commit's SHA is taken from anywhere among them, so that one named late still binds. A
+ * number or a word among others is no SHA, unless one of `heads` starts with it.
+ */
+export function readApproval(
+  words: string,
+  known: string[],
+  heads: string[],
+): { ids: string[]; sha: string | null; rest: string } {
   const leading = takeIds(words, known);
-  const match = /(?<![\w/-])`?([0-9a-f]{7,64})`?(?![\w/-])/i.exec(leading.rest);
-  const { ids, rest } = takeIds(leading.rest.replace(match?.[0] ?? "", ""), known);
+  const without = (word = "") => takeIds(leading.rest.replace(word, ""), known);
+  const candidates = [...leading.rest.matchAll(/(?<![\w/#-])`?([0-9a-f]{7,64})`?(?![\w/-])/gi)].slice(0, 10);
+  const match = candidates.find(
+    ([word, hex = ""]) =>
+      (/\d/.test(hex) && /\D/.test(hex)) ||
+      heads.some((head) => head.startsWith(hex.toLowerCase())) ||
+      without(word).rest === "",
+  );
+  const { ids, rest } = without(match?.[0]);
   return { ids: [...leading.ids, ...ids], sha: match?.[1]?.toLowerCase() ?? null, rest };
 }
 

@@ -10,6 +10,7 @@ import type { LoopCycle, LoopIssue } from "./loop.ts";
 export interface LoopCommand {
   kind: Command["kind"];
   comment: Comment;
+  doubt?: Command["doubt"];
 }
 
 /** The commands on an open issue since it fell due or failed that have no answer yet. An answer is all that we keep of one. */
@@ -19,18 +20,18 @@ export function openCommands({ closedAt, comments, since }: LoopIssue, identity:
     comment.createdAt > since && !comment.acknowledged && !replied.has(sourceOf(comment)) && !isOurs(comment, identity);
   return (closedAt === null ? comments : []).filter(isOpen).flatMap((comment) => {
     const [command] = parseCommands(comment.body);
-    return command ? [{ kind: command.kind, comment }] : [];
+    return command ? [{ ...command, comment }] : [];
   });
 }
 
 /** Null if the command counts. */
 export function refuseOnLoop(
-  { kind, comment }: LoopCommand,
+  { kind, comment, doubt }: LoopCommand,
   person: Person,
   { issue, cycle, rules }: { issue: LoopIssue; cycle: LoopCycle; rules: Rules },
 ): Refusal | null {
   if (kind !== "approve" && kind !== "verify") return { kind: "not-for-loops" };
-  const refusal = refusePerson({ kind, by: comment.author, edited: comment.editor !== null }, person);
+  const refusal = refusePerson({ kind, doubt, by: comment.author, edited: comment.editor !== null }, person);
   if (refusal) return refusal;
   if (kind === "verify") return cycle.run.length > 0 ? null : { kind: "no-command" };
   return issue.manual ? refuseSigner(cycle.id, comment.author.login, person, rules) : { kind: "only-a-pass" };

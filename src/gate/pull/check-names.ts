@@ -22,3 +22,5 @@ export function checkName(branch: string, defaultBranch: string, listed: string[
   const gated = listed.length > 0 ? listed.some(matches) : branch === defaultBranch;
   return gated ? CHECK_NAME : ownCheckName(branch);
 }
+
+export const isOwnCheck = (name: string): boolean => /^verify-cycles(( loop)? \(.*\))?$/i.test(name);

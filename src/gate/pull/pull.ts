@@ -78,6 +78,8 @@ export interface Pull {
   repositoryLabels: string[];
   comments: Comment[];
   labelEvents: LabelEvent[];
+  /** Of labels that were taken off. */
+  unlabelEvents: LabelEvent[];
   deletions: Deletion[];
   /** The login that we write as. */
   identity: string;
@@ -97,7 +99,7 @@ export type Role = "admin" | "maintain" | "write" | "none";
 
 export interface Person {
   role: Role;
-  /** Pushed a change to the branch, or asked an agent for it. */
+  /** Has work in the change: pushed it, wrote it, or asked an agent for it. */
   pushed: boolean;
   /** Of the teams that the rules name, those they are in, and those that our token may not read. */
   teams: string[];

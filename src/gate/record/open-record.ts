@@ -23,7 +23,10 @@ export function openRecord(pull: Pick<Pull, "comments" | "labelEvents" | "deleti
   const stored = untouched ? decodeRecord(summary.body) : null;
   if (stored && summary) {
     const shown = stored.shown.map((showing) => ({ ...showing, at: showing.at ?? summary.changedAt }));
-    return { record: { ...stored, shown }, summary, trusted: true, duplicates };
+    const decisions = stored.decisions.map((one) =>
+      one.shownAt === null ? { ...one, shownAt: summary.changedAt } : one,
+    );
+    return { record: { ...stored, shown, decisions }, summary, trusted: true, duplicates };
   }
 
   // An edit can remove the marker itself. Our labels come after the summary, and their events cannot be erased.

@@ -9,6 +9,8 @@ import { fromVersion1 } from "./version-1.ts";
 const RECORD_LIMIT = 40_000;
 const PACK_ABOVE = 16_000;
 const MOST_DECISIONS = 400;
+/** Short, so that thousands fit. Two changes that share it only close the gate. */
+const OLD_CHANGE_LENGTH = 6;
 
 export function encodeRecord(record: PullRecord): string {
   const readable = marker("record", record);
@@ -50,8 +52,12 @@ const forget =
   (keep: number, spare: (decision: Decision, record: PullRecord) => boolean): Step =>
   (record) => {
     const dropped = record.decisions.filter((decision) => spare(decision, record)).slice(0, -keep);
+    const old = new Map(record.oldRejections.map(({ by, changes }) => [by, changes]));
+    for (const { by, change = "" } of dropped.filter(({ kind, refused }) => kind === "reject" && !refused))
+      old.set(by, [...new Set([...(old.get(by) ?? []), change.slice(0, OLD_CHANGE_LENGTH)])]);
     return {
       ...record,
+      oldRejections: [...old].map(([by, changes]) => ({ by, changes })),
       decisions: record.decisions.filter((decision) => !dropped.includes(decision)),
       weighedUntil: Math.max(record.weighedUntil, ...dropped.map(({ at }) => at)),
     };
@@ -62,7 +68,10 @@ const outdated = (decision: Decision, record: PullRecord) =>
 
 /** In order of what is missed least. Forgetting a signature only ever closes the gate. */
 const STEPS: Step[] = [
-  forget(20, (decision) => decision.refused !== undefined || decision.kind === "verify"),
+  forget(
+    20,
+    (decision) => decision.refused !== undefined || decision.kind === "verify" || decision.kind === "withdraw",
+  ),
   shorten(1000),
   forget(5, (decision, record) => decision.kind !== "reject" && outdated(decision, record)),
   shorten(300),
@@ -71,7 +80,11 @@ const STEPS: Step[] = [
     ...record,
     rounds: record.rounds.slice(-3),
     runs: record.runs.map((run) => ({ ...run, url: undefined, output: undefined })),
-    decisions: record.decisions.map((decision) => ({ ...decision, ticks: undefined })),
+    decisions: record.decisions.map((decision) => ({
+      ...decision,
+      ticks: undefined,
+      marks: outdated(decision, record) ? undefined : decision.marks,
+    })),
   }),
   shorten(30),
   (record) => ({ ...record, selections: record.selections.map((kept) => ({ ...kept, title: "", file: "" })) }),

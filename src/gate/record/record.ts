@@ -34,6 +34,8 @@ const facts = z.object({
   /** What it changes of the things that judge it: the first few, and how many more. */
   judges: texts,
   moreJudges: z.number(),
+  /** A sample of its files, by which a rejection can follow it. */
+  marks: z.optional(texts),
   /** It changes the rules and leaves them readable. */
   repairs: z.boolean(),
   errors: texts,
@@ -73,6 +75,8 @@ const run = z.object({
   state: z.enum(["running", "passed", "failed", "timed-out", "cancelled", "never-ran"]),
   job: z.optional(z.number()),
   url: z.optional(z.string()),
+  /** Which of several jobs that is. */
+  leg: z.optional(z.string()),
   /** From the log, and so for display only. */
   detail: z.optional(z.string()),
   missing: z.optional(z.string()),
@@ -81,16 +85,20 @@ const run = z.object({
 
 const decision = z.object({
   id: z.string(),
-  kind: z.enum(["approve", "reject", "verify", "waive", "override", "allow", "auto-approve"]),
+  kind: z.enum(["approve", "withdraw", "reject", "verify", "waive", "override", "allow", "auto-approve"]),
   /** The comment, review or label event that it came from. */
   source: z.string(),
   via: z.enum(["comment", "label", "review", "timer"]),
   by: z.string(),
   at: z.number(),
+  /** When the summary first showed it. Null in the write that does, as for a showing. */
+  shownAt: z.optional(z.nullable(z.number())),
+  /** `by` edited this person's comment, so we cannot tell whose word it is. */
+  inCommentOf: z.optional(z.string()),
   refused: z.optional(z.custom<Refusal>((refusal) => refusal instanceof Object)),
   /** It needs no reply: it was not addressed to us, or has had one. */
   quiet: z.optional(z.boolean()),
-  /** Its comment was edited or deleted, or its review dismissed. */
+  /** It was taken back, its comment edited or deleted, or its review dismissed. */
   withdrawn: z.optional(z.boolean()),
   change: z.optional(z.string()),
   branch: z.optional(z.string()),
@@ -103,7 +111,11 @@ const decision = z.object({
   from: z.optional(z.enum(PHASES)),
   iteration: z.optional(z.number()),
   ticks: z.optional(z.array(ticked)),
+  marks: z.optional(texts),
 });
+
+/** `by` is empty if the other pull request's record is lost. */
+const rejectedElsewhere = z.object({ pull: z.number(), by: z.string(), text: z.string(), at: z.number() });
 
 export const recordSchema = z.object({
   version: z.literal(VERSION),
@@ -119,7 +131,13 @@ export const recordSchema = z.object({
   decisions: z.array(decision),
   /** Commands up to this time were weighed, and may have been dropped from `decisions` for room. */
   weighedUntil: z.number(),
-  checklists: z.array(z.extend(ticked, { comment: z.string() })),
+  /** The rejections that were dropped for room: by whom, and the start of each change's fingerprint. */
+  oldRejections: z.array(z.object({ by: z.string(), changes: texts })),
+  rejectedElsewhere: z.array(rejectedElsewhere),
+  /** Each cycle that has failed: on which change last, and on which it then passed or was waived. */
+  failures: z.array(z.object({ id: z.string(), change: z.string(), settled: z.optional(z.string()) })),
+  /** `written` is a checksum of the comment as we wrote it. */
+  checklists: z.array(z.extend(ticked, { comment: z.string(), written: z.optional(z.string()) })),
   /** Each change whose commands all ended, with those that failed. */
   rounds: z.array(z.object({ change: z.string(), failed: texts })),
   /** Each stay in Check. */
@@ -142,6 +160,7 @@ export type PhaseGate = z.infer<typeof phaseGate>;
 export type Showing = z.infer<typeof showing>;
 export type Signed = z.infer<typeof signed>;
 export type KeptSelection = z.infer<typeof selection>;
+export type RejectedElsewhere = z.infer<typeof rejectedElsewhere>;
 export type Run = z.infer<typeof run>;
 export type Decision = z.infer<typeof decision>;
 
@@ -159,6 +178,9 @@ export const emptyRecord = (): PullRecord => ({
   runs: [],
   decisions: [],
   weighedUntil: 0,
+  oldRejections: [],
+  rejectedElsewhere: [],
+  failures: [],
   checklists: [],
   rounds: [],
   stays: [],

@@ -4,15 +4,17 @@ export type Refusal =
   | { kind: "bot" | "no-permission" | "only-admins" | "only-maintainers" | "own-work" }
   | { kind: "not-an-approver"; id: string; approvers: string[]; hiddenTeams: string[] }
   // How and when
-  | { kind: "edited" | "refused-before" | "overtaken" }
+  | { kind: "question" | "unclear" | "edited" | "refused-before" | "overtaken" }
   | { kind: "rejection-stands"; by: string[] }
   // Which change it was for
   | { kind: "needs-commit" | "not-shown"; head: string }
   | { kind: "ambiguous-commit" | "unknown-commit" | "other-change"; commit: string; head: string }
   // What it was for
-  | { kind: "held" | "forks-never" | "draft" | "checklists-changed" | "nothing-waits" | "takes-back" }
+  | {
+      kind: "held" | "forks-never" | "draft" | "checklists-changed" | "nothing-waits" | "takes-back" | "nothing-signed";
+    }
   | { kind: "unknown-checklist"; words: string; nearest?: string; waiting: string[] }
-  | { kind: "unknown-thread" | "unticked"; ids: string[] }
+  | { kind: "unknown-thread" | "unticked" | "altered"; ids: string[] }
   | { kind: "unknown-cycle" | "needs-cycle"; words: string; nearest?: string }
   | { kind: "not-waiting" | "not-failed"; id: string }
   | { kind: "needs-reason"; id?: string }

@@ -2,15 +2,20 @@
 interface Version1 {
   facts: object | null;
   runs: { stamp: string; detail?: string }[];
+  rounds: { change: string; failed: string[] }[];
   decisions: { refused?: string }[];
 }
 
 /** The stamps of `review` can only be renewed against a whole state; see `restamp.ts`. */
 export function fromVersion1(data: unknown): unknown {
   const record = data as Version1;
+  const last = record.rounds.at(-1);
   return {
     ...record,
     version: 2,
+    oldRejections: [],
+    rejectedElsewhere: [],
+    failures: last?.failed.map((id) => ({ id, change: last.change })) ?? [],
     // With no key, the facts are read afresh.
     facts: record.facts && { ...record.facts, key: "", moreJudges: 0 },
     runs: record.runs.map((run) => ({

@@ -1,4 +1,4 @@
-import { sameCheckName } from "../pull/check-names.ts";
+import { isOwnCheck, sameCheckName } from "../pull/check-names.ts";
 import type { Head } from "../pull/pull.ts";
 import type { Result } from "./result.ts";
 
@@ -12,6 +12,8 @@ const WORST_FIRST = {
 
 /** Every check of that name must succeed: a passing namesake must not mask a failure. */
 export function checkResult(name: string, { checks }: Head): Result {
+  // It would wait for itself, or pass because it once did.
+  if (isOwnCheck(name)) return { kind: "check-missing", name };
   for (const [state, kind] of Object.entries(WORST_FIRST)) {
     const found = checks.find((check) => check.state === state && sameCheckName(check.name, name));
     if (found) return { kind, name, url: found.url };

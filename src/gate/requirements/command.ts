@@ -18,6 +18,8 @@ export interface Job {
 export interface WorkflowJob {
   id: number;
   name: string;
+  /** Of its runner. */
+  labels?: string[];
   attempt: number;
   /** Null until it ends. */
   conclusion: string | null;
@@ -44,12 +46,6 @@ export function newRun(cycle: Cycle, commit: string, start: Start): Run {
     : { ...run, run: start.run, attempt: start.attempt, state: "running" };
 }
 
-/** The job that gives a run its result: the latest attempt, from the one that we started on. */
-export const findJob = ({ key, attempt }: Run, jobs: WorkflowJob[]): WorkflowJob | undefined =>
-  jobs
-    .filter((job) => job.name.startsWith(`cycle ${key} `) && job.attempt >= attempt)
-    .sort((a, b) => b.attempt - a.attempt || b.id - a.id)[0];
-
 const STATES: Record<string, Run["state"]> = {
   success: "passed",
   failure: "failed",
@@ -61,10 +57,33 @@ const STATES: Record<string, Run["state"]> = {
 export const stateOf = ({ conclusion }: WorkflowJob): Run["state"] =>
   conclusion === null ? "running" : (STATES[conclusion] ?? "never-ran");
 
+const WORST_FIRST: Run["state"][] = ["failed", "timed-out", "running", "cancelled", "never-ran", "passed"];
+
+/**
+ * The job that gives a run its result. A team may add to the matrix, and then every leg must pass, so it is the worst.
+ * Legs can share a name, and a partial re-run does not say which it repeats: only a full set replaces an earlier one.
+ */
+export function findJob({ key, attempt }: Run, all: WorkflowJob[]): (WorkflowJob & { leg?: string }) | undefined {
+  const prefix = `cycle ${key} `;
+  const legOf = ({ name, labels = [] }: WorkflowJob) => `${name.slice(prefix.length)} ${labels.join(", ")}`.trim();
+  const jobs = all.filter((job) => job.name.startsWith(prefix) && job.attempt >= attempt);
+  const alike = (job: WorkflowJob, attempt: number) =>
+    jobs.filter((other) => other.attempt === attempt && legOf(other) === legOf(job)).length;
+  const legs = jobs.filter(
+    (job) => !jobs.some((later) => later.attempt > job.attempt && alike(job, later.attempt) >= alike(job, job.attempt)),
+  );
+  const [worst] = legs.toSorted(
+    (a, b) => WORST_FIRST.indexOf(stateOf(a)) - WORST_FIRST.indexOf(stateOf(b)) || a.id - b.id,
+  );
+  if (!worst || legs.length === 1 || stateOf(worst) === "passed") return worst;
+  const place = `job ${legs.filter(({ id }) => id <= worst.id).length} of ${legs.length}`;
+  return { ...worst, leg: `${place}: ${legOf(worst)}` };
+}
+
 export function commandResult(run: Run | undefined): Result {
   if (!run) return { kind: "not-started" };
-  const { state, detail, missing, url, output } = run;
-  return { kind: missing === undefined ? state : "script-not-found", name: missing, detail, url, output };
+  const { state, detail, missing, url, output, leg } = run;
+  return { kind: missing === undefined ? state : "script-not-found", name: missing, detail, url, output, leg };
 }
 
 /** The runs whose results hold for this head and these cycles. */

@@ -53,6 +53,8 @@ export interface Result {
   name?: string;
   /** What the command or its job said, such as an exit code. It is shown, and decides nothing. */
   detail?: string;
+  /** Which of several jobs it is from. */
+  leg?: string;
   output?: string;
   url?: string;
 }

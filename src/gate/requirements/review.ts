@@ -1,3 +1,4 @@
+import type { RejectedElsewhere } from "../record/record.ts";
 import { rejectionsIn } from "../state/in-force.ts";
 import { signatureStamp } from "../state/stamps.ts";
 import type { State } from "../state/state.ts";
@@ -10,6 +11,7 @@ export type Cause =
   | { kind: "more-judges"; count: number }
   | { kind: "required" | "incomplete" }
   | { kind: "rejection"; by: string[] }
+  | ({ kind: "rejected-elsewhere" } & RejectedElsewhere)
   | { kind: "lost-record"; at: number }
   | { kind: "deletion"; actors: string[]; authors: string[]; at: number };
 
@@ -22,6 +24,7 @@ export function reviewCauses({ rules, facts, record, pull }: State): Cause[] {
   if (!facts.complete) causes.push({ kind: "incomplete" });
   const rejections = rejectionsIn(record);
   if (rejections.length > 0) causes.push({ kind: "rejection", by: distinct(rejections.map(({ by }) => by)) });
+  for (const rejection of record.rejectedElsewhere) causes.push({ kind: "rejected-elsewhere", ...rejection });
   if (record.lostAt !== null) causes.push({ kind: "lost-record", at: record.lostAt });
   const deletions = pull.deletions.filter(({ actor, author }) => actor !== author);
   if (deletions.length > 0) {
@@ -39,6 +42,7 @@ function stampedFields(cause: Cause): unknown[] {
   if (cause.kind === "judge") return [cause.name];
   if (cause.kind === "more-judges") return [cause.count];
   if (cause.kind === "deletion") return [cause.at, cause.actors, cause.authors];
+  if (cause.kind === "rejected-elsewhere") return [cause.pull, cause.at];
   return cause.kind === "lost-record" ? [cause.at] : [];
 }
 

@@ -1,3 +1,4 @@
+import { digest } from "../../base/digest.ts";
 import { findBoxes } from "../../base/markdown/boxes.ts";
 import { isOurs, marker, readMarker } from "../pull/markers.ts";
 import type { Comment } from "../pull/pull.ts";
@@ -12,8 +13,14 @@ export interface ChecklistComment {
   stamp: unknown;
   /** It says that earlier ticks were cleared. */
   cleared: boolean;
+  /** Somebody has done more to it than tick. Its ticks then mean nothing. */
+  altered: boolean;
   ticks: number[];
 }
+
+/** Of a checklist's comment, but for its ticks and for what a browser's edit does to white space. */
+export const checksumOf = (body: string): string =>
+  digest(body.replace(/\[x\]/gi, "[ ]").replace(/\s+/g, " ").trim()).slice(0, 11);
 
 export const checklistMarker = (id: string, stamp: string, cleared: boolean): string =>
   marker("checklist", { version: 1, id, stamp, cleared });
@@ -36,9 +43,12 @@ export function checklistComments({ pull, record }: State): ChecklistComment[] {
   }
   return [...known].map(([id, comment]) => {
     const { stamp, cleared } = readMarker(comment.body);
-    const boxes = hasTicks(comment.body) ? findBoxes(comment.body) : [];
+    const written = record.checklists.find((kept) => kept.comment === comment.id)?.written;
+    const isEdited = (comment.editor ?? pull.identity) !== pull.identity;
+    const altered = isEdited && written !== undefined && written !== checksumOf(comment.body);
+    const boxes = !altered && hasTicks(comment.body) ? findBoxes(comment.body) : [];
     const ticks = boxes.flatMap(({ ticked }, n) => (ticked ? [n] : []));
-    return { id, comment, stamp, cleared: cleared === true, ticks };
+    return { id, comment, stamp, cleared: cleared === true, altered, ticks };
   });
 }
 

@@ -69,8 +69,23 @@ export function factsOf(
     anchor: anchorFor(judges.find((name) => paths.includes(name)) ?? first?.path ?? "", files),
     judges: judges.slice(0, MOST_LISTED).map((name) => clip(name, 200)),
     moreJudges: Math.max(0, judges.length - MOST_LISTED),
+    marks: sampleOf(files),
     repairs: proposed?.errors.length === 0 && (paths.includes(CONFIG_FILE) || !rules.errors.some(isConfig)),
     errors: few(errors, 500),
     warnings: few(warnings),
   };
 }
+
+const MOST_MARKS = 30;
+const EMPTY_FILE = /^(e69de29bb2d1|473a0f4c3be8)/;
+
+/** A short mark for each file's new content, or for its deletion. Moving a file does not alter it. */
+export const marksOf = (files: ChangedFile[]): string[] =>
+  files
+    .filter(
+      ({ after, oldPath, before }) => !EMPTY_FILE.test(after?.blob ?? "") && !(oldPath && after?.blob === before?.blob),
+    )
+    .map(({ path, after }) => digest(after?.blob ?? path).slice(0, 7));
+
+/** Hashes sort at random, so the first few are a fair sample of a wide change. */
+export const sampleOf = (files: ChangedFile[]): string[] => marksOf(files).sort().slice(0, MOST_MARKS);

@@ -20,9 +20,9 @@ export const rejectionsIn = ({ decisions }: PullRecord): Decision[] =>
   decisions.filter(({ kind, refused }) => kind === "reject" && refused === undefined);
 
 export const mayLift = (rejection: Decision, { by, maintainer }: Pick<Decision, "by" | "maintainer">): boolean =>
-  maintainer === true || sameLogin(by, rejection.by);
+  maintainer === true || sameLogin(by, rejection.inCommentOf ?? rejection.by);
 
-const isLifted = (rejection: Decision, { decisions }: PullRecord) =>
+export const isLifted = (rejection: Decision, { decisions }: PullRecord): boolean =>
   decisions.some(
     (approval) =>
       approval.kind === "approve" &&
@@ -36,7 +36,7 @@ const isLifted = (rejection: Decision, { decisions }: PullRecord) =>
 /** Null while the decision is in force. */
 export function lapseOf(decision: Decision, { record, facts, pull }: Now): Lapse | null {
   if (decision.refused !== undefined) return "refused";
-  if (decision.kind === "verify" || decision.kind === "allow") return null;
+  if (decision.kind === "verify" || decision.kind === "allow" || decision.kind === "withdraw") return null;
   if (decision.withdrawn) return "withdrawn";
   if (decision.change !== facts.fingerprint) return "other-change";
   if (decision.kind === "reject") return isLifted(decision, record) ? "lifted" : null;

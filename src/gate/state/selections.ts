@@ -2,6 +2,7 @@ import { plain } from "../../base/text.ts";
 import type { Cycle } from "../../rules/cycles/cycle.ts";
 import type { Selected } from "../../select/selection.ts";
 import type { KeptSelection, PullRecord } from "../record/record.ts";
+import { stillCounts } from "./failures.ts";
 import { selectionStamp } from "./stamps.ts";
 import { brokenRules, isHeld, type State } from "./state.ts";
 
@@ -9,10 +10,17 @@ import { brokenRules, isHeld, type State } from "./state.ts";
 export const activeCycles = (state: State): Cycle[] =>
   isHeld(state) || brokenRules(state).length > 0 ? [] : state.rules.cycles;
 
+/** Why selection cannot leave a cycle out: it has failed here, or its job may be about to. */
+export function whyHeld(id: string, { record, facts }: State): "failed" | "running" | null {
+  if (record.failures.some((failure) => failure.id === id && stillCounts(failure, facts.fingerprint))) return "failed";
+  return record.runs.some((run) => run.id === id && run.state === "running") ? "running" : null;
+}
+
 export function selectionOf(cycle: Cycle, state: State): KeptSelection | undefined {
   const kept = state.record.selections.find(({ id }) => id === cycle.id);
   if (kept?.stamp !== selectionStamp(cycle, state)) return undefined;
-  return state.record.forced.some(({ id }) => id === cycle.id) ? { ...kept, selected: true, by: "forced" } : kept;
+  const isForced = state.record.forced.some(({ id }) => id === cycle.id);
+  return isForced || (!kept.selected && whyHeld(cycle.id, state)) ? { ...kept, selected: true, by: "forced" } : kept;
 }
 
 export const undecidedCycles = (state: State): Cycle[] =>

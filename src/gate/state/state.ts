@@ -1,6 +1,6 @@
 import type { Problem } from "../../base/problem.ts";
 import type { Rules } from "../../rules/load-rules.ts";
-import type { Head, Pull } from "../pull/pull.ts";
+import type { Head, Person, Pull } from "../pull/pull.ts";
 import type { Facts, PullRecord } from "../record/record.ts";
 
 /** All that the gate decides from. Each step takes one and returns the next record. */
@@ -10,6 +10,8 @@ export interface State {
   rules: Rules;
   facts: Facts;
   record: PullRecord;
+  /** The people whom a waiting checklist names, as far as they were looked up. */
+  approvers?: Map<string, Person>;
 }
 
 /** Broken rules stop everything, except the pull request that mends them. */

@@ -32,7 +32,7 @@ export async function readPushes({ api }: GitHub, { headRepository, headBranch }
   const restored = deletion > 0 && newestFirst[deletion - 1]?.after === newestFirst[deletion]?.before;
   // Before a deletion, the name was another branch's, unless the same commit was put back.
   return (deletion < 0 || restored ? newestFirst : newestFirst.slice(0, deletion))
-    .filter(({ activity_type }) => activity_type !== "branch_deletion")
+    .filter(({ activity_type }, n) => activity_type !== "branch_deletion" && !(restored && n === deletion - 1))
     .map(({ actor, before, after }) => ({
       actor: actor?.login ?? "",
       before: /^0+$/.test(before) ? null : before,
@@ -40,13 +40,11 @@ export async function readPushes({ api }: GitHub, { headRepository, headBranch }
     }));
 }
 
-const AGENT_ADDRESS = /(\[bot\]|\+Copilot)@users\.noreply\.|^(cursoragent@cursor\.com|noreply@anthropic\.com)$/i;
-
 export async function readCommits(ask: Ask, pull: number): Promise<CommitPeople[]> {
   const nodes = await allNodes(async (cursor) => (await ask(inPull(pull, q.commits(cursor)))).commits);
-  return nodes.map(({ commit: { parents, authors, committer } }) => ({
-    merge: parents.totalCount > 1,
-    byAgent: [authors.nodes[0], committer].some((actor) => AGENT_ADDRESS.test(actor?.email ?? "")),
+  return nodes.map(({ commit: { oid, parents, authors, committer } }) => ({
+    commit: oid,
+    parents: parents.nodes.map(({ oid }) => oid),
     authors: authors.nodes.map(({ user }) => user?.login ?? ""),
     committer: committer?.user?.login ?? null,
   }));

@@ -9,9 +9,10 @@ const LOG_TAIL_BYTES = 128 * 1024;
 export async function readJobs({ api, repo }: GitHub, run: number): Promise<WorkflowJob[]> {
   const asked = { ...repo, run_id: run, filter: "all", per_page: 100 } as const;
   const jobs = await unless([404, 410], api.paginate(api.rest.actions.listJobsForWorkflowRun, asked));
-  return (jobs ?? []).map(({ id, name, run_attempt = 1, status, conclusion, html_url }) => ({
+  return (jobs ?? []).map(({ id, name, labels, run_attempt = 1, status, conclusion, html_url }) => ({
     id,
     name,
+    labels,
     attempt: run_attempt,
     conclusion: status === "completed" ? (conclusion ?? "lost") : null,
     url: html_url ?? "",

@@ -92,6 +92,8 @@ export async function readPull(github: GitHub, ask: Ask, number: number): Promis
       }),
   ];
 
+  const labelEvents = (type: string) =>
+    timeline.flatMap((item) => (item.__typename === type && "label" in item ? toLabelEvent(item) : []));
   const base = node.baseRef?.target.oid ?? node.baseRefOid;
   const defaultBranch = { branch: defaultBranchRef.name, commit: defaultBranchRef.target.oid };
   const branch = node.stack?.baseRefName ?? node.baseRefName;
@@ -117,11 +119,17 @@ export async function readPull(github: GitHub, ask: Ask, number: number): Promis
       repository[key as keyof typeof LABELS] ? [name] : [],
     ),
     comments: comments.map((comment) => ({ ...comment, editor: editors.get(comment.nodeId) ?? comment.editor })),
-    labelEvents: timeline.filter((item) => "label" in item).map(toLabelEvent),
+    labelEvents: labelEvents("LabeledEvent"),
+    unlabelEvents: labelEvents("UnlabeledEvent"),
     deletions: timeline.filter((item) => "deletedCommentAuthor" in item).map(toDeletion),
     // Our own comment names us exactly as we must find ourselves, however `viewer` spells a bot.
     identity: own ? toActor(own.author).login : identity,
     updatedAt: Date.parse(node.updatedAt),
     now,
   };
+}
+
+export async function readConversation(ask: Ask, number: number): Promise<Comment[]> {
+  const { comments } = await ask(inPull(number, q.comments({ after: null })));
+  return comments.nodes.map((comment) => toComment(comment, "conversation"));
 }

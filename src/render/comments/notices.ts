@@ -1,14 +1,14 @@
 import { plain } from "../../base/text.ts";
 import { commentOf, type Request } from "../../gate/commands/requests.ts";
+import { whyBarred } from "../../gate/commands/who-may.ts";
 import type { Verdict } from "../../gate/judge.ts";
 import type { Limit } from "../../gate/limits.ts";
 import { noticeKeys, noticeMarker } from "../../gate/pull/markers.ts";
 import type { Actor, Comment, Pull } from "../../gate/pull/pull.ts";
-import type { Decision } from "../../gate/record/record.ts";
 import { inForce, rejectionsIn } from "../../gate/state/in-force.ts";
 import type { State } from "../../gate/state/state.ts";
 import { checklistTitle } from "../sentences/checklists.ts";
-import { describeRefusal } from "../sentences/refusals.ts";
+import { describeRefusal, nameOf } from "../sentences/refusals.ts";
 import { describeLimit } from "../sentences/verdict.ts";
 import { mentions, prose } from "./markdown.ts";
 
@@ -49,18 +49,13 @@ export const fullCommitNotice = ({ head, author }: Pull): Notice => ({
 /** Enough for any honest burst; a stranger's flood cannot spend our rate limit on replies. */
 const MOST_REPLIES = 20;
 
-const nameOf = ({ kind, via }: Decision) => {
-  if (via === "comment") return ["approve", "reject", "verify"].includes(kind) ? `\`/${kind}\`` : `\`/verify ${kind}\``;
-  return via;
-};
-
 function replies(state: State): Notice[] {
   const unanswered = state.record.decisions.filter(({ refused, quiet }) => refused !== undefined && !quiet);
   const notices = new Map<string, Notice>();
   for (const decision of unanswered.slice(-MOST_REPLIES)) {
-    const { source, by, kind, refused } = decision;
+    const { source, by, kind, via, refused } = decision;
     const text =
-      `${notices.get(source)?.text ?? ""} Your ${nameOf(decision)} did not count. ${refused && describeRefusal(refused, kind)}`.trim();
+      `${notices.get(source)?.text ?? ""} Your ${via === "comment" ? nameOf(kind) : via} did not count. ${refused && describeRefusal(refused, kind)}`.trim();
     // A mention could set an agent off, and it might answer.
     notices.set(source, {
       key: source,
@@ -82,7 +77,9 @@ const limitKey = ({ kind, count }: Limit) =>
 function calls(state: State, verdict: Verdict): Notice[] {
   const notices: Notice[] = [];
   const standing = inForce(state, "reject");
-  for (const { id, by } of standing.filter(({ by }) => !standing.some((other) => other.by === by && other.text))) {
+  for (const { id, by } of standing.filter(
+    ({ by, quiet }) => !quiet && !standing.some((other) => other.by === by && other.text),
+  )) {
     notices.push({
       key: `reason ${id}`,
       to: [by],
@@ -90,7 +87,8 @@ function calls(state: State, verdict: Verdict): Notice[] {
     });
   }
   for (const checklist of verdict.checklists) {
-    const { id, approvers } = checklist;
+    const { id } = checklist;
+    const approvers = checklist.approvers.filter((name) => !whyBarred(name, state));
     if (verdict.column !== "check" || checklist.state !== "unsigned" || approvers.length === 0) continue;
     const text = `${plain(checklistTitle(checklist))} waits for you. Read its checklist, then write \`/approve\` or \`/reject REASON\`.`;
     notices.push({ key: `ask ${verdict.iteration} ${id}`, to: approvers, text });

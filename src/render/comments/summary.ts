@@ -1,12 +1,15 @@
 import { clip, code, counted, plain } from "../../base/text.ts";
 import type { Judged } from "../../gate/judge.ts";
 import { shortSha } from "../../gate/pull/pull.ts";
+import { droppedDecisions } from "../../gate/requirements/dropped.ts";
 import type { Standing } from "../../gate/requirements/result.ts";
 import { rejectionsIn } from "../../gate/state/in-force.ts";
 import type { State } from "../../gate/state/state.ts";
+import { describeDropped } from "../sentences/checklists.ts";
 import type { RowWords } from "../sentences/rows.ts";
 import { describeRows } from "../sentences/rows.ts";
-import { describeExceptions, describeVerdict, describeWarnings } from "../sentences/verdict.ts";
+import { describeExceptions, describeVerdict, rejecter } from "../sentences/verdict.ts";
+import { describeWarnings } from "../sentences/warnings.ts";
 import { escapeText, fenced, folded, link, paragraphs, prose, timestamp } from "./markdown.ts";
 
 const VERDICT_ICONS = { success: "✅", failure: "❌", pending: "⏳", waiting: "👀" };
@@ -26,6 +29,7 @@ const ROW_ICONS: Record<Standing, string> = {
 const HELP = `| Comment | Effect |
 |---|---|
 | \`/approve [ID…] [SHA]\` | Signs those checklists, or all that wait |
+| \`/approve cancel\` | Takes your approval back |
 | \`/reject REASON\` | Sends it back; \`--from task\`, \`plan\` or \`implementation\` says how far |
 | \`/verify [ID…]\` | Reruns what did not pass, or forces those cycles |
 | \`/verify waive ID REASON\` | A maintainer passes over one failed cycle |
@@ -75,8 +79,8 @@ function history(state: State, detail: Detail): string | false {
   const lines = rejections
     .slice(-detail.list)
     .map(
-      ({ iteration, by, at, from, text }) =>
-        `| ${iteration} | ${escapeText(by)} | ${timestamp(at)} | ${from} | ${prose(plain(text || "No reason given", detail.text), true)} |`,
+      ({ iteration = "", at, from = "plan", text, ...who }) =>
+        `| ${iteration} | ${escapeText(rejecter(who))} | ${timestamp(at)} | ${from} | ${prose(plain(text || "No reason given", detail.text), true)} |`,
     );
   const rows = ["| Iteration | By | When | Restart from | Reason |", "|---|---|---|---|---|", ...lines].join("\n");
   return (
@@ -99,8 +103,10 @@ function render(judged: Judged, detail: Detail): string {
       `This commit is also the head of ${others.join(", ")}. Where they share a check, it shows the worst verdict.`,
     rows.length > 0 && table(rows, state, detail),
     ...outputs.map(({ title, output = "" }) => folded(`Output of ${title}`, fenced(output))),
+    verdict.state !== "success" &&
+      bullets("No longer counted", droppedDecisions(verdict.rows, state).map(describeDropped), detail),
     bullets("Exceptions", describeExceptions(verdict), detail),
-    bullets("Warnings", describeWarnings(state), detail),
+    bullets("Warnings", describeWarnings(judged), detail),
     history(state, detail),
     verdict.state !== "success" && folded("Commands", HELP),
     `<sub>Commit \`${shortSha(pull.head)}\` · rules from ${prose(code(pull.target.branch))} · iteration ${verdict.iteration} · column ${verdict.column}</sub>`,

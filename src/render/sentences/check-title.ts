@@ -1,6 +1,7 @@
 import { clip, counted } from "../../base/text.ts";
 import type { Judged } from "../../gate/judge.ts";
-import { adviceWhileRunning, describeVerdict, describeWarnings } from "./verdict.ts";
+import { adviceWhileRunning, describeVerdict } from "./verdict.ts";
+import { describeWarnings } from "./warnings.ts";
 /**
  * A status holds 140 characters, none of them outside the basic plane. It has no space that GitHub could trim, or it
  * would never look written. What to do matters as much as what is wrong.
@@ -18,9 +19,9 @@ export function checkTitle(headline: string, action = ""): string {
 }
 
 export function verdictTitle(judged: Judged): string {
-  const { verdict, state } = judged;
+  const { verdict } = judged;
   const { headline, action } = describeVerdict(judged);
-  const warnings = describeWarnings(state).length;
+  const warnings = describeWarnings(judged).length;
   if (verdict.state === "success")
     return checkTitle(headline, warnings > 0 ? `${counted(warnings, "warning")} in the summary.` : "");
   const justWait = verdict.state === "pending" && verdict.reason.kind !== "draft" && !adviceWhileRunning(verdict);

@@ -1,9 +1,11 @@
 import { code, counted, listed } from "../../base/text.ts";
 import { MAX_FILES } from "../../change/change.ts";
+import type { Dropped } from "../../gate/requirements/dropped.ts";
 import type { Cause } from "../../gate/requirements/review.ts";
 import type { Checklist } from "../../gate/requirements/signature.ts";
 import type { Lapse } from "../../gate/state/in-force.ts";
 import type { Rules } from "../../rules/load-rules.ts";
+import { describeRefusal } from "./refusals.ts";
 /** Who can sign. */
 export function describeApprovers(approvers: string[], { config }: Rules): string {
   if (approvers.length > 0) return listed(approvers.map(code), "or", 5);
@@ -12,7 +14,7 @@ export function describeApprovers(approvers: string[], { config }: Rules): strin
 
 export const LAPSES: Record<Lapse, string> = {
   refused: "it was refused",
-  withdrawn: "it was edited, deleted or dismissed",
+  withdrawn: "it was withdrawn, edited, deleted or dismissed",
   "other-change": "the change is different now",
   "other-target": "the target branch is different now",
   "other-terms": "the checklist or its terms are different now",
@@ -45,6 +47,13 @@ export function describeCause(cause: Cause): [string, string?] {
       return [`It changes more than ${MAX_FILES} files, too many to list.`];
     case "rejection":
       return [`It was rejected earlier, by ${listed(cause.by)}.`, "Check that the reasons are met."];
+    case "rejected-elsewhere": {
+      const said = cause.by ? `that ${cause.by} rejected` : "that was sent back";
+      return [
+        `It holds work ${said} in #${cause.pull}${cause.text ? `: "${cause.text}"` : "."}`,
+        "Check that the reasons are met.",
+      ];
+    }
     case "lost-record":
       return ["The summary comment was edited or deleted, so a rejection may be missing.", "Check the timeline."];
     case "deletion":
@@ -56,3 +65,10 @@ export function describeCause(cause: Cause): [string, string?] {
 }
 
 export const checklistTitle = ({ about }: Checklist): string => ("cycle" in about ? about.cycle.title : "Review");
+
+export function describeDropped({ decision: { kind, by, via, refused }, id, why }: Dropped): string {
+  const what = kind === "approve" ? (via === "review" ? "review" : "approval") : kind === "waive" ? "waiver" : kind;
+  const subject = `The ${what}${id === undefined ? "" : ` of ${code(id)}`} by ${by}`;
+  if (refused) return `${subject} did not count when it was given. ${describeRefusal(refused, kind)}`;
+  return `${subject} was dropped: ${why === "gone" ? "that cycle was renamed or removed" : LAPSES[why]}.`;
+}

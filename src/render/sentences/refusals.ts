@@ -10,6 +10,10 @@ const sha = (commit: string) => code(shortSha(commit));
 
 export const COPY_THE_FORK =
   "Someone with write permission can push it to a branch here, open that, and close this one.";
+export function nameOf(command: Decision["kind"]): string {
+  if (command === "withdraw") return "`/approve cancel`";
+  return ["approve", "reject", "verify"].includes(command) ? `\`/${command}\`` : `\`/verify ${command}\``;
+}
 
 /** Why a command did not count, and who can act. */
 export function describeRefusal(refusal: Refusal, command: Decision["kind"]): string {
@@ -24,7 +28,7 @@ export function describeRefusal(refusal: Refusal, command: Decision["kind"]): st
       return "Only a maintainer or an admin can waive a cycle.";
     case "own-work":
       return (
-        `The author, and anyone who pushed a change or asked an agent for it, cannot ${command}. Someone else can. ` +
+        `The author, and anyone who wrote or pushed a change or asked an agent for it, cannot ${command}. Someone else can. ` +
         `If you work alone, set \`approval.allow-author: true\` in \`${CONFIG_FILE}\`; until that is merged, an admin can write \`/verify override REASON\`.`
       );
     case "not-an-approver": {
@@ -32,6 +36,10 @@ export function describeRefusal(refusal: Refusal, command: Decision["kind"]): st
       const caveat = ` Our token cannot read the members of ${listed(hiddenTeams.map(code))}: name users, or use an App token.`;
       return `Only ${listed(approvers.map(code), "or", 5)} can sign ${code(id)}.${hiddenTeams.length > 0 ? caveat : ""}`;
     }
+    case "question":
+      return `It reads as a question. If you mean it, write a plain ${nameOf(command)}.`;
+    case "unclear":
+      return `It may be quoted, or part of a sentence. If you mean it, start a new comment with ${nameOf(command)}.`;
     case "edited":
       return "The comment was edited. Post a new one.";
     case "refused-before":
@@ -55,13 +63,17 @@ export function describeRefusal(refusal: Refusal, command: Decision["kind"]): st
     case "forks-never":
       return `No code from a fork runs here (\`forks: never\`). ${COPY_THE_FORK}`;
     case "draft":
-      return "This is a draft. Mark it ready for review, then approve.";
+      return "It was a draft then. Approve once it is marked ready for review.";
     case "checklists-changed":
       return "The checklists changed after it was written. Read them and try again.";
     case "nothing-waits":
       return "No checklist waits for a person. An approval does not stand in for a command; the summary says what does.";
     case "takes-back":
-      return "To take an approval back, write `/reject REASON`.";
+      return "Write a plain `/approve` to sign, `/approve cancel` to take an approval back, or `/reject REASON`.";
+    case "nothing-signed":
+      return "You have no approval here to take back. To stop the change, write `/reject REASON`.";
+    case "altered":
+      return `The comment of ${names(refusal.ids)} was edited, and is now restored. Go through it again, then approve.`;
     case "unknown-checklist":
       return `${code(refusal.words)} is not a checklist, so nothing was signed.${guess(refusal)} Write \`/approve\` in the conversation for all, or name some of ${names(refusal.waiting)}. A note goes on the next line.`;
     case "unknown-thread":

@@ -7,7 +7,7 @@ export const DROPPED_OUTPUT =
   "GitHub drops an output that contains a secret's value. Give the `plan` job's short secrets, such as a dummy OPENAI_API_KEY, long values, and compare the workflow with what `verify-cycles init` writes.";
 
 /** Follows the cycle's title in a sentence. */
-export function describeResult({ kind, name = "", detail }: Result): string {
+export function describeResult({ kind, name = "", detail, leg }: Result): string {
   const words: Record<Result["kind"], string> = {
     unselected: "is not planned yet",
     skipped: "skipped",
@@ -33,7 +33,7 @@ export function describeResult({ kind, name = "", detail }: Result): string {
     "phase-failed": "failed",
     "phase-not-reached": "not reached",
   };
-  return words[kind];
+  return leg ? `${words[kind]} in ${plain(leg)}` : words[kind];
 }
 
 /** What to do about a result, where the usual advice would not help. */

@@ -3,6 +3,7 @@ import type { Judged } from "../../gate/judge.ts";
 import type { KeptSelection } from "../../gate/record/record.ts";
 import type { Standing } from "../../gate/requirements/result.ts";
 import type { Row } from "../../gate/requirements/rows.ts";
+import { whyHeld } from "../../gate/state/selections.ts";
 import type { State } from "../../gate/state/state.ts";
 import { describeCause, describeDrop, describeSignatures } from "./checklists.ts";
 import { describeResult } from "./results.ts";
@@ -35,9 +36,11 @@ function statusOf({ state, result, waiver, checklist }: Row): string {
   return result.kind === checklist.state ? signatures : `${automated}; ${signatures}`;
 }
 
-export function describeSelection(id: string, selection: KeptSelection | undefined, { record }: State): string {
-  const forced = selection && record.forced.find((forced) => forced.id === id);
-  return forced ? `Asked for by ${forced.by}` : (selection?.reason ?? "");
+export function describeSelection(id: string, selection: KeptSelection | undefined, state: State): string {
+  if (selection?.by !== "forced") return selection?.reason ?? "";
+  const forced = state.record.forced.find((forced) => forced.id === id);
+  if (forced) return `Asked for by ${forced.by}`;
+  return whyHeld(id, state) === "failed" ? "It failed earlier on this pull request." : "Its job had already started.";
 }
 
 function reasonOf({ id, selection, checklist, phase }: Row, state: State): string {

@@ -1,6 +1,5 @@
-import { describeProblem } from "../../base/problem.ts";
 import { code, counted, listed, plain } from "../../base/text.ts";
-import { isBarred, lacksSigners } from "../../gate/commands/who-may.ts";
+import { ableSigners, whyBarred } from "../../gate/commands/who-may.ts";
 import type { Judged, Verdict } from "../../gate/judge.ts";
 import { restartFrom } from "../../gate/judge.ts";
 import type { Limit } from "../../gate/limits.ts";
@@ -12,7 +11,7 @@ import type { Row } from "../../gate/requirements/rows.ts";
 import { neverRuns, type State } from "../../gate/state/state.ts";
 import { CYCLE_FOLDERS } from "../../rules/cycles/cycle.ts";
 import { approversOf } from "../../rules/load-rules.ts";
-import { describeApprovers } from "./checklists.ts";
+import { checklistTitle, describeApprovers } from "./checklists.ts";
 import { COPY_THE_FORK } from "./refusals.ts";
 import { adviceFor, describeResult } from "./results.ts";
 import { phaseProblems, titleOf } from "./rows.ts";
@@ -39,15 +38,28 @@ function howToApprove({ rules, pull }: State, verb = ""): string {
   return `${approval["require-ticks"] ? "tick the boxes and " : ""}${verb}\`${command}\``;
 }
 
-function rejected({ by, text, from = "plan" }: Decision, state: State): Words {
-  const lifters = isBarred(by, state) ? "a maintainer" : `${by} or a maintainer`;
+export const rejecter = ({ by, inCommentOf }: Pick<Decision, "by" | "inCommentOf">): string =>
+  inCommentOf ? `${by} (who edited a comment of ${inCommentOf})` : by;
+
+function rejected(rejection: Decision, state: State): Words {
+  const { text, from = "plan" } = rejection;
+  const by = rejection.inCommentOf ?? rejection.by;
+  const lifters = whyBarred(by, state) ? "a maintainer" : `${by} or a maintainer`;
   const fix = `The author can restart from the ${from} and push a fix; or ${lifters} can ${howToApprove(state)}.`;
   return {
     code: blockCode("rejected", plain(text || "no reason given")),
-    headline: text ? `Rejected by ${by}: ${plain(text)}` : `Rejected by ${by}, with no reason yet`,
+    headline: text
+      ? `Rejected by ${rejecter(rejection)}: ${plain(text)}`
+      : `Rejected by ${rejecter(rejection)}, with no reason yet`,
     action: text ? fix : `${by} can give the reason with \`/reject REASON\`. ${fix}`,
   };
 }
+
+const BARS = {
+  author: "is the author",
+  pushed: "wrote or pushed part of this change",
+  "no-access": "has no write permission",
+};
 
 function needsPeople({ verdict, state }: Judged): Words {
   const { rules, pull } = state;
@@ -56,11 +68,18 @@ function needsPeople({ verdict, state }: Judged): Words {
   const subjects = open.map((row) => (row.id === REVIEW ? "the change itself" : titleOf(row)));
   const headline = `Waiting for ${more} reviewer to check ${listed(subjects)}`;
 
-  const stuck = open.filter(({ id }) => lacksSigners(id, state));
-  if (stuck.length > 0) {
-    const needs = `${titles(stuck)} needs ${counted(rules.config.approval.reviewers, "reviewer")}`;
-    const action = `${needs}, and too few of its approvers may sign. Name more on ${code(pull.target.branch)}, or an admin can \`/verify override REASON\`.`;
-    return { headline, action };
+  const stuck = verdict.checklists.find((one) => (ableSigners(one, state)?.length ?? one.missing) < one.missing);
+  if (stuck) {
+    const needs = `${plain(checklistTitle(stuck), 80)} needs ${counted(rules.config.approval.reviewers, "reviewer")}`;
+    const barred = stuck.approvers.flatMap((name) => {
+      const why = whyBarred(name, state);
+      return why ? [`${name} ${BARS[why]}`] : [];
+    });
+    const cause = `too few of its approvers may sign${barred.length > 0 ? `: ${listed(barred)}` : ""}`;
+    return {
+      headline: `${needs}, and ${cause}`,
+      action: `Name more on ${code(pull.target.branch)}, or an admin can \`/verify override REASON\`.`,
+    };
   }
   const peopleFor = ({ id }: Row) => describeApprovers(approversOf(id, rules), rules);
   const groups = [...new Set(open.map(peopleFor))];
@@ -188,13 +207,3 @@ export function describeVerdict(judged: Judged): VerdictWords {
     action: limit ? `A person should now decide how to go on; agents should stop. ${action}` : action,
   };
 }
-
-export const PARTLY_READ =
-  "Your token may not read check runs or jobs, so a cycle may look unfinished. A classic token, or that of `gh auth login`, can read them.";
-
-export const describeWarnings = ({ head, rules, facts, record }: State): string[] => [
-  ...(head.partial ? [PARTLY_READ] : []),
-  ...rules.warnings.map(describeProblem),
-  ...facts.warnings.map((warning) => `In this change, ${warning}`),
-  ...record.selectionWarnings,
-];

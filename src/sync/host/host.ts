@@ -16,8 +16,8 @@ export interface Push {
 }
 
 export interface CommitPeople {
-  merge: boolean;
-  byAgent: boolean;
+  commit: string;
+  parents: string[];
   /** Logins of its author and co-authors. */
   authors: string[];
   committer: string | null;
@@ -66,6 +66,10 @@ export interface Host {
   /** Null if our token may not see the branch. */
   readPushes(pull: Pull): Promise<Push[] | null>;
   readCommits(pull: number): Promise<CommitPeople[]>;
+  /** Those updated last, open or not, and more of those that are in Todo. `sentBack` says that one ever was. */
+  readRecentPulls(): Promise<{ number: number; head: string; open: boolean; sentBack: boolean }[]>;
+  /** The first hundred comments. */
+  readConversation(pull: number): Promise<Comment[]>;
   /** Of every attempt. A run that is gone has none. */
   readJobs(run: number): Promise<WorkflowJob[]>;
   hasEnded(run: number, attempt: number): Promise<boolean>;

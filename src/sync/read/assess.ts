@@ -16,9 +16,10 @@ import type { Rules } from "../../rules/load-rules.ts";
 import { changedScripts } from "../../rules/scripts/changed-scripts.ts";
 import type { Door } from "../host/door.ts";
 import { startWork } from "../host/door.ts";
-import { Impossible } from "../host/errors.ts";
+import { Impossible, unless } from "../host/errors.ts";
 import type { Host } from "../host/host.ts";
-import { readPeople } from "./read-people.ts";
+import { readRejectedElsewhere } from "./read-elsewhere.ts";
+import { readPeople, readPerson } from "./read-people.ts";
 import { readRuns } from "./read-runs.ts";
 export interface Assessment extends Judged {
   /** The summary comment as it was found. */
@@ -76,6 +77,8 @@ export async function assess(host: Host, pull: Pull, door: Door = {}): Promise<A
 
   const answers: Answers = {
     runs: (runs, doubted) => readRuns(runs, host, { ...door, doubted: doubted && door.start !== undefined }),
+    rejectedElsewhere: () => readRejectedElsewhere(host, { pull, facts }, readChange),
+    approver: (login) => unless([403], readPerson(login, true, host, { pull, rules })),
     people: (requests) => readPeople(requests, host, { pull, rules }),
     start: (jobs) => startWork(door, { jobs, head: pull.head, rules: pull.target.commit, pull: pull.number }),
     async select(cycles, forced) {
@@ -85,7 +88,7 @@ export async function assess(host: Host, pull: Pull, door: Door = {}): Promise<A
       return { selections: selections.map((one) => ({ ...one, file: anchorFor(one.file, change.files) })), warnings };
     },
   };
-  const occasion = { rerun: readRerun(door, rules), planFailed: door.planFailed };
+  const occasion = { rerun: readRerun(door, rules), recheck: door.recheck, planFailed: door.planFailed };
   const steps = advance({ pull, head, rules, facts, record: stored }, occasion);
   let step = steps.next();
   while (!step.done) step = steps.next(await Reflect.apply(answers[step.value.need], null, step.value.args));

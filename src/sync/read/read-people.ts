@@ -1,50 +1,57 @@
-import { isDeepStrictEqual } from "node:util";
+import { isDeepStrictEqual as same } from "node:util";
+import type { ChangedFile } from "../../change/change.ts";
 import type { Request } from "../../gate/commands/requests.ts";
-import { type Person, type Pull, sameLogin } from "../../gate/pull/pull.ts";
+import type { Person, Pull } from "../../gate/pull/pull.ts";
+import { sameLogin } from "../../gate/pull/pull.ts";
 import type { Rules } from "../../rules/load-rules.ts";
 import { teamsIn } from "../../rules/load-rules.ts";
 import { unless } from "../host/errors.ts";
 import type { Host, Push } from "../host/host.ts";
 
-/** Merging the base in, or rebasing on it, alters the change only in files that the base itself changed. */
-async function isOwnWork({ before, after }: Push, host: Host, pull: Pull): Promise<boolean> {
-  if (before === null) return true;
-  const read = async (head: string) => {
-    const mergeBase = await host.readMergeBase(pull.base, head);
-    return { mergeBase, files: (await host.readChange(mergeBase, head)).files };
-  };
-  // GitHub may no longer have a commit that was pushed over, or it may share no history with the base.
-  const ends = await unless([404, 422], Promise.all([read(before), read(after)]));
-  if (!ends) return true;
-  const [was, is] = ends;
-  const earlier = new Map(was.files.map((file) => [file.path, file]));
-  const alters = is.files.some((file) => {
-    const old = earlier.get(file.path);
-    return !old || (isDeepStrictEqual(old.before, file.before) && !isDeepStrictEqual(old.after, file.after));
-  });
-  if (alters) return true;
+async function changeAt(head: string, host: Host, pull: Pull) {
+  const mergeBase = await host.readMergeBase(pull.base, head);
+  const { files } = await host.readChange(mergeBase, head);
+  return { mergeBase, files: new Map(files.map((file) => [file.path, file])) };
+}
 
+/** Whether a push or a commit did something to the change that is still in it. Merging the base in, or rebasing, does not. */
+async function isInChange({ before, after }: Omit<Push, "actor">, host: Host, pull: Pull): Promise<boolean> {
+  // GitHub may no longer have a commit that was pushed over, or it may share no history with the base.
+  const ends = await unless(
+    [404, 422],
+    Promise.all([before ?? pull.base, after, pull.head].map((head) => changeAt(head, host, pull))),
+  );
+  const [was, is, now] = ends ?? [];
+  if (!was || !is || !now) return true;
+
+  const stays = (file: ChangedFile) =>
+    (now.files.has(file.path) && !same(now.files.get(file.path)?.after, was.files.get(file.path)?.after)) ||
+    [...now.files.values()].some(({ after }) => after && after.blob === file.after?.blob);
+  for (const file of is.files.values()) {
+    const old = was.files.get(file.path);
+    const isAltered = !old || (same(old.before, file.before) && !same(old.after, file.after));
+    if (isAltered && stays(file)) return true;
+  }
   // A file leaves the change when the base catches up with it, or when somebody takes it out.
-  const remaining = new Set(is.files.map(({ path }) => path));
-  for (const { path } of was.files.filter(({ path }) => !remaining.has(path))) {
-    const [old, now] = await Promise.all([was, is].map(({ mergeBase }) => host.tree(mergeBase).read(path)));
-    if (isDeepStrictEqual(old, now)) return true;
+  for (const path of [...was.files.keys()].filter((path) => !is.files.has(path) && !now.files.has(path))) {
+    const [old, later] = await Promise.all([was, is].map(({ mergeBase }) => host.tree(mergeBase).read(path)));
+    if (same(old, later)) return true;
   }
   return false;
 }
 
-async function hasPushed(login: string, host: Host, pull: Pull): Promise<boolean> {
+async function hasWorkIn(login: string, host: Host, pull: Pull): Promise<boolean> {
   const [pushes, commits] = await Promise.all([host.readPushes(pull), host.readCommits(pull.number)]);
   const isThem = (other: string | null) => other !== null && sameLogin(other, login);
-  // A commit's names are its writer's claim, so they only ever add to who is excluded. An agent names who asked it.
-  const named = commits.some(({ merge, byAgent, authors, committer }) => {
-    if (merge) return false;
-    if (byAgent) return authors.some(isThem);
-    return pushes === null && [authors[0] ?? null, committer].some(isThem);
-  });
-  if (named) return true;
-  for (const push of (pushes ?? []).filter(({ actor }) => isThem(actor))) {
-    if (await isOwnWork(push, host, pull)) return true;
+  // A commit's names are its writer's claim, so they only ever add to who is barred. They are how work from another
+  // branch is known, and an agent names who asked it. A rebase makes someone a committer, so that is a last resort.
+  const named = commits
+    .filter(
+      ({ parents, authors, committer }) => parents.length < 2 && [...authors, pushes ? null : committer].some(isThem),
+    )
+    .map(({ commit, parents }) => ({ before: parents[0] ?? null, after: commit }));
+  for (const step of [...(pushes ?? []).filter(({ actor }) => isThem(actor)), ...named]) {
+    if (await isInChange(step, host, pull)) return true;
   }
   return false;
 }
@@ -52,6 +59,7 @@ async function hasPushed(login: string, host: Host, pull: Pull): Promise<boolean
 /** On a loop cycle's issue there is no pull request. */
 type Where = { rules: Rules; pull?: Pull };
 
+/** `signs` asks for all that bears on a signature, and not for the role alone. */
 export async function readPerson(login: string, signs: boolean, host: Host, { pull, rules }: Where): Promise<Person> {
   const person: Person = { role: await host.readRole(login), pushed: false, teams: [], hiddenTeams: [] };
   if (!signs || person.role === "none") return person;
@@ -61,7 +69,7 @@ export async function readPerson(login: string, signs: boolean, host: Host, { pu
     if (member === null) person.hiddenTeams.push(team);
   }
   if (!pull) return person;
-  return { ...person, pushed: sameLogin(login, pull.author.login) || (await hasPushed(login, host, pull)) };
+  return { ...person, pushed: sameLogin(login, pull.author.login) || (await hasWorkIn(login, host, pull)) };
 }
 
 /** Only the authors of new commands are looked up, and only as far as those commands need. */

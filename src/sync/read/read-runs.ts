@@ -1,3 +1,4 @@
+import { clip } from "../../base/text.ts";
 import type { Run } from "../../gate/record/record.ts";
 import { findJob, stateOf, type WorkflowJob } from "../../gate/requirements/command.ts";
 import { DROPPED_OUTPUT } from "../../render/sentences/results.ts";
@@ -38,10 +39,10 @@ async function readJobs(
   return { jobs: over ? await host.readJobs(id) : jobs, over };
 }
 
-function withJob({ id, stamp, key, run, attempt }: Run, job: WorkflowJob): Run {
+function withJob({ id, stamp, key, run, attempt }: Run, job: WorkflowJob & { leg?: string }): Run {
   const next: Run = { id, stamp, key, run, attempt, state: stateOf(job) };
   // A job's link is kept from its end on, so that its start alone is no reason to write.
-  return next.state === "running" ? next : { ...next, job: job.id, url: job.url };
+  return next.state === "running" ? next : { ...next, job: job.id, url: job.url, leg: job.leg && clip(job.leg, 150) };
 }
 
 /** Brings runs up to date. A result is the conclusion of a job in the run that we started, and nothing else. */

@@ -5,7 +5,7 @@ import { COLUMNS, LABELS } from "../../gate/pull/pull.ts";
 import type { Opened } from "../../gate/record/open-record.ts";
 import type { PullRecord } from "../../gate/record/record.ts";
 import { encodeRecord } from "../../gate/record/record-format.ts";
-import { checklistComments } from "../../gate/state/checklist-comments.ts";
+import { checklistComments, checksumOf, hasTicks } from "../../gate/state/checklist-comments.ts";
 import { lapseOf } from "../../gate/state/in-force.ts";
 import { undecidedCycles } from "../../gate/state/selections.ts";
 import { ticksStamp } from "../../gate/state/stamps.ts";
@@ -32,12 +32,13 @@ export function planChecklists(state: State, verdict: Verdict): { writes: Write[
   const kept = posted.map((found) => {
     const { id, comment } = found;
     const checklist = verdict.checklists.find((checklist) => checklist.id === id);
-    if (!decided) return { id, comment: comment.id, ticks: found.ticks };
-    const current = checklist !== undefined && found.stamp === ticksStamp(checklist, state);
-    const marks = current ? found : { ticks: [], cleared: found.ticks.length > 0 || found.cleared };
+    const written = state.record.checklists.find((kept) => kept.id === id)?.written;
+    if (!decided) return { id, comment: comment.id, ticks: found.ticks, ...(written && { written }) };
+    const current = checklist !== undefined && !found.altered && found.stamp === ticksStamp(checklist, state);
+    const marks = current ? found : { ticks: [], cleared: hasTicks(comment.body) || found.cleared };
     const body = checklist ? renderChecklist(checklist, marks, state) : renderRetiredChecklist(id);
     if (!sameText(body, comment.body)) writes.push({ kind: "edit", comment, body });
-    return { id, comment: comment.id, ticks: marks.ticks };
+    return { id, comment: comment.id, ticks: marks.ticks, written: checksumOf(body) };
   });
   return { writes, kept };
 }

@@ -34,7 +34,7 @@ export interface WorkflowSettings {
 }
 
 const DOORBELL_NAME = "Verify cycles doorbell";
-const COMMANDS = ["/approve", "/reject", "/verify"];
+const COMMANDS = ["/approve", "/unapprove", "/reject", "/verify"];
 const MARKER = "<!-- verify-cycles";
 
 const indented = (spaces: number, lines: string[]) => lines.join("\n").replace(/^/gm, " ".repeat(spaces));
@@ -86,7 +86,7 @@ export const gateWorkflow = (settings: WorkflowSettings) => `name: Verify cycles
 # Its code runs only in the job \`run\`, which has no secrets and cannot write.
 on: # zizmor: ignore[dangerous-triggers] for the reason above
   pull_request_target:
-    types: [opened, reopened, synchronize, ready_for_review, converted_to_draft, edited, labeled, closed]
+    types: [opened, reopened, synchronize, ready_for_review, converted_to_draft, edited, labeled, unlabeled, closed]
   issue_comment:
     types: [created, edited, deleted]
   merge_group:
@@ -110,7 +110,7 @@ jobs:
   plan: # trusted: never checks out the pull request
     # No job starts for another label, an edited title, a doorbell that did not ring, or a comment that is only talk.
     if: >-
-      (github.event.action != 'labeled' ||
+      (!endsWith(github.event.action, 'labeled') ||
         github.event.label.name == 'verify:approved' || github.event.label.name == 'verify:rejected') &&
       (github.event_name != 'pull_request_target' || github.event.action != 'edited' || github.event.changes.base) &&
       (github.event_name != 'workflow_run' || github.event.workflow_run.conclusion != 'skipped') &&

@@ -120,7 +120,11 @@ export class WorkflowRun {
 
   #task(id, matrix) {
     const [definition, contexts] = [this.definitions[id], { ...this.#contexts(id), matrix }];
-    const job = this.repository.actions.addJob(this.run, { name: String(expand(definition.name ?? id, contexts)) });
+    const [name, labels] = [
+      String(expand(definition.name ?? id, contexts)),
+      [expand(definition["runs-on"], contexts)].flat(),
+    ];
+    const job = this.repository.actions.addJob(this.run, { name, labels });
     const concurrency = expand(definition.concurrency ?? {}, contexts);
     const [workflow, { isFork }] = [this.run.workflow.definition, this.occasion];
     return { id, job, matrix, definition, contexts, concurrency, workflow, isFork, owner: this };

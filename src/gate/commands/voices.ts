@@ -1,0 +1,63 @@
+// Whose words each line of a comment is. Anyone can post 65,536 characters, and a markdown parser takes minutes over some,
+// so this looks at each line once. Where it cannot tell, it says so.
+
+/**
+ * `own` is its author's word, and `quoted` certainly is not. `unsure` is more likely their word than not, and `unlikely`
+ * is the other way round.
+ */
+export type Voice = "own" | "unsure" | "unlikely" | "quoted";
+
+const QUOTE = /^ {0,3}>/;
+const FENCE = /^[\s*+\d.)-]{0,12}(`{3,}(?=[^`]*$)|~{3,})/;
+const OPENS_HTML = /<!--|<(blockquote|pre|code)\b/gi;
+
+// Mail programs head the history in the reader's language, so only its shape is known: an address, a rule with words in
+// it, a date that leads up to a colon, or fields one below the other.
+export const MAIL_HEAD =
+  /[<:：]\s?[\w.*+-]{1,64}@[\w*-]|^(-{2,}\s?\p{L}.{0,60}-{2,}|_{10,})$|^.{0,200}\b(19|20)\d\d\b.{0,200}[:：]$/u;
+const FIELD = /^[*_]{0,2}\p{L}[\p{L}\p{M} -]{0,20}[*_]{0,2}\s?[:：](?!\/\/)./u;
+const LISTED = /^([>|]|[-*+] |\d+[.)] |```|~~~|!\[)/;
+
+/** What a line leaves open: a fence, or the text that ends an HTML comment or element. */
+function leftOpen(line: string, open: string): string {
+  const fence = FENCE.exec(line);
+  if (/^[`~]/.test(open)) return fence?.[1]?.startsWith(open) && line.trim() === fence[1] ? "" : open;
+  if (open === "" && fence) return fence[1] ?? "";
+  const text = (open === "" ? line.replace(/`[^`]*`/g, "") : line).toLowerCase();
+  for (let [at, ending] = [0, open]; ; ) {
+    OPENS_HTML.lastIndex = text.indexOf(ending, at);
+    if (!text.includes(ending, at)) return ending;
+    const opener = OPENS_HTML.exec(text);
+    if (!opener) return "";
+    [at, ending] = [OPENS_HTML.lastIndex, opener[1] ? `</${opener[1]}>` : "-->"];
+  }
+}
+
+/** The lines above, in one paragraph, may have begun a quote, a code span, a link or a link's title. */
+const mayRunOn = (line: string): boolean =>
+  QUOTE.test(line) ||
+  line.split("`").length % 2 === 0 ||
+  line.split("[").length > line.split("]").length ||
+  /\]\([^)]{0,2000}$|^\s{0,3}\[[^\]]{0,999}\]:/.test(line.slice(-2000));
+
+export function voicesOf(lines: string[]): Voice[] {
+  let [open, runsOn, above] = ["", false, ""];
+  let mail: Voice = "own";
+  const voices = lines.map((line): Voice | "enclosed" => {
+    const text = line.trim();
+    const wasOpen = open;
+    open = leftOpen(line, open);
+    if (wasOpen !== "") return "enclosed";
+
+    const leadsUp = /[:：]$/.test(above) && text !== "" && !LISTED.test(text);
+    if (mail === "own" && (leadsUp || (FIELD.test(above) && FIELD.test(text)))) mail = "unsure";
+    const voice = QUOTE.test(line) ? "quoted" : runsOn ? "unlikely" : mail;
+    if (!QUOTE.test(line) && MAIL_HEAD.test(text)) mail = "unlikely";
+    runsOn = text !== "" && open === "" && (runsOn || mayRunOn(line));
+    above = text || above;
+    return voice;
+  });
+  // What is never closed may be a slip of the pen.
+  const lastOpened = open === "" ? lines.length : voices.findLastIndex((voice) => voice !== "enclosed");
+  return voices.map((voice, n) => (voice !== "enclosed" ? voice : n > lastOpened ? "unlikely" : "quoted"));
+}

@@ -1,0 +1,31 @@
+import { describeProblem } from "../../base/problem.ts";
+import { suggest } from "../../base/suggest.ts";
+import { code, listed } from "../../base/text.ts";
+import type { Judged } from "../../gate/judge.ts";
+import { isOwnCheck } from "../../gate/pull/check-names.ts";
+import { checkResult } from "../../gate/requirements/check.ts";
+
+export const PARTLY_READ =
+  "Your token may not read check runs or jobs, so a cycle may look unfinished. A classic token, or that of `gh auth login`, can read them.";
+
+function missingChecks({ verdict, state }: Judged): string[] {
+  const isTheGates = (name: string) => isOwnCheck(name) || /^(plan|report|cycle .*)$/.test(name);
+  const there = [...new Set(state.head.checks.map(({ name }) => name))].filter((name) => !isTheGates(name)).sort();
+  const others =
+    there.length > 0 ? `The checks there are ${listed(there.map(code), "and", 10)}.` : "It has no other checks yet.";
+  return verdict.rows.flatMap(({ cycle, selection }) => {
+    if (!cycle?.check || !selection?.selected || checkResult(cycle.check, state.head).kind !== "check-missing")
+      return [];
+    const nearest = suggest(cycle.check, there);
+    const cause = isOwnCheck(cycle.check) ? "is this gate itself, and can never pass first" : "is not on this commit";
+    const guess = nearest === undefined ? "" : ` Did you mean ${code(nearest)}?`;
+    return `${cycle.file}: The check ${code(cycle.check)} ${cause}. ${others}${guess}`;
+  });
+}
+
+export const describeWarnings = ({ verdict, state, state: { rules, facts, record } }: Judged): string[] => [
+  ...(state.head.partial ? [PARTLY_READ] : missingChecks({ verdict, state })),
+  ...rules.warnings.map(describeProblem),
+  ...facts.warnings.map((warning) => `In this change, ${warning}`),
+  ...record.selectionWarnings,
+];
