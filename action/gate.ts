@@ -16,7 +16,7 @@ import { phaseGates } from "../src/tools/flow/phase-gates.ts";
 import { connectFromInputs, modelEnv, readEvent, thisRun } from "./context.ts";
 import { outputVerdict, outputWork, writeJobSummary } from "./outputs.ts";
 import { type Subject, subjectOf } from "./subject.ts";
-import { sweep } from "./sweep.ts";
+import { dispatcher, sweep } from "./sweep.ts";
 
 function planDoor(subject: Subject, sender: string): Door {
   const run = thisRun();
@@ -87,7 +87,8 @@ export async function gate(mode: "plan" | "report"): Promise<void> {
   const github = await connectFromInputs();
   const budget = new Budget();
   const host = githubHost(github, { publishes: "status", phaseGates, budget });
-  const door = mode === "plan" ? planDoor(subject, payload.sender?.login ?? "") : reportDoor();
+  const door =
+    mode === "plan" ? { ...planDoor(subject, payload.sender?.login ?? ""), wake: dispatcher(github) } : reportDoor();
 
   if (subject.kind === "pull") await gatePull(host, subject, door, readNews(payload));
   else if (subject.kind === "group") await host.withReserve(() => gateGroup(host, subject.group, door), 0.5);

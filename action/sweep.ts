@@ -16,6 +16,23 @@ import { watchHeld } from "./held.ts";
 /** The job has ten minutes, and loop cycles come after the sweep. */
 const MOST_MS = 7 * MINUTE;
 
+const ownFile = () =>
+  /\.github\/workflows\/([^@]+)@/.exec(process.env.GITHUB_WORKFLOW_REF ?? "")?.[1] ?? "verify-cycles.yml";
+
+/** Gives a function that starts this workflow for one pull request. */
+export function dispatcher({ api, repo }: GitHub): (pull: number) => Promise<unknown> {
+  let ref: string | undefined;
+  return async (pull) => {
+    ref ??= (await api.rest.repos.get(repo)).data.default_branch;
+    return api.rest.actions.createWorkflowDispatch({
+      ...repo,
+      workflow_id: ownFile(),
+      ref,
+      inputs: { pr: String(pull) },
+    });
+  };
+}
+
 /**
  * Dispatches this workflow once for each pull request that needs it. It writes to none itself, since only a run in a
  * pull request's own concurrency group can do that without a race. With `head`, a check on that commit has ended and
@@ -26,10 +43,8 @@ export async function sweep(github: GitHub, host: Host, budget: Budget, head: st
   const deadline = Date.now() + MOST_MS;
   const pulls = (await listOpenPulls(github)).filter(({ headRefOid }) => head === undefined || headRefOid === head);
   if (pulls.length === 0) return info("There is no open pull request to look at.");
-  const [, file = "verify-cycles.yml"] =
-    /\.github\/workflows\/([^@]+)@/.exec(process.env.GITHUB_WORKFLOW_REF ?? "") ?? [];
-  const workflow = { ...repo, workflow_id: file };
-  const ref = (await api.rest.repos.get(repo)).data.default_branch;
+  const workflow = { ...repo, workflow_id: ownFile() };
+  const dispatch = dispatcher(github);
   if (head === undefined) {
     // The runs that an earlier sweep started may not have had their turn yet.
     const { data } = await api.rest.actions.listWorkflowRuns({
@@ -41,7 +56,7 @@ export async function sweep(github: GitHub, host: Host, budget: Budget, head: st
     budget.promise(waiting.length * 2 * USUAL_REQUESTS);
   }
 
-  const isHeld = await watchHeld(github, host, file);
+  const isHeld = await watchHeld(github, host, ownFile());
   for (const [done, { number, headRefOid }] of sweepOrder(pulls, { now: budget.now, everyMs: HOUR }).entries()) {
     if (head === undefined && (budget.sweepWaitMs > 0 || Date.now() > deadline)) {
       const left = counted(pulls.length - done, "pull request");
@@ -58,6 +73,6 @@ export async function sweep(github: GitHub, host: Host, budget: Budget, head: st
     info(`#${number} ${needed ? "needs a look" : "is up to date"}.`);
     if (!needed) continue;
     budget.promise(needed.requests);
-    await api.rest.actions.createWorkflowDispatch({ ...workflow, ref, inputs: { pr: String(number) } });
+    await dispatch(number);
   }
 }

@@ -16,11 +16,12 @@ const select: Door["select"] = async (request) => {
   return selected;
 };
 
-function doorFor({ github, asks }: InRepository): Door {
+function doorFor({ github, asks, add }: InRepository): Door {
   const rerun = asks.findLast((ask) => ask.kind === "rerun");
   return {
     select,
     start: (work) => startRun(github, work),
+    wake: async (number) => add({ kind: "pull", number }, [{ kind: "recheck", delivery: "rejection" }]),
     rerun: rerun && { by: rerun.by, words: "" },
     recheck: asks.some(({ kind }) => kind === "recheck"),
   };

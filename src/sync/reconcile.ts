@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import type { Head, Pull } from "../gate/pull/pull.ts";
 import { unstartedCycles } from "../gate/requirements/command.ts";
 import { checksumOf } from "../gate/state/checklist-comments.ts";
+import { rejectionsIn } from "../gate/state/in-force.ts";
 import { undecidedCycles } from "../gate/state/selections.ts";
 import type { State } from "../gate/state/state.ts";
 import { fullCommitNotice } from "../render/comments/notices.ts";
@@ -44,7 +45,7 @@ async function applyAll(host: Host, { pull }: State, writes: Write[]): Promise<v
 }
 
 /** A verdict that is not green is written first and a green one last, so that a write that fails leaves no false green. */
-async function write(host: Host, assessment: Assessment): Promise<Reconciled> {
+async function write(host: Host, door: Door, assessment: Assessment): Promise<Reconciled> {
   const { verdict, name } = assessment;
   const { pull, head } = assessment.state;
   const own = checkOf(assessment, host);
@@ -60,6 +61,9 @@ async function write(host: Host, assessment: Assessment): Promise<Reconciled> {
   await applyAll(host, state, planLabels(state, verdict)).catch(note);
   await host.withReserve(() => applyAll(host, state, planAnswers(state, verdict)), 0.5).catch(note);
   await releaseEarlier(host, assessment).catch(note);
+  // A new rejection follows the work into the other pull requests that hold it.
+  const isNewlyRejected = rejectionsIn(state.record).at(-1)?.id !== rejectionsIn(assessment.opened.record).at(-1)?.id;
+  for (const other of head.holders) if (isNewlyRejected && other !== pull.number) await door.wake?.(other).catch(note);
 
   outcome ??= await publish(host, check, head.checks, pull.identity);
   if (outcome === "full") await tell(host, pull, fullCommitNotice(pull));
@@ -95,6 +99,7 @@ export async function reconcile(host: Host, target: number | Pull, door: Door = 
     // A job may have been re-run without our hearing of it, so no green is written on a remembered result.
     return await write(
       host,
+      door,
       !door.recheck && isNewGreen(host, assessment) ? await recheck(host, assessment) : assessment,
     );
   } catch (error) {

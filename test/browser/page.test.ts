@@ -20,7 +20,9 @@ async function filled() {
       iteration: 2,
       rows: states.map((id) => ({ id, state: id })),
     },
-    runs: [{ id: "failed", stamp: "", key: "", run: 1, attempt: 1, state: "failed", output: MARKUP, url: "javascript:1" }],
+    runs: [
+      { id: "failed", stamp: "", key: "", run: 1, attempt: 1, state: "failed", output: MARKUP, url: "javascript:1" },
+    ],
     rounds: [{ change: "c", failed: ["a-cycle/with/a-long-long-long-long-long-name"] }],
     stays: [{ entered: 0, left: null }],
   });

@@ -174,3 +174,17 @@ rule("slow-comment: a stranger's 64,000 characters of list markers do not hide a
   pull.comment(`${"- ".repeat(32_000)}\n/verify`, "stranger");
   expect(await world.say(pull, `${"[> ".repeat(20_000)}\n\n/reject Too red`)).toMatchObject(REJECTED);
 });
+
+rule(
+  "rejection-follows-the-work: a green pull request that is built on the rejected commit closes too",
+  async (world) => {
+    const repository = createShop(world);
+    const first = repository.open(readme("Everything is free."));
+    const second = repository.open({}, { head: first.head });
+    second.push({ "notes.txt": "A note\n" });
+    expect(await world.settle(second)).toMatchObject(GREEN);
+
+    await world.say(first, "/reject That is untrue");
+    expect(world.see(second)).toMatchObject(WAITING);
+  },
+);

@@ -17,9 +17,10 @@ function newRun(world: World, pull: SimPull): Run {
 
 /** Whether the reconcile came to its end. */
 async function attempt({ world, pull, host }: Visit, door: Door): Promise<boolean> {
+  const wake = async (number) => world.events.push({ kind: "look", pull: world.pulls[number - 1], swept: true });
   world.busy.add(pull);
   try {
-    const unfinished = (await reconcile(host, pull.number, door))?.unfinished;
+    const unfinished = (await reconcile(host, pull.number, { ...door, wake }))?.unfinished;
     if (unfinished !== undefined && !(unfinished instanceof Outage)) throw unfinished;
     return true;
   } catch (error) {

@@ -114,6 +114,7 @@ export function memoryHost(world: World, read: () => void): Host {
     readHead: reading((sha) => ({
       checks: world.checks.get(sha) ?? [],
       pulls: world.pulls.filter(({ open, head }) => open && head.sha === sha).map(({ number }) => number),
+      holders: world.pulls.filter(({ open, head }) => open && head.sha === sha).map(({ number }) => number),
     })),
     readRules: reading((sha) => {
       if (!rulesAt.has(commit(sha))) rulesAt.set(commit(sha), parseRules(commit(sha)));

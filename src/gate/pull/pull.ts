@@ -91,6 +91,8 @@ export interface Head {
   checks: CommitCheck[];
   /** The open pull requests whose head this is. */
   pulls: number[];
+  /** Those, and the others that hold this commit, as far as GitHub says. */
+  holders: number[];
   /** The token may not read everything here. The gate never judges such a head; `explain` and `feedback` do. */
   partial?: boolean;
 }

@@ -68,27 +68,29 @@ async function readChecks(ask: Ask, commit: string): Promise<CommitCheck[]> {
 }
 
 /** A commit does not know of pull requests from forks. For a fork's head, every open one is therefore looked at. */
-async function readPulls(ask: Ask, commit: string, fork: boolean): Promise<number[]> {
+async function readPulls(ask: Ask, commit: string, fork: boolean): Promise<Pick<Head, "pulls" | "holders">> {
   const [recent, found] = await Promise.all([ask(q.openPulls({})), ask(onCommit(commit, q.pullsOfCommit()))]);
   // The commit may also be in pull requests of other repositories, whose numbers mean nothing here.
   const here = recent.nodes[0]?.repository.id;
-  const numbers = [
-    ...(fork ? await allNodes((cursor) => ask(q.openPulls(cursor)), recent) : recent.nodes),
+  const open = fork ? await allNodes((cursor) => ask(q.openPulls(cursor)), recent) : recent.nodes;
+  const all = [
+    ...open.filter(({ headRefOid }) => headRefOid === commit),
     ...(found?.associatedPullRequests.nodes ?? []),
   ]
-    .filter(({ state, headRefOid, repository }) => state === "OPEN" && headRefOid === commit && repository.id === here)
-    .map(({ number }) => number);
-  return [...new Set(numbers)].sort((a, b) => a - b);
+    .filter(({ state, repository }) => state === "OPEN" && repository.id === here)
+    .sort((a, b) => a.number - b.number);
+  const numbers = (nodes: typeof all) => [...new Set(nodes.map(({ number }) => number))];
+  return { pulls: numbers(all.filter(({ headRefOid }) => headRefOid === commit)), holders: numbers(all) };
 }
 
 export async function readHead(ask: Ask, commit: string, fork = false): Promise<Head> {
   const [checks, pulls] = await Promise.all([readChecks(ask, commit), readPulls(ask, commit, fork)]);
-  return { checks, pulls };
+  return { checks, ...pulls };
 }
 
 /** For a token that may not read check runs, as no fine-grained one may. */
 export async function readPartialHead(github: GitHub, commit: string, fork = false): Promise<Head> {
   const found = await unless([403], batched(github)(onCommit(commit, q.statuses())));
   const checks = found?.status?.contexts.map(toCheck) ?? [];
-  return { checks, pulls: await readPulls(batched(github), commit, fork), partial: true };
+  return { checks, ...(await readPulls(batched(github), commit, fork)), partial: true };
 }

@@ -17,6 +17,8 @@ export interface Door {
   select?(request: Omit<SelectionRequest, "env">): Promise<Pick<Selected, "selections" | "warnings">>;
   /** Throws `Impossible` if the workflow cannot be started until someone mends it. */
   start?(work: Work): Promise<{ run: number; attempt: number }>;
+  /** Has another pull request looked at afresh, in its own turn. */
+  wake?(pull: number): Promise<unknown>;
   /** A dispatch or a re-run, which means what `/verify WORDS` means. */
   rerun?: { by: string; words: string };
   /** Read finished results again, since a job may have been re-run. */
