@@ -1,12 +1,20 @@
+import { globSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { defineConfig } from "vitest/config";
 
 // Each of these folders needs a program beyond Node and git, or the package registry, and has an npm script of its own.
 const separate = ["act", "browser", "docker", "install", "llama", "recipes", "redis"];
 
+function filesOf(mode) {
+  if (separate.includes(mode)) return [`test/${mode}/**/*.test.ts`];
+  if (mode !== "matrix") return ["test/**/*.test.ts"];
+  const tellsRule = (file) => /\brule\(/.test(readFileSync(join(import.meta.dirname, file), "utf8"));
+  return ["test/scenarios/*.test.ts", ...globSync("test/**/*.test.ts", { cwd: import.meta.dirname }).filter(tellsRule)];
+}
+
 export default defineConfig(({ mode }) => ({
   test: {
-    include: [separate.includes(mode) ? `test/${mode}/**/*.test.ts` : "test/**/*.test.ts"],
+    include: filesOf(mode),
     exclude: separate.filter((name) => name !== mode).map((name) => `test/${name}/**`),
     // With the cache, only the first start of a program pays for compiling it.
     env: { VERIFY_CYCLES_TESTS: mode, NODE_COMPILE_CACHE: join(import.meta.dirname, "node_modules/.cache/compiled") },

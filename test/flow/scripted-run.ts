@@ -1,6 +1,5 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { isFullMatrix } from "../support/matrix.ts";
 import { createRepo, scratch } from "../support/warm-repo.ts";
 import { plan, TASK } from "./artifacts.mjs";
 import { relayedAgent } from "./relayed-agent.ts";
@@ -18,8 +17,9 @@ export async function scriptedRun(script = {}, { flow = {}, files = {}, planned 
   const folder = scratch();
   writeFileSync(join(folder, "script"), JSON.stringify(script));
   writeFileSync(join(folder, "calls"), "");
-  const program = [process.execPath, join(import.meta.dirname, "scripted-agent.mjs"), folder];
-  const command = (isFullMatrix ? program : relayedAgent(folder)).map((word) => `'${word}'`).join(" ");
+  const command = relayedAgent(folder)
+    .map((word) => `'${word}'`)
+    .join(" ");
   const agents = { planner: command, implementer: command, critic: command, reporter: command, ...flow.agents };
   const config = JSON.stringify({ flow: { "quality-gates": [GATE], ...flow, agents } });
   const repo = createRepo({ ".github/verify-cycles.yml": config, ...files });

@@ -12,7 +12,6 @@ import {
 } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { isFullMatrix } from "./matrix.ts";
 import * as real from "./repo.ts";
 
 export * from "./repo.ts";
@@ -25,7 +24,7 @@ export async function cli(cwd, args, { env = {}, input = "" } = {}) {
   // Each command also goes through its real front door, the built program, the first time that it is used.
   const isFirst = !used.has(args[0]);
   used.add(args[0]);
-  if (isFirst || isFullMatrix) return real.cli(cwd, args, { env, input });
+  if (isFirst) return real.cli(cwd, args, { env, input });
   const warm = idle.pop() ?? new WarmProcess();
   const result = await warm.run({ cwd, argv: [real.builtCommand, ...args], env: { ...real.cleanEnv, ...env } }, input);
   if (warm.isAlive) idle.push(warm);

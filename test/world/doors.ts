@@ -1,4 +1,3 @@
-import { isFullMatrix } from "../support/matrix.ts";
 import { appDoor } from "./app-door.ts";
 import { importAction } from "./runner/start-action.ts";
 
@@ -23,6 +22,9 @@ export const actionDoor = {
 };
 
 export const doors = [actionDoor, appDoor];
+
+/** `npm run test:matrix` starts a real process for each job, where `npm test` makes do without one. */
+export const isFullMatrix = process.env.VERIFY_CYCLES_TESTS === "matrix";
 
 /** The same door for much less: its workflows run the built Action in the test's process. */
 export const quick = (door) => (isFullMatrix ? door : { ...door, startAction: importAction });

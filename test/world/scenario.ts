@@ -1,6 +1,5 @@
 import { expect, onTestFailed, onTestFinished, test } from "vitest";
-import { isFullMatrix } from "../support/matrix.ts";
-import { actionDoor, doors, quick } from "./doors.ts";
+import { actionDoor, doors, isFullMatrix, quick } from "./doors.ts";
 import { startWorld } from "./world.ts";
 
 /** A world that lasts as long as the running test, which fails if GitHub's schemas were broken in it. */
@@ -32,6 +31,8 @@ export const quickWorld = (door = actionDoor, options) => worldForTest(quick(doo
 
 /** A story about what the gate decides, whatever the door. It is told once, and is a scenario in the full matrix. */
 export function rule(title, story, options = {}) {
-  if (isFullMatrix || options.only === "App") scenario(title, story, options);
-  else test(title, async () => story(await quickWorld(actionDoor, options)));
+  if (isFullMatrix) return scenario(title, story, options);
+  const { only = actionDoor.name, ...rest } = options;
+  const door = doors.find(({ name }) => name === only);
+  test(title, async () => story(await quickWorld(door, rest)));
 }

@@ -1,7 +1,6 @@
 import { once } from "node:events";
 import { connect, createServer } from "node:net";
 import { afterAll } from "vitest";
-import { isFullMatrix } from "../support/matrix.ts";
 import { appDoor, appDoorWith } from "./app-door.ts";
 import { startServer } from "./app-server.ts";
 
@@ -10,7 +9,6 @@ import { startServer } from "./app-server.ts";
  * To the server, each world is new installations and repositories on the same GitHub. Its metrics and its log add up.
  */
 export function sharedAppDoor() {
-  if (isFullMatrix) return appDoor;
   const [github, model] = [new Switchboard(), new Switchboard()];
   let [server, lastId] = [undefined, 0];
   afterAll(async () => {
