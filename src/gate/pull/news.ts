@@ -29,7 +29,8 @@ export function shows(pull: Pull, news: PullNews): boolean {
     return isOvertaken(news, pull) || (isSame && (label === undefined || pull.labels.includes(label)));
   }
   const comment = pull.comments.find(({ id, place }) => id === news.id && place === news.place);
-  if (!comment || news.action === "deleted") return !comment && news.action === "deleted";
+  if (news.action === "deleted") return !comment;
+  if (!comment) return pull.deletions.some(({ author, at }) => author === news.by && at > news.at);
   if (news.action === "dismissed") return comment.review?.state === "DISMISSED";
   if (news.former === undefined || comment.changedAt > news.at) return true;
   // Boxes are ticked in quick succession, so the text may be a later one than the event's.
