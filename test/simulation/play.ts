@@ -29,7 +29,9 @@ async function drain(world: World, held: Event[] = [], trouble: Trouble = {}) {
 async function expectQuiet(world: World, event: Event) {
   world.effects = [];
   await deliver(world, event);
-  if (world.effects.length > 0) throw new Error(`A second reconcile wrote: ${world.effects[0].slice(0, 60)}`);
+  // The sweep starts no run for a reaction alone, so one that failed earlier may still be due.
+  const effect = world.effects.find((effect) => !effect.startsWith("react"));
+  if (effect) throw new Error(`A second reconcile wrote: ${effect.slice(0, 60)}`);
 }
 
 async function playStep(world: World, step: Step) {
