@@ -3,8 +3,8 @@ import { expect, test } from "vitest";
 import { loadConfig } from "../../src/rules/config/load-config.ts";
 import { parseCycle } from "../../src/rules/cycles/parse-cycle.ts";
 import { matchPaths } from "../../src/rules/globs.ts";
-import { createRepo } from "../support/repo.ts";
-import { worldForTest } from "../world/scenario.ts";
+import { createRepo } from "../support/warm-repo.ts";
+import { quickWorld } from "../world/scenario.ts";
 import { config, createShop, cycle, readme } from "../world/shop.ts";
 import { WAITING } from "../world/view.ts";
 
@@ -231,7 +231,7 @@ test("doubt stands beside the verdict on the pull request, and in lint", async (
     ...cycle("prices", "Prices", "Paths: src/checkout src/prices", "", "- [ ] Prices are right"),
     ...config("protect: ['^db/.*$']"),
   };
-  const world = await worldForTest();
+  const world = await quickWorld();
   const seen = await world.settle(createShop(world, files).open(readme("A change.")));
   expect(seen).toMatchObject(WAITING);
   expect(seen.checklist("Prices are right")).toBeDefined();
