@@ -136,8 +136,10 @@ export const recordSchema = z.object({
   rejectedElsewhere: z.array(rejectedElsewhere),
   /** Each cycle that has failed: on which change last, and on which it then passed or was waived. */
   failures: z.array(z.object({ id: z.string(), change: z.string(), settled: z.optional(z.string()) })),
-  /** `written` is a checksum of the comment as we wrote it. */
-  checklists: z.array(z.extend(ticked, { comment: z.string(), written: z.optional(z.string()) })),
+  /** `written` is a checksum of the comment as we wrote it. `stamp` is what its ticks are for, if its marker is older. */
+  checklists: z.array(
+    z.extend(ticked, { comment: z.string(), written: z.optional(z.string()), stamp: z.optional(z.string()) }),
+  ),
   /** Each change whose commands all ended, with those that failed. */
   rounds: z.array(z.object({ change: z.string(), failed: texts })),
   /** Each stay in Check. */

@@ -25,6 +25,8 @@ export const checksumOf = (body: string): string =>
 export const checklistMarker = (id: string, stamp: string, cleared: boolean): string =>
   marker("checklist", { version: 1, id, stamp, cleared });
 
+export const withoutStamp = (body: string): string => body.replace(/"stamp":"[\w\\-]*"/, "");
+
 export const hasTicks = (text: string): boolean => /\[x\]/i.test(text);
 
 /**
@@ -43,12 +45,12 @@ export function checklistComments({ pull, record }: State): ChecklistComment[] {
   }
   return [...known].map(([id, comment]) => {
     const { stamp, cleared } = readMarker(comment.body);
-    const written = record.checklists.find((kept) => kept.comment === comment.id)?.written;
+    const { written, stamp: newer } = record.checklists.find((kept) => kept.comment === comment.id) ?? {};
     const isEdited = (comment.editor ?? pull.identity) !== pull.identity;
     const altered = isEdited && written !== undefined && written !== checksumOf(comment.body);
     const boxes = !altered && hasTicks(comment.body) ? findBoxes(comment.body) : [];
     const ticks = boxes.flatMap(({ ticked }, n) => (ticked ? [n] : []));
-    return { id, comment, stamp, cleared: cleared === true, altered, ticks };
+    return { id, comment, stamp: newer ?? stamp, cleared: cleared === true, altered, ticks };
   });
 }
 

@@ -1,5 +1,6 @@
 import { findBoxes } from "../../base/markdown/boxes.ts";
 import { clip, code, plain } from "../../base/text.ts";
+import type { Judged, Verdict } from "../../gate/judge.ts";
 import { shortSha } from "../../gate/pull/pull.ts";
 import { type Checklist } from "../../gate/requirements/signature.ts";
 import type { ChecklistComment } from "../../gate/state/checklist-comments.ts";
@@ -38,13 +39,16 @@ function withTicks(body: string, ticks: number[]): string {
   return marks.join("");
 }
 
-function opening(checklist: Checklist, state: State): [string, string] {
+/** Beyond this many, checklists leave all that changes to the summary. One command would otherwise rewrite them all. */
+export const hasManyChecklists = ({ checklists }: Verdict): boolean => checklists.length > 5;
+
+function opening(checklist: Checklist, state: State, isOneOfMany: boolean): [string, string] {
   const { id, approvers, approvals } = checklist;
   const title = plain(checklistTitle(checklist));
   const status = describeSignatures(checklist);
   if (checklist.state === "note")
     return [`📝 **${prose(`${title} ${status}`)}**`, prose("It blocks nothing (`check: disabled`).")];
-  if (checklist.state === "signed") {
+  if (checklist.state === "signed" && !isOneOfMany) {
     const notes = approvals.flatMap(({ by, text }) => (text ? [`${by}: ${text}`] : []));
     return [`✅ **${prose(`${title}: ${status}`)}**`, prose(notes.join(" · ") || "Nothing is left to do here.")];
   }
@@ -52,30 +56,35 @@ function opening(checklist: Checklist, state: State): [string, string] {
   const command = `/approve ${plain(id)}${approval["require-sha"] ? ` ${shortSha(state.pull.head)}` : ""}`;
   const who = describeApprovers(approvers, state.rules).replace(/^a/, "A");
   const ticks = approval["require-ticks"] ? "Tick every box first." : "Ticks alone approve nothing.";
+  const how = `can reply \`${command}\`, or \`/reject REASON\`. ${ticks}`;
+  if (isOneOfMany) return [`📋 **${prose(title)}**`, prose(`The summary says whether this is signed. ${who} ${how}`)];
   return [
     `👀 **${prose(`${title}${approvals.length > 0 ? ":" : ""} ${status}`)}**`,
-    prose(`${who} can reply \`${command}\`, or \`/reject REASON\`. ${ticks} ${describeDrop(checklist)}`.trim()),
+    prose(`${who} ${how} ${describeDrop(checklist)}`.trim()),
   ];
 }
 
 export function renderChecklist(
   checklist: Checklist,
   { ticks, cleared }: Pick<ChecklistComment, "ticks" | "cleared">,
-  state: State,
+  { state, verdict }: Judged,
 ): string {
   const { id, about } = checklist;
-  const [status, action] = opening(checklist, state);
+  const isOneOfMany = hasManyChecklists(verdict);
+  const mayWait = checklist.state === "unsigned" || isOneOfMany;
+  const [status, action] = opening(checklist, state, isOneOfMany);
   const body = paragraphs(
     `${checklistMarker(id, ticksStamp(checklist, state), cleared)}\n${status}`,
     action,
-    checklist.state === "unsigned" &&
+    mayWait &&
       (state.pull.fork || state.pull.author.bot) &&
       "If a reply in a thread gets no answer, GitHub may be holding its workflow run for approval. Approve that run, or write your command in the conversation.",
     cleared &&
-      checklist.state === "unsigned" &&
+      mayWait &&
       ticks.length === 0 &&
       "> Earlier ticks were cleared: they were made before a push, a rejection or a change to this checklist.",
     "cycle" in about &&
+      !isOneOfMany &&
       prose(`Why this change calls for it: ${describeSelection(id, selectionOf(about.cycle, state), state)}`),
     "---",
     "cycle" in about

@@ -10,6 +10,7 @@ import type { State } from "../../gate/state/state.ts";
 import { checklistTitle } from "../sentences/checklists.ts";
 import { describeRefusal, nameOf } from "../sentences/refusals.ts";
 import { describeLimit } from "../sentences/verdict.ts";
+import { hasManyChecklists } from "./checklist.ts";
 import { mentions, prose } from "./markdown.ts";
 
 /** Something that we say once, in a comment of its own, because an edit notifies nobody. */
@@ -90,8 +91,12 @@ function calls(state: State, verdict: Verdict): Notice[] {
     const { id } = checklist;
     const approvers = checklist.approvers.filter((name) => !whyBarred(name, state));
     if (verdict.column !== "check" || checklist.state !== "unsigned" || approvers.length === 0) continue;
-    const text = `${plain(checklistTitle(checklist))} waits for you. Read its checklist, then write \`/approve\` or \`/reject REASON\`.`;
-    notices.push({ key: `ask ${verdict.iteration} ${id}`, to: approvers, text });
+    const [about, what] = hasManyChecklists(verdict)
+      ? [approvers.join(), "The summary lists what waits for you. Read each checklist"]
+      : [id, `${plain(checklistTitle(checklist))} waits for you. Read its checklist`];
+    const key = `ask ${verdict.iteration} ${about}`;
+    if (!notices.some((notice) => notice.key === key))
+      notices.push({ key, to: approvers, text: `${what}, then write \`/approve\` or \`/reject REASON\`.` });
   }
   if (verdict.limit) {
     const { author } = state.pull;

@@ -5,7 +5,7 @@ import { COLUMNS, LABELS } from "../../gate/pull/pull.ts";
 import type { Opened } from "../../gate/record/open-record.ts";
 import type { PullRecord } from "../../gate/record/record.ts";
 import { encodeRecord } from "../../gate/record/record-format.ts";
-import { checklistComments, checksumOf, hasTicks } from "../../gate/state/checklist-comments.ts";
+import { checklistComments, checksumOf, hasTicks, withoutStamp } from "../../gate/state/checklist-comments.ts";
 import { lapseOf } from "../../gate/state/in-force.ts";
 import { undecidedCycles } from "../../gate/state/selections.ts";
 import { ticksStamp } from "../../gate/state/stamps.ts";
@@ -22,7 +22,7 @@ export function planChecklists(state: State, verdict: Verdict): { writes: Write[
   const writes: Write[] = verdict.checklists
     .filter(({ id }) => !posted.some((one) => one.id === id))
     .map((checklist) => {
-      const body = renderChecklist(checklist, { ticks: [], cleared: false }, state);
+      const body = renderChecklist(checklist, { ticks: [], cleared: false }, { state, verdict });
       const path = verdict.rows.find(({ id }) => id === checklist.id)?.selection?.file || state.facts.anchor;
       const file = path ? { path, commit: state.pull.head } : undefined;
       return { kind: "post", body, file, checklist: checklist.id };
@@ -32,13 +32,19 @@ export function planChecklists(state: State, verdict: Verdict): { writes: Write[
   const kept = posted.map((found) => {
     const { id, comment } = found;
     const checklist = verdict.checklists.find((checklist) => checklist.id === id);
-    const written = state.record.checklists.find((kept) => kept.id === id)?.written;
-    if (!decided) return { id, comment: comment.id, ticks: found.ticks, ...(written && { written }) };
-    const current = checklist !== undefined && !found.altered && found.stamp === ticksStamp(checklist, state);
+    const before = state.record.checklists.find((kept) => kept.comment === comment.id);
+    if (!decided) return { ...before, id, comment: comment.id, ticks: found.ticks };
+    const stamp = checklist && ticksStamp(checklist, state);
+    const current = stamp !== undefined && !found.altered && found.stamp === stamp;
     const marks = current ? found : { ticks: [], cleared: hasTicks(comment.body) || found.cleared };
-    const body = checklist ? renderChecklist(checklist, marks, state) : renderRetiredChecklist(id);
-    if (!sameText(body, comment.body)) writes.push({ kind: "edit", comment, body });
-    return { id, comment: comment.id, ticks: marks.ticks, written: checksumOf(body) };
+    const body = checklist ? renderChecklist(checklist, marks, { state, verdict }) : renderRetiredChecklist(id);
+    const entry = { id, comment: comment.id, ticks: marks.ticks };
+    if (sameText(body, comment.body)) return { ...entry, written: checksumOf(body) };
+    // Nobody sees the stamp, so a new one alone is not worth a write. The record holds it instead.
+    if (sameText(withoutStamp(body), withoutStamp(comment.body)))
+      return { ...entry, stamp, written: checksumOf(comment.body) };
+    writes.push({ kind: "edit", comment, body });
+    return { ...entry, written: checksumOf(body) };
   });
   return { writes, kept };
 }
