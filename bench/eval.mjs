@@ -7,7 +7,7 @@ import { changedPaths } from "../src/change/change.ts";
 import { readGitChange } from "../src/change/git-change.ts";
 import { diskTree } from "../src/change/local-trees.ts";
 import { loadCycles } from "../src/rules/cycles/load-cycles.ts";
-import { matchPaths } from "../src/rules/globs.ts";
+import { matchPaths } from "../src/rules/globs/match-paths.ts";
 import { hasModel, NO_MODEL } from "../src/select/model/settings.ts";
 import { selectCycles, showPrompts } from "../src/select/select-cycles.ts";
 

@@ -1,6 +1,6 @@
 // The readers of cycles and globs on hostile text: their time must grow no faster than the text. Times are of the CPU.
 import { loadCycles } from "../src/rules/cycles/load-cycles.ts";
-import { matchPaths } from "../src/rules/globs.ts";
+import { matchPaths } from "../src/rules/globs/match-paths.ts";
 import { CYCLE_PIECES, GLOB_PIECES } from "../test/fuzz/pieces.mjs";
 import { atMost } from "./measure.mjs";
 

@@ -1,7 +1,7 @@
 import { lineWith, type Problem } from "../base/problem.ts";
 import { CONFIG_FILE, type Config } from "./config/config.ts";
 import type { Cycle } from "./cycles/cycle.ts";
-import { excludes, matchPaths } from "./globs.ts";
+import { excludes, matchPaths } from "./globs/match-paths.ts";
 import { scriptsOf } from "./scripts/scripts.ts";
 
 export interface Workspace {

@@ -1,6 +1,6 @@
 import { changedPaths, MAX_FILES } from "../change/change.ts";
 import type { Cycle } from "../rules/cycles/cycle.ts";
-import { matchPaths } from "../rules/globs.ts";
+import { matchPaths } from "../rules/globs/match-paths.ts";
 import { scriptsOf } from "../rules/scripts/scripts.ts";
 import type { Selection, SelectionRequest } from "./selection.ts";
 

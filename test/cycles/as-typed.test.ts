@@ -2,7 +2,7 @@
 import { expect, test } from "vitest";
 import { loadConfig } from "../../src/rules/config/load-config.ts";
 import { parseCycle } from "../../src/rules/cycles/parse-cycle.ts";
-import { matchPaths } from "../../src/rules/globs.ts";
+import { matchPaths } from "../../src/rules/globs/match-paths.ts";
 import { createRepo } from "../support/warm-repo.ts";
 import { quickWorld } from "../world/scenario.ts";
 import { config, createShop, cycle, readme } from "../world/shop.ts";

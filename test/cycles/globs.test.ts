@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { matchPaths } from "../../src/rules/globs.ts";
+import { matchPaths } from "../../src/rules/globs/match-paths.ts";
 
 test.each([
   [["src"], ["src", "src/a/.b"], ["src2/a", "lib/src/a"]],

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { parseCycle } from "../../src/rules/cycles/parse-cycle.ts";
-import { matchPaths } from "../../src/rules/globs.ts";
+import { matchPaths } from "../../src/rules/globs/match-paths.ts";
 import { CYCLE_PIECES } from "./pieces.mjs";
 
 const options = { seed: Number(process.env.FUZZ_SEED ?? 1), numRuns: Number(process.env.FUZZ_RUNS ?? 1000) };

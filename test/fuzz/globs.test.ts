@@ -1,10 +1,10 @@
 import fc from "fast-check";
 import picomatch from "picomatch";
 import { expect, test } from "vitest";
-import { compileGlob } from "../../src/rules/compile-glob.ts";
-import { findDoubt } from "../../src/rules/glob-doubts.ts";
-import { matchPaths } from "../../src/rules/globs.ts";
-import { readGlobs } from "../../src/rules/values.ts";
+import { readGlobs } from "../../src/rules/cycles/values.ts";
+import { compileGlob } from "../../src/rules/globs/compile-glob.ts";
+import { findDoubt } from "../../src/rules/globs/doubts.ts";
+import { matchPaths } from "../../src/rules/globs/match-paths.ts";
 import { GLOB_PIECES } from "./pieces.mjs";
 
 const options = { seed: Number(process.env.FUZZ_SEED ?? 1), numRuns: Number(process.env.FUZZ_RUNS ?? 1000) };

@@ -5,7 +5,7 @@ import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { diskTree } from "../../src/change/local-trees.ts";
 import { loadCycles } from "../../src/rules/cycles/load-cycles.ts";
-import { matchPaths } from "../../src/rules/globs.ts";
+import { matchPaths } from "../../src/rules/globs/match-paths.ts";
 import { setUp } from "../../src/tools/init/set-up.ts";
 import { cli, createRepo, scratch } from "../support/warm-repo.ts";
 

@@ -1,5 +1,5 @@
 import { digest } from "../../base/digest.ts";
-import { matchPaths } from "../../rules/globs.ts";
+import { matchPaths } from "../../rules/globs/match-paths.ts";
 
 export const CHECK_NAME = "verify-cycles";
 const MOST_NAME = 200;

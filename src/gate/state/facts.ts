@@ -4,7 +4,7 @@ import { clip } from "../../base/text.ts";
 import { type Change, type ChangedFile, changedPaths, fingerprint } from "../../change/change.ts";
 import { CONFIG_FILE } from "../../rules/config/config.ts";
 import { CYCLE_FOLDERS } from "../../rules/cycles/cycle.ts";
-import { matchPaths } from "../../rules/globs.ts";
+import { matchPaths } from "../../rules/globs/match-paths.ts";
 import type { Rules } from "../../rules/load-rules.ts";
 import type { Facts } from "../record/record.ts";
 

@@ -1,7 +1,7 @@
 import { decodeText, lostCharacters, NOT_TEXT, NOT_UTF8, SAVE_AS_UTF8 } from "../../base/decode.ts";
 import { lineWith, type Problem } from "../../base/problem.ts";
 import type { Tree } from "../../change/tree.ts";
-import { findDoubt } from "../glob-doubts.ts";
+import { findDoubt } from "../globs/doubts.ts";
 import { CONFIG_FILE, DEFAULTS, type LoadedConfig } from "./config.ts";
 
 export async function loadConfig(tree: Tree): Promise<LoadedConfig> {

@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
 import { parseDuration } from "../../base/duration.ts";
-import { APPROVER } from "../values.ts";
+import { APPROVER } from "../cycles/values.ts";
 import { DEFAULTS } from "./config.ts";
 import { flowSchema } from "./flow-schema.ts";
 

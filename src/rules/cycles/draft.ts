@@ -1,9 +1,9 @@
 import { describeDuration, HOUR, parseDuration } from "../../base/duration.ts";
 import { plain } from "../../base/markdown/fields.ts";
-import { APPROVER, isPlaceholder, readApprovers, readCommand, readGlobs, readPeriod } from "../values.ts";
 import type { Cycle, Fault, LabelName } from "./cycle.ts";
 import type { Label } from "./labels.ts";
 import { USE_CHECK } from "./near-misses.ts";
+import { APPROVER, isPlaceholder, readApprovers, readCommand, readGlobs, readPeriod } from "./values.ts";
 
 /** GitHub ends a job on its own runners after this long. */
 const LONGEST_JOB = 6 * HOUR;

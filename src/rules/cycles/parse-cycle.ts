@@ -6,7 +6,7 @@ import { plain } from "../../base/markdown/fields.ts";
 import { type Document, mayDelimitBlock, splitLines } from "../../base/markdown/split-lines.ts";
 import { lineWith, type Problem } from "../../base/problem.ts";
 import type { Tree } from "../../change/tree.ts";
-import { findDoubt } from "../glob-doubts.ts";
+import { findDoubt } from "../globs/doubts.ts";
 import type { Cycle, Fault } from "./cycle.ts";
 import { emptyDraft, take } from "./draft.ts";
 import { readFrontMatter } from "./front-matter.ts";

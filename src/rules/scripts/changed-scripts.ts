@@ -4,7 +4,7 @@ import { shellWord } from "../../base/shell/shell-word.ts";
 import type { Tree } from "../../change/tree.ts";
 import type { Cycle } from "../cycles/cycle.ts";
 import { joinPath } from "../cycles/links.ts";
-import { matchPaths } from "../globs.ts";
+import { matchPaths } from "../globs/match-paths.ts";
 import { type Call, callsOf, resolvePath } from "./calls.ts";
 import { isRunBy, type PackageCall, readPackageCall, scriptsIn } from "./package-scripts.ts";
 import { guessesIn, scriptsOf, scriptsStartedBy } from "./scripts.ts";

@@ -3,7 +3,7 @@ import { safeLine, safeText } from "../../../base/terminal-text.ts";
 import { openProject } from "../../../local/project.ts";
 import { editedBetween } from "../../../local/receipt/receipt-file.ts";
 import { verify } from "../../../local/verify.ts";
-import { matchPaths } from "../../../rules/globs.ts";
+import { matchPaths } from "../../../rules/globs/match-paths.ts";
 import { runCommand } from "../../../run/run-command.ts";
 import type { PlanStep } from "../artifacts/plan-steps.ts";
 import { bullets, quote } from "../artifacts/templates.ts";

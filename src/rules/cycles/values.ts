@@ -1,5 +1,5 @@
-import { DAY, parseDuration } from "../base/duration.ts";
-import { plain, withoutBackticks } from "../base/markdown/fields.ts";
+import { DAY, parseDuration } from "../../base/duration.ts";
+import { plain, withoutBackticks } from "../../base/markdown/fields.ts";
 
 /** A login, or a team as `org/team`. */
 export const APPROVER = /^@?[\w-]+(?:\/[\w.-]+)?$/;

@@ -1,6 +1,6 @@
-import { clip } from "../base/text.ts";
-import type { Tree } from "../change/tree.ts";
-import { excludes, isTooLong, patternOf } from "./globs.ts";
+import { clip } from "../../base/text.ts";
+import type { Tree } from "../../change/tree.ts";
+import { excludes, isTooLong, patternOf } from "./match-paths.ts";
 
 /** Each can cost a request. */
 const MAX_LOOK_UPS = 20;
