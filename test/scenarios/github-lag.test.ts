@@ -1,13 +1,20 @@
 // GitHub's API can be behind its own events.
-import { expect, test, vi } from "vitest";
+import { syncBuiltinESMExports } from "node:module";
+import timers from "node:timers/promises";
+import { beforeAll, expect, test } from "vitest";
 import { quickWorld, rule, scenario } from "../world/scenario.ts";
 import { createShop, readme, style, waitingPull } from "../world/shop.ts";
 import { checkOn, GREEN, REJECTED, WAITING } from "../world/view.ts";
 
 // The Action that runs in this process need not sit out its waits.
-vi.mock("node:timers/promises", async (original) => {
-  const timers = await original();
-  return { ...timers, setTimeout: (ms) => timers.setTimeout(Math.min(ms, 20)) };
+beforeAll(() => {
+  const { setTimeout } = timers;
+  timers.setTimeout = (ms) => setTimeout(Math.min(ms, 20));
+  syncBuiltinESMExports();
+  return () => {
+    timers.setTimeout = setTimeout;
+    syncBuiltinESMExports();
+  };
 });
 
 async function greenPull(world, files) {
