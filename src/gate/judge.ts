@@ -3,7 +3,7 @@ import type { Limit } from "./limits.ts";
 import { limitReached } from "./limits.ts";
 import type { Column, CommitCheck } from "./pull/pull.ts";
 import type { Decision, Phase } from "./record/record.ts";
-import { unstartedCycles } from "./requirements/command.ts";
+import { unstartedCycles } from "./requirements/automated.ts";
 import type { Row } from "./requirements/rows.ts";
 import { rowsOf } from "./requirements/rows.ts";
 import type { Checklist } from "./requirements/signature.ts";

@@ -2,7 +2,7 @@ import { messageOf } from "../base/problem.ts";
 import { groupCycles, judgeGroup } from "../gate/merge-group.ts";
 import { CHECK_NAME } from "../gate/pull/check-names.ts";
 import { noticeKeys } from "../gate/pull/markers.ts";
-import { jobFor, newRun } from "../gate/requirements/command.ts";
+import { jobFor, newRun } from "../gate/requirements/automated.ts";
 import { renderGroup } from "../render/comments/merge-group.ts";
 import { checkTitle } from "../render/sentences/check-title.ts";
 import type { Check } from "./host/check.ts";

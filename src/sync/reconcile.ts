@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Head, Pull } from "../gate/pull/pull.ts";
-import { unstartedCycles } from "../gate/requirements/command.ts";
+import { unstartedCycles } from "../gate/requirements/automated.ts";
 import { checksumOf } from "../gate/state/checklist-comments.ts";
 import { rejectionsIn } from "../gate/state/in-force.ts";
 import { undecidedCycles } from "../gate/state/selections.ts";

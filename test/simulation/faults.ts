@@ -39,7 +39,7 @@ export const FAULTS = [
     "sameLogin(by, decision.by)) <= position",
   ),
   fault("result-outlives-its-head", "gate/state/stamps.ts", "digest(commit, cycle.hash)", "digest(cycle.hash)"),
-  fault("skipped-job-passes", "gate/requirements/command.ts", '?? "never-ran"', '?? "passed"'),
+  fault("skipped-job-passes", "gate/requirements/automated.ts", '?? "never-ran"', '?? "passed"'),
   fault("edited-record-is-trusted", "gate/record/open-record.ts", "untouched ? decodeRecord", "summary ? decodeRecord"),
   fault("deletion-needs-nobody", "gate/requirements/review.ts", "deletions.length > 0", "false"),
   fault("shared-head-shows-the-best", "sync/host/check.ts", "rank(a) - rank(b)", "rank(b) - rank(a)"),

@@ -20,7 +20,7 @@ const MOST_COMMANDS = 10;
 const MOST_WORDS = 4000;
 
 function commandIn(line: string, voice: Voice): Omit<Command, "note"> | null {
-  if (voice === "quoted") return null;
+  if (voice === "quoted" || !/[/／]/.test(line)) return null;
   const [, long, short, rest = ""] = COMMAND.exec(line) ?? [];
   const name = (long ?? short)?.toLowerCase();
   const words = rest.trim().slice(0, MOST_WORDS);

@@ -8,7 +8,7 @@
 export type Voice = "own" | "unsure" | "unlikely" | "quoted";
 
 const QUOTE = /^ {0,3}>/;
-const FENCE = /^[\s*+\d.)-]{0,12}(`{3,}(?=[^`]*$)|~{3,})/;
+const FENCE = /^\s{0,12}(?:(?:[-*+]|\d{1,9}[.)]) {1,4}){0,4}(`{3,}(?=[^`]*$)|~{3,})/;
 const OPENS_HTML = /<!--|<(blockquote|pre|code)\b/gi;
 
 // Mail programs head the history in the reader's language, so only its shape is known: an address, a rule with words in
@@ -20,6 +20,7 @@ const LISTED = /^([>|]|[-*+] |\d+[.)] |```|~~~|!\[)/;
 
 /** What a line leaves open: a fence, or the text that ends an HTML comment or element. */
 function leftOpen(line: string, open: string): string {
+  if (!/[`~<>]/.test(line)) return open;
   const fence = FENCE.exec(line);
   if (/^[`~]/.test(open)) return fence?.[1]?.startsWith(open) && line.trim() === fence[1] ? "" : open;
   if (open === "" && fence) return fence[1] ?? "";
@@ -33,16 +34,23 @@ function leftOpen(line: string, open: string): string {
   }
 }
 
-/** The lines above, in one paragraph, may have begun a quote, a code span, a link or a link's title. */
-const mayRunOn = (line: string): boolean =>
-  QUOTE.test(line) ||
-  line.split("`").length % 2 === 0 ||
-  line.split("[").length > line.split("]").length ||
-  /\]\([^)]{0,2000}$|^\s{0,3}\[[^\]]{0,999}\]:/.test(line.slice(-2000));
+/** What a line can begin, that takes in the rest of its paragraph: a quote, a code span, a link or its title, or HTML. */
+function runOn(line: string): Voice | null {
+  if (!/[>`[\]<]/.test(line)) return null;
+  const isUneven = line.split("`").length % 2 === 0 || line.lastIndexOf("[") > line.lastIndexOf("]");
+  if (
+    isUneven ||
+    /^[\s*+\d.)-]{0,12}(>|\[[^\]]{0,999}\]:)/.test(line) ||
+    line.lastIndexOf("](") > line.lastIndexOf(")")
+  )
+    return "unlikely";
+  return /^[\s*+\d.)-]{0,12}<[/a-z?]|<[a-z][^<>]{0,999}$/i.test(line) ? "unsure" : null;
+}
 
 export function voicesOf(lines: string[]): Voice[] {
-  let [open, runsOn, above] = ["", false, ""];
+  let [open, above] = ["", ""];
   let mail: Voice = "own";
+  let paragraph: Voice | null = null;
   const voices = lines.map((line): Voice | "enclosed" => {
     const text = line.trim();
     const wasOpen = open;
@@ -51,9 +59,9 @@ export function voicesOf(lines: string[]): Voice[] {
 
     const leadsUp = /[:：]$/.test(above) && text !== "" && !LISTED.test(text);
     if (mail === "own" && (leadsUp || (FIELD.test(above) && FIELD.test(text)))) mail = "unsure";
-    const voice = QUOTE.test(line) ? "quoted" : runsOn ? "unlikely" : mail;
-    if (!QUOTE.test(line) && MAIL_HEAD.test(text)) mail = "unlikely";
-    runsOn = text !== "" && open === "" && (runsOn || mayRunOn(line));
+    const voice = QUOTE.test(line) ? "quoted" : (paragraph ?? mail);
+    if (voice !== "quoted" && MAIL_HEAD.test(text)) mail = "unlikely";
+    paragraph = text === "" || /^[`~]/.test(open) ? null : (paragraph ?? runOn(line));
     above = text || above;
     return voice;
   });

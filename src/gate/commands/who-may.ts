@@ -74,3 +74,6 @@ export function ableSigners({ approvers, approvals }: Checklist, state: State): 
   const distinct = approvers.filter((name, n) => approvers.findIndex((other) => sameLogin(other, name)) === n);
   return distinct.filter((name) => !whyBarred(name, state) && !approvals.some(({ by }) => sameLogin(by, name)));
 }
+
+export const lacksSigners = (checklist: Checklist, state: State): boolean =>
+  (ableSigners(checklist, state)?.length ?? Infinity) < checklist.missing;

@@ -1,4 +1,4 @@
-import type { WorkflowJob } from "../../gate/requirements/command.ts";
+import type { WorkflowJob } from "../../gate/requirements/automated.ts";
 import type { JobLog } from "../../render/job-log.ts";
 import { readJobLog } from "../../render/job-log.ts";
 import { unless } from "../../sync/host/errors.ts";

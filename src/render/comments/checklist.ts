@@ -1,5 +1,6 @@
 import { findBoxes } from "../../base/markdown/boxes.ts";
 import { clip, code, plain } from "../../base/text.ts";
+import { lacksSigners, lacksSigners, lacksSigners } from "../../gate/commands/who-may.ts";
 import type { Judged, Verdict } from "../../gate/judge.ts";
 import { shortSha } from "../../gate/pull/pull.ts";
 import { type Checklist } from "../../gate/requirements/signature.ts";
@@ -58,9 +59,10 @@ function opening(checklist: Checklist, state: State, isOneOfMany: boolean): [str
   const ticks = approval["require-ticks"] ? "Tick every box first." : "Ticks alone approve nothing.";
   const how = `can reply \`${command}\`, or \`/reject REASON\`. ${ticks}`;
   if (isOneOfMany) return [`📋 **${prose(title)}**`, prose(`The summary says whether this is signed. ${who} ${how}`)];
+  const next = lacksSigners(checklist, state) ? "Too few of its approvers may sign. The summary says what to do." : `${who} ${how}`;
   return [
     `👀 **${prose(`${title}${approvals.length > 0 ? ":" : ""} ${status}`)}**`,
-    prose(`${who} ${how} ${describeDrop(checklist)}`.trim()),
+    prose(`${next} ${describeDrop(checklist)}`.trim()),
   ];
 }
 

@@ -1,5 +1,5 @@
 import { code, counted, listed, plain } from "../../base/text.ts";
-import { ableSigners, whyBarred } from "../../gate/commands/who-may.ts";
+import { lacksSigners, whyBarred } from "../../gate/commands/who-may.ts";
 import type { Judged, Verdict } from "../../gate/judge.ts";
 import { restartFrom } from "../../gate/judge.ts";
 import type { Limit } from "../../gate/limits.ts";
@@ -68,7 +68,7 @@ function needsPeople({ verdict, state }: Judged): Words {
   const subjects = open.map((row) => (row.id === REVIEW ? "the change itself" : titleOf(row)));
   const headline = `Waiting for ${more} reviewer to check ${listed(subjects)}`;
 
-  const stuck = verdict.checklists.find((one) => (ableSigners(one, state)?.length ?? one.missing) < one.missing);
+  const stuck = verdict.checklists.find((checklist) => lacksSigners(checklist, state));
   if (stuck) {
     const needs = `${plain(checklistTitle(stuck), 80)} needs ${counted(rules.config.approval.reviewers, "reviewer")}`;
     const barred = stuck.approvers.flatMap((name) => {

@@ -3,7 +3,7 @@ import { suggest } from "../../base/suggest.ts";
 import { code, listed } from "../../base/text.ts";
 import type { Judged } from "../../gate/judge.ts";
 import { isOwnCheck } from "../../gate/pull/check-names.ts";
-import { checkResult } from "../../gate/requirements/check.ts";
+import { checkResult } from "../../gate/requirements/automated.ts";
 
 export const PARTLY_READ =
   "Your token may not read check runs or jobs, so a cycle may look unfinished. A classic token, or that of `gh auth login`, can read them.";

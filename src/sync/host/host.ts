@@ -3,7 +3,7 @@ import type { Tree } from "../../change/tree.ts";
 import type { LoopIssue } from "../../gate/loop/loop.ts";
 import type { Actor, Comment, CommitCheck, Head, Pull, Role } from "../../gate/pull/pull.ts";
 import type { PhaseGate } from "../../gate/record/record.ts";
-import type { WorkflowJob } from "../../gate/requirements/command.ts";
+import type { WorkflowJob } from "../../gate/requirements/automated.ts";
 import type { JobLog } from "../../render/job-log.ts";
 import type { Rules } from "../../rules/load-rules.ts";
 import type { Check } from "./check.ts";

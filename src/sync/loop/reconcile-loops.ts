@@ -1,8 +1,7 @@
 import { isDue, type LoopCycle } from "../../gate/loop/loop.ts";
 import type { News } from "../../gate/loop/plan-issue.ts";
 import type { Run } from "../../gate/record/record.ts";
-import { checkResult } from "../../gate/requirements/check.ts";
-import { commandResult, jobFor, newRun } from "../../gate/requirements/command.ts";
+import { checkResult, commandResult, jobFor, newRun } from "../../gate/requirements/automated.ts";
 import { standingOf } from "../../gate/requirements/result.ts";
 import { approversOf } from "../../rules/load-rules.ts";
 import type { Door, Work } from "../host/door.ts";
