@@ -1,6 +1,6 @@
 import { findBoxes } from "../../base/markdown/boxes.ts";
 import { clip, code, plain } from "../../base/text.ts";
-import { lacksSigners, lacksSigners, lacksSigners } from "../../gate/commands/who-may.ts";
+import { lacksSigners } from "../../gate/commands/who-may.ts";
 import type { Judged, Verdict } from "../../gate/judge.ts";
 import { shortSha } from "../../gate/pull/pull.ts";
 import { type Checklist } from "../../gate/requirements/signature.ts";
