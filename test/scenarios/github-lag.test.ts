@@ -114,7 +114,8 @@ rule(
     pull.push(readme("One."));
     pull.push(readme("Two."));
     const states = watchCheck(world, pull);
-    await world.settle();
-    expect(states).toHaveLength(2);
+    expect(await world.settle(pull)).toMatchObject(GREEN);
+    // A wait alone would read six times.
+    expect(states.length).toBeLessThan(6);
   },
 );
