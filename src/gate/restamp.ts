@@ -55,6 +55,7 @@ function inVersion1(cause: Cause): object[] {
 export function restampVersion1(state: State): State {
   const { record, pull, rules } = state;
   const causes = reviewCauses(state);
+  if (causes.length === 0) return state;
   const old = { id: REVIEW, stamp: signatureStamp(causes.flatMap(inVersion1), rules.config) };
   const now = { id: REVIEW, stamp: reviewStamp(causes, state) };
   const restamp = (all: Signed[]) => all.map((signed) => (signed.stamp === old.stamp ? now : signed));

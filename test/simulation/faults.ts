@@ -1,8 +1,11 @@
+import type { History } from "./history.ts";
+
 export interface Fault {
   name: string;
   file: string;
   right: string;
   wrong: string;
+  history?: History;
 }
 
 const fault = (name: string, file: string, right: string, wrong: string): Fault => ({

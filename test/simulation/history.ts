@@ -165,6 +165,9 @@ const passages = weighted([
   [1, motifs],
 ]);
 
+/** Most faults show within a few steps, and a step costs more the later it comes. So few histories are long. */
+const upTo = (maxLength: number) => fc.array(passages, { minLength: 1, maxLength, size: "max" });
+
 export const histories = fc.record(
   {
     door: among({ action: 1, app: 1 }),
@@ -178,7 +181,10 @@ export const histories = fc.record(
     noThreads: flag(8),
     choice: fc.nat(5),
     opening: fc.record(circumstances),
-    steps: fc.array(passages, { minLength: 1, maxLength: 12, size: "max" }).map((passages) => passages.flat()),
+    steps: weighted([
+      [9, upTo(4)],
+      [1, upTo(16)],
+    ]).map((passages) => passages.flat()),
   },
   { noNullPrototype: true },
 ) as fc.Arbitrary<History>;

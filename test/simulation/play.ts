@@ -91,10 +91,12 @@ async function settle(world: World) {
   world.events.reverse();
   await finishWork(world);
   if (!world.needsSweep) expectDeserved(world);
-  world.events.push({ kind: "sweep" });
+  // The sweep rehearses a reconcile of each, so only those for which it finds work need a second one.
+  await deliver(world, { kind: "sweep" });
+  const stale = world.events.map(({ pull }) => pull);
   await finishWork(world);
   expectDeserved(world);
-  for (const pull of openPulls(world)) await expectQuiet(world, { kind: "look", pull });
+  for (const pull of stale) await expectQuiet(world, { kind: "look", pull });
 }
 
 async function reachGreen(world: World) {

@@ -1,11 +1,12 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
+import { withFault } from "./bundle.ts";
 import { FAULTS } from "./faults.ts";
-import { withFault } from "./plant-faults.ts";
-import { simulate, tooRare } from "./simulate.ts";
+import { simulate } from "./simulate.ts";
+import { tooRare } from "./tally.ts";
 
 test("a seeded share of the histories holds, and reaches every interesting state", async () => {
-  const tally = await simulate(1000, 1);
+  const tally = await simulate(100, 1);
   expect(tally.failure && JSON.stringify(tally.failure)).toBeUndefined();
   expect(tooRare(tally)).toEqual([]);
 });

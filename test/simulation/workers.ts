@@ -1,48 +1,38 @@
 // Spreads a simulation over the cores. A batch's seed follows from its number, so the cores' count changes no history.
+import { once } from "node:events";
 import { availableParallelism } from "node:os";
-import { isMainThread, parentPort, Worker } from "node:worker_threads";
-import type { Tally } from "./simulate.ts";
+import { isMainThread, parentPort, Worker, workerData } from "node:worker_threads";
+import { addTally, type Tally } from "./tally.ts";
 
-const BATCH = 250;
+const BATCH = 100;
 
-export interface Settings {
-  count: number;
-  seed: number;
-  shrink: boolean;
-  onProgress?: (histories: number) => void;
-}
-
-/** `folder` holds the simulation to run, beside the source that it judges. Stops at the first failure. */
-export async function simulateOnAllCores(folder: string, settings: Settings): Promise<Tally> {
-  const { count, seed, shrink, onProgress } = settings;
+/** Stops at the first failure. */
+async function playSeed(workers: Worker[], count: number, seed: number): Promise<Tally> {
   const total: Tally = { histories: 0, reached: {} };
   let batches = 0;
-  const work = () =>
-    new Promise<void>((resolve, reject) => {
-      // The gate makes many short-lived objects, and a larger nursery collects them less often.
-      const worker = new Worker(`${folder}/workers.ts`, { resourceLimits: { maxYoungGenerationSizeMb: 128 } });
-      const next = () => {
-        const size = Math.min(BATCH, count - batches * BATCH);
-        if (size <= 0 || total.failure) return void worker.terminate().then(() => resolve());
-        worker.postMessage([size, (seed * 100_003 + batches++) | 0, shrink]);
-      };
-      worker.on("error", reject).on("message", ({ histories, reached, failure }: Tally) => {
-        total.histories += histories;
-        total.failure ??= failure;
-        for (const [state, times] of Object.entries(reached))
-          total.reached[state] = (total.reached[state] ?? 0) + times;
-        onProgress?.(total.histories);
-        next();
-      });
-      next();
-    });
-  await Promise.all(Array.from({ length: availableParallelism() }, work));
+  async function work(worker: Worker) {
+    while (batches * BATCH < count && !total.failure) {
+      worker.postMessage([Math.min(BATCH, count - batches * BATCH), (seed * 100_003 + batches++) | 0]);
+      const [tally] = await once(worker, "message");
+      addTally(total, tally);
+    }
+  }
+  await Promise.all(workers.map(work));
   return total;
 }
 
+/** Gives each seed's tally as it ends. The workers last from seed to seed, since compiled code runs much faster. */
+export async function* simulateOnAllCores(bundle: string, counts: Map<number, number>) {
+  const start = () => new Worker(import.meta.filename, { workerData: bundle });
+  const workers = Array.from({ length: availableParallelism() }, start);
+  try {
+    for (const [seed, count] of counts) yield { seed, ...(await playSeed(workers, count, seed)) };
+  } finally {
+    await Promise.all(workers.map((worker) => worker.terminate()));
+  }
+}
+
 if (!isMainThread) {
-  const { simulate } = await import("./simulate.ts");
-  parentPort.on("message", async ([count, seed, shrink]) =>
-    parentPort.postMessage(await simulate(count, seed, shrink)),
-  );
+  const { simulate } = await import(workerData);
+  parentPort.on("message", async ([count, seed]) => parentPort.postMessage(await simulate(count, seed)));
 }

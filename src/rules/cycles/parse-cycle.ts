@@ -105,6 +105,7 @@ export async function parseCycle(
     .map(({ line }) => `What line ${line} of this cycle asks for holds (it could not be automated)`);
 
   const automated = draft.run.length > 0 || draft.check !== null;
+  let hash: string | undefined;
   const cycle: Cycle = {
     id,
     title: plain(prose.find((line) => line.kind === "heading" && line.text)?.text ?? "") || id,
@@ -112,7 +113,7 @@ export async function parseCycle(
     text,
     // On demand, so that `select` without a model does not load node:crypto.
     get hash() {
-      return digest(id, text);
+      return (hash ??= digest(id, text));
     },
     kind: automated ? "automated" : "manual",
     ...draft,

@@ -65,8 +65,8 @@ export function planSummary(opened: Opened, judged: Judged): Write[] {
   const deletions = duplicates.map((comment): Write => ({ kind: "delete", comment }));
   if (!summary) return [{ kind: "post", body: hidden + shown }];
   // The stored record lacks the time of its own write, so the two are compared as they were read.
-  const sameRecord = trusted && isDeepStrictEqual(JSON.parse(JSON.stringify(record)), opened.record);
-  if (sameRecord && sameText(afterMarker(summary.body), shown)) return deletions;
+  const isShown = trusted && sameText(afterMarker(summary.body), shown);
+  if (isShown && isDeepStrictEqual(JSON.parse(JSON.stringify(record)), opened.record)) return deletions;
   return [{ kind: "edit", comment: summary, body: hidden + shown }, ...deletions];
 }
 
