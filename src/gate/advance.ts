@@ -21,6 +21,7 @@ import { currentRuns, jobFor, newRun, unstartedCycles } from "./requirements/aut
 import { standingOf } from "./requirements/result.ts";
 import { restampVersion1 } from "./restamp.ts";
 import { noteFailures } from "./state/failures.ts";
+import { OPENING } from "./state/in-force.ts";
 import { forgetFallbacks, keepSelections, undecidedCycles } from "./state/selections.ts";
 import type { State } from "./state/state.ts";
 import { autoApproval, keepStay } from "./waiting.ts";
@@ -59,11 +60,12 @@ export function* advance(found: State, { rerun, recheck, planFailed }: Occasion)
   if (before?.head !== pull.head) keep(forgetFallbacks(state.record));
   keep({ facts });
   keep(recallRejections(state));
-  if (recheck || before?.key !== facts.key) keep(keepRejectedElsewhere(state.record, yield* ask("rejectedElsewhere")));
 
   const requests = readRequests(pull, rules.config.approval.reviews);
   keep(followEdits(requests, state));
   const fresh = notYetWeighed(requests, state.record);
+  const isNews = recheck || before?.key !== facts.key || fresh.some(({ kind }) => OPENING.includes(kind));
+  if (isNews) keep(keepRejectedElsewhere(state.record, yield* ask("rejectedElsewhere")));
   const doubted = rerun !== undefined || fresh.some(({ kind }) => kind === "verify");
   // An earlier head's jobs are read once more, so that a push cannot outrun a failure.
   const runs = yield* ask("runs", state.record.runs, doubted);
