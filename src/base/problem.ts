@@ -23,4 +23,14 @@ export class UserError extends Error {
 /** A service did not answer as asked. That says nothing about the files that we asked it for. */
 export class Outage extends UserError {}
 
+/** Why the model could not decide. Whatever is undecided is then selected. */
+export class Doubt extends Error {
+  readonly remedy: string;
+
+  constructor(cause: string, remedy: string) {
+    super(cause);
+    this.remedy = remedy;
+  }
+}
+
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));

@@ -1,5 +1,5 @@
+import { Doubt } from "../base/problem.ts";
 import type { Cycle } from "../rules/cycles/cycle.ts";
-import { Doubt } from "./doubt.ts";
 import type { Choice } from "./model/answer.ts";
 import type { Selected, Selection, Usage } from "./selection.ts";
 

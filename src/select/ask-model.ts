@@ -1,8 +1,7 @@
-import { messageOf } from "../base/problem.ts";
+import { Doubt, messageOf } from "../base/problem.ts";
 import { changedPaths } from "../change/change.ts";
 import type { Cycle } from "../rules/cycles/cycle.ts";
 import { addUp, fallBack, noUsage } from "./add-up.ts";
-import { Doubt } from "./doubt.ts";
 import { openKeptAnswers } from "./kept-answers.ts";
 import { readAnswer } from "./model/answer.ts";
 import { checkUncut } from "./model/cut-prompt.ts";

@@ -1,6 +1,6 @@
+import { Doubt } from "../base/problem.ts";
 import type { Cycle } from "../rules/cycles/cycle.ts";
 import { fallBack, noUsage } from "./add-up.ts";
-import { Doubt } from "./doubt.ts";
 import { hasModel, readLimits, whyNoModel } from "./model/settings.ts";
 import type { Selected, SelectionRequest } from "./selection.ts";
 import { selectWithoutModel, TOO_MANY_FILES } from "./without-model.ts";

@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
+import { Doubt } from "../../base/problem.ts";
 import { clip } from "../../base/text.ts";
-import { Doubt } from "../doubt.ts";
 
 const MAX_REASON = 300;
 const DECISIONS = ["run", "skip", "unsure"] as const;

@@ -1,5 +1,5 @@
+import { Doubt } from "../../base/problem.ts";
 import { runCommand } from "../../run/run-command.ts";
-import { Doubt } from "../doubt.ts";
 import { MAX_REPLY, quote, timedOut, tooLong } from "./failure.ts";
 import type { Model } from "./model.ts";
 import type { Env } from "./settings.ts";

@@ -1,4 +1,4 @@
-import { Doubt } from "../doubt.ts";
+import { Doubt } from "../../base/problem.ts";
 import type { Prompt } from "../show/prompt.ts";
 
 /** No server has a smaller context. A lower count is a placeholder, or leaves out what the server had cached. */

@@ -1,8 +1,7 @@
 import { APIConnectionError, APIError, OpenAI } from "openai";
 import * as z from "zod/mini";
 import { SECOND } from "../../base/duration.ts";
-import { messageOf } from "../../base/problem.ts";
-import { Doubt } from "../doubt.ts";
+import { Doubt, messageOf } from "../../base/problem.ts";
 import { answerSchema } from "./answer.ts";
 import { MAX_REPLY, quote, timedOut, tooLong } from "./failure.ts";
 import type { Model, Reply } from "./model.ts";

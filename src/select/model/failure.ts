@@ -1,5 +1,5 @@
 import { describeDuration } from "../../base/duration.ts";
-import { Doubt } from "../doubt.ts";
+import { Doubt } from "../../base/problem.ts";
 import { maskSecrets } from "../show/secrets.ts";
 import { oneLine } from "./answer.ts";
 import { type Env, readModel } from "./settings.ts";

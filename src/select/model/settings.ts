@@ -1,13 +1,7 @@
 import { DAY, parseDuration, SECOND } from "../../base/duration.ts";
-import { Doubt } from "../doubt.ts";
+import { Doubt } from "../../base/problem.ts";
 
 export type Env = Record<string, string | undefined>;
-
-export interface Limits {
-  timeoutMs: number;
-  maxRequests: number;
-  requestChars: number;
-}
 
 export const NO_MODEL = new Doubt(
   "No model is set up.",
@@ -50,7 +44,7 @@ export function describeModel(env: Env): string {
   return command === undefined ? `The model ${name}` : "The model command";
 }
 
-export function readLimits(env: Env): Limits {
+export function readLimits(env: Env) {
   return {
     timeoutMs: readTimeout(setting(env, "VERIFY_CYCLES_MODEL_TIMEOUT") ?? "60"),
     maxRequests: readCount(env, "VERIFY_CYCLES_MODEL_MAX_REQUESTS", { usual: 8, least: 1 }),

@@ -1,6 +1,6 @@
 import { decode } from "../../base/decode.ts";
+import { Doubt } from "../../base/problem.ts";
 import { type ChangedFile, changedPaths, type Version } from "../../change/change.ts";
-import { Doubt } from "../doubt.ts";
 import { encodingRemarks, isBinary, isMinified, saysGenerated, visible } from "./contents.ts";
 import { mayBeBundled, type SortedFile } from "./file-kind.ts";
 import { compare } from "./hunks.ts";

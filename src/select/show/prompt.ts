@@ -1,7 +1,6 @@
 import { hash } from "node:crypto";
+import type { Change } from "../../change/change.ts";
 import type { Cycle } from "../../rules/cycles/cycle.ts";
-import type { Limits } from "../model/settings.ts";
-import type { SelectionRequest } from "../selection.ts";
 import { headingOf } from "./describe-file.ts";
 import { sourceFirst } from "./file-kind.ts";
 import { INSTRUCTIONS } from "./instructions.ts";
@@ -22,10 +21,13 @@ interface Frame {
 }
 
 /** One prompt for each request. Throws a Doubt if the whole change cannot be shown. */
-export async function writePrompts(cycles: Cycle[], request: SelectionRequest, limits: Limits): Promise<Prompt[]> {
-  const { requestChars, maxRequests } = limits;
-  const files = sourceFirst(request.change.files);
-  const pathsOnly = request.send !== "diff";
+export async function writePrompts(
+  cycles: Cycle[],
+  { change, send }: { change: Change; send: string },
+  { requestChars, maxRequests }: { requestChars: number; maxRequests: number },
+): Promise<Prompt[]> {
+  const files = sourceFirst(change.files);
+  const pathsOnly = send !== "diff";
   const list = `# All the files of the change, in this part or another:\n${files.map((file) => `# ${headingOf(file)}\n`).join("")}`;
   const frame = {
     cycles,
@@ -36,7 +38,7 @@ export async function writePrompts(cycles: Cycle[], request: SelectionRequest, l
   const frameChars = writePrompt(frame, "", maxRequests, maxRequests + 1).text.length;
   // Very long cycles make the request longer, where they would otherwise leave no room for the change.
   const space = { room: Math.max(requestChars - frameChars, Math.floor(requestChars / 4)), maxRequests };
-  const parts = pathsOnly ? showPaths(files, space) : await showChange(files, request.change, space);
+  const parts = pathsOnly ? showPaths(files, space) : await showChange(files, change, space);
   return parts.map((part, index) => writePrompt(frame, part, index + 1, parts.length));
 }
 

@@ -1,6 +1,6 @@
+import { Doubt } from "../../base/problem.ts";
 import { counted } from "../../base/text.ts";
 import type { Change } from "../../change/change.ts";
-import { Doubt } from "../doubt.ts";
 import { blobsNeeded, describeFile, headingOf } from "./describe-file.ts";
 import type { SortedFile } from "./file-kind.ts";
 import { Parts } from "./parts.ts";
