@@ -5,7 +5,7 @@ import { inTurn } from "../../src/sync/sweep-order.ts";
 import { budgetOf } from "../stand-in/rate-limit.ts";
 import { appDoor, appDoorWith } from "../world/app-door.ts";
 import { quickWorld, rule, worldForTest } from "../world/scenario.ts";
-import { createShop, readme, waitingPull } from "../world/shop.ts";
+import { config, createShop, readme, waitingPull } from "../world/shop.ts";
 import { checkOn, GREEN, REJECTED } from "../world/view.ts";
 
 const HOUR = 3_600_000;
@@ -99,6 +99,18 @@ test("first-sweep-keeps-a-reserve: two sweeps and their runs leave enough for pe
     await world.settle();
   }
   expect(judged()).toBe(pulls.length);
+});
+
+test("first-sweep-keeps-a-reserve: in the App, new rules reach all but a few pull requests on a sweep's budget", async () => {
+  const world = await quickWorld(appDoor);
+  const repository = createShop(world);
+  const pulls = openUnheard(world, repository, 7);
+  await world.settle(repository.open(readme("Heard.")));
+  spendAllBut(world, 400, "graphql");
+  repository.commit(config("check: required"));
+  await world.settle();
+  expect(pulls.filter((pull) => world.see(pull).check === "missing")).toHaveLength(3);
+  expect((await world.gate.server.metrics())('tasks{state="delayed"}')).toBe(3);
 });
 
 test("sweep-reaches-the-tail: the Action looks at each pull request in turn", async () => {
