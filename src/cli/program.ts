@@ -3,7 +3,7 @@ import manifest from "../../package.json" with { type: "json" };
 import { messageOf } from "../base/problem.ts";
 import { safeText } from "../base/terminal-text.ts";
 import { COMMANDS, type CommandFile } from "./commands.ts";
-import { printJson } from "./flags.ts";
+import { printJson } from "./shared/flags.ts";
 
 const DESCRIPTION = "Runs the checks that a change calls for. They are markdown files in .claude/verify-cycles/.";
 

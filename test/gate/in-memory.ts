@@ -40,11 +40,22 @@ export async function play(files, ...acts) {
     const changed = scene.paths.map((path) => ({ path, before: null, after: { mode: "100644", blob: scene.content } }));
     const facts = {
       ...factsOf({ files: changed, complete: true }, { rules, proposed: scene.proposed ?? null, scripts: [] }),
-      ...{ key: head, head, outsider: scene.outsider ?? false, gates: scene.gates },
+      key: head,
+      head,
+      outsider: scene.outsider ?? false,
+      gates: scene.gates,
     };
     const pull = {
-      ...{ number: 1, head, now, comments, draft: scene.draft, author: actor("author"), identity: "gate[bot]" },
-      ...{ target: { branch: "main" }, labelEvents: [], deletions: [] },
+      number: 1,
+      head,
+      now,
+      comments,
+      draft: scene.draft,
+      author: actor("author"),
+      identity: "gate[bot]",
+      target: { branch: "main" },
+      labelEvents: [],
+      deletions: [],
     };
     const checks = scene.check ? [{ name: "e2e", state: scene.check, url: "https://ci.example/e2e" }] : [];
     const person = (login) => ({ role: ROLES[login] ?? "write", pushed: false, teams: [], hiddenTeams: [] });

@@ -4,8 +4,8 @@ import { messageOf } from "../../base/problem.ts";
 import { localGitHub } from "../../github/user/local-github.ts";
 import { boardLines } from "../../tools/board/board-lines.ts";
 import { boardReader } from "../../tools/board/read-board.ts";
-import { JSON_FLAG, printJson } from "../flags.ts";
-import { openTerminal } from "../terminal.ts";
+import { JSON_FLAG, printJson } from "../shared/flags.ts";
+import { openTerminal } from "../shared/terminal.ts";
 
 export const HELP = `
 Reads the gate's labels and records with your own token (GH_TOKEN, or that of gh).

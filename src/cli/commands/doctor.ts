@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import { safeLine, safeText } from "../../base/terminal-text.ts";
 import { findRoot } from "../../change/git.ts";
 import { diagnose } from "../../tools/doctor/diagnose.ts";
-import { JSON_FLAG, type JsonFlag, printJson } from "../flags.ts";
+import { JSON_FLAG, type JsonFlag, printJson } from "../shared/flags.ts";
 
 export const HELP = `
 Reads the cycles, the config and the workflows here, the repository's settings on GitHub, and tries the

@@ -6,8 +6,8 @@ import { safeLine } from "../../base/terminal-text.ts";
 import { openProject } from "../../local/project.ts";
 import { isBlocked } from "../../local/report.ts";
 import { findUnverified } from "../../tools/agents/find-unverified.ts";
-import { BASE_FLAG, JSON_FLAG, printJson } from "../flags.ts";
-import { showRun } from "../show-run.ts";
+import { BASE_FLAG, JSON_FLAG, printJson } from "../shared/flags.ts";
+import { showRun } from "../shared/show-run.ts";
 
 export const HELP = `
 Example: verify-cycles done -- gh pr create --fill

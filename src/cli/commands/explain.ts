@@ -3,7 +3,7 @@ import { inspectPull } from "../../github/user/inspect.ts";
 import { readPullNumber } from "../../github/user/local-github.ts";
 import { explanationOf, renderExplanation } from "../../render/explanation.ts";
 import { phaseGates } from "../../tools/flow/phase-gates.ts";
-import { JSON_FLAG, type JsonFlag, PULL_ARGUMENT, printJson } from "../flags.ts";
+import { JSON_FLAG, type JsonFlag, PULL_ARGUMENT, printJson } from "../shared/flags.ts";
 
 export const HELP = `
 Judges the pull request as the gate would, with your own token (GH_TOKEN, or that of gh).

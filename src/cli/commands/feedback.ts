@@ -4,7 +4,7 @@ import { inspectPull } from "../../github/user/inspect.ts";
 import { readPullNumber } from "../../github/user/local-github.ts";
 import { feedbackOf, renderFeedback } from "../../render/feedback.ts";
 import { phaseGates } from "../../tools/flow/phase-gates.ts";
-import { JSON_FLAG, type JsonFlag, PULL_ARGUMENT, printJson } from "../flags.ts";
+import { JSON_FLAG, type JsonFlag, PULL_ARGUMENT, printJson } from "../shared/flags.ts";
 
 export const HELP = `
 Written for a coding agent to act on; quoted text is marked as data.

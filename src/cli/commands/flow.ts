@@ -6,7 +6,7 @@ import type { FlowReport } from "../../tools/flow/gates/outcome.ts";
 import { checkWorkingTree, type FlowWorkspace, openWorkspace } from "../../tools/flow/workspace/check-working-tree.ts";
 import { keepSettings } from "../../tools/flow/workspace/load-settings.ts";
 import type { Begun } from "../../tools/flow/workspace/start.ts";
-import { JSON_FLAG, type JsonFlag, printJson } from "../flags.ts";
+import { JSON_FLAG, type JsonFlag, printJson } from "../shared/flags.ts";
 
 function showReport(report: FlowReport, { json }: JsonFlag): void {
   if (json) printJson(report);

@@ -10,7 +10,7 @@ import {
   installHooks,
   uninstallHooks,
 } from "../../tools/agents/install/install-hooks.ts";
-import { JSON_FLAG, type JsonFlag, printJson } from "../flags.ts";
+import { JSON_FLAG, type JsonFlag, printJson } from "../shared/flags.ts";
 
 const agents = (otherwise: string) => new Argument("[agent...]", `by default ${otherwise}`).choices(HOSTS);
 

@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import { safeText } from "../../base/terminal-text.ts";
 import { findRoot } from "../../change/git.ts";
 import { type SetUp, type SetUpOptions, setUp } from "../../tools/init/set-up.ts";
-import { JSON_FLAG, type JsonFlag, printJson } from "../flags.ts";
+import { JSON_FLAG, type JsonFlag, printJson } from "../shared/flags.ts";
 
 export const HELP = `
 It looks for Node, Python, Go, Rust, Java, Ruby and Make, and uses their test and lint

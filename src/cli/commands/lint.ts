@@ -3,7 +3,7 @@ import { describeProblem } from "../../base/problem.ts";
 import { safeText } from "../../base/terminal-text.ts";
 import { counted } from "../../base/text.ts";
 import { lint } from "../../local/lint.ts";
-import { CYCLES_FLAG, JSON_FLAG, printJson } from "../flags.ts";
+import { CYCLES_FLAG, JSON_FLAG, printJson } from "../shared/flags.ts";
 
 export const HELP = `
 Exit 1 on a problem in a cycle or the config. A hint, such as a glob that matches no

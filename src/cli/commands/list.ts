@@ -4,7 +4,7 @@ import { safeLine } from "../../base/terminal-text.ts";
 import { listReport } from "../../local/report.ts";
 import { openRules, type RulesOptions } from "../../local/rules.ts";
 import { CYCLE_FOLDERS, type Cycle } from "../../rules/cycles/cycle.ts";
-import { BASE_FLAG, CYCLES_FLAG, HEAD_FLAG, JSON_FLAG, type JsonFlag, printJson } from "../flags.ts";
+import { BASE_FLAG, CYCLES_FLAG, HEAD_FLAG, JSON_FLAG, type JsonFlag, printJson } from "../shared/flags.ts";
 
 const WRITE_SOME = '"verify-cycles init" writes starters, and "verify-cycles new NAME" one of your own.';
 

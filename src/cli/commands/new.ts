@@ -5,7 +5,7 @@ import { findRoot } from "../../change/git.ts";
 import { ignoredFiles } from "../../local/ignored.ts";
 import type { CycleFields } from "../../tools/init/cycle-text.ts";
 import { createCycle, saysWhen } from "../../tools/init/new-cycle.ts";
-import { JSON_FLAG, printJson } from "../flags.ts";
+import { JSON_FLAG, printJson } from "../shared/flags.ts";
 
 export const HELP = `
 Examples:

@@ -3,8 +3,8 @@ import { UserError } from "../../base/problem.ts";
 import { counted } from "../../base/text.ts";
 import { planReplay } from "../../tools/replay/replay.ts";
 import { replayLines } from "../../tools/replay/report-lines.ts";
-import { CYCLES_FLAG, JSON_FLAG, printJson } from "../flags.ts";
-import { openTerminal } from "../terminal.ts";
+import { CYCLES_FLAG, JSON_FLAG, printJson } from "../shared/flags.ts";
+import { openTerminal } from "../shared/terminal.ts";
 
 const MAX_COMMITS = 1000;
 

@@ -2,8 +2,8 @@ import type { Command } from "commander";
 import { openProject, type ProjectOptions } from "../../local/project.ts";
 import { isBlocked } from "../../local/report.ts";
 import { isForced } from "../../local/select.ts";
-import { BASE_FLAG, CYCLES_FLAG, HEAD_FLAG, JSON_FLAG, printJson } from "../flags.ts";
-import { showRun } from "../show-run.ts";
+import { BASE_FLAG, CYCLES_FLAG, HEAD_FLAG, JSON_FLAG, printJson } from "../shared/flags.ts";
+import { showRun } from "../shared/show-run.ts";
 
 export const HELP = `
 The last line is the verdict:

@@ -4,8 +4,8 @@ import { openProject, type Project, type ProjectOptions } from "../../local/proj
 import { selectionLines, warningLines } from "../../local/report-lines.ts";
 import { select, selectionRequest } from "../../local/select.ts";
 import { showPrompts } from "../../select/select-cycles.ts";
-import { BASE_FLAG, CYCLES_FLAG, HEAD_FLAG, JSON_FLAG, printJson } from "../flags.ts";
-import { openTerminal } from "../terminal.ts";
+import { BASE_FLAG, CYCLES_FLAG, HEAD_FLAG, JSON_FLAG, printJson } from "../shared/flags.ts";
+import { openTerminal } from "../shared/terminal.ts";
 
 export const HELP = `
 The model comes from OPENAI_API_KEY, OPENAI_BASE_URL and VERIFY_CYCLES_MODEL, or from

@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import { safeLine } from "../../base/terminal-text.ts";
 import { findRoot } from "../../change/git.ts";
 import { readStatus, type Status } from "../../tools/agents/status.ts";
-import { BASE_FLAG, JSON_FLAG, printJson } from "../flags.ts";
+import { BASE_FLAG, JSON_FLAG, printJson } from "../shared/flags.ts";
 
 export const HELP = `
 Runs no cycle and asks no model. Exit 0: every selected command passed on this content, or nothing changed.

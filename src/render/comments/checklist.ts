@@ -59,7 +59,9 @@ function opening(checklist: Checklist, state: State, isOneOfMany: boolean): [str
   const ticks = approval["require-ticks"] ? "Tick every box first." : "Ticks alone approve nothing.";
   const how = `can reply \`${command}\`, or \`/reject REASON\`. ${ticks}`;
   if (isOneOfMany) return [`📋 **${prose(title)}**`, prose(`The summary says whether this is signed. ${who} ${how}`)];
-  const next = lacksSigners(checklist, state) ? "Too few of its approvers may sign. The summary says what to do." : `${who} ${how}`;
+  const next = lacksSigners(checklist, state)
+    ? "Too few of its approvers may sign. The summary says what to do."
+    : `${who} ${how}`;
   return [
     `👀 **${prose(`${title}${approvals.length > 0 ? ":" : ""} ${status}`)}**`,
     prose(`${next} ${describeDrop(checklist)}`.trim()),

@@ -1,4 +1,4 @@
-import { type Line, renderLines } from "../render/terminal.ts";
+import { type Line, renderLines } from "../../render/terminal.ts";
 
 const ERASE_LINE = "\r\x1b[K";
 

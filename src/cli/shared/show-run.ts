@@ -1,8 +1,8 @@
-import type { Project } from "../local/project.ts";
-import type { Report } from "../local/report.ts";
-import { closingLines, endLine, selectionLines, startLines } from "../local/report-lines.ts";
-import type { Wanted } from "../local/select.ts";
-import { verify } from "../local/verify.ts";
+import type { Project } from "../../local/project.ts";
+import type { Report } from "../../local/report.ts";
+import { closingLines, endLine, selectionLines, startLines } from "../../local/report-lines.ts";
+import type { Wanted } from "../../local/select.ts";
+import { verify } from "../../local/verify.ts";
 import { openTerminal } from "./terminal.ts";
 
 /** Verifies, and shows that on `stream` as it happens. The last line is the verdict. */
