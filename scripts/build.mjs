@@ -1,5 +1,5 @@
 // Bundles each front door into a folder of dist/ that can ship alone.
-import { mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { build, transform } from "esbuild";
 import { licenceNotices } from "./licence-notices.mjs";
@@ -62,6 +62,7 @@ async function bundleModule(name) {
 
 async function bundleCommand() {
   mkdirSync("dist/cli", { recursive: true });
+  cpSync("src/tools/flow/advice/templates", "dist/cli/templates", { recursive: true });
   const [main, select] = await Promise.all(["src/cli/main.ts", "src/cli/select-main.ts"].map(bundleForLauncher));
   await build({
     ...COMMON,

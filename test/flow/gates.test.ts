@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { FLOW_DEFAULTS } from "../../src/rules/config/flow-settings.ts";
-import { readResult } from "../../src/tools/flow/artifacts/results.ts";
-import * as templates from "../../src/tools/flow/artifacts/templates.ts";
+import { blankArtifact } from "../../src/tools/flow/advice/templates.ts";
+import { readResult } from "../../src/tools/flow/artifacts/claims.ts";
 import { checkFlow } from "../../src/tools/flow/gates/check-flow.ts";
 import { completeRun, plan, planStep, STEPS, stepId } from "./artifacts.mjs";
 import { memoryTree } from "./memory-tree.ts";
@@ -45,10 +45,10 @@ const FLAWS = {
     [TASK, "Do not add a dependency.", "Non-goals: (none)", "no non-goal"],
     [TASK, "by hand today", "by TBD", "mark it (missing)"],
   ],
-  "IN_PROGRESS task": [[TASK, WHOLE, templates.taskTemplate("Do not wait"), "Template text"]],
+  "IN_PROGRESS task": [[TASK, WHOLE, blankArtifact("TASK", "Do not wait"), "Template text"]],
   "IN_PROGRESS plan": [
     [PLAN, WHOLE, null, "PLAN.md is missing"],
-    [PLAN, WHOLE, templates.TEMPLATES.planner, "Template text"],
+    [PLAN, WHOLE, blankArtifact("PLAN"), "Template text"],
   ],
   "RESTART_REQUIRED plan task": [[PLAN, "Add the greeting modules", "(missing)", "intent is unclear"]],
   "RESTART_REQUIRED plan plan": [
@@ -99,13 +99,13 @@ const FLAWS = {
     [STEP, "cycles: 1", "cycles: 3", "after 1 of at least 3"],
     [`${STEPS}/P01/STEP.md`, "ID: P01", "ID: P02", "not about P01"],
     [SERVICE, WHOLE, null, "This is missing"],
-    [SERVICE, WHOLE, templates.TEMPLATES.implementer, "Template text"],
+    [SERVICE, WHOLE, blankArtifact("SERVICE_RESULT"), "Template text"],
     [SERVICE, lineWith("-> PASS"), "", "No command is recorded"],
     [SERVICE, "-> PASS", "-> FAIL", "failed"],
     [SERVICE, " -> PASS", "", "no clear result"],
     [SERVICE, "  - `src/p02.js`\n", "", "No changed files are listed"],
     [CRITIC, WHOLE, null, "This is missing"],
-    [CRITIC, WHOLE, templates.TEMPLATES.critic, "Template text"],
+    [CRITIC, WHOLE, blankArtifact("CRITIC_RESULT"), "Template text"],
     [CRITIC, "PASS", "PASS | SOFT_FAIL | HARD_FAIL", "no verdict"],
     [CRITIC, "PASS", "- PASS\n- SOFT_FAIL", "no verdict"],
     [CRITIC, "PASS", "SOFT_FAIL", "The verdict is SOFT_FAIL"],
@@ -124,7 +124,7 @@ const FLAWS = {
   ],
   "IN_PROGRESS verification": [
     [REPORT, WHOLE, null, "REPORT.md is missing"],
-    [REPORT, WHOLE, templates.TEMPLATES.reporter, "Template text"],
+    [REPORT, WHOLE, blankArtifact("REPORT"), "Template text"],
   ],
   "RESTART_REQUIRED verification implementation": [
     ...["Summary", "Deliverables", "Work Completed", "Verification"].map((name) => [

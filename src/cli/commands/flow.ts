@@ -15,10 +15,8 @@ function showReport(report: FlowReport, { json }: JsonFlag): void {
 }
 
 async function exclusively<T>(work: (workspace: FlowWorkspace) => Promise<T>): Promise<T> {
-  const [workspace, { withLock }] = await Promise.all([
-    openWorkspace(process.cwd()),
-    import("../../tools/flow/run-lock.ts"),
-  ]);
+  const workspace = await openWorkspace(process.cwd());
+  const { withLock } = await import("../../tools/flow/run-lock.ts");
   return withLock(workspace.root, async () => {
     await keepSettings(workspace.root);
     return work(workspace);
@@ -58,10 +56,8 @@ export function define(flow: Command): void {
     .option("--offline", "do not ask GitHub about a rejection")
     .action(async (flags: JsonFlag & { pr?: string; offline?: boolean }) => {
       const { nextAction } = await import("../../tools/flow/next.ts");
-      const pr =
-        flags.pr === undefined
-          ? undefined
-          : (await import("../../github/user/local-github.ts")).readPullNumber(flags.pr);
+      const localGitHub = () => import("../../github/user/local-github.ts");
+      const pr = flags.pr === undefined ? undefined : (await localGitHub()).readPullNumber(flags.pr);
       const next = await nextAction(process.cwd(), { ...flags, pr });
       if (flags.json) printJson(next);
       else console.log(next.text);

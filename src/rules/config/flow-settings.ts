@@ -1,7 +1,5 @@
 import { HOUR } from "../../base/duration.ts";
 
-type Role = "planner" | "implementer" | "critic" | "reporter";
-
 /** The phases that a run can restart from, earliest first. */
 export const BOUNDARIES = ["task", "plan", "implementation"] as const;
 export type Boundary = (typeof BOUNDARIES)[number];
@@ -18,38 +16,23 @@ export const CAUSES = [
 ] as const;
 export type RestartCause = (typeof CAUSES)[number];
 
-/** The keys under `flow:` in the config. settings-schema.ts describes each. */
-export interface FlowSettings {
-  enforce: boolean;
-  "quality-gates": string[];
-  agents: Partial<Record<Role, string>>;
-  /** In milliseconds. */
-  timeout: number;
-  "max-plan-refinements": number;
-  "max-rounds": number | "unbounded";
-  "max-no-progress": number;
-  "max-restarts": number;
-  order: "sequential" | "dependencies";
-  "accept-soft-fail": boolean;
-  "stop-on-hard-fail": boolean;
-  "carry-forward": boolean;
-  "restart-from": Boundary | null;
-  "restart-on": RestartCause[];
-}
+/** The keys under `flow:` in the config. flow-schema.ts describes each. */
+export type FlowSettings = typeof FLOW_DEFAULTS;
 
-export const FLOW_DEFAULTS: FlowSettings = {
+export const FLOW_DEFAULTS = {
   enforce: false,
-  "quality-gates": [],
-  agents: {},
+  "quality-gates": [] as string[],
+  agents: {} as Partial<Record<"planner" | "implementer" | "critic" | "reporter", string>>,
+  /** In milliseconds. */
   timeout: HOUR,
   "max-plan-refinements": 3,
-  "max-rounds": 5,
+  "max-rounds": 5 as number | "unbounded",
   "max-no-progress": 3,
   "max-restarts": 2,
-  order: "sequential",
+  order: "sequential" as "sequential" | "dependencies",
   "accept-soft-fail": false,
   "stop-on-hard-fail": true,
   "carry-forward": true,
-  "restart-from": null,
-  "restart-on": [],
+  "restart-from": null as Boundary | null,
+  "restart-on": [] as RestartCause[],
 };

@@ -1,34 +1,22 @@
 import { describeProblem } from "../../base/problem.ts";
 import { safeText } from "../../base/terminal-text.ts";
-import { nextAssignment } from "./advice/assignment.ts";
 import { describeOutcome, describeProblems, restartCommand } from "./advice/describe-report.ts";
-import { form, instructions, QUOTES_ARE_DATA, quoted } from "./advice/instructions.ts";
-import { stepTracker } from "./advice/step-tracker.ts";
+import { form, instructions, nextAssignment, QUOTES_ARE_DATA, quoted } from "./advice/instructions.ts";
+import { stepTracker } from "./advice/templates.ts";
 import { RUN_FILE, STEP, TASK } from "./artifacts/layout.ts";
 import type { Judgement } from "./gates/check-flow.ts";
 import type { FlowReport } from "./gates/outcome.ts";
 import { findRejection, isAnswered, type Rejection } from "./rejection.ts";
 import { isLocked } from "./run-lock.ts";
+import { logEntry, logTransitions } from "./workspace/artifact-files.ts";
 import { type FlowWorkspace, judgeWorkspace, openWorkspace } from "./workspace/check-working-tree.ts";
-import { logEntry, logTransitions } from "./workspace/journal.ts";
-import { NOT_BEGUN } from "./workspace/preflight.ts";
+import { NOT_BEGUN } from "./workspace/start.ts";
 
-export interface Next extends FlowReport {
-  /** Whose turn it is, and the artifact to write, when there is one. */
-  role: string | null;
-  file: string | null;
-  text: string;
-}
+/** With whose turn it is, and the artifact to write, when there is one. */
+type Next = FlowReport & { role: string | null; file: string | null; text: string };
 
 const TO_RESTART = "To restart, keeping all work and evidence:";
 const AGAIN = 'Then run "verify-cycles flow next" again.';
-
-/** The root STEP.md is due when a step's rounds are accepted and its record says otherwise. */
-function trackerDue({ phase, failure, steps }: Judgement): string | null {
-  const standing = steps.at(-1);
-  if (phase !== "implementation" || failure?.outcome !== "IN_PROGRESS" || !standing?.verdict) return null;
-  return stepTracker({ ...standing, failure: null }, standing.rounds.length);
-}
 
 function advise(judgement: Judgement, { settings }: FlowWorkspace): Pick<Next, "role" | "file" | "text"> {
   const { report, run, artifacts } = judgement;
@@ -42,8 +30,12 @@ function advise(judgement: Judgement, { settings }: FlowWorkspace): Pick<Next, "
     const text = `${instructions(assignment, judgement, settings, [])}\n\n${AGAIN}`;
     return { role: assignment.role, file: assignment.output, text };
   }
-  const tracker = trackerDue(judgement);
-  if (tracker) return { ...say(...gateSays, `Record the step in ${STEP}:`, form(tracker), AGAIN), file: STEP };
+  // The root STEP.md is due when a step's rounds are accepted and its record says otherwise.
+  const standing = judgement.steps.at(-1);
+  if (report.phase === "implementation" && report.outcome === "IN_PROGRESS" && standing?.verdict) {
+    const tracker = stepTracker({ ...standing, failure: null }, standing.rounds.length);
+    return { ...say(...gateSays, `Record the step in ${STEP}:`, form(tracker), AGAIN), file: STEP };
+  }
 
   const heading = `# ${describeOutcome(report)}`;
   if (!report.restartFrom) return say(heading, ...gateSays, `A person must put this right. ${AGAIN}`);

@@ -1,24 +1,14 @@
-import type { Problem } from "../../base/problem.ts";
 import type { Tree } from "../../change/tree.ts";
 import type { PhaseGate } from "../../gate/record/record.ts";
 import { few } from "../../gate/state/facts.ts";
-import type { Boundary, FlowSettings } from "../../rules/config/flow-settings.ts";
+import type { FlowSettings } from "../../rules/config/flow-settings.ts";
 import type { Rules } from "../../rules/load-rules.ts";
 import { isArtifact } from "./artifacts/layout.ts";
 import { commandKey } from "./artifacts/values.ts";
 import { checkFlow } from "./gates/check-flow.ts";
-import { type FlowPhase, noLaterThan, PHASES } from "./gates/outcome.ts";
+import { noLaterThan, PHASES } from "./gates/outcome.ts";
 
 const MAX_PROBLEMS = 20;
-
-export interface FlowGate {
-  phase: FlowPhase;
-  state: "passed" | "failed" | "not-reached";
-  restartFrom: Boundary | null;
-  problems: Problem[];
-  /** On the verification gate: the commands that the report says passed. */
-  claims: string[];
-}
 
 /** The tree without what it inherits from the base. It remembers the artifacts that it hid. */
 function changedOnly(tree: Tree, changed: string[], inherited: Set<string>): Tree {
@@ -40,7 +30,7 @@ function changedOnly(tree: Tree, changed: string[], inherited: Set<string>): Tre
 }
 
 /** The four gates for a pull request's head. Its artifacts are data: nothing that they name is run. */
-export async function pullGates(tree: Tree, changed: string[], settings: FlowSettings): Promise<FlowGate[]> {
+export async function pullGates(tree: Tree, changed: string[], settings: FlowSettings) {
   const inherited = new Set<string>();
   const own = changedOnly(tree, changed, inherited);
   const { report, phase, failure, verification } = await checkFlow(own, { settings, changed });
@@ -53,9 +43,9 @@ export async function pullGates(tree: Tree, changed: string[], settings: FlowSet
   return PHASES.map((name, index) => {
     const claims = name === "verification" ? (verification?.claims ?? []) : [];
     const state = index < failedAt ? "passed" : "not-reached";
-    if (index !== failedAt) return { phase: name, state, restartFrom: null, problems: [], claims };
+    if (index !== failedAt) return { phase: name, state, restartFrom: null, problems: [], claims } as const;
     const restartFrom = report.restartFrom ?? noLaterThan("implementation", name);
-    return { phase: name, state: "failed", restartFrom, problems, claims };
+    return { phase: name, state: "failed", restartFrom, problems, claims } as const;
   });
 }
 
@@ -64,7 +54,7 @@ export async function gatesForRecord(tree: Tree, changed: string[], { config, cy
   const commands = [...new Set(cycles.flatMap(({ run }) => run))];
   return (await pullGates(tree, changed, config.flow)).map((gate) => ({
     ...gate,
-    problems: few(gate.problems),
+    problems: few([...gate.problems]),
     claims: commands.filter((command) => gate.claims.includes(commandKey(command))),
   }));
 }

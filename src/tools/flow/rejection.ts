@@ -1,27 +1,17 @@
 import { messageOf, UserError } from "../../base/problem.ts";
 import { readState, writeState } from "../../base/state-folder.ts";
 import { tryGit } from "../../change/git.ts";
-import type { Boundary } from "../../rules/config/flow-settings.ts";
 import { GitHubError } from "../../sync/host/errors.ts";
-import type { FlowRun } from "./artifacts/current-run.ts";
+import type { FlowRun } from "./artifacts/read-artifacts.ts";
 import { phaseGates } from "./phase-gates.ts";
 
-export interface Rejection {
-  by: string;
-  reason: string;
-  from: Boundary;
-  at: number;
-}
+export type Rejection = NonNullable<Awaited<ReturnType<typeof findRejection>>>;
 
 /**
  * The rejection that stands on a pull request: the one named, or else this branch's. Unless one is named, having no
  * remote, token or pull request is ordinary, and an unreachable GitHub is only a warning.
  */
-export async function findRejection(
-  root: string,
-  pr: number | undefined,
-  warnings: string[],
-): Promise<Rejection | null> {
+export async function findRejection(root: string, pr: number | undefined, warnings: string[]) {
   const named = pr !== undefined || process.env.GH_REPO || process.env.GITHUB_REPOSITORY;
   if (!named && (await tryGit(root, ["remote"])).stdout.length === 0) return null;
   try {

@@ -33,16 +33,9 @@ export function describeReport(report: FlowReport): string {
     const state = index < reached ? "passed" : index === reached ? current : "not reached";
     return `${name.padEnd(16)}${state}`;
   });
-  const advice = restartFrom && `To restart: verify-cycles flow restart --from ${restartFrom} "REASON"`;
+  const advice = restartFrom ? [`To restart: verify-cycles flow restart --from ${restartFrom} "REASON"`] : [];
   const warningLines = warnings.map((warning) => `Warning: ${warning}`);
-  const paragraphs = [
-    phase === "preflight" ? [] : gates,
-    describeProblems(report),
-    someOf(warningLines, "warnings"),
-    [...(advice ? [advice] : []), describeOutcome(report)],
-  ];
-  return paragraphs
-    .filter((lines) => lines.length > 0)
-    .map((lines) => lines.join("\n"))
-    .join("\n\n");
+  const findings = [phase === "preflight" ? [] : gates, describeProblems(report), someOf(warningLines, "warnings")];
+  const paragraphs = [...findings, [...advice, describeOutcome(report)]].map((lines) => lines.join("\n"));
+  return paragraphs.filter(Boolean).join("\n\n");
 }

@@ -1,4 +1,5 @@
 // What a HARD_FAIL is put down to, which decides where the run restarts.
+
 import type { RestartCause } from "../../../rules/config/flow-settings.ts";
 import { bare } from "./values.ts";
 

@@ -1,6 +1,5 @@
 import type { Problem } from "../../../base/problem.ts";
-import { blocksIn, nameKey, type OutlineNode } from "./outline.ts";
-import { at, excerpt } from "./problems.ts";
+import { at, blocksIn, excerpt, nameKey, type OutlineNode } from "./outline.ts";
 import { isPlaceholder } from "./values.ts";
 
 type FieldValue = Pick<OutlineNode, "text" | "file" | "line">;
@@ -29,7 +28,7 @@ export function findField(within: OutlineNode | undefined, ...names: string[]): 
 }
 
 const withOwnValue = ({ value, file, line }: OutlineNode, below: FieldValue[]): FieldValue[] =>
-  value === "" ? below : [{ text: value, file, line }, ...below];
+  value ? [{ text: value, file, line }, ...below] : below;
 
 /** A field's value on its own line, if any, and then each line below it. */
 export const valuesOf = (field: OutlineNode | undefined): FieldValue[] =>
@@ -43,9 +42,11 @@ export const firstValue = (field: OutlineNode | undefined): string => valuesOf(f
 
 export const joinValues = (values: FieldValue[]): string => values.map(({ text }) => text).join(" ");
 
+export const textOf = (field: OutlineNode | undefined): string => joinValues(valuesOf(field));
+
 export function placeholders(document: OutlineNode): Problem[] {
   return blocksIn(document)
-    .filter((block) => !block.code && (isPlaceholder(block.text) || isPlaceholder(block.value)))
+    .filter((block) => !block.code && (isPlaceholder(block.text) || isPlaceholder(block.value ?? "")))
     .map((block) => at(block, `Template text is left: ${excerpt(block.text)}. Replace it.`));
 }
 

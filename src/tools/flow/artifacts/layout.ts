@@ -4,6 +4,8 @@ export const STEP = "STEP.md";
 export const REPORT = "REPORT.md";
 export const ROOT_ARTIFACTS = [TASK, PLAN, STEP, REPORT];
 
+export const REVISE = "<Restarted: revise this file in the light of the cause, then delete this line>";
+
 export const AGENT_STATE = ".github/agent-state";
 /** Names the current run. */
 export const RUN_FILE = `${AGENT_STATE}/run.json`;

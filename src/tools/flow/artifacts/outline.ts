@@ -1,17 +1,14 @@
 import { readField } from "../../../base/markdown/fields.ts";
 import { type Line, readLines } from "../../../base/markdown/lines.ts";
+import type { Problem } from "../../../base/problem.ts";
 
 /** A heading, a bullet, a line of text or a fenced block, with whatever is nested below it. */
-export interface OutlineNode {
-  text: string;
+export interface OutlineNode extends Pick<Line, "text" | "kind" | "depth" | "indent"> {
   file: string;
   line: number;
-  /** Of a heading; otherwise 0. */
-  depth: number;
   code: boolean;
-  /** The two halves of `Name: value`. Without a label, the value is empty. */
-  label: string | null;
-  value: string;
+  /** The second half of `Name: value`, if it has such a label. */
+  value?: string;
   /** What it goes by as a field: the nameKey of its label, or else of its text. */
   key: string;
   children: OutlineNode[];
@@ -24,24 +21,13 @@ export const nameKey = (name: string): string => name.toLowerCase().replace(/\([
 const withPlainDashes = (text: string): string =>
   text.replace(/`[^`]*`|\s(?:[\u2010-\u2015\u2212\uff0d]|---?)\s/g, (found) => (found.startsWith("`") ? found : " - "));
 
-function toNode(
-  file: string,
-  { text, number, depth, kind }: Pick<Line, "text" | "number" | "depth" | "kind">,
-): OutlineNode {
+function toNode(file: string, line: Pick<Line, "text" | "number" | "kind" | "depth" | "indent">): OutlineNode {
+  const { number, kind, depth, indent } = line;
   const code = kind === "fence";
-  const written = code ? text.trim() : withPlainDashes(text.trim());
-  const field = code ? null : readField(written);
-  return {
-    text: written,
-    file,
-    line: number,
-    depth,
-    code,
-    label: field?.name ?? null,
-    value: field?.value ?? "",
-    key: code ? "" : nameKey(field?.name ?? written),
-    children: [],
-  };
+  const text = code ? line.text.trim() : withPlainDashes(line.text.trim());
+  const field = code ? null : readField(text);
+  const key = code ? "" : nameKey(field?.name ?? text);
+  return { file, line: number, kind, depth, indent, text, code, value: field?.value, key, children: [] };
 }
 
 /** An agent that prints an artifact often wraps all of it in a fence. */
@@ -53,36 +39,33 @@ function linesOf(text: string): Line[] {
   return inside.map((line) => ({ ...line, number: line.number + only.number }));
 }
 
-const isListItem = ({ kind }: Line): boolean => kind === "bullet" || kind === "numbered" || kind === "box";
-const awaitsValue = ({ label, value }: OutlineNode): boolean => label !== null && value === "";
+const isListItem = ({ kind }: OutlineNode): boolean => kind === "bullet" || kind === "numbered" || kind === "box";
 
-function holds(outer: { line: Line; block: OutlineNode }, line: Line): boolean {
-  if (outer.line.depth > 0) return line.depth === 0 || line.depth > outer.line.depth;
-  if (line.depth > 0) return false;
+function holds(outer: OutlineNode, block: OutlineNode): boolean {
+  if (outer.depth > 0) return block.depth === 0 || block.depth > outer.depth;
   // A list needs no indent below a plain line such as "Files changed:".
-  const introduces = outer.line.kind === "text" && awaitsValue(outer.block) && line.kind !== "text";
-  return line.indent > outer.line.indent || introduces;
+  const introduces = outer.kind === "text" && outer.value === "" && block.kind !== "text";
+  return block.depth === 0 && (block.indent > outer.indent || introduces);
 }
 
 /** An artifact as a tree, by its headings and indents. */
 export function outline({ file, text }: { file: string; text: string }): OutlineNode {
-  const root = toNode(file, { text: "", number: 1, depth: 0, kind: "text" });
-  const open: { line: Line; block: OutlineNode }[] = [];
+  const root = toNode(file, { text: "", number: 1, kind: "text", depth: 0, indent: 0 });
+  const open: OutlineNode[] = [];
   let previousLine = 0;
-  for (const line of linesOf(text)) {
-    const block = toNode(file, line);
+  for (const block of linesOf(text).map((line) => toNode(file, line))) {
     const last = open.at(-1);
-    const follows = line.number === previousLine + 1 && line.kind === "text" && block.label === null;
-    previousLine = line.number;
-    if (last && follows && isListItem(last.line) && line.indent > last.line.indent && !awaitsValue(last.block)) {
-      last.block.text += ` ${block.text}`;
-      if (last.block.label !== null) last.block.value += ` ${block.text}`;
+    const follows = block.line === previousLine + 1 && block.kind === "text" && block.value === undefined;
+    previousLine = block.line;
+    if (last && follows && isListItem(last) && block.indent > last.indent && last.value !== "") {
+      last.text += ` ${block.text}`;
+      last.value &&= `${last.value} ${block.text}`;
       continue;
     }
-    for (let outer = open.at(-1); outer && !holds(outer, line); outer = open.at(-1)) open.pop();
+    open.length = open.findLastIndex((outer) => holds(outer, block)) + 1;
     if (block.text === "") continue;
-    (open.at(-1)?.block ?? root).children.push(block);
-    open.push({ line, block });
+    (open.at(-1) ?? root).children.push(block);
+    open.push(block);
   }
   return root;
 }
@@ -95,3 +78,11 @@ export function blocksIn(block: OutlineNode, found: OutlineNode[] = []): Outline
   }
   return found;
 }
+
+/** A problem in a file, or in anything that was read from one of its lines. */
+export function at({ file, line = 1 }: { file: string; line?: number }, message: string): Problem {
+  return { file, line, message };
+}
+
+/** Enough of a user's text to find it again. */
+export const excerpt = (text: string): string => `"${text.length > 120 ? `${text.slice(0, 119)}…` : text}"`;

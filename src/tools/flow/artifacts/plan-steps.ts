@@ -1,23 +1,10 @@
 import type { Problem } from "../../../base/problem.ts";
+import type { FlowSettings } from "../../../rules/config/flow-settings.ts";
 import { findField, firstValue, joinValues, valuesOf } from "./fields.ts";
-import { blocksIn, type OutlineNode } from "./outline.ts";
-import { at, excerpt } from "./problems.ts";
+import { at, blocksIn, excerpt, type OutlineNode } from "./outline.ts";
 import { bare, codeSpans, isStated, leadingPaths, plainPath } from "./values.ts";
 
-export interface PlanStep {
-  /** P and digits, and so safe as a folder's name. */
-  id: string;
-  title: string;
-  file: string;
-  line: number;
-  implementer: string;
-  critic: string;
-  models: { implementer: string; critic: string };
-  /** Files, folders and globs. */
-  scope: string[];
-  done: string[];
-  dependsOn: string[];
-}
+export type PlanStep = ReturnType<typeof readStep>;
 
 const HEADING = /^(?:step\s+)?P(\d{1,4})\b\s*[-\u2010-\u2015−:.]*\s*(.*)$/i;
 
@@ -26,17 +13,19 @@ const idOf = (digits: string): string => `P${String(Number(digits)).padStart(2, 
 export const stepIdsIn = (text: string): string[] =>
   [...text.matchAll(/\bP(\d{1,4})\b/gi)].map((match) => idOf(match[1] ?? ""));
 
+/** Files, folders and globs. */
 function scopePaths(text: string): string[] {
   const quoted = codeSpans(text.replace(/::\s*`[^`]*`(,\s*`[^`]*`)*/g, ""));
   if (quoted.length > 0) return quoted.map(plainPath).filter((path) => isStated(path) || /^[.*]+$/.test(path));
   return leadingPaths(text).filter((path) => /\/|\.\w/.test(path) && !/\s/.test(path) && isStated(path));
 }
 
-function readStep(block: OutlineNode, digits: string, title: string): PlanStep {
+function readStep(block: OutlineNode, digits: string, title: string) {
   const field = (...names: string[]) => findField(block, ...names);
   const text = (name: string) => bare(firstValue(field(name)));
   const dependencies = valuesOf(field("Depends on", "Dependencies")).filter((value) => isStated(value.text));
   return {
+    /** P and digits, and so safe as a folder's name. */
     id: idOf(digits),
     title,
     file: block.file,
@@ -66,4 +55,41 @@ export function readSteps(document: OutlineNode, section: OutlineNode): { steps:
     }
   }
   return { steps, problems };
+}
+
+function idProblems(steps: PlanStep[]): Problem[] {
+  const number = ({ id }: PlanStep) => Number(id.slice(1));
+  return steps.flatMap((step, index) => {
+    const before = steps[index - 1];
+    if (!before) return step.id === "P01" ? [] : at(step, `The first step is ${step.id}. Number the steps from P01.`);
+    if (steps.slice(0, index).some(({ id }) => id === step.id)) {
+      return at(step, `${step.id} is used twice. Give each step an id of its own.`);
+    }
+    return number(step) > number(before) ? [] : at(step, `${step.id} comes after ${before.id}. Let the ids rise.`);
+  });
+}
+
+/** The steps in the order in which they are taken: always the first one whose dependencies are done. */
+export function orderSteps(steps: PlanStep[], order: FlowSettings["order"]) {
+  const ids = steps.map(({ id }) => id);
+  const dependencyProblems = (step: PlanStep, index: number) =>
+    step.dependsOn.flatMap((id) => {
+      if (!ids.includes(id)) return at(step, `${step.id} depends on ${id}, which is not a step. Correct the id.`);
+      if (order === "dependencies" || ids.indexOf(id) < index) return [];
+      const remedy = 'Reorder the steps, or set "order: dependencies" under flow in the config.';
+      return at(step, `${step.id} depends on ${id}, which does not come before it. ${remedy}`);
+    });
+  const problems = [...idProblems(steps), ...steps.flatMap(dependencyProblems)];
+  if (problems.length > 0) return { steps, problems };
+  const taken = new Map<string, PlanStep>();
+  while (taken.size < steps.length) {
+    const waiting = steps.filter(({ id }) => !taken.has(id));
+    const ready = waiting.find(({ dependsOn }) => dependsOn.every((id) => taken.has(id)));
+    if (!ready) {
+      const message = (id: string) => `${id} waits on a circle of dependencies. Remove a "Depends on" from the circle.`;
+      return { steps, problems: waiting.map((step) => at(step, message(step.id))) };
+    }
+    taken.set(ready.id, ready);
+  }
+  return { steps: [...taken.values()], problems };
 }

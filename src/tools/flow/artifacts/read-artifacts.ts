@@ -1,7 +1,10 @@
 import { decodeText, withoutColours } from "../../../base/decode.ts";
 import type { Problem } from "../../../base/problem.ts";
 import type { Entry, Tree } from "../../../change/tree.ts";
-import { at } from "./problems.ts";
+import { BOUNDARIES, type Boundary } from "../../../rules/config/flow-settings.ts";
+import { AGENT_STATE, isRunId, RUN_FILE, RUNS, STEP, stepFolder } from "./layout.ts";
+import { at } from "./outline.ts";
+import type { PlanStep } from "./plan-steps.ts";
 
 const MAX_ARTIFACT_BYTES = 256 * 1024;
 const MAX_TOTAL_BYTES = 4 * 1024 * 1024;
@@ -17,7 +20,7 @@ export interface Artifact {
   problem: Problem | null;
 }
 
-export type ArtifactReader = ReturnType<typeof artifactReader>;
+type ArtifactReader = ReturnType<typeof artifactReader>;
 
 /** Reads within fixed bounds, since on a pull request the artifacts are anyone's. */
 export function artifactReader(tree: Tree) {
@@ -32,7 +35,8 @@ export function artifactReader(tree: Tree) {
     return `The run's artifacts come to more than 4 MiB or ${MAX_ARTIFACTS} files. Split the work into several runs.`;
   }
 
-  async function readOne(file: string, entry: Entry): Promise<Artifact> {
+  async function readOne(folder: string, entry: Entry): Promise<Artifact> {
+    const file = folder === "" ? entry.name : `${folder}/${entry.name}`;
     const unreadable = (message: string) => ({ file, text: "", problem: at({ file }, message) });
     const refused = refusal(entry);
     if (refused) return unreadable(refused);
@@ -52,11 +56,77 @@ export function artifactReader(tree: Tree) {
     /** The files directly in a folder that have a wanted name, by that name. */
     async read(folder: string, wanted: (name: string) => boolean): Promise<Map<string, Artifact>> {
       const entries = (await tree.list(folder)).filter(({ name }) => wanted(name));
-      const named = entries.map(async (entry) => {
-        const artifact = await readOne(folder === "" ? entry.name : `${folder}/${entry.name}`, entry);
-        return [entry.name, artifact] as const;
-      });
+      const named = entries.map(async (entry) => [entry.name, await readOne(folder, entry)] as const);
       return new Map(await Promise.all(named));
     },
   };
+}
+
+export interface FlowRun {
+  id: string;
+  request: string;
+  /** An ISO time. null for a run folder that was written without us. */
+  started: string | null;
+  restart: { from: Boundary; reason: string; previous: string | null } | null;
+}
+
+function parseRun(text: string): FlowRun | null {
+  try {
+    const { version, id, request, started, restart } = JSON.parse(text) as FlowRun & { version: unknown };
+    const named = version === 1 && typeof id === "string" && isRunId(id) && typeof request === "string";
+    const explained = restart === null || (BOUNDARIES.includes(restart.from) && typeof restart.reason === "string");
+    return named && typeof started === "string" && explained ? { id, request, started, restart } : null;
+  } catch {
+    return null;
+  }
+}
+
+/** The run that run.json names. Where the artifacts were written without us, the run whose id sorts last. */
+export async function currentRun(reader: ArtifactReader): Promise<{ run: FlowRun | null; problem: Problem | null }> {
+  const isRunFile = (name: string) => name === "run.json";
+  const [files, ids] = await Promise.all([reader.read(AGENT_STATE, isRunFile), reader.folders(RUNS)]);
+  const file = files.get("run.json");
+  if (file) {
+    const run = parseRun(file.text);
+    const message = "This does not name a run, or a newer verify-cycles wrote it. Restore it, delete it or upgrade.";
+    return { run, problem: run ? null : { file: RUN_FILE, line: 1, message } };
+  }
+  const padded = (id: string) => id.replace(/\d+/g, (digits) => digits.padStart(20, "0"));
+  const [id] = ids.filter(isRunId).sort((a, b) => (padded(a) < padded(b) ? 1 : -1));
+  return { run: id === undefined ? null : { id, request: "", started: null, restart: null }, problem: null };
+}
+
+export interface RoundFiles {
+  number: number;
+  service?: Artifact;
+  /** Written by `flow run`: what git says changed, and what the required checks gave. */
+  checks?: Artifact;
+  critic?: Artifact;
+}
+
+export type StepEvidence = Awaited<ReturnType<typeof readStepEvidence>>;
+
+const ROUND_FILE = /^cycle-(\d{1,6})-(service|checks|critic)\.md$/;
+
+/** Oldest first. */
+function toRounds(files: Map<string, Artifact>): RoundFiles[] {
+  const rounds = new Map<number, RoundFiles>();
+  for (const [name, artifact] of files) {
+    const [, digits, part] = ROUND_FILE.exec(name) ?? [];
+    const number = Number(digits);
+    if (part) rounds.set(number, { ...rounds.get(number), number, [part]: artifact });
+  }
+  return [...rounds.values()].sort((a, b) => a.number - b.number);
+}
+
+/** A step's rounds are, or will be, in the run's folder for it. Failing that, they are among the loose rounds. */
+export async function readStepEvidence(reader: ArtifactReader, run: string | null, step: PlanStep) {
+  const read = async (folder: string) => {
+    const files = await reader.read(folder, (name) => name === STEP || ROUND_FILE.test(name));
+    return { step, folder, tracker: files.get(STEP), rounds: toRounds(files) };
+  };
+  const own = await read(stepFolder(run, step.id));
+  if (run === null || own.rounds.length > 0) return own;
+  const loose = await read(stepFolder(null, step.id));
+  return loose.rounds.length > 0 ? { ...loose, tracker: own.tracker ?? loose.tracker } : own;
 }

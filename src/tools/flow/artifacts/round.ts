@@ -1,48 +1,16 @@
 import { withoutBackticks } from "../../../base/markdown/fields.ts";
-import type { Problem } from "../../../base/problem.ts";
-import type { RestartCause } from "../../../rules/config/flow-settings.ts";
 import { causeIn, namedCause } from "./causes.ts";
+import { isClear, readCommands, unreadableResult } from "./claims.ts";
 import { findField, findSection, firstValue, itemsOf, joinValues, placeholders, valuesOf } from "./fields.ts";
-import { blocksIn, type OutlineNode, outline } from "./outline.ts";
-import { type ArtifactPlace, at } from "./problems.ts";
+import { at, blocksIn, type OutlineNode, outline } from "./outline.ts";
 import type { Artifact } from "./read-artifacts.ts";
-import { type Claim, isClear, readResult, unreadableResult } from "./results.ts";
-import { codeSpans, commandKey, isNone, isStated, leadingPaths, oneOf } from "./values.ts";
+import { isNone, isStated, leadingPaths, oneOf } from "./values.ts";
 
 export const VERDICTS = ["PASS", "SOFT_FAIL", "HARD_FAIL"] as const;
 export type CriticVerdict = (typeof VERDICTS)[number];
 
 /** The files and commands of a round: the implementer's account of them, or our own record. */
-export interface RoundWork {
-  changed: string[];
-  commands: Claim[];
-  problems: Problem[];
-}
-
-export interface CriticReview {
-  verdict: CriticVerdict | null;
-  verdictAt: ArtifactPlace;
-  covered: Set<string>;
-  coverageAt: ArtifactPlace;
-  blockers: string[];
-  /** What a HARD_FAIL is put down to. */
-  cause: RestartCause;
-  problems: Problem[];
-}
-
-function readCommands(evidence: OutlineNode | undefined): Claim[] {
-  const list = findField(evidence, "Gates/commands run", "Commands run", "Gates run", "Commands") ?? evidence;
-  const entries = list ? [{ ...list, text: list.value, children: [] }, ...list.children] : [];
-  return entries.flatMap((entry) => {
-    const [command] = codeSpans(entry.text);
-    if (command === undefined || entry.code || !/^(\W*|\[.\] |command\W*)`/i.test(entry.text)) return [];
-    const after = entry.text.slice(entry.text.indexOf(command) + command.length);
-    const result = readResult(`${after} ${joinValues(blocksIn(entry))}`);
-    return { command: commandKey(command), file: entry.file, line: entry.line, result };
-  });
-}
-
-export function readWork(artifact: Artifact): RoundWork {
+export function readWork(artifact: Artifact) {
   const document = outline(artifact);
   const changes = findSection(document, "Changes");
   const evidence = findSection(document, "Validation");
@@ -79,12 +47,7 @@ function coveredBy(entry: OutlineNode): string[] {
   return [subject, withoutBackticks(subject), ...leadingPaths(subject)];
 }
 
-function readCause(document: OutlineNode, reasons: (OutlineNode | undefined)[]): RestartCause {
-  const field = findField(document, "Cause", "Classification", "Restart from", "Restart boundary");
-  return namedCause(firstValue(field)) ?? causeIn(joinValues([field, ...reasons].flatMap(valuesOf)));
-}
-
-export function readReview(artifact: Artifact): CriticReview {
+export function readReview(artifact: Artifact) {
   const document = outline(artifact);
   const part = (name: string) => findSection(document, name) ?? findField(document, name);
   const [heading, coverage] = [part("Verdict"), part("Change Review Coverage")];
@@ -95,19 +58,12 @@ export function readReview(artifact: Artifact): CriticReview {
   const verdictAt = valuesOf(heading)[0] ?? heading ?? document;
   const blockers = itemsOf(part("Blockers")).flatMap(({ text }) => (isNone(text) ? [] : text));
 
-  const problems = placeholders(document);
-  if (verdict === null) {
-    problems.push(
-      at(verdictAt, 'There is no verdict. Under "## Verdict", write one of PASS, SOFT_FAIL and HARD_FAIL.'),
-    );
-  }
-  return {
-    verdict,
-    verdictAt,
-    covered: new Set(coverage ? blocksIn(coverage).flatMap(coveredBy) : []),
-    coverageAt: coverage ?? document,
-    blockers,
-    cause: verdict === "HARD_FAIL" ? readCause(document, [heading, part("Blockers")]) : "blocker",
-    problems,
-  };
+  const named = findField(document, "Cause", "Classification", "Restart from", "Restart boundary");
+  const reasons = [named, heading, part("Blockers")].flatMap(valuesOf);
+  const cause = verdict === "HARD_FAIL" ? (namedCause(firstValue(named)) ?? causeIn(joinValues(reasons))) : "blocker";
+  const covered = new Set(coverage ? blocksIn(coverage).flatMap(coveredBy) : []);
+
+  const undecided = 'There is no verdict. Under "## Verdict", write one of PASS, SOFT_FAIL and HARD_FAIL.';
+  const problems = [...placeholders(document), ...(verdict ? [] : [at(verdictAt, undecided)])];
+  return { verdict, verdictAt, covered, coverageAt: coverage ?? document, blockers, cause, problems };
 }

@@ -1,17 +1,21 @@
 import { describeProblem, type Problem } from "../../../base/problem.ts";
 import type { Tree } from "../../../change/tree.ts";
 import type { Boundary, FlowSettings } from "../../../rules/config/flow-settings.ts";
-import { currentRun, type FlowRun } from "../artifacts/current-run.ts";
 import { acceptedFolder, PLAN, REPORT, ROOT_ARTIFACTS, STEP, stepsFolder, TASK } from "../artifacts/layout.ts";
-import { type Artifact, artifactReader } from "../artifacts/read-artifacts.ts";
-import { readStepEvidence } from "../artifacts/step-evidence.ts";
+import {
+  type Artifact,
+  artifactReader,
+  currentRun,
+  type FlowRun,
+  readStepEvidence,
+} from "../artifacts/read-artifacts.ts";
 import { judgeSteps, type StepStanding, unreviewed } from "./implementation-gate.ts";
 import { blocked, type FlowPhase, type FlowReport, type GateFailure, mustRestart, outcomeOf } from "./outcome.ts";
 import { planGate } from "./plan-gate.ts";
 import { taskGate } from "./task-gate.ts";
 import { type OwnResults, type Verification, verificationGate } from "./verification-gate.ts";
 
-export interface CheckOptions {
+interface CheckOptions {
   settings: FlowSettings;
   /** Asked only if there is a report to weigh. */
   results?: (run: FlowRun | null) => Promise<OwnResults>;
@@ -46,10 +50,8 @@ function changedLate(now: Artifact | undefined, accepted: Artifact | undefined, 
 export async function checkFlow(tree: Tree, options: CheckOptions): Promise<Judgement> {
   const { settings } = options;
   const reader = artifactReader(tree);
-  const [artifacts, { run, problem }] = await Promise.all([
-    reader.read("", (name) => ROOT_ARTIFACTS.includes(name)),
-    currentRun(reader),
-  ]);
+  const atRoot = reader.read("", (name) => ROOT_ARTIFACTS.includes(name));
+  const [artifacts, { run, problem }] = await Promise.all([atRoot, currentRun(reader)]);
   const warnings: Problem[] = [];
   const found: Pick<Judgement, "steps" | "verification"> = { steps: [], verification: null };
   const stopAt = (phase: FlowPhase, failure: GateFailure | null): Judgement => {
@@ -83,6 +85,7 @@ export async function checkFlow(tree: Tree, options: CheckOptions): Promise<Judg
   const unseen = unreviewed(options.changed ?? [], evidence);
   if (unseen.length > 0) return stopAt("implementation", mustRestart("blocker", unseen));
 
-  found.verification = verificationGate(artifacts.get(REPORT), (await results) ?? new Map(), settings, warnings);
+  const own = (await results) ?? new Map();
+  found.verification = verificationGate(artifacts.get(REPORT), own, settings["quality-gates"], warnings);
   return stopAt("verification", found.verification.failure);
 }

@@ -1,63 +1,91 @@
 import type { Problem } from "../../../base/problem.ts";
 import type { FlowSettings } from "../../../rules/config/flow-settings.ts";
 import { causeIn } from "../artifacts/causes.ts";
+import { findField, firstValue, placeholders, textOf } from "../artifacts/fields.ts";
 import { isArtifact, STEP } from "../artifacts/layout.ts";
-import { at, excerpt } from "../artifacts/problems.ts";
-import type { Artifact } from "../artifacts/read-artifacts.ts";
-import { readReview } from "../artifacts/round.ts";
-import type { StepEvidence } from "../artifacts/step-evidence.ts";
-import { readTracker, type Tracker } from "../artifacts/tracker.ts";
+import { at, excerpt, outline } from "../artifacts/outline.ts";
+import { stepIdsIn } from "../artifacts/plan-steps.ts";
+import type { Artifact, StepEvidence } from "../artifacts/read-artifacts.ts";
+import { readReview, VERDICTS } from "../artifacts/round.ts";
+import { bare, oneOf } from "../artifacts/values.ts";
 import { isAccepted, judgeRounds, type RoundsStanding } from "./judge-rounds.ts";
 import { blocked, type GateFailure, mustRestart, unfinished } from "./outcome.ts";
 
 export type StepStanding = StepEvidence & RoundsStanding;
 
-function doneProblems(tracker: Tracker, settings: FlowSettings): Problem[] {
-  const { verdict, minimum, completed } = tracker;
-  const problems: Problem[] = [];
-  if (!isAccepted(verdict, settings)) {
-    const message = `The step is DONE with the verdict ${verdict}. It needs a round that ends in PASS.`;
-    problems.push(at(tracker.placeOf("Latest Verdict"), message));
+const STATUSES = ["NOT_STARTED", "IN_PROGRESS", "DONE", "BLOCKED"] as const;
+
+/** A STEP.md. */
+type Tracker = ReturnType<typeof readTracker>;
+
+/** A step's id or, once the steps are over, a word such as REPORT or (none). */
+const readId = (value: string): string | null =>
+  stepIdsIn(value).length > 0 || /^\W*(report|verification|final|all|done|none|n\/a)\b/i.test(value) ? value : null;
+
+function readTracker(artifact: Artifact) {
+  const document = outline(artifact);
+  const problems = placeholders(document);
+  const placeOf = (name: string) => findField(document, name) ?? document;
+
+  function field<Parsed>(name: string, parse: (text: string) => Parsed | null, expected: string): Parsed | null {
+    const parsed = parse(firstValue(findField(document, name)));
+    if (parsed === null && !problems.some(({ line }) => line === placeOf(name).line && line > 1)) {
+      problems.push(at(placeOf(name), `"${name}" is missing or unclear. Write ${expected}.`));
+    }
+    return parsed;
   }
-  if (completed < minimum) {
-    const message = `The step is DONE after ${completed} of at least ${minimum} rounds. Complete the rest.`;
-    problems.push(at(tracker.placeOf("Cycles completed"), message));
-  }
-  return problems;
+  const choice = <Choice extends string>(name: string, choices: readonly Choice[]) =>
+    field(name, (value) => oneOf(value.replace(/^\((.*)\)$/, "$1"), choices), `one of ${choices.join(", ")}`);
+  const count = (name: string) => Number(field(name, (value) => /^\d+/.exec(bare(value))?.[0] ?? null, "a number"));
+
+  const active = field("Active Step ID", readId, "the step's id, such as P01");
+  return {
+    /** null for one that is about no step, such as `Active Step ID: REPORT`. */
+    id: stepIdsIn(active ?? "")[0] ?? null,
+    status: choice("Status", STATUSES),
+    verdict: choice("Latest Verdict", [...VERDICTS, "N/A"] as const),
+    minimum: count("Minimum refinement cycles"),
+    completed: count("Cycles completed"),
+    notes: textOf(findField(document, "Blockers / Notes", "Blockers", "Notes")),
+    problems: artifact.problem ? [artifact.problem] : problems,
+    placeOf,
+  };
 }
 
 /** A STEP.md can hold a step back. It can never stand in for the rounds. */
 function withTracker(standing: StepStanding, tracker: Tracker, settings: FlowSettings): StepStanding {
   const { failure, step, rounds } = standing;
-  const say = (message: string) => [at(tracker.placeOf("Status"), message)];
+  const { status, verdict, minimum, completed, notes } = tracker;
+  const say = (message: string, field = "Status") => [at(tracker.placeOf(field), message)];
   const fail = (found: GateFailure) => ({ ...standing, failure: found });
   const fromRounds = failure?.problems ?? [];
 
-  if (failure?.outcome === "RESTART_REQUIRED" && failure.cause === "blocker" && tracker.verdict === "HARD_FAIL") {
-    // The notes may give the cause that the critic did not.
-    return fail({ ...failure, cause: causeIn(tracker.notes) });
-  }
+  // The notes may give the cause that the critic did not.
+  if (failure?.outcome === "RESTART_REQUIRED" && failure.cause === "blocker" && verdict === "HARD_FAIL")
+    return fail({ ...failure, cause: causeIn(notes) });
   if (failure && failure.outcome !== "IN_PROGRESS") return standing;
   if (tracker.problems.length > 0) return fail(unfinished([...tracker.problems, ...fromRounds]));
   if (tracker.id !== step.id)
     return fail(mustRestart("blocker", say(`This is not about ${step.id}. Correct its Active Step ID.`)));
-  if (tracker.verdict === "HARD_FAIL" && settings["stop-on-hard-fail"]) {
-    const problems = say(`${step.id} ended in HARD_FAIL: ${excerpt(tracker.notes)}. Resolve that.`);
-    return fail(mustRestart(causeIn(tracker.notes), problems));
-  }
-  if (tracker.status === "BLOCKED") {
-    return fail(blocked(say(`${step.id} is BLOCKED: ${excerpt(tracker.notes)}. Clear that, and set it IN_PROGRESS.`)));
-  }
-  if (tracker.status === "DONE") {
-    const problems = [...doneProblems(tracker, settings), ...fromRounds];
+  if (verdict === "HARD_FAIL" && settings["stop-on-hard-fail"])
+    return fail(mustRestart(causeIn(notes), say(`${step.id} ended in HARD_FAIL: ${excerpt(notes)}. Resolve that.`)));
+  if (status === "BLOCKED")
+    return fail(blocked(say(`${step.id} is BLOCKED: ${excerpt(notes)}. Clear that, and set it IN_PROGRESS.`)));
+  if (status === "DONE") {
+    const refused = `The step is DONE with the verdict ${verdict}. It needs a round that ends in PASS.`;
+    const early = `The step is DONE after ${completed} of at least ${minimum} rounds. Complete the rest.`;
+    const problems = [
+      ...(isAccepted(verdict, settings) ? [] : say(refused, "Latest Verdict")),
+      ...(completed < minimum ? say(early, "Cycles completed") : []),
+      ...fromRounds,
+    ];
     return problems.length > 0 ? fail(mustRestart("blocker", problems)) : standing;
   }
   if (failure) return standing;
   const round = (rounds.at(-1)?.number ?? 0) + 1;
-  if (round > tracker.minimum) {
-    return fail(unfinished(say(`${step.id} is ${tracker.status}, though its last round was accepted. Set it DONE.`)));
-  }
-  const short = unfinished(say(`${step.id} asks for at least ${tracker.minimum} rounds. Go round again.`));
+  if (round > minimum)
+    return fail(unfinished(say(`${step.id} is ${status}, though its last round was accepted. Set it DONE.`)));
+  const short = unfinished(say(`${step.id} asks for at least ${minimum} rounds. Go round again.`));
   return { ...fail(short), turn: { role: "implementer", round } };
 }
 
@@ -106,10 +134,7 @@ export function judgeSteps(
   }
 
   const standings: StepStanding[] = [];
-  for (const one of evidence) {
-    standings.push(judge(one));
-    if (standings.at(-1)?.failure) break;
-  }
+  for (const one of evidence) if (!standings.at(-1)?.failure) standings.push(judge(one));
   return standings;
 }
 

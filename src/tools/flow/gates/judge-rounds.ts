@@ -1,14 +1,14 @@
 import type { Problem } from "../../../base/problem.ts";
 import type { FlowSettings } from "../../../rules/config/flow-settings.ts";
+import { lastOfEach } from "../artifacts/claims.ts";
 import { isArtifact, roundFile } from "../artifacts/layout.ts";
-import { at, excerpt } from "../artifacts/problems.ts";
-import { lastOfEach } from "../artifacts/results.ts";
-import { type CriticReview, type CriticVerdict, readReview, readWork } from "../artifacts/round.ts";
-import type { RoundFiles, StepEvidence } from "../artifacts/step-evidence.ts";
+import { at, excerpt } from "../artifacts/outline.ts";
+import type { RoundFiles, StepEvidence } from "../artifacts/read-artifacts.ts";
+import { type CriticVerdict, readReview, readWork } from "../artifacts/round.ts";
 import { blocked, type GateFailure, mustRestart, unfinished } from "./outcome.ts";
 
 /** Who must act next in a step, in which round. */
-export interface RoundTurn {
+interface RoundTurn {
   role: "implementer" | "critic";
   round: number;
 }
@@ -20,34 +20,20 @@ export interface RoundsStanding {
   verdict: CriticVerdict | null;
 }
 
-interface JudgedRound {
-  verdict: CriticVerdict;
-  accepted: boolean;
-  /** Failing checks and blockers. Progress is fewer of them. */
-  open: number;
-  problems: Problem[];
-  review: CriticReview;
-}
-
 export const isAccepted = (verdict: string | null, settings: FlowSettings): boolean =>
   verdict === "PASS" || (verdict === "SOFT_FAIL" && settings["accept-soft-fail"]);
 
 /** A round that is not whole yet says whose turn it is. */
-function judgeRound(
-  round: RoundFiles,
-  folder: string,
-  settings: FlowSettings,
-): JudgedRound | (RoundTurn & { problems: Problem[] }) {
+function judgeRound(round: RoundFiles, folder: string, settings: FlowSettings) {
   const waitFor = (role: RoundTurn["role"], problems: Problem[]) => ({ role, round: round.number, problems });
-  const missing = (part: "service" | "critic", remedy: string) => [
-    at({ file: roundFile(folder, round.number, part) }, `This is missing. ${remedy}`),
-  ];
+  const missing = (part: "service" | "critic", remedy: string) =>
+    at({ file: roundFile(folder, round.number, part) }, `This is missing. ${remedy}`);
   if (!round.service)
-    return waitFor("implementer", missing("service", "Record the round's changes and commands in it."));
+    return waitFor("implementer", [missing("service", "Record the round's changes and commands in it.")]);
   const service = readWork(round.service);
   if (service.problems.length > 0) return waitFor("implementer", service.problems);
   if (!round.critic)
-    return waitFor("critic", missing("critic", "Have the critic review the round, and record it here."));
+    return waitFor("critic", [missing("critic", "Have the critic review the round, and record it here.")]);
   const review = readReview(round.critic);
   if (review.verdict === null || review.problems.length > 0) return waitFor("critic", review.problems);
 
@@ -64,21 +50,10 @@ function judgeRound(
   const why = review.blockers[0] ? `: ${excerpt(review.blockers[0])}` : "";
   const message = `The verdict is ${review.verdict}${why}. Resolve the critic's findings.`;
   const refusal = review.verdict === "PASS" ? [] : [at(review.verdictAt, message)];
-  return {
-    verdict,
-    accepted: isAccepted(verdict, settings) && failing.length === 0,
-    open: failing.length + review.blockers.length + uncovered.length,
-    problems: [...uncovered, ...refusal, ...failing],
-    review,
-  };
-}
-
-/** Rounds since the best one so far. Measured against the best, so that a count that goes up and down ends too. */
-function roundsWithoutProgress({ rounds, folder }: StepEvidence, settings: FlowSettings): number {
-  const counts = rounds
-    .map((round) => judgeRound(round, folder, settings))
-    .map((round) => ("open" in round ? round.open : Infinity));
-  return counts.length - 1 - counts.indexOf(Math.min(...counts));
+  const accepted = isAccepted(verdict, settings) && failing.length === 0;
+  // Progress is fewer of these.
+  const open = failing.length + review.blockers.length + uncovered.length;
+  return { verdict, accepted, open, problems: [...uncovered, ...refusal, ...failing], review };
 }
 
 /** Where a step stands by its rounds alone. `flow check` and `flow run` both go by this. */
@@ -100,7 +75,10 @@ export function judgeRounds(evidence: StepEvidence, settings: FlowSettings, warn
   }
   if (verdict === "HARD_FAIL" && settings["stop-on-hard-fail"]) return end(mustRestart(review.cause, problems));
 
-  const stalled = roundsWithoutProgress(evidence, settings);
+  // Measured against the best round so far, so that a count that goes up and down ends too.
+  const earlier = rounds.map((round) => judgeRound(round, folder, settings));
+  const counts = earlier.map((one) => ("open" in one ? one.open : Infinity));
+  const stalled = counts.length - 1 - counts.indexOf(Math.min(...counts));
   if (stalled >= settings["max-no-progress"]) {
     const message = `${step.id} made no progress in ${stalled} rounds: no fewer failing checks or blockers. Plan it another way.`;
     return end(mustRestart("no-progress", [say(message), ...problems]));

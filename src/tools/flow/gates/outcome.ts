@@ -26,12 +26,9 @@ export type GateFailure =
 
 export const unfinished = (problems: Problem[]): GateFailure => ({ outcome: "IN_PROGRESS", problems });
 export const blocked = (problems: Problem[]): GateFailure => ({ outcome: "BLOCKED", problems });
-export const mustRestart = (cause: RestartCause, problems: Problem[], from?: Boundary): GateFailure => ({
-  outcome: "RESTART_REQUIRED",
-  cause,
-  problems,
-  from,
-});
+export function mustRestart(cause: RestartCause, problems: Problem[], from?: Boundary): GateFailure {
+  return { outcome: "RESTART_REQUIRED", cause, problems, from };
+}
 
 export const notWritten = (file: string): GateFailure =>
   unfinished([{ file, line: 1, message: `${file} is missing. Write it; "verify-cycles flow next" shows how.` }]);
@@ -52,9 +49,8 @@ export const noLaterThan = (boundary: Boundary, phase: FlowPhase): Boundary =>
 
 /** Where a failure leaves a run. */
 export function outcomeOf(phase: FlowPhase, failure: GateFailure | null, settings: FlowSettings) {
-  const restartFrom =
-    failure?.outcome === "RESTART_REQUIRED"
-      ? noLaterThan(failure.from ?? settings["restart-from"] ?? BOUNDARY_OF[failure.cause], phase)
-      : null;
+  const restart = failure?.outcome === "RESTART_REQUIRED" ? failure : null;
+  const from = restart && (restart.from ?? settings["restart-from"] ?? BOUNDARY_OF[restart.cause]);
+  const restartFrom = from && noLaterThan(from, phase);
   return { outcome: failure?.outcome ?? "SUCCESS", phase, restartFrom, problems: failure?.problems ?? [] } as const;
 }

@@ -1,15 +1,11 @@
 import type { Problem } from "../../../base/problem.ts";
 import type { FlowSettings } from "../../../rules/config/flow-settings.ts";
 import { findField, findSection, firstValue, missingSections, placeholders, valuesOf } from "../artifacts/fields.ts";
-import { PLAN } from "../artifacts/layout.ts";
-import { type OutlineNode, outline } from "../artifacts/outline.ts";
-import { type PlanStep, readSteps } from "../artifacts/plan-steps.ts";
-import { at } from "../artifacts/problems.ts";
+import { PLAN, REVISE } from "../artifacts/layout.ts";
+import { at, type OutlineNode, outline } from "../artifacts/outline.ts";
+import { orderSteps, type PlanStep, readSteps } from "../artifacts/plan-steps.ts";
 import type { Artifact } from "../artifacts/read-artifacts.ts";
-import { REVISE } from "../artifacts/templates.ts";
-import { isStated, isUnknown } from "../artifacts/values.ts";
-import { isObservable, isOpinion } from "./observable.ts";
-import { orderSteps } from "./order-steps.ts";
+import { isObservable, isOpinion, isStated, isUnknown } from "../artifacts/values.ts";
 import { type GateFailure, mustRestart, notWritten, unfinished } from "./outcome.ts";
 
 const MAX_STEPS = 200;
@@ -54,26 +50,18 @@ function stepProblems(step: PlanStep): Problem[] {
   return rules.filter(([holds]) => !holds).map(([, message]) => at(step, `${id} ${message}`));
 }
 
-/** A planner says that it cannot tell what is wanted by marking the objective unknown. */
-function unclearIntent(document: OutlineNode): GateFailure | null {
-  const objective = findField(findSection(document, "Summary"), "Objective");
-  if (!objective || !isUnknown(firstValue(objective))) return null;
-  const message = `The objective is ${firstValue(objective)}, so the intent is unclear. Settle it in TASK.md.`;
-  return mustRestart("unclear-intent", [at(objective, message)]);
-}
-
-export function planGate(
-  plan: Artifact | undefined,
-  settings: FlowSettings,
-  warnings: Problem[],
-): { steps: PlanStep[]; failure: GateFailure | null } {
+export function planGate(plan: Artifact | undefined, settings: FlowSettings, warnings: Problem[]) {
   const fail = (failure: GateFailure) => ({ steps: [], failure });
   if (!plan) return fail(notWritten(PLAN));
   if (plan.problem) return fail(mustRestart("flawed-plan", [plan.problem]));
   const document = outline(plan);
+  // A planner says that it cannot tell what is wanted by marking the objective unknown.
   // A plan that awaits revising still holds the question that caused the restart.
-  const unclear = plan.text.includes(REVISE) ? null : unclearIntent(document);
-  if (unclear) return fail(unclear);
+  const objective = findField(findSection(document, "Summary"), "Objective");
+  if (objective && isUnknown(firstValue(objective)) && !plan.text.includes(REVISE)) {
+    const message = `The objective is ${firstValue(objective)}, so the intent is unclear. Settle it in TASK.md.`;
+    return fail(mustRestart("unclear-intent", [at(objective, message)]));
+  }
   const unfilled = placeholders(document);
   if (unfilled.length > 0) return fail(unfinished(unfilled));
 

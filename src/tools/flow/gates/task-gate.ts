@@ -1,11 +1,9 @@
 import type { Problem } from "../../../base/problem.ts";
-import { findSection, joinValues, missingSections, placeholders, valuesOf } from "../artifacts/fields.ts";
+import { findSection, missingSections, placeholders, textOf, valuesOf } from "../artifacts/fields.ts";
 import { TASK } from "../artifacts/layout.ts";
-import { blocksIn, type OutlineNode, outline } from "../artifacts/outline.ts";
-import { at, excerpt } from "../artifacts/problems.ts";
+import { at, blocksIn, excerpt, type OutlineNode, outline } from "../artifacts/outline.ts";
 import type { Artifact } from "../artifacts/read-artifacts.ts";
-import { isNone, isStated } from "../artifacts/values.ts";
-import { isObservable } from "./observable.ts";
+import { isNone, isObservable, isStated } from "../artifacts/values.ts";
 import { blocked, type GateFailure, unfinished } from "./outcome.ts";
 
 const SECTIONS = ["Task", "Expected Outcome", "Constraints", "Context"];
@@ -43,7 +41,7 @@ export function taskGate(task: Artifact | undefined, warnings: Problem[]): GateF
   const [intent, outcome, constraints] = SECTIONS.map((name) => findSection(document, name));
   for (const section of [intent, outcome]) {
     if (section?.children.length && !valuesOf(section).some(({ text }) => isStated(text))) {
-      const state = isNone(joinValues(valuesOf(section))) ? "empty" : "unknown";
+      const state = isNone(textOf(section)) ? "empty" : "unknown";
       problems.push(at(section, `${excerpt(section.text)} is ${state}. Ask whoever made the request, and say it.`));
     }
   }
@@ -52,7 +50,7 @@ export function taskGate(task: Artifact | undefined, warnings: Problem[]): GateF
   }
   if (problems.length > 0) return blocked(problems);
 
-  if (outcome && !isObservable(joinValues(valuesOf(outcome)))) {
+  if (outcome && !isObservable(textOf(outcome))) {
     warnings.push(at(outcome, "The outcome may not be observable. Name a command, a file, a number or a behaviour."));
   }
   return null;

@@ -1,25 +1,16 @@
 import type { Problem } from "../../../base/problem.ts";
-import type { FlowSettings } from "../../../rules/config/flow-settings.ts";
+import { isClear, lastOfEach, type ReportClaim, readClaims, unreadableResult } from "../artifacts/claims.ts";
 import { findField, findSection, firstValue, joinValues, missingSections, placeholders } from "../artifacts/fields.ts";
 import { PLAN, REPORT, STEP, TASK } from "../artifacts/layout.ts";
-import { blocksIn, type OutlineNode, outline } from "../artifacts/outline.ts";
-import { at, excerpt } from "../artifacts/problems.ts";
+import { at, blocksIn, excerpt, type OutlineNode, outline } from "../artifacts/outline.ts";
 import type { Artifact } from "../artifacts/read-artifacts.ts";
-import { type ReportClaim, readClaims } from "../artifacts/report-claims.ts";
-import { isClear, lastOfEach, unreadableResult } from "../artifacts/results.ts";
 import { commandKey, oneOf } from "../artifacts/values.ts";
 import { type GateFailure, mustRestart, notWritten, unfinished } from "./outcome.ts";
 
 /** Whether each command passed when we ran it on this content, by commandKey. */
 export type OwnResults = Map<string, boolean>;
 
-export interface Verification {
-  failure: GateFailure | null;
-  /** Only the writing is at fault, not the work that it reports. */
-  repairable: boolean;
-  /** The commands that the report says passed. */
-  claims: string[];
-}
+export type Verification = ReturnType<typeof verificationGate>;
 
 const MITIGATION = /\b(mitigat\w+|workaround|next step|follow-up)\b\W*(?!none|missing|n\/a)\w/i;
 
@@ -27,10 +18,8 @@ const MITIGATION = /\b(mitigat\w+|workaround|next step|follow-up)\b\W*(?!none|mi
 function unmitigated(parent: OutlineNode): Problem[] {
   return parent.children.flatMap((block, index) => {
     const near = [block, ...block.children, ...parent.children.slice(index + 1, index + 2)];
-    const open =
-      !block.code &&
-      /\(missing(\)|[:,;] | [-–—] )/i.test(block.text) &&
-      !near.some(({ text }) => MITIGATION.test(text));
+    const missing = !block.code && /\(missing(\)|[:,;] | [-–—] )/i.test(block.text);
+    const open = missing && !near.some(({ text }) => MITIGATION.test(text));
     const message = 'This is (missing) with no mitigation. Supply it, or add "Mitigation: …" below it.';
     return [...(open ? [at(block, message)] : []), ...unmitigated(block)];
   });
@@ -48,11 +37,10 @@ function writingProblems(document: OutlineNode, claims: ReportClaim[], required:
   if (!section) return problems;
   const form = 'Add "Command: `…`" and "Result: …"';
   if (claims.length === 0) return [...problems, at(section, `Verification names no command. ${form} for each.`)];
-  const leftOut = required.filter((command) => !claims.some((claim) => claim.command === command));
-  return [
-    ...problems,
-    ...leftOut.map((command) => at(section, `${excerpt(command)} is a required check, but is not reported. ${form}.`)),
-  ];
+  const leftOut = required
+    .filter((command) => !claims.some((claim) => claim.command === command))
+    .map((command) => at(section, `${excerpt(command)} is a required check, but is not reported. ${form}.`));
+  return [...problems, ...leftOut];
 }
 
 function weighClaims(claims: ReportClaim[], results: OwnResults, warnings: Problem[]): Problem[] {
@@ -85,12 +73,7 @@ function omissions(document: OutlineNode): Problem[] {
   ];
 }
 
-export function verificationGate(
-  report: Artifact | undefined,
-  results: OwnResults,
-  settings: FlowSettings,
-  warnings: Problem[],
-): Verification {
+export function verificationGate(report: Artifact | undefined, own: OwnResults, gates: string[], warnings: Problem[]) {
   const unread = (failure: GateFailure) => ({ failure, repairable: true, claims: [] });
   if (!report) return unread(notWritten(REPORT));
   if (report.problem) return unread(mustRestart("failed-verification", [report.problem]));
@@ -99,10 +82,10 @@ export function verificationGate(
   if (unfilled.length > 0) return unread(unfinished(unfilled));
 
   const claims = readClaims(document);
-  const failed = [...results].filter(([, passed]) => !passed).map(([command]) => command);
-  const required = new Set([...settings["quality-gates"].map(commandKey), ...failed]);
+  const failed = [...own].filter(([, passed]) => !passed).map(([command]) => command);
+  const required = new Set([...gates.map(commandKey), ...failed]);
   const writing = writingProblems(document, claims, [...required]);
-  const work = weighClaims(claims, results, warnings);
+  const work = weighClaims(claims, own, warnings);
   const summary = findSection(document, "Summary");
   const field = findField(summary, "Status");
   const status = oneOf(firstValue(field), ["Done", "Partial", "Blocked"]);
@@ -116,7 +99,9 @@ export function verificationGate(
   const problems = [...work, ...writing];
   return {
     failure: problems.length > 0 ? mustRestart("failed-verification", problems) : null,
+    /** Only the writing is at fault, not the work that it reports. */
     repairable: work.length === 0,
+    /** The commands that the report says passed. */
     claims: [...new Set(claims.filter(({ result }) => result === "passed").map(({ command }) => command))],
   };
 }

@@ -5,17 +5,20 @@ import { editedBetween } from "../../../local/receipt/receipt-file.ts";
 import { verify } from "../../../local/verify.ts";
 import { matchPaths } from "../../../rules/globs/match-paths.ts";
 import { runCommand } from "../../../run/run-command.ts";
+import type { Assignment } from "../advice/instructions.ts";
+import { bullets, fillTemplate } from "../advice/templates.ts";
+import { roundFile } from "../artifacts/layout.ts";
 import type { PlanStep } from "../artifacts/plan-steps.ts";
-import { bullets, quote } from "../artifacts/templates.ts";
-import { asCode } from "../artifacts/values.ts";
+import { asCode, quote } from "../artifacts/values.ts";
+import type { Judgement } from "../gates/check-flow.ts";
+import { unreviewed } from "../gates/implementation-gate.ts";
 import { writeArtifact } from "../workspace/artifact-files.ts";
-import { type CheckResult, readContent } from "../workspace/run-state.ts";
-import { type Driver, remember } from "./driver.ts";
+import { type CheckResult, type Driver, readContent, remember, sameContent } from "../workspace/run-state.ts";
 
 const MAX_OUTPUT = 2000;
 
 /** The quality gates, then the cycles that the change calls for. No command comes from an artifact. */
-export async function runChecks(driver: Driver): Promise<CheckResult[]> {
+async function runChecks(driver: Driver): Promise<CheckResult[]> {
   const { root, settings, onOutput } = driver;
   const results = new Map<string, CheckResult>();
   const note = (name: string, commands: string[], passed: boolean, tail: string) => {
@@ -49,7 +52,7 @@ export function describeChecks(results: CheckResult[]): string {
 }
 
 /** Runs the checks of one round, and records them with what git says that the step has changed so far. */
-export async function checkRound(driver: Driver, step: PlanStep, file: string): Promise<void> {
+async function checkRound(driver: Driver, step: PlanStep, file: string): Promise<void> {
   const results = await runChecks(driver);
   const { state, root } = driver;
   const content = await readContent(driver, state.base);
@@ -57,20 +60,36 @@ export async function checkRound(driver: Driver, step: PlanStep, file: string): 
   const changed = editedBetween(before, content);
   const inScope = matchPaths(step.scope);
   const paths = (names: string[]) => bullets(names.map((name) => asCode(safeLine(name))));
-  const record = `# CHECKS_RESULT
-
-- Version: 1
-
-## Changes
-
-- Files changed:
-${paths(changed)}
-- Outside the step's scope:
-${paths(changed.filter((path) => !inScope(path)))}
-
-## Validation Evidence
-
-${describeChecks(results)}`;
-  writeArtifact(root, file, record);
+  const outside = paths(changed.filter((path) => !inScope(path)));
+  const checks = describeChecks(results).trimEnd();
+  writeArtifact(root, file, fillTemplate("CHECKS_RESULT", { changed: paths(changed), outside, checks }));
   remember(driver, { step: { id: step.id, before }, checked: content, results: null });
+}
+
+/** Runs the checks that a critic or a report must rest on, unless they are up to date. True if anything was done. */
+export async function gatherEvidence(driver: Driver, judgement: Judgement, due: Assignment | null): Promise<boolean> {
+  const { state } = driver;
+  if (state.violation || (judgement.phase !== "verification" && due?.role !== "critic")) return false;
+
+  if (due?.role === "critic") {
+    const { standing, round } = due;
+    const ran = state.step?.id === standing.step.id && standing.rounds.at(-1)?.checks;
+    if (ran && sameContent(state.checked, await readContent(driver, state.base))) return false;
+    await checkRound(driver, standing.step, roundFile(standing.folder, round, "checks"));
+    return true;
+  }
+  const edited = editedBetween(state.checked, await readContent(driver, state.base));
+  if (edited.length === 0 && state.results) return false;
+
+  // A change since the last checks is the critic's or the reporter's doing, unless later steps were taken by hand.
+  const byHand = judgement.steps.slice(judgement.steps.findIndex(({ step }) => step.id === state.step?.id) + 1);
+  const problems = unreviewed(edited, byHand);
+  if (problems.length > 0) {
+    remember(driver, { violation: { phase: "verification", from: "implementation", problems } });
+    return true;
+  }
+  driver.say("verification: required checks");
+  const results = await runChecks(driver);
+  remember(driver, { results, checked: await readContent(driver, state.base) });
+  return true;
 }

@@ -1,33 +1,58 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { messageOf } from "../../../base/problem.ts";
+import { messageOf, UserError } from "../../../base/problem.ts";
 import { findRepository, type Repository } from "../../../change/git.ts";
 import { diskTree } from "../../../change/local-trees.ts";
+import { readReceipt } from "../../../local/receipt/receipt-file.ts";
 import type { FlowSettings } from "../../../rules/config/flow-settings.ts";
 import { TASK } from "../artifacts/layout.ts";
+import type { FlowRun } from "../artifacts/read-artifacts.ts";
+import { commandKey } from "../artifacts/values.ts";
 import { checkFlow, type Judgement } from "../gates/check-flow.ts";
 import { type FlowReport, mustRestart, outcomeOf } from "../gates/outcome.ts";
+import type { OwnResults } from "../gates/verification-gate.ts";
 import { loadSettings, recallSettings } from "./load-settings.ts";
-import { ownResults } from "./own-results.ts";
-import { loadState } from "./run-state.ts";
+import { type Content, loadState, readContent, sameContent, withoutArtifacts } from "./run-state.ts";
 
-export interface FlowWorkspace extends Repository {
-  settings: FlowSettings;
-}
+export type FlowWorkspace = Repository & { settings: FlowSettings };
 
 export async function openWorkspace(cwd: string): Promise<FlowWorkspace> {
   const repository = await findRepository(cwd);
   return { ...repository, settings: await loadSettings(repository.root) };
 }
 
+/** Whether the work is still as it was. A base that git no longer has leaves that unknown. */
+async function isCurrent(repository: Repository, base: string, content: Content): Promise<boolean> {
+  try {
+    return sameContent(content, await readContent(repository, base));
+  } catch (error) {
+    if (error instanceof UserError) return false;
+    throw error;
+  }
+}
+
+/** What `flow run`, or failing that `run`, found on this content. Writing an artifact does not outdate it. */
+async function ownResults(repository: Repository, run: FlowRun | null): Promise<OwnResults> {
+  const state = run && loadState(repository.root, run.id);
+  if (state?.results && (await isCurrent(repository, state.base, state.checked)))
+    return new Map(state.results.map(({ command, passed }) => [commandKey(command), passed]));
+
+  const receipt = readReceipt(repository.root);
+  if (!receipt || !(await isCurrent(repository, receipt.mergeBase, withoutArtifacts(receipt.files)))) return new Map();
+  const { loadCycles } = await import("../../../rules/cycles/load-cycles.ts");
+  const { cycles } = await loadCycles(diskTree(repository.root));
+  const commandsThat = (outcome: "passed" | "failed") =>
+    cycles
+      .filter(({ id }) => receipt.cycles.some((entry) => entry.id === id && entry.outcome === outcome))
+      .flatMap(({ run }) => run.map((command) => [commandKey(command), outcome === "passed"] as const));
+  return new Map([...commandsThat("passed"), ...commandsThat("failed")]);
+}
+
 /** The artifacts on disk, weighed against what we have seen for ourselves. `flow run` names the run that it drives. */
 export async function judgeWorkspace(workspace: FlowWorkspace, driven?: string): Promise<Judgement> {
   const { root, settings } = workspace;
-  const judgement = await checkFlow(diskTree(root), {
-    settings,
-    ignoreTrackers: driven !== undefined,
-    results: (run) => ownResults(workspace, run),
-  });
+  const results = (run: FlowRun | null) => ownResults(workspace, run);
+  const judgement = await checkFlow(diskTree(root), { settings, ignoreTrackers: driven !== undefined, results });
   const run = driven ?? judgement.run?.id;
   const violation = run && loadState(root, run)?.violation;
   if (!violation) return judgement;

@@ -3,7 +3,8 @@ import { readState, STATE_FOLDER, writeState } from "../../../base/state-folder.
 import type { Repository } from "../../../change/git.ts";
 import { readWorkingFiles } from "../../../change/git-change.ts";
 import { editedBetween, listContents } from "../../../local/receipt/receipt-file.ts";
-import type { Boundary } from "../../../rules/config/flow-settings.ts";
+import type { Boundary, FlowSettings } from "../../../rules/config/flow-settings.ts";
+import type { OnOutput } from "../../../run/run-command.ts";
 import { ARTIFACT_GLOBS, isArtifact } from "../artifacts/layout.ts";
 import type { FlowPhase } from "../gates/outcome.ts";
 
@@ -15,15 +16,6 @@ export interface CheckResult {
   passed: boolean;
   /** The end of what a failing command printed. */
   output: string;
-}
-
-/** An agent command that has started, and is not known to have ended well. */
-export interface PendingTurn {
-  phase: FlowPhase;
-  output: string;
-  /** The output's text, and a digest of every other artifact, from before the command. */
-  before: string | null;
-  others: Record<string, string>;
 }
 
 /** What `flow run` must remember beyond the artifacts. It is local, and no pull request gate reads it. */
@@ -38,7 +30,11 @@ export interface RunState {
   checked: Content;
   /** What the checks of the verification phase gave on that content. */
   results: CheckResult[] | null;
-  pending: PendingTurn | null;
+  /**
+   * An agent command that has started, and is not known to have ended well. It holds the output's text, and a digest of
+   * every other artifact, from before the command.
+   */
+  pending: { phase: FlowPhase; output: string; before: string | null; others: Record<string, string> } | null;
   /** How often in a row an agent has written the artifact that is due. */
   attempts: { output: string; count: number } | null;
   /** Restarts that `flow run` has made by itself since a person last began a run. */
@@ -71,3 +67,19 @@ export const readContent = async (repository: Repository, base: string): Promise
   withoutArtifacts(listContents(await readWorkingFiles(repository, base, ARTIFACT_GLOBS)));
 
 export const sameContent = (a: Content, b: Content): boolean => editedBetween(a, b).length === 0;
+
+/** One run, while `flow run` drives it. */
+export interface Driver extends Repository {
+  settings: FlowSettings;
+  run: string;
+  state: RunState;
+  /** One line of progress. */
+  say(line: string): void;
+  onOutput?: OnOutput;
+}
+
+/** The state on disk is never behind the one in memory, so that a kill at any moment can be resumed from. */
+export function remember(driver: Driver, changes: Partial<RunState>): void {
+  driver.state = { ...driver.state, ...changes };
+  saveState(driver.root, driver.run, driver.state);
+}

@@ -1,25 +1,64 @@
+import { UserError } from "../../../base/problem.ts";
+import { tryGit } from "../../../change/git.ts";
+import { findCommit, findMergeBase } from "../../../change/merge-base.ts";
 import type { Boundary } from "../../../rules/config/flow-settings.ts";
-import { type FlowRun, serializeRun } from "../artifacts/current-run.ts";
+import { blankArtifact } from "../advice/templates.ts";
 import {
   isRunId,
   LOOSE_ROUNDS,
   PLAN,
   REPORT,
+  REVISE,
   RUN_FILE,
   RUNS,
   referencesFolder,
   STEP,
   TASK,
 } from "../artifacts/layout.ts";
-import { REVISE, taskTemplate } from "../artifacts/templates.ts";
+import type { FlowRun } from "../artifacts/read-artifacts.ts";
 import { type FlowReport, noLaterThan } from "../gates/outcome.ts";
-import { artifactExists, moveArtifact, readArtifact, writeArtifact } from "./artifact-files.ts";
+import { artifactExists, logEntry, moveArtifact, readArtifact, writeArtifact } from "./artifact-files.ts";
 import { type FlowWorkspace, judgeWorkspace } from "./check-working-tree.ts";
-import { logEntry } from "./journal.ts";
-import { adoptState, beginState, checkTree, NOT_BEGUN, refuse } from "./preflight.ts";
-import { loadState, newState, type RunState, saveState } from "./run-state.ts";
+import { loadState, newState, type RunState, readContent, saveState } from "./run-state.ts";
 
 const MAX_TEXT = 20_000;
+
+export const NOT_BEGUN = 'No run has begun. Begin one: verify-cycles flow start "REQUEST"';
+
+function refuse(message: string, file = RUN_FILE): FlowReport {
+  const problems = [{ file, line: 1, message }];
+  return { outcome: "BLOCKED", phase: "preflight", restartFrom: null, problems, warnings: [] };
+}
+
+async function branchAt(root: string, ref: string): Promise<string | null> {
+  const { ok, stdout } = await tryGit(root, ["symbolic-ref", "--short", ref]);
+  return ok ? stdout.toString().trim() : null;
+}
+
+/** Why no run can begin in this working tree, if none can. */
+async function checkTree(workspace: FlowWorkspace): Promise<FlowReport | null> {
+  const { root } = workspace;
+  const [head, branch, remoteDefault] = await Promise.all([
+    findCommit(root, "HEAD"),
+    branchAt(root, "HEAD"),
+    branchAt(root, "refs/remotes/origin/HEAD"),
+  ]);
+  if (head === null) return refuse("This repository has no commit to compare the work with. Make a first commit.");
+  if (branch !== null && !["main", "master", remoteDefault?.replace("origin/", "")].includes(branch)) return null;
+  const [dirty] = Object.keys(await readContent(workspace, head));
+  const message = `This is not committed, and ${branch ?? "a detached HEAD"} is not a dedicated branch.`;
+  return dirty ? refuse(`${message} Commit or stash it, or run: git switch -c NAME`, dirty) : null;
+}
+
+/** Without a default branch to compare with, the work is what follows this commit. */
+const findBase = (root: string): Promise<string> =>
+  findMergeBase(root, undefined).catch((error: unknown) => {
+    if (error instanceof UserError) return findMergeBase(root, "HEAD");
+    throw error;
+  });
+
+/** For a run that began elsewhere, or without us. Nothing on the branch is known to have been reviewed. */
+export const adoptState = async ({ root }: FlowWorkspace): Promise<RunState> => newState(await findBase(root), {});
 
 /** A new run, or the preflight's reason for refusing one. */
 export type Begun = { run: FlowRun; kept?: string } | { refused: FlowReport };
@@ -35,26 +74,22 @@ function checkInput(root: string, what: string, text: string, id: string | undef
 
 function freshId(root: string): string {
   const stem = `run-${new Date().toISOString().slice(0, 19).replace(/[-:]/g, "").replace("T", "-")}`;
-  for (let count = 1; ; count++) {
-    const id = count === 1 ? stem : `${stem}-${count}`;
-    if (!artifactExists(root, `${RUNS}/${id}`)) return id;
-  }
+  let id = stem;
+  for (let count = 2; artifactExists(root, `${RUNS}/${id}`); count++) id = `${stem}-${count}`;
+  return id;
 }
 
 /** Naming the run comes last, so that a crash leaves the earlier run current. */
-export function recordRun(root: string, run: FlowRun, state: RunState): FlowRun {
+function recordRun(root: string, run: FlowRun, state: RunState): FlowRun {
   saveState(root, run.id, state);
   logEntry(root, run.id, "Transition: preflight -> task");
-  writeArtifact(root, RUN_FILE, serializeRun(run));
+  writeArtifact(root, RUN_FILE, `${JSON.stringify({ version: 1, ...run }, null, 2)}\n`);
   return run;
 }
 
-export const newRun = (root: string, request: string, id = freshId(root)): FlowRun => ({
-  id,
-  request,
-  started: new Date().toISOString(),
-  restart: null,
-});
+function newRun(root: string, request: string, id = freshId(root), restart: FlowRun["restart"] = null): FlowRun {
+  return { id, request, started: new Date().toISOString(), restart };
+}
 
 function keepAsReferences(root: string, run: string, paths: string[]): void {
   for (const path of paths) moveArtifact(root, path, `${referencesFolder(run)}/${path.split("/").at(-1)}`);
@@ -75,13 +110,16 @@ export async function startRun(
     return { refused: refuse(`The run ${current.id} is not finished. ${remedy}`) };
   }
 
-  const state = await beginState(workspace);
+  // Work that is on the branch already is the person's, and no critic's business, unless the pull request gate
+  // will ask for a review of the whole branch.
+  const base = await findBase(root);
+  const state = newState(base, workspace.settings.enforce ? {} : await readContent(workspace, base));
   const run = newRun(root, request.trim(), options.runId);
   logEntry(root, run.id, "Started", run.request);
   if (unfinished) logEntry(root, current.id, `Replaced by ${run.id}`);
   const kept = artifacts.size > 0 ? referencesFolder(run.id) : undefined;
   keepAsReferences(root, run.id, [TASK, PLAN, STEP, REPORT, LOOSE_ROUNDS]);
-  writeArtifact(root, TASK, taskTemplate(run.request));
+  writeArtifact(root, TASK, blankArtifact("TASK", run.request));
   return { run: recordRun(root, run, state), kept };
 }
 
@@ -98,10 +136,7 @@ export async function restartRun(
   const earlier = previous && loadState(root, previous.id);
   const restarts = automatic ? (earlier?.restarts ?? 0) + 1 : 0;
   const state = earlier ? newState(earlier.base, earlier.origin, restarts) : await adoptState(workspace);
-  const run = {
-    ...newRun(root, previous?.request ?? "", runId),
-    restart: { from, reason, previous: previous?.id ?? null },
-  };
+  const run = newRun(root, previous?.request ?? "", runId, { from, reason, previous: previous?.id ?? null });
   if (previous) logEntry(root, previous.id, `Restart from ${from}, as ${run.id}`, reason);
   logEntry(root, run.id, `Restart from ${from}${previous ? `, after ${previous.id}` : ""}`, reason);
 
@@ -113,7 +148,17 @@ export async function restartRun(
     writeArtifact(root, `${referencesFolder(run.id)}/${name}`, text);
     if (noLaterThan(from, owner) === from && !text.includes(REVISE)) writeArtifact(root, name, `${REVISE}\n\n${text}`);
   }
-  if (!artifacts.has(TASK)) writeArtifact(root, TASK, taskTemplate(run.request));
+  if (!artifacts.has(TASK)) writeArtifact(root, TASK, blankArtifact("TASK", run.request));
   keepAsReferences(root, run.id, [STEP, REPORT, LOOSE_ROUNDS]);
   return { run: recordRun(root, run, state), kept: referencesFolder(run.id) };
+}
+
+/** The current run. Artifacts that were written without `flow start` get one, and stay as they are. */
+export async function openRun(workspace: FlowWorkspace): Promise<Begun> {
+  const { root } = workspace;
+  const { run, artifacts, report } = await judgeWorkspace(workspace);
+  if (run?.started) return { run };
+  if (!artifacts.has(TASK)) return { refused: refuse(NOT_BEGUN) };
+  const refused = report.problems[0]?.file === RUN_FILE ? report : await checkTree(workspace);
+  return refused ? { refused } : { run: recordRun(root, newRun(root, "", run?.id), await adoptState(workspace)) };
 }
