@@ -43,7 +43,6 @@ export async function attempt(task: Task, stillMine: () => Promise<void>, tools:
   const { probot, settings, log, add } = tools;
   const budget = budgets.get(task.installation) ?? new Budget();
   budgets.set(task.installation, budget);
-  // Listing an installation's repositories costs little, and tells us afresh what is left.
   const waitMs = isSweep(task) && "repository" in task ? budget.sweepWaitMs : 0;
   if (waitMs > 0) return { afterMs: waitMs, tries: task.tries ?? 0 };
 

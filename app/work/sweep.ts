@@ -5,6 +5,7 @@ import { SECOND } from "../../src/base/duration.ts";
 import { listOpenPulls } from "../../src/github/read/list-pulls.ts";
 import { needsReconcile } from "../../src/sync/reconcile.ts";
 import { inTurn, sweepOrder } from "../../src/sync/sweep-order.ts";
+import type { Repository } from "../queue/task.ts";
 import type { Context, InRepository } from "./context.ts";
 import { followOtherRuns } from "./follow.ts";
 
@@ -23,15 +24,15 @@ export async function sweepApp({ api, settings, add }: Context): Promise<void> {
 
 export async function sweepInstallation(installation: number, context: Context): Promise<void> {
   const { api, budget, add } = context;
-  budget.guard(api);
-  const repositories = await api.paginate(
-    api.rest.apps.listReposAccessibleToInstallation,
-    { per_page: 100 },
-    ({ data }) =>
-      data.flatMap(({ id, name, owner, archived, disabled }) =>
-        archived || disabled ? [] : [{ id, name, owner: owner.login }],
-      ),
-  );
+  const repositories: Repository[] = [];
+  const pages = api.paginate.iterator(api.rest.apps.listReposAccessibleToInstallation, { per_page: 100 });
+  const withReserve = budget.guard(api);
+  // What we remember of the limit may be out of date, and this tells us.
+  await withReserve(async () => {
+    for await (const { data } of pages)
+      for (const { id, name, owner, archived, disabled } of data)
+        if (!archived && !disabled) repositories.push({ id, name, owner: owner.login });
+  });
   for (const repository of inTurn(repositories, timeOf(context)))
     add({ kind: "sweep-repository", installation, repository });
 }
