@@ -1,12 +1,7 @@
 import { git, gitFailed } from "./git.ts";
 
 /** Contents by blob id, in two processes however many there are. Missing and oversized blobs are left out. */
-export async function readGitBlobs(
-  root: string,
-  ids: string[],
-  maxBytes: number,
-  env: Record<string, string> = {},
-): Promise<Map<string, Uint8Array>> {
+export async function readGitBlobs(root: string, ids: string[], maxBytes: number, env?: Record<string, string>) {
   const blobs = new Map<string, Uint8Array>();
   if (ids.length === 0) return blobs;
 
@@ -20,9 +15,7 @@ export async function readGitBlobs(
   // Each blob comes as its line of the listing, its bytes and a line end. Gathering chunks would take twice the memory.
   const output = Buffer.allocUnsafe(wanted.reduce((total, { header, size }) => total + header + size + 1, 0));
   let filled = 0;
-  const onData = (chunk: Buffer) => {
-    filled += chunk.copy(output, filled);
-  };
+  const onData = (chunk: Buffer) => (filled += chunk.copy(output, filled));
   await git(root, ["cat-file", "--batch", "--buffer"], { input: lines(wanted.map(({ id }) => id)), env, onData });
   if (filled < output.length) throw gitFailed("an object went missing while it was read");
 

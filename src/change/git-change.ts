@@ -1,7 +1,7 @@
 import { type Change, type ChangedFile, MAX_FILES, type Version } from "./change.ts";
 import { findRepository, git, type Repository } from "./git.ts";
 import { readGitBlobs } from "./git-blobs.ts";
-import { findCommit, findMergeBase, unknownCommit } from "./merge-base.ts";
+import { findMergeBase, requireCommit } from "./merge-base.ts";
 import { withStaged, writeTree } from "./snapshot.ts";
 
 export interface Range {
@@ -21,12 +21,8 @@ export interface GitChange extends Change {
 const DIFF = ["-r", "--raw", "-z", "--no-abbrev", "-M", `-l${MAX_FILES}`, "--ignore-submodules=none"];
 
 export async function readGitChange(root: string, { base, head }: Range = {}): Promise<GitChange> {
-  return head === undefined ? readWorkingChange(await findRepository(root), base) : readCommitted(root, head, base);
-}
-
-async function readCommitted(root: string, head: string, base?: string): Promise<GitChange> {
-  const commit = await findCommit(root, head);
-  if (!commit) throw unknownCommit("--head", head);
+  if (head === undefined) return readWorkingChange(await findRepository(root), base);
+  const commit = await requireCommit(root, "--head", head);
   const mergeBase = await findMergeBase(root, base, head);
   const [listing, tree] = await Promise.all([
     git(root, ["diff-tree", ...DIFF, mergeBase, commit, "--"]),
@@ -53,11 +49,7 @@ export async function readWorkingChange(repository: Repository, base?: string): 
 }
 
 /** Only the files by which the working tree differs from a commit, which takes half the processes. */
-export async function readWorkingFiles(
-  repository: Repository,
-  commit: string,
-  skipped: string[],
-): Promise<ChangedFile[]> {
+export async function readWorkingFiles(repository: Repository, commit: string, skipped: string[]) {
   const args = ["diff-index", "--cached", ...DIFF, "--end-of-options", commit, "--"];
   return parseListing(await withStaged(repository, (env) => git(repository.root, args, { env }), skipped)).files;
 }

@@ -1,4 +1,5 @@
 import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { UserError } from "../base/problem.ts";
 
@@ -6,40 +7,30 @@ import { UserError } from "../base/problem.ts";
 export const REPOSITORY_VARIABLES =
   /^GIT_(DIR|(IMPLICIT_)?WORK_TREE|COMMON_DIR|(INDEX|GRAFT|SHALLOW)_FILE|(INTERNAL_SUPER_)?PREFIX|NAMESPACE|CONFIG|OBJECT_DIRECTORY|QUARANTINE_PATH|ALTERNATE_\w+|(NO_)?REPLACE_\w+|\w+_PATHSPECS)$/;
 
-export interface GitOptions {
+interface GitOptions {
   input?: string;
   env?: Record<string, string>;
   /** Takes the output as it comes, and leaves the answer's `stdout` empty. */
   onData?: (chunk: Buffer) => void;
 }
 
-export interface GitAnswer {
-  ok: boolean;
-  stdout: Buffer;
-  stderr: string;
-}
-
 /** Runs git and leaves a failure to the caller. Its messages are in English, so that they can be matched. */
-export function tryGit(cwd: string, args: string[], { input, env, onData }: GitOptions = {}): Promise<GitAnswer> {
+export async function tryGit(cwd: string, args: string[], { input, env, onData }: GitOptions = {}) {
   const own = Object.fromEntries(Object.entries(process.env).filter(([name]) => !REPOSITORY_VARIABLES.test(name)));
-  return new Promise((resolve, reject) => {
-    const child = spawn("git", args, {
-      cwd,
-      env: { ...own, LANGUAGE: "en", LC_MESSAGES: "C", GIT_OPTIONAL_LOCKS: "0", ...env },
-      stdio: [input === undefined ? "ignore" : "pipe", "pipe", "pipe"],
-      windowsHide: true,
-    });
-    const stdout: Buffer[] = [];
-    const stderr: Buffer[] = [];
-    child.stdout?.on("data", onData ?? ((chunk: Buffer) => stdout.push(chunk)));
-    child.stderr?.on("data", (chunk: Buffer) => stderr.push(chunk));
-    // If git stops reading, its exit code says why.
-    child.stdin?.on("error", () => {}).end(input);
-    child.on("error", (error) => reject(cannotStart(cwd, error)));
-    child.on("close", (code) =>
-      resolve({ ok: code === 0, stdout: Buffer.concat(stdout), stderr: Buffer.concat(stderr).toString().trim() }),
-    );
+  const child = spawn("git", args, {
+    cwd,
+    env: { ...own, LANGUAGE: "en", LC_MESSAGES: "C", GIT_OPTIONAL_LOCKS: "0", ...env },
+    stdio: [input === undefined ? "ignore" : "pipe", "pipe", "pipe"],
+    windowsHide: true,
   });
+  const stdout: Buffer[] = [];
+  const stderr: Buffer[] = [];
+  child.stdout?.on("data", onData ?? ((chunk: Buffer) => stdout.push(chunk)));
+  child.stderr?.on("data", (chunk: Buffer) => stderr.push(chunk));
+  // If git stops reading, its exit code says why.
+  child.stdin?.on("error", () => {}).end(input);
+  await once(child, "close").catch((error: Error) => Promise.reject(cannotStart(cwd, error)));
+  return { ok: child.exitCode === 0, stdout: Buffer.concat(stdout), stderr: Buffer.concat(stderr).toString().trim() };
 }
 
 /** Git's output without its last line end. A failure is a UserError. */

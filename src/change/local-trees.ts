@@ -38,8 +38,7 @@ export function diskTree(dir: string, opened?: string): Tree {
       return readdirSync(join(dir, ...parts)).flatMap((name) => {
         const stats = look(...parts, name);
         const kind = kindOnDisk(stats);
-        if (!stats || !kind || name === ".git") return [];
-        return [{ name, kind, size: kind === "folder" ? 0 : stats.size }];
+        return stats && kind && name !== ".git" ? { name, kind, size: kind === "folder" ? 0 : stats.size } : [];
       });
     },
     async read(path) {
@@ -78,27 +77,19 @@ export function commitTree(root: string, ref: string): Tree {
   };
 
   // Reads that are asked for together share one git process.
-  let waiting: string[] = [];
-  let batch: Promise<Map<string, Uint8Array>> | null = null;
-  const readWaiting = async () => {
-    await new Promise((resolve) => setImmediate(resolve));
-    const ids = waiting;
-    waiting = [];
-    batch = null;
-    return readGitBlobs(root, ids, Number.POSITIVE_INFINITY);
-  };
+  const waiting: string[] = [];
+  let batch: Promise<Map<string, Uint8Array>> | undefined;
+  const readWaiting = () => readGitBlobs(root, waiting.splice(0), Number.POSITIVE_INFINITY);
 
   return {
-    async list(folder) {
-      return [...(await list(partsOf(folder))).values()].map(({ name, kind, size }) => ({ name, kind, size }));
-    },
+    list: async (folder) =>
+      [...(await list(partsOf(folder))).values()].map(({ name, kind, size }) => ({ name, kind, size })),
     async read(path) {
       const parts = partsOf(path);
       const entry = (await list(parts.slice(0, -1))).get(parts.at(-1) ?? "");
       if (!entry || entry.kind === "folder") return null;
-      waiting.push(entry.id);
-      batch ??= readWaiting();
-      const bytes = (await batch).get(entry.id);
+      if (waiting.push(entry.id) === 1) batch = new Promise((resolve) => setImmediate(resolve)).then(readWaiting);
+      const bytes = (await batch)?.get(entry.id);
       if (bytes) return bytes;
       throw new UserError(`git does not have the contents of ${path} at ${ref}.`, 'Run "git fetch" and try again.');
     },

@@ -24,11 +24,13 @@ export async function findCommit(cwd: string, ref: string): Promise<string | nul
 export const isShallow = async (cwd: string): Promise<boolean> =>
   (await git(cwd, ["rev-parse", "--is-shallow-repository"])) === "true";
 
-export const unknownCommit = (flag: string, ref: string): UserError =>
-  new UserError(
-    `${flag} "${ref}" is not a branch, tag or commit here.`,
-    'Check the name with "git branch --all", or get it with "git fetch".',
-  );
+/** The commit that a flag names. */
+export async function requireCommit(cwd: string, flag: string, ref: string): Promise<string> {
+  const commit = await findCommit(cwd, ref);
+  if (commit) return commit;
+  const remedy = 'Check the name with "git branch --all", or get it with "git fetch".';
+  throw new UserError(`${flag} "${ref}" is not a branch, tag or commit here.`, remedy);
+}
 
 /** Where the change starts. In a repository with no commit that is the empty tree, so that every file is new. */
 export async function findMergeBase(cwd: string, given: string | undefined, head = "HEAD"): Promise<string> {
@@ -46,7 +48,7 @@ export async function findMergeBase(cwd: string, given: string | undefined, head
 }
 
 async function whyNoMergeBase(cwd: string, base: string, head: string): Promise<UserError> {
-  if (!(await findCommit(cwd, base))) return unknownCommit("--base", base);
+  await requireCommit(cwd, "--base", base);
   const name = base.replace(/^refs\/(heads|remotes)\//, "");
   if (await isShallow(cwd)) {
     return new UserError(

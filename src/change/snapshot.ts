@@ -22,11 +22,7 @@ export const writeTree = (root: string, env: StagedEnv): Promise<string> =>
  * Git itself stages the files, so that line ends, filters and modes come out as they will in a commit.
  * What the `skipped` globs match stays as the user's index has it.
  */
-export async function withStaged<T>(
-  repository: Repository,
-  use: (env: StagedEnv) => Promise<T>,
-  skipped: string[] = [],
-): Promise<T> {
+export async function withStaged<T>(repository: Repository, use: (env: StagedEnv) => Promise<T>, skipped?: string[]) {
   if (repository.bare) {
     throw new UserError(`${repository.root} has no working tree.`, "Go to a checkout, or name a commit with --head.");
   }
@@ -57,12 +53,11 @@ function copyIndex(from: string, to: string): void {
   utimesSync(to, stats.atime, Math.floor(stats.mtimeMs / 1000));
 }
 
-async function stage(root: string, env: StagedEnv, skipped: string[]): Promise<void> {
+async function stage(root: string, env: StagedEnv, skipped: string[] = []): Promise<void> {
   // Git refuses a pathspec that names an ignored path, even to exclude it. One that opens with brackets names none.
   const excluded = skipped.map((glob) => glob.replace(/^./, ":![$&]"));
-  const { ok, stderr } = await tryGit(root, [...QUIET, "add", "--all", "--sparse", "--ignore-errors", ...excluded], {
-    env,
-  });
+  const args = [...QUIET, "add", "--all", "--sparse", "--ignore-errors", ...excluded];
+  const { ok, stderr } = await tryGit(root, args, { env });
   if (ok) return;
   // A nested repository with no commit cannot be in any commit of ours. Every other failure hides a file from us.
   const errors = stderr.split("\n").filter((line) => /^(error|fatal):/.test(line));

@@ -9,7 +9,7 @@ import type { Cycle } from "../rules/cycles/cycle.ts";
 import type { CycleEnd } from "../run/run-cycle.ts";
 import type { Usage } from "../select/selection.ts";
 import type { Project } from "./project.ts";
-import { type CycleReport, isFailure, isLeftToCi, type Report } from "./report.ts";
+import { isFailure, type Report } from "./report.ts";
 
 const indented = (text: string, indent: string): Line[] =>
   safeText(text.trimEnd())
@@ -41,10 +41,8 @@ export const startLines = ({ id, run }: Cycle): Line[] => [
   ...run.flatMap((command) => indented(command, "$ ")),
 ];
 
-export const endLine = ({ id }: Cycle, { result, detail, ms }: CycleEnd): Line =>
-  result === "passed" ? [`Passed ${id} in ${describeDuration(ms)}`, "green"] : failureLine({ id, result, detail });
-
-function failureLine({ id, result, detail }: Pick<CycleReport, "id" | "result" | "detail">): Line {
+export function endLine({ id }: Cycle, { result, detail, ms }: CycleEnd): Line {
+  if (result === "passed") return [`Passed ${id} in ${describeDuration(ms)}`, "green"];
   if (result === "script-not-found") {
     return [`Failed ${id}: ${detail} does not exist. Create it or, if the base has it, update this branch.`, "red"];
   }
@@ -60,8 +58,8 @@ export function closingLines(report: Report, check: Config["check"]): Line[] {
     if (text !== undefined) lines.push([`${heading}: ${title}`, "yellow"], ...indented(text, "  "), [""]);
   }
   if (report.reviewRequired) lines.push([`${heading}: A review of the change (check: required)`, "yellow"]);
-  for (const { id, detail } of report.cycles.filter(isLeftToCi))
-    lines.push([`Left to CI: ${id} (${detail})`, "yellow"]);
+  const leftToCi = report.cycles.filter(({ selected, result }) => selected && result === null);
+  for (const { id, detail } of leftToCi) lines.push([`Left to CI: ${id} (${detail})`, "yellow"]);
   lines.push(...warningLines(report));
 
   const failures = report.cycles.filter(isFailure);

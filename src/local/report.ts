@@ -1,5 +1,4 @@
-import type { Result } from "../gate/requirements/result.ts";
-import { endResult, requirementsOf, standingOf } from "../gate/requirements/result.ts";
+import { endResult, type Result, requirementsOf, standingOf } from "../gate/requirements/result.ts";
 import { failureCode, OPEN_CODES } from "../render/sentences/verdict-code.ts";
 import type { Config } from "../rules/config/config.ts";
 import { type Cycle, needsPerson } from "../rules/cycles/cycle.ts";
@@ -32,7 +31,7 @@ export interface Report {
   reviewRequired?: true;
 }
 
-export function reportCycle(cycle: Cycle, selection?: Selection): CycleReport {
+export function reportCycle(cycle: Cycle, selection?: Omit<Selection, "id" | "file">): CycleReport {
   const { id, title, file, kind, when, run, paths, check, checklist } = cycle;
   const { selected = null, by = null, reason = null } = selection ?? {};
   return { id, title, file, kind, when, run, paths, check, checklist, selected, by, reason, result: null };
@@ -40,11 +39,8 @@ export function reportCycle(cycle: Cycle, selection?: Selection): CycleReport {
 
 /** The report of `list`, which also gives the labels that say nothing about one change. */
 export function listReport({ cycles, warnings }: Pick<UsableRules, "cycles" | "warnings">): Report {
-  const rows = cycles.map((cycle) => {
-    const { timeoutMs, approvers, everyMs } = cycle;
-    return { ...reportCycle(cycle), timeoutMs, approvers, everyMs };
-  });
-  return { verdict: null, cycles: rows, warnings };
+  const labels = ({ timeoutMs, approvers, everyMs }: Cycle) => ({ timeoutMs, approvers, everyMs });
+  return { verdict: null, cycles: cycles.map((cycle) => ({ ...reportCycle(cycle), ...labels(cycle) })), warnings };
 }
 
 /** What became of a selected cycle. `outcome` is missing if its commands were not run. */
@@ -61,8 +57,6 @@ export function reportResult(cycle: Cycle, outcome?: CycleEnd): Partial<CycleRep
 
 export const isFailure = ({ result }: CycleReport): boolean =>
   result === "failed" || result === "timed-out" || result === "script-not-found";
-
-export const isLeftToCi = ({ selected, result }: CycleReport): boolean => selected === true && result === null;
 
 export const isBlocked = ({ cycles }: Report): boolean => cycles.some(isFailure);
 

@@ -3,12 +3,11 @@ import { basename, dirname, resolve } from "node:path";
 import { describeProblem, UserError } from "../base/problem.ts";
 import { findRepository } from "../change/git.ts";
 import { commitTree, diskTree } from "../change/local-trees.ts";
-import { findCommit, unknownCommit } from "../change/merge-base.ts";
+import { requireCommit } from "../change/merge-base.ts";
 import type { Tree } from "../change/tree.ts";
 import type { CycleSet } from "../rules/cycles/cycle.ts";
 import { loadCycles } from "../rules/cycles/load-cycles.ts";
-import type { Rules } from "../rules/load-rules.ts";
-import { loadRules } from "../rules/load-rules.ts";
+import { loadRules, type Rules } from "../rules/load-rules.ts";
 
 /** Rules with no errors, whose warnings are ready to print. */
 export type UsableRules = Pick<Rules, "config" | "cycles"> & { warnings: string[] };
@@ -29,9 +28,7 @@ export async function openRules(cwd: string, { head, cycles }: RulesOptions = {}
     throw error;
   });
   if (head === undefined) return readRules(bare ? commitTree(root, "HEAD") : diskTree(root), folder);
-  const commit = await findCommit(root, head);
-  if (!commit) throw unknownCommit("--head", head);
-  return readRules(commitTree(root, commit), folder);
+  return readRules(commitTree(root, await requireCommit(root, "--head", head)), folder);
 }
 
 /** A broken config is an error: its defaults might check less than the team meant. */

@@ -1,6 +1,6 @@
 import { UserError } from "../base/problem.ts";
 import { selectCycles } from "../select/select-cycles.ts";
-import type { Selection, SelectionRequest } from "../select/selection.ts";
+import type { SelectionRequest } from "../select/selection.ts";
 import type { Project } from "./project.ts";
 import { type Report, reportCycle } from "./report.ts";
 
@@ -30,16 +30,9 @@ export function selectionRequest(project: Project, { ids = [], all = false }: Wa
 export async function select(project: Project, wanted?: Wanted): Promise<Report> {
   const request = selectionRequest(project, wanted);
   const { selections, warnings, usage } = await selectCycles(request);
+  const notNamed = { selected: false, by: "forced", reason: "Other cycles were asked for." } as const;
   const cycles = project.cycles.map((cycle) =>
-    reportCycle(cycle, selections[request.cycles.indexOf(cycle)] ?? notNamed(cycle.id)),
+    reportCycle(cycle, selections[request.cycles.indexOf(cycle)] ?? notNamed),
   );
   return { verdict: null, cycles, warnings: [...project.warnings, ...warnings], usage };
 }
-
-const notNamed = (id: string): Selection => ({
-  id,
-  selected: false,
-  by: "forced",
-  reason: "Other cycles were asked for.",
-  file: "",
-});

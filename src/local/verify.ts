@@ -23,7 +23,7 @@ export interface VerifyOptions extends Wanted {
 
 /** The report of `run`: selects, runs the commands and writes the receipt. It prints nothing. */
 export async function verify(project: Project, options: VerifyOptions = {}): Promise<Report> {
-  const { root, config, change } = project;
+  const { root, config, change, head } = project;
   if (process.env.VERIFY_CYCLES_RUNNING === root) {
     throw new UserError(
       "A cycle started verify-cycles again, which would never end.",
@@ -41,27 +41,26 @@ export async function verify(project: Project, options: VerifyOptions = {}): Pro
 
   const warnings = [...selection.warnings, ...(await warnOfScripts(project))];
   const outcomes = new Map<Cycle, CycleEnd>();
-  const runAll = async () => {
-    if (toRun.length > 0) {
-      await withCheckout(project, async (cwd) => {
-        if (cwd !== root)
-          warnings.push(`The commands ran in a temporary checkout of ${project.head}, with nothing installed.`);
-        for (const cycle of toRun) outcomes.set(cycle, await runWatched(cycle, cwd, options));
-      });
+  const { signal, onOutput } = options;
+  const runIn = async (cwd: string) => {
+    if (cwd !== root) warnings.push(`The commands ran in a temporary checkout of ${head}, with nothing installed.`);
+    for (const cycle of toRun) {
+      options.onStart?.(cycle);
+      const outcome = await runCycle(cycle, { cwd, onOutput, signal });
+      signal?.throwIfAborted();
+      options.onEnd?.(cycle, outcome);
+      outcomes.set(cycle, outcome);
     }
-    return project.cycles.map((cycle) => ({
-      hash: cycle.hash,
-      skipped: !asked && !selected.includes(cycle),
-      result: outcomes.get(cycle)?.result ?? null,
-    }));
+    return outcomes;
   };
 
-  if (project.head === undefined && project.cycles.length > 0) {
-    const onWait = () => void options.onOutput?.("Waiting for another run in this working tree to end.\n", "stderr");
-    const unrecorded = await withReceipt(project, { signal: options.signal, onWait }, runAll);
-    warnings.push(...unrecorded);
-  } else if ((await runAll()).some(({ result }) => result !== null && result !== "passed")) {
-    if (readReceipt(root)?.tree === change.tree) warnings.push(...voidReceipt(root));
+  if (head === undefined && project.cycles.length > 0) {
+    const skipped = asked ? [] : project.cycles.filter((cycle) => !selected.includes(cycle));
+    const onWait = () => void onOutput?.("Waiting for another run in this working tree to end.\n", "stderr");
+    warnings.push(...(await withReceipt({ root, change, skipped }, { signal, onWait }, () => runIn(root))));
+  } else if (toRun.length > 0) {
+    const failed = [...(await withCheckout(project, runIn)).values()].some(({ result }) => result !== "passed");
+    if (failed && readReceipt(root)?.tree === change.tree) warnings.push(...voidReceipt(root));
   }
 
   const cycles = selection.cycles.map((row, index) => {
@@ -85,13 +84,4 @@ async function warnOfScripts({ root, cycles, change, head }: Project): Promise<s
   return [
     `This change edits what a cycle starts (${nameSome(scripts)}), so its pull request will need a person's review.`,
   ];
-}
-
-async function runWatched(cycle: Cycle, cwd: string, options: VerifyOptions): Promise<CycleEnd> {
-  const { signal, onOutput } = options;
-  options.onStart?.(cycle);
-  const outcome = await runCycle(cycle, { cwd, onOutput, signal });
-  signal?.throwIfAborted();
-  options.onEnd?.(cycle, outcome);
-  return outcome;
 }

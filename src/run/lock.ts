@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import { existsSync, linkSync, readdirSync, rmSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { attempt } from "../base/attempt.ts";
 import { makeStateFolder, readState, statePath } from "../base/state-folder.ts";
 import { startOf } from "./process-list.ts";
 
@@ -57,15 +58,9 @@ export interface Waiting {
 
 /** Does the work once nobody else holds the lock. Where no lock can be written, as in a read-only tree, it goes ahead. */
 export async function inTurn<T>(root: string, name: string, waiting: Waiting, work: () => Promise<T>): Promise<T> {
-  const take = () => {
-    try {
-      return tryLock(root, name)?.release;
-    } catch {
-      return () => {};
-    }
-  };
-  let release = take();
-  if (!release) waiting.onWait?.();
-  for (; !release; release = take()) await sleep(100, null, { signal: waiting.signal });
-  return work().finally(release);
+  const take = () => attempt(() => tryLock(root, name));
+  let lock = take();
+  if (lock === null) waiting.onWait?.();
+  for (; lock === null; lock = take()) await sleep(100, null, { signal: waiting.signal });
+  return work().finally(lock?.release);
 }

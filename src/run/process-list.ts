@@ -1,5 +1,6 @@
 import { spawnSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
+import { attempt } from "../base/attempt.ts";
 
 export interface LiveProcess {
   pid: number;
@@ -10,10 +11,8 @@ export interface LiveProcess {
 }
 
 /** Every process that has not ended. A zombie has, though it still answers signals. */
-export const listProcesses = (mark: string): LiveProcess[] =>
-  process.platform === "linux" ? listFromProc(mark) : listFromPs(mark);
-
-function listFromProc(mark: string): LiveProcess[] {
+export function listProcesses(mark: string): LiveProcess[] {
+  if (process.platform !== "linux") return listFromPs(mark);
   return readdirSync("/proc").flatMap((pid) => {
     const [state, parent, group] = /^\d+$/.test(pid) ? readStat(pid) : [];
     if (!state) return [];
@@ -37,22 +36,11 @@ export function startOf(pid: number): string | null {
 }
 
 /** False if there is no such process. */
-export function send(pid: number, signal: NodeJS.Signals | 0): boolean {
-  try {
-    return process.kill(pid, signal);
-  } catch {
-    return false;
-  }
-}
+export const send = (pid: number, signal: NodeJS.Signals | 0): boolean =>
+  attempt(() => process.kill(pid, signal)) ?? false;
 
 /** A process may end while we look, or be someone else's. */
-function readOrEmpty(file: string): string {
-  try {
-    return readFileSync(file, "latin1");
-  } catch {
-    return "";
-  }
-}
+const readOrEmpty = (file: string) => attempt(() => readFileSync(file, "latin1")) ?? "";
 
 function listFromPs(mark: string): LiveProcess[] {
   const withEnvironment = process.platform === "darwin" ? "-E" : "-e";

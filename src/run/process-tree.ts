@@ -15,7 +15,8 @@ export class ProcessTree {
   readonly #mark = `${process.pid}-${Math.random().toString(36).slice(2)}`;
   readonly #leaders: Piped[] = [];
   #known = new Set<number>();
-  #ending: Promise<void> | undefined;
+  /** Set by `end`. */
+  ending: Promise<void> | undefined;
 
   /** Finds a process that has left both its group and its parent. A run inside a run keeps the outer mark too. */
   readonly env = { VERIFY_CYCLES_RUN: `${process.env.VERIFY_CYCLES_RUN ?? ""} ${this.#mark}`.trim() };
@@ -26,20 +27,15 @@ export class ProcessTree {
     this.#leaders.push(leader);
   }
 
-  get ended(): boolean {
-    return this.#ending !== undefined;
-  }
-
   /** Ends everything: TERM first, so that tests can clean up, and KILL for what is left. */
   end(): Promise<void> {
-    this.#ending ??= this.#stop(() => this.#everything());
-    return this.#ending;
+    return (this.ending ??= this.#stop(() => this.#everything()));
   }
 
   /** After the last command. Ends background jobs, but leaves a daemon (Gradle's, say) that was meant to stay. */
   async close(): Promise<void> {
     const leftovers = this.#groups().some((group) => send(-group, 0));
-    await (this.#ending ?? (leftovers && this.#stop(() => this.#inGroups())));
+    await (this.ending ?? (leftovers && this.#stop(() => this.#inGroups())));
     for (const { stream } of this.#leaders.flatMap(({ outputs }) => outputs)) stream.destroy();
     // Nothing may start, or be reported, after Ctrl-C.
     await exiting;
@@ -104,6 +100,4 @@ function endAllAndExit(signal: (typeof SIGNALS)[number]): void {
   if (!othersListen) exiting ??= ended.then(() => process.exit(128 + constants.signals[signal]));
 }
 
-function killAll(): void {
-  for (const tree of open) tree.kill();
-}
+const killAll = () => open.forEach((tree) => tree.kill());

@@ -1,3 +1,4 @@
+import { once } from "node:events";
 import { UserError } from "../base/problem.ts";
 import { withoutSecrets } from "./environment.ts";
 import { ProcessTree } from "./process-tree.ts";
@@ -29,6 +30,8 @@ export interface CommandOptions {
 }
 
 export interface CommandEnd {
+  /** The last that was started. */
+  command: string;
   /** Null when it was ended by a signal, a timeout or an abort. */
   code: number | null;
   timedOut: boolean;
@@ -37,21 +40,26 @@ export interface CommandEnd {
   ms: number;
 }
 
-export async function runCommand(command: string, options: CommandOptions): Promise<CommandEnd> {
+/** Runs commands in order until one fails, under one time limit. A server that one starts with `&` is there for the next. */
+export async function runCommand(commands: string | string[], options: CommandOptions): Promise<CommandEnd> {
   const tree = new ProcessTree();
+  let end: CommandEnd = { command: "", code: 0, timedOut: false, tail: "", ms: 0 };
   try {
-    return await runInTree(tree, command, options);
+    for (const command of [commands].flat()) {
+      if (options.signal?.aborted) return { ...end, code: null, tail: "" };
+      const started = performance.now();
+      const ended = await runInTree(tree, command, { ...options, timeoutMs: options.timeoutMs - end.ms });
+      end = { ...ended, command, ms: end.ms + Math.round(performance.now() - started) };
+      if (end.code !== 0) break;
+    }
+    return end;
   } finally {
     await tree.close();
   }
 }
 
-/** Background jobs of the command live until the tree is closed. */
-export async function runInTree(tree: ProcessTree, command: string, options: CommandOptions): Promise<CommandEnd> {
+async function runInTree(tree: ProcessTree, command: string, options: CommandOptions) {
   const { cwd, timeoutMs, input, env, onOutput, merged = false, signal } = options;
-  if (signal?.aborted) return { code: null, timedOut: false, tail: "", ms: 0 };
-
-  const started = performance.now();
   const piped = spawnPiped("bash", ["--noprofile", "--norc", "-eo", "pipefail", "-c", "--", command], {
     cwd,
     env: { ...withoutSecrets(process.env), ...env, ...tree.env },
@@ -75,29 +83,25 @@ export async function runInTree(tree: ProcessTree, command: string, options: Com
   try {
     const code = await exitCodeOf(piped, cwd);
     // A command that traps TERM and exits 0 has not passed.
-    return { code: tree.ended ? null : code, timedOut, tail: tail(), ms: Math.round(performance.now() - started) };
+    return { code: tree.ending ? null : code, timedOut, tail: tail() };
   } finally {
     clearTimeout(timer);
     signal?.removeEventListener("abort", end);
   }
 }
 
-function exitCodeOf({ child, outputs }: Piped, cwd: string): Promise<number | null> {
+async function exitCodeOf({ child, outputs }: Piped, cwd: string): Promise<number | null> {
   const drained = Promise.all(outputs.map(({ stream }) => new Promise((resolve) => stream.on("close", resolve))));
-  return new Promise((resolve, reject) => {
-    child.on("error", ({ message }) => {
-      const remedy = "Install bash and put it on PATH; on Windows it comes with Git.";
-      reject(new UserError(`Could not start bash in ${cwd} (${message}).`, remedy));
-    });
-    child.on("exit", (code) => {
-      // setImmediate lets what is in the pipes be read first, however busy the machine was.
-      const linger = setTimeout(() => setImmediate(resolve, code), LINGER_MS);
-      void drained.then(() => {
-        clearTimeout(linger);
-        resolve(code);
-      });
-    });
+  await once(child, "exit").catch(({ message }: Error) => {
+    const remedy = "Install bash and put it on PATH; on Windows it comes with Git.";
+    throw new UserError(`Could not start bash in ${cwd} (${message}).`, remedy);
   });
+  await new Promise((resolve) => {
+    // setImmediate lets what is in the pipes be read first, however busy the machine was.
+    const linger = setTimeout(() => setImmediate(resolve), LINGER_MS);
+    void drained.then(() => resolve(clearTimeout(linger)));
+  });
+  return child.exitCode;
 }
 
 /** Passes output on at the pace of its reader, and returns a way to get the end of it. */
@@ -105,9 +109,7 @@ function followOutput({ child, outputs }: Piped, onOutput?: OnOutput): () => str
   let tail = "";
   // What the command left in the pipes is read at once, so that a slow reader does not lose it.
   let withoutWaiting = 0;
-  child.once("exit", () => {
-    withoutWaiting = PIPE_CHARACTERS;
-  });
+  child.once("exit", () => (withoutWaiting = PIPE_CHARACTERS));
   for (const { name, stream } of outputs) {
     child.once("exit", () => stream.resume());
     stream.setEncoding("utf8").on("data", (text: string) => {

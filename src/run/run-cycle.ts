@@ -3,8 +3,7 @@ import { basename, resolve } from "node:path";
 import { describeDuration } from "../base/duration.ts";
 import type { Cycle } from "../rules/cycles/cycle.ts";
 import { scriptsOf } from "../rules/scripts/scripts.ts";
-import { ProcessTree } from "./process-tree.ts";
-import { type CommandEnd, type CommandOptions, runInTree } from "./run-command.ts";
+import { type CommandEnd, type CommandOptions, runCommand } from "./run-command.ts";
 
 export interface CycleEnd {
   result: "passed" | "failed" | "timed-out" | "script-not-found";
@@ -15,33 +14,19 @@ export interface CycleEnd {
   ms: number;
 }
 
-type CycleOptions = Pick<CommandOptions, "cwd" | "onOutput" | "signal">;
-
-/** Runs the `Run:` lines in order, under one time limit. A server that one starts with `&` is there for the next. */
-export async function runCycle(cycle: Cycle, options: CycleOptions): Promise<CycleEnd> {
-  const tree = new ProcessTree();
-  const shared = { ...options, env: { VERIFY_CYCLES_RUNNING: options.cwd }, merged: true };
-  let end: CycleEnd = { result: "passed", detail: "", tail: "", ms: 0 };
-  try {
-    for (const command of cycle.run) {
-      const ended = await runInTree(tree, command, { ...shared, timeoutMs: cycle.timeoutMs - end.ms });
-      end = { ...judge(cycle, command, ended, options.cwd), tail: ended.tail, ms: end.ms + ended.ms };
-      if (end.result !== "passed") break;
-    }
-    return end;
-  } finally {
-    await tree.close();
-  }
+export async function runCycle(cycle: Cycle, options: Pick<CommandOptions, "cwd" | "onOutput" | "signal">) {
+  const env = { VERIFY_CYCLES_RUNNING: options.cwd };
+  const ended = await runCommand(cycle.run, { ...options, env, merged: true, timeoutMs: cycle.timeoutMs });
+  return { ...judge(cycle, ended, options.cwd), tail: ended.tail, ms: ended.ms } satisfies CycleEnd;
 }
 
-function judge(cycle: Cycle, command: string, ended: CommandEnd, cwd: string): Pick<CycleEnd, "result" | "detail"> {
+function judge(cycle: Cycle, ended: CommandEnd, cwd: string): Pick<CycleEnd, "result" | "detail"> {
   if (ended.timedOut) return { result: "timed-out", detail: `timed out after ${describeDuration(cycle.timeoutMs)}` };
   if (ended.code === 0) return { result: "passed", detail: "" };
   if (ended.code === null) return { result: "failed", detail: "ended by a signal" };
-  const missing = scriptsOf(command).find((path) => !existsSync(resolve(cwd, path)) && wasTried(path, ended));
-  return missing
-    ? { result: "script-not-found", detail: missing }
-    : { result: "failed", detail: `exit code ${ended.code}` };
+  const missing = scriptsOf(ended.command).find((path) => !existsSync(resolve(cwd, path)) && wasTried(path, ended));
+  if (missing) return { result: "script-not-found", detail: missing };
+  return { result: "failed", detail: `exit code ${ended.code}` };
 }
 
 /** How bash, node, python and their like say that a script is not there. */

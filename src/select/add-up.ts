@@ -1,30 +1,17 @@
 import { Doubt } from "../base/problem.ts";
 import type { Cycle } from "../rules/cycles/cycle.ts";
 import type { Choice } from "./model/answer.ts";
-import type { Selected, Selection, Usage } from "./selection.ts";
-
-export const noUsage = (): Usage => ({ requests: 0, inputTokens: 0, outputTokens: 0, ms: 0 });
+import type { Selected, Selection } from "./selection.ts";
 
 export const UNDECIDED_SELECTED = "Every undecided cycle was selected.";
 
-const warningOf = (doubt: Doubt) => `${doubt.message} ${UNDECIDED_SELECTED} ${doubt.remedy}`;
-
-const fallback = (id: string, { message }: Doubt): Selection => ({
-  id,
-  selected: true,
-  by: "fallback",
-  reason: message,
-  file: "",
-});
-
-export function fallBack(cycles: Cycle[], doubt: Doubt): Selected {
-  return { selections: cycles.map(({ id }) => fallback(id, doubt)), warnings: [warningOf(doubt)], usage: noUsage() };
-}
-
 const LEFT_OUT = new Doubt("The model left a cycle out of its answer.", "If that repeats, use a more capable model.");
 
+/** What came of one request. */
+export type Answer = Choice[] | Doubt;
+
 /** Selections add up over the requests: one "run" selects, and a skip needs a skip from every request. */
-export function addUp(cycles: Cycle[], answers: (Choice[] | Doubt)[], paths: string[]): Omit<Selected, "usage"> {
+export function addUp(cycles: Cycle[], answers: Answer[], paths: string[]): Omit<Selected, "usage"> {
   const warnings = new Set<string>();
   const selections = cycles.map(({ id }): Selection => {
     const said = answers.flatMap((answer): (Choice | Doubt)[] => {
@@ -38,8 +25,8 @@ export function addUp(cycles: Cycle[], answers: (Choice[] | Doubt)[], paths: str
     const deciding = saying("run") ?? saying("unsure") ?? doubt ?? saying("skip") ?? LEFT_OUT;
 
     if (deciding instanceof Doubt) {
-      warnings.add(warningOf(deciding));
-      return fallback(id, deciding);
+      warnings.add(`${deciding.message} ${UNDECIDED_SELECTED} ${deciding.remedy}`);
+      return { id, selected: true, by: "fallback", reason: deciding.message, file: "" };
     }
     const selected = deciding.decision !== "skip";
     const file = selected && paths.includes(deciding.file) ? deciding.file : "";

@@ -1,11 +1,12 @@
 import { readdirSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod/mini";
+import { attempt } from "../base/attempt.ts";
 import { digest } from "../base/digest.ts";
 import { readState, statePath, writeState } from "../base/state-folder.ts";
 import { fingerprint } from "../change/change.ts";
 import type { Cycle } from "../rules/cycles/cycle.ts";
-import { modelIdentity } from "./model/settings.ts";
+import { readModel } from "./model/settings.ts";
 import type { Selection, SelectionRequest } from "./selection.ts";
 import { INSTRUCTIONS } from "./show/instructions.ts";
 
@@ -18,44 +19,32 @@ const Kept = z.object({
   /** By the cycle's hash. */
   answers: z.record(z.string(), z.object({ selected: z.boolean(), reason: z.string(), file: z.string() })),
 });
-type Kept = z.infer<typeof Kept>;
-
-interface KeptAnswers {
-  find(cycle: Cycle): Selection | undefined;
-  add(cycles: Cycle[], selections: Selection[]): void;
-}
 
 /** The model's earlier answers on this very change. They only save a request, so a damaged file is no error. */
-export function openKeptAnswers({ keepIn, change, send, env }: SelectionRequest): KeptAnswers {
-  if (keepIn === undefined) return { find: () => undefined, add: () => {} };
-  const key = digest(fingerprint(change.files), send, modelIdentity(env), INSTRUCTIONS);
+export function openKeptAnswers(root: string, { change, send, env }: SelectionRequest) {
+  // The model's key is no part of what an answer is kept under.
+  const { command, baseUrl, name } = readModel(env);
+  const key = digest(fingerprint(change.files), send, [command ?? baseUrl, name], INSTRUCTIONS);
   const file = join(FOLDER, `answer-${key}.json`);
-  const answers = Kept.safeParse(readState(keepIn, file)).data?.answers ?? {};
+  const kept = Kept.safeParse(readState(root, file)).data ?? { version: 1, answers: {} };
 
   return {
-    find({ id, hash }) {
-      const answer = answers[hash];
+    find({ id, hash }: Cycle): Selection | undefined {
+      const answer = kept.answers[hash];
       return answer && { id, selected: answer.selected, by: "model", reason: answer.reason, file: answer.file };
     },
-    add(cycles, selections) {
-      const added: Kept["answers"] = {};
-      for (const cycle of cycles) {
-        const found = selections.find(({ id }) => id === cycle.id);
-        if (found?.by === "model")
-          added[cycle.hash] = { selected: found.selected, reason: found.reason, file: found.file };
+    /** Takes one selection for each cycle, in the same order. */
+    add(cycles: Cycle[], selections: Selection[]): void {
+      if (!selections.some(({ by }) => by === "model")) return;
+      for (const [index, { by, selected, reason, file }] of selections.entries()) {
+        const cycle = cycles[index];
+        if (cycle && by === "model") kept.answers[cycle.hash] = { selected, reason, file };
       }
-      if (Object.keys(added).length > 0) keep(keepIn, file, { version: 1, answers: { ...answers, ...added } });
+      // In a read-only tree the model is asked again.
+      attempt(() => writeState(root, file, kept));
+      attempt(() => forgetOldest(statePath(root, FOLDER)));
     },
   };
-}
-
-function keep(root: string, file: string, kept: Kept): void {
-  try {
-    writeState(root, file, kept);
-    forgetOldest(statePath(root, FOLDER));
-  } catch {
-    // In a read-only tree the model is asked again.
-  }
 }
 
 function forgetOldest(folder: string): void {

@@ -1,49 +1,48 @@
 import { Doubt } from "../base/problem.ts";
-import type { Cycle } from "../rules/cycles/cycle.ts";
-import { fallBack, noUsage } from "./add-up.ts";
+import { changedPaths } from "../change/change.ts";
+import { addUp } from "./add-up.ts";
 import { hasModel, readLimits, whyNoModel } from "./model/settings.ts";
 import type { Selected, SelectionRequest } from "./selection.ts";
 import { selectWithoutModel, TOO_MANY_FILES } from "./without-model.ts";
 
 /** Decides every cycle. A failure of the model, or of reading the change for it, selects and never throws. */
 export async function selectCycles(request: SelectionRequest): Promise<Selected> {
-  const ruled = request.cycles.map((cycle) => selectWithoutModel(cycle, request));
-  const open = request.cycles.filter((_, index) => ruled[index] === null);
-  const { selections, warnings, usage } = await decideByModel(open, request);
+  const { settled, unasked, kept } = await settleWithoutRequest(request);
+  const usage = { requests: 0, inputTokens: 0, outputTokens: 0, ms: 0 };
+  const canAsk = unasked.length > 0 && hasModel(request.env);
+  const answers = canAsk
+    ? await (await import("./ask-model.ts")).askModel(unasked, request, usage)
+    : [whyNoModel(request.env)];
+  const { selections, warnings } = addUp(unasked, answers, changedPaths(request.change.files));
+  kept?.add(unasked, selections);
 
-  if (!request.change.complete && ruled.some((selection) => selection?.by === "fallback")) {
+  if (!request.change.complete && settled.some((selection) => selection?.by === "fallback")) {
     warnings.push(`${TOO_MANY_FILES} No cycle was skipped. Split the change to get a selection.`);
   }
-  const answers = selections.values();
-  return { selections: ruled.flatMap((selection) => selection ?? answers.next().value ?? []), warnings, usage };
+  return { selections: settled.flatMap((selection) => selection ?? selections.shift() ?? []), warnings, usage };
 }
 
-async function decideByModel(open: Cycle[], request: SelectionRequest): Promise<Selected> {
-  if (open.length === 0) return { selections: [], warnings: [], usage: noUsage() };
-  if (!hasModel(request.env)) return fallBack(open, whyNoModel(request.env));
-  const { askModel } = await import("./ask-model.ts");
-  return askModel(open, request);
+/** By the rules, and then by the model's kept answers. */
+async function settleWithoutRequest(request: SelectionRequest) {
+  const { cycles, keepIn, env } = request;
+  const ruled = cycles.map((cycle) => selectWithoutModel(cycle, request));
+  const useKept = keepIn !== undefined && hasModel(env) && ruled.includes(null);
+  const kept = useKept ? (await import("./kept-answers.ts")).openKeptAnswers(keepIn, request) : undefined;
+  const settled = cycles.map((cycle, index) => ruled[index] ?? kept?.find(cycle));
+  return { settled, unasked: cycles.filter((_, index) => !settled[index]), kept };
 }
-
-const leftToModel = (request: SelectionRequest) =>
-  request.cycles.filter((cycle) => !selectWithoutModel(cycle, request));
-
-/** What a model would be sent, one text for each request, whether or not one is set up or its answer is kept. */
-export const showPrompts = (request: SelectionRequest): Promise<string[]> => promptsFor(leftToModel(request), request);
 
 /** How many requests `selectCycles` would make now. */
-export async function countRequests(request: SelectionRequest): Promise<number> {
-  if (!hasModel(request.env)) return 0;
-  const kept = (await import("./kept-answers.ts")).openKeptAnswers(request);
-  const unasked = leftToModel(request).filter((cycle) => !kept.find(cycle));
-  return (await promptsFor(unasked, request)).length;
-}
+export const countRequests = async (request: SelectionRequest): Promise<number> =>
+  hasModel(request.env) ? (await showPrompts(request, request.keepIn)).length : 0;
 
-async function promptsFor(cycles: Cycle[], request: SelectionRequest): Promise<string[]> {
-  if (cycles.length === 0) return [];
+/** What a model would be sent, one text for each request, whether or not one is set up. Only `keepIn` spares any. */
+export async function showPrompts(request: SelectionRequest, keepIn?: string): Promise<string[]> {
+  const { unasked } = await settleWithoutRequest({ ...request, keepIn });
+  if (unasked.length === 0) return [];
   const { writePrompts } = await import("./show/prompt.ts");
   try {
-    return (await writePrompts(cycles, request, readLimits(request.env))).map((prompt) => prompt.text);
+    return (await writePrompts(unasked, request.change, request.send, readLimits(request.env))).map(({ text }) => text);
   } catch (error) {
     if (error instanceof Doubt) return [];
     throw error;

@@ -2,7 +2,7 @@ import { describeDuration } from "../base/duration.ts";
 import type { Change } from "../change/change.ts";
 import { parseCycle } from "../rules/cycles/parse-cycle.ts";
 import { UNDECIDED_SELECTED } from "./add-up.ts";
-import { describeModel, type Env, hasModel, whyNoModel } from "./model/settings.ts";
+import { type Env, hasModel, readModel, whyNoModel } from "./model/settings.ts";
 import { selectCycles } from "./select-cycles.ts";
 
 const CYCLE = "# Prices\n\nWhen: How prices are calculated changes\n";
@@ -23,5 +23,7 @@ export async function tryModel(env: Env): Promise<{ ok: boolean; message: string
   const { cycle } = await parseCycle("prices", "prices.md", CYCLE);
   const { warnings, usage } = await selectCycles({ cycles: cycle ? [cycle] : [], change: CHANGE, send: "diff", env });
   if (warnings.length > 0) return { ok: false, message: warnings.join(" ").replace(` ${UNDECIDED_SELECTED}`, "") };
-  return { ok: true, message: `${describeModel(env)} answered in ${describeDuration(usage.ms)}.` };
+  // A command line or an address can hold a credential, so neither is quoted.
+  const { command, name } = readModel(env);
+  return { ok: true, message: `The model ${command ? "command" : name} answered in ${describeDuration(usage.ms)}.` };
 }

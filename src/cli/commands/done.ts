@@ -5,7 +5,7 @@ import { UserError } from "../../base/problem.ts";
 import { safeLine } from "../../base/terminal-text.ts";
 import { openProject } from "../../local/project.ts";
 import { isBlocked } from "../../local/report.ts";
-import { findUnverified } from "../../tools/agents/find-unverified.ts";
+import { findUnverified } from "../../tools/agents/receipt-status.ts";
 import { BASE_FLAG, JSON_FLAG, printJson } from "../shared/flags.ts";
 import { showRun } from "../shared/show-run.ts";
 

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { safeLine } from "../../base/terminal-text.ts";
 import { findRoot } from "../../change/git.ts";
-import { readStatus, type Status } from "../../tools/agents/status.ts";
+import { readStatus, type Status } from "../../tools/agents/receipt-status.ts";
 import { BASE_FLAG, JSON_FLAG, printJson } from "../shared/flags.ts";
 
 export const HELP = `

@@ -1,4 +1,5 @@
 import { rmSync, truncateSync } from "node:fs";
+import { attempt } from "../../base/attempt.ts";
 import { messageOf } from "../../base/problem.ts";
 import { statePath, writeState } from "../../base/state-folder.ts";
 import { type GitChange, readGitChange } from "../../change/git-change.ts";
@@ -6,52 +7,44 @@ import { diskTree } from "../../change/local-trees.ts";
 import { defaultBase, findCommit, findMergeBase } from "../../change/merge-base.ts";
 import { snapshot } from "../../change/snapshot.ts";
 import { loadConfig } from "../../rules/config/load-config.ts";
+import type { Cycle } from "../../rules/cycles/cycle.ts";
 import { loadCycles } from "../../rules/cycles/load-cycles.ts";
 import { inTurn, type Waiting } from "../../run/lock.ts";
 import type { Receipt, ReceiptEntry } from "./receipt-file.ts";
 import { digestRules, editedBetween, listContents, nameSome, RECEIPT_FILE, readReceipt } from "./receipt-file.ts";
 
-interface CycleRun {
-  hash: string;
-  /** Selection skipped it. Not so for the cycles that a run of other ids passes over. */
-  skipped: boolean;
-  /** Of its commands; null if they did not run. */
-  result: string | null;
-}
+/** Of the cycles whose commands ran. */
+type Outcomes = Map<Cycle, { result: string }>;
 
 interface Run {
   root: string;
   /** As it was before any command ran. */
   change: GitChange;
+  /** By selection. Not the cycles that a run of other ids passes over. */
+  skipped: Cycle[];
 }
 
 /**
  * Runs cycles in the working tree, one run at a time, and adds them to the receipt. Gives warnings for what could not be
  * recorded. There is no receipt meanwhile, so an old pass cannot outlive a failure that we never get to write down.
  */
-export function withReceipt(run: Run, waiting: Waiting, runCycles: () => Promise<CycleRun[]>): Promise<string[]> {
+export function withReceipt(run: Run, waiting: Waiting, runCycles: () => Promise<Outcomes>): Promise<string[]> {
   return inTurn(run.root, "locks/run", waiting, async () => {
     const earlier = readReceipt(run.root);
     const warnings = earlier ? voidReceipt(run.root) : [];
-    const cycles = await runCycles();
-    return record(run, cycles, earlier).catch((error) => [`No receipt was written. ${messageOf(error)}`, ...warnings]);
+    const ran = await runCycles();
+    return record(run, ran, earlier).catch((error) => [`No receipt was written. ${messageOf(error)}`, ...warnings]);
   });
 }
 
 /** Needs no room on the disk, and leave to write to either the file or its folder. Gives a warning if it has neither. */
 export function voidReceipt(root: string): string[] {
-  for (const remove of [rmSync, truncateSync]) {
-    try {
-      remove(statePath(root, RECEIPT_FILE));
-      return [];
-    } catch {
-      // The other way may work.
-    }
-  }
-  return [`An earlier receipt still stands, whatever this run found. Delete ${statePath(root, RECEIPT_FILE)}.`];
+  const file = statePath(root, RECEIPT_FILE);
+  const isVoid = [rmSync, truncateSync].some((remove) => attempt(() => remove(file) ?? true));
+  return isVoid ? [] : [`An earlier receipt still stands, whatever this run found. Delete ${file}.`];
 }
 
-async function record({ root, change }: Run, cycles: CycleRun[], earlier?: Receipt): Promise<string[]> {
+async function record({ root, change, skipped }: Run, ran: Outcomes, earlier?: Receipt): Promise<string[]> {
   const { tree } = change;
   const { rules, hasCycles } = await digestRules(root);
   if (!hasCycles) return [];
@@ -71,14 +64,14 @@ async function record({ root, change }: Run, cycles: CycleRun[], earlier?: Recei
   const entries = own.cycles
     .filter(({ run }) => run.length > 0)
     .map(({ id, hash }): ReceiptEntry => {
-      const before = known.find((entry) => entry.id === id);
-      const { result = null, skipped = false } = cycles.find((cycle) => cycle.hash === hash) ?? {};
+      const result = [...ran].find(([cycle]) => cycle.hash === hash)?.[1].result;
       const leftToCi = config.agents["leave-to-ci"].includes(id);
       const entry = (outcome: ReceiptEntry["outcome"]) => ({ id, outcome, at: Date.now(), leftToCi });
-      if (result !== null && result !== "passed") return entry("failed");
+      if (result && result !== "passed") return entry("failed");
       if (failedMeanwhile.some((other) => other.id === id)) return entry("failed");
       if (result === "passed" && undisturbed) return entry("passed");
-      return skipped && skipsCount ? entry("skipped") : (before ?? entry("not-run"));
+      if (skipsCount && skipped.some((cycle) => cycle.hash === hash)) return entry("skipped");
+      return known.find((other) => other.id === id) ?? entry("not-run");
     });
   const files = listContents(change.files);
   const ttlMs = config.agents["receipt-ttl"];

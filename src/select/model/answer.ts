@@ -1,4 +1,5 @@
 import * as z from "zod/mini";
+import { attempt } from "../../base/attempt.ts";
 import { Doubt } from "../../base/problem.ts";
 import { clip } from "../../base/text.ts";
 
@@ -26,13 +27,9 @@ export function answerSchema(ids: string[]): Record<string, unknown> {
     required: Object.keys(properties),
     additionalProperties: false,
   });
-  const decision = object({
-    id: { ...text, enum: ids },
-    file: text,
-    reason: text,
-    decision: { ...text, enum: DECISIONS },
-  });
-  return object({ cycles: { type: "array", minItems: 1, items: decision }, codes: text });
+  const oneOf = (values: readonly string[]) => ({ ...text, enum: values });
+  const choice = object({ id: oneOf(ids), file: text, reason: text, decision: oneOf(DECISIONS) });
+  return object({ cycles: { type: "array", minItems: 1, items: choice }, codes: text });
 }
 
 /**
@@ -59,14 +56,15 @@ function findObjects(text: string): unknown[] {
   // Braces that never close, or that nest deeply, have the same text read again and again.
   let left = 10 * text.length + 100_000;
   for (let match = opening.exec(text); match; match = opening.exec(text)) {
-    const end = closingBrace(text, match.index);
-    left -= (end === -1 ? text.length : end) - match.index + 50;
+    const start = match.index;
+    const end = closingBrace(text, start);
+    left -= (end === -1 ? text.length : end) - start + 50;
     if (left < 0) return [];
-    const value = end === -1 ? null : parse(text.slice(match.index, end + 1));
+    const value = end === -1 ? null : attempt(() => JSON.parse(text.slice(start, end + 1)) as object);
     if (value && "cycles" in value) {
       found.push(value);
       opening.lastIndex = end;
-    } else if (/^\{\s*"(cycles|codes)"/.test(text.slice(match.index, match.index + 80))) {
+    } else if (/^\{\s*"(cycles|codes)"/.test(text.slice(start, start + 80))) {
       // An answer that breaks off spoils the reply: it may have been the real one.
       return [];
     }
@@ -85,12 +83,4 @@ function closingBrace(text: string, start: number): number {
     else if (!inString && char === "}" && --depth === 0) return at;
   }
   return -1;
-}
-
-function parse(json: string): object | null {
-  try {
-    return JSON.parse(json) as object;
-  } catch {
-    return null;
-  }
 }

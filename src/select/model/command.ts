@@ -1,7 +1,6 @@
 import { Doubt } from "../../base/problem.ts";
 import { runCommand } from "../../run/run-command.ts";
-import { MAX_REPLY, quote, timedOut, tooLong } from "./failure.ts";
-import type { Model } from "./model.ts";
+import { MAX_REPLY, type Model, quote, timedOut, tooLong } from "./model.ts";
 import type { Env } from "./settings.ts";
 
 const REMEDY = "Run VERIFY_CYCLES_MODEL_COMMAND by hand. It must read a prompt from its input and print the answer.";

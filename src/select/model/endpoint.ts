@@ -3,8 +3,7 @@ import * as z from "zod/mini";
 import { SECOND } from "../../base/duration.ts";
 import { Doubt, messageOf } from "../../base/problem.ts";
 import { answerSchema } from "./answer.ts";
-import { MAX_REPLY, quote, timedOut, tooLong } from "./failure.ts";
-import type { Model, Reply } from "./model.ts";
+import { MAX_REPLY, type Model, quote, type Reply, timedOut, tooLong } from "./model.ts";
 import { type Env, readModel } from "./settings.ts";
 
 const tokens = z.catch(z.number(), 0);
@@ -34,24 +33,18 @@ export function endpointModel(env: Env, timeoutMs: number): Model {
   async function send(prompt: string, ids: string[]): Promise<unknown> {
     const plain = { model: name, messages: [{ role: "user" as const, content: prompt }] };
     const json_schema = { name: "selection", strict: true, schema: answerSchema(ids) };
-    try {
-      return await client.chat.completions.create(
-        { ...plain, response_format: { type: "json_schema", json_schema } },
-        { signal },
-      );
-    } catch (error) {
+    const strict = { ...plain, response_format: { type: "json_schema" as const, json_schema } };
+    return client.chat.completions.create(strict, { signal }).catch((error: unknown) => {
       // Some servers and models take no schema. The prompt repeats the shape for them.
       if (!(error instanceof APIError) || (error.status !== 400 && error.status !== 422)) throw error;
-      return await client.chat.completions.create(plain, { signal });
-    }
+      return client.chat.completions.create(plain, { signal });
+    });
   }
 
-  return async (prompt, ids) => {
-    const completion = await send(prompt, ids).catch((error: unknown) => {
+  return (prompt, ids) =>
+    send(prompt, ids).then(readCompletion, (error: unknown) => {
       throw signal.aborted ? timedOut(timeoutMs) : explain(error, env);
     });
-    return readCompletion(completion);
-  };
 }
 
 /** The SDK waits as long as a server asks. Past our deadline that would only turn a rate limit into a timeout. */

@@ -18,10 +18,7 @@ export const readModel = (env: Env) => ({
   name: setting(env, "VERIFY_CYCLES_MODEL") ?? "gpt-6-luna",
 });
 
-export function hasModel(env: Env): boolean {
-  const { command, key } = readModel(env);
-  return command !== undefined || key !== undefined;
-}
+export const hasModel = (env: Env): boolean => Boolean(readModel(env).command ?? readModel(env).key);
 
 /** An address without a key is not tried: in a workflow, that is what a secret which was withheld looks like. */
 export function whyNoModel(env: Env): Doubt {
@@ -32,25 +29,11 @@ export function whyNoModel(env: Env): Doubt {
   );
 }
 
-/** Answers are kept under this. The key is no part of it. */
-export function modelIdentity(env: Env): string[] {
-  const { command, baseUrl, name } = readModel(env);
-  return command === undefined ? [baseUrl, name] : [command, name];
-}
-
-/** For users. A command line or an address can hold a credential, so neither is quoted. */
-export function describeModel(env: Env): string {
-  const { command, name } = readModel(env);
-  return command === undefined ? `The model ${name}` : "The model command";
-}
-
-export function readLimits(env: Env) {
-  return {
-    timeoutMs: readTimeout(setting(env, "VERIFY_CYCLES_MODEL_TIMEOUT") ?? "60"),
-    maxRequests: readCount(env, "VERIFY_CYCLES_MODEL_MAX_REQUESTS", { usual: 8, least: 1 }),
-    requestChars: readCount(env, "VERIFY_CYCLES_MODEL_REQUEST_CHARS", { usual: 48_000, least: 6000 }),
-  };
-}
+export const readLimits = (env: Env) => ({
+  timeoutMs: readTimeout(setting(env, "VERIFY_CYCLES_MODEL_TIMEOUT") ?? "60"),
+  maxRequests: readCount(env, "VERIFY_CYCLES_MODEL_MAX_REQUESTS", { usual: 8, least: 1 }),
+  requestChars: readCount(env, "VERIFY_CYCLES_MODEL_REQUEST_CHARS", { usual: 48_000, least: 6000 }),
+});
 
 function readTimeout(text: string): number {
   const ms = parseDuration(text) ?? Number(text) * SECOND;

@@ -7,14 +7,8 @@ const MAX_EDITS = 4000;
 const MAX_CONTEXT_CHARS = 200;
 
 /** Lines `from` up to `to`, counted from 0. */
-interface Span {
-  from: number;
-  to: number;
-}
-interface Edit {
-  removed: Span;
-  added: Span;
-}
+type Span = Record<"from" | "to", number>;
+type Edit = Record<"removed" | "added", Span>;
 
 /** Compares two texts once. The result writes their hunks with any number of unchanged lines around each. */
 export function compare(before: string[], after: string[]): (context: number) => string[] {

@@ -1,3 +1,4 @@
+import { attempt } from "../../base/attempt.ts";
 import { visible } from "./contents.ts";
 import { type Entry, indexLockfile } from "./lockfile-formats.ts";
 import { maskSecrets } from "./secrets.ts";
@@ -13,10 +14,7 @@ const ADDRESS = /\b(?:[a-z+]{2,12}:\/\/|git@|github:|file:)[^\s"',]+/g;
 /** Where a package asks for funding, as opposed to where it is downloaded from. */
 const ABOUT = /^https:\/\/(github\.com\/sponsors|opencollective\.com|(www\.)?patreon\.com|tidelift\.com)\//;
 
-interface Package {
-  before: Entry[];
-  after: Entry[];
-}
+type Package = Record<"before" | "after", Entry[]>;
 
 /**
  * The packages that changed, in place of the diff. A new version explains a new checksum and a new address at the same
@@ -26,9 +24,9 @@ export function summariseLockfile(path: string, before: string, after: string): 
   const knownHosts = new Set<string>();
   for (const [address] of before.matchAll(ADDRESS)) knownHosts.add(hostOf(address));
 
-  const sources = new Section("changes of address or checksum");
-  const details = new Section("other changed lines");
-  const versions = new Section("packages");
+  const sources = section("changes of address or checksum");
+  const details = section("other changed lines");
+  const versions = section("packages");
   for (const [name, found] of changedPackages(path, spreadOut(before), spreadOut(after))) {
     const stayed = onBothSides(found, "version");
     const edited = ({ version }: Entry) => version === "" || stayed.has(version);
@@ -41,18 +39,14 @@ export function summariseLockfile(path: string, before: string, after: string): 
     versions.add(`${name}: ${was || "(new)"} -> ${is || "(removed)"}${dev ? " (development only)" : ""}`);
     for (const address of strangeAddresses(name, moved, knownHosts)) sources.add(`${name} ${is} comes from ${address}`);
   }
-  const lines = [sources, details, versions].flatMap((section) => section.lines());
+  const lines = [sources, details, versions].flatMap((one) => one.lines());
   return lines.length > 0 ? lines : ["Only the order or the layout of its entries changed."];
 }
 
 /** Entries are found by their lines, so JSON on one line is given some. */
 function spreadOut(text: string): string {
   if (text.length > MAX_SPREAD_CHARS || !text.startsWith('{"')) return text;
-  try {
-    return JSON.stringify(JSON.parse(text), null, 4);
-  } catch {
-    return text;
-  }
+  return attempt(() => JSON.stringify(JSON.parse(text), null, 4)) ?? text;
 }
 
 /** Each package's entries, less those that are the same on both sides. */
@@ -107,29 +101,19 @@ function strangeAddresses(name: string, { before, after }: Package, knownHosts: 
 }
 
 /** Lines up to a size, and then only their number. */
-class Section {
-  readonly #subject: string;
-  readonly #shown: string[] = [];
-  #chars = 0;
-  #more = 0;
+function section(subject: string) {
+  const shown: string[] = [];
+  let chars = 0;
+  let more = 0;
 
-  constructor(subject: string) {
-    this.#subject = subject;
-  }
-
-  add(line: string): void {
-    if (this.#chars > MAX_SECTION_CHARS) {
-      this.#more++;
-      return;
-    }
+  function show(line: string): void {
     const masked = maskSecrets(line.slice(0, 10 * MAX_LINE_CHARS));
-    const shown =
-      masked.length > MAX_LINE_CHARS ? `${masked.slice(0, MAX_LINE_CHARS)}… (the rest is NOT SHOWN)` : masked;
-    this.#shown.push(visible(shown));
-    this.#chars += shown.length;
+    const cut = masked.length > MAX_LINE_CHARS ? `${masked.slice(0, MAX_LINE_CHARS)}… (the rest is NOT SHOWN)` : masked;
+    shown.push(visible(cut));
+    chars += cut.length;
   }
-
-  lines(): string[] {
-    return this.#more === 0 ? this.#shown : [...this.#shown, `${this.#more} more ${this.#subject} are NOT SHOWN.`];
-  }
+  return {
+    add: (line: string) => (chars > MAX_SECTION_CHARS ? more++ : show(line)),
+    lines: () => (more === 0 ? shown : [...shown, `${more} more ${subject} are NOT SHOWN.`]),
+  };
 }

@@ -1,53 +1,46 @@
 /** A shorter hunk costs less to repeat than to refer to. */
 const MIN_FOLDED_CHARS = 200;
 
+export interface Space {
+  /** Characters in one part. */
+  room: number;
+  maxRequests: number;
+}
+
 /** Fills the parts of a change, one for each request, until there are too many. */
-export class Parts {
-  readonly #room: number;
-  readonly #most: number;
-  readonly #closed: string[] = [];
-  #open = "";
+export function startParts({ room, maxRequests }: Space) {
+  const closed: string[] = [];
+  let open = "";
   /** The hunks in the open part, each with the heading of its file. */
-  #seen = new Map<string, string>();
+  const seen = new Map<string, string>();
+  const overflowed = () => closed.length >= maxRequests;
 
-  constructor(room: number, most: number) {
-    this.#room = room;
-    this.#most = most;
+  /** Each request stands alone, so text that opens a new part may not refer to what came before. */
+  function write(text: string, standingAlone: string): void {
+    if (open === "" || open.length + text.length <= room) {
+      open += text;
+      return;
+    }
+    closed.push(open);
+    open = standingAlone;
+    seen.clear();
   }
 
-  get overflowed(): boolean {
-    return this.#closed.length >= this.#most;
-  }
-
-  get texts(): string[] {
-    return [...this.#closed, this.#open];
-  }
-
-  add(heading: string, hunks: string[]): void {
+  function add(heading: string, hunks: string[]): void {
     let title = `=== ${heading}\n`;
-    if (hunks.length === 0) this.#write(title, title);
+    if (hunks.length === 0) write(title, title);
     for (const hunk of hunks) {
-      for (const piece of cut(hunk, Math.floor(this.#room / 4))) {
-        if (this.overflowed) return;
-        const first = this.#seen.get(piece);
+      for (const piece of cut(hunk, Math.floor(room / 4))) {
+        if (overflowed()) return;
+        const first = seen.get(piece);
         const text = first === undefined ? piece : `# The same lines as under "${first}".`;
-        this.#write(`${title}${text}\n`, `${title || `=== ${heading} (continued)\n`}${piece}\n`);
-        if (piece.length >= MIN_FOLDED_CHARS && !this.#seen.has(piece)) this.#seen.set(piece, heading);
+        write(`${title}${text}\n`, `${title || `=== ${heading} (continued)\n`}${piece}\n`);
+        if (piece.length >= MIN_FOLDED_CHARS && !seen.has(piece)) seen.set(piece, heading);
         title = "";
       }
     }
   }
-
-  /** Each request stands alone, so text that opens a new part may not refer to what came before. */
-  #write(text: string, standingAlone: string): void {
-    if (this.#open === "" || this.#open.length + text.length <= this.#room) {
-      this.#open += text;
-      return;
-    }
-    this.#closed.push(this.#open);
-    this.#open = standingAlone;
-    this.#seen.clear();
-  }
+  return { add, overflowed, texts: () => [...closed, open] };
 }
 
 /** Cuts between lines where it can. The rest of a cut line keeps its sign, so that it cannot pose as anything else. */

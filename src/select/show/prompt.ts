@@ -13,37 +13,26 @@ export interface Prompt {
   codes: string[];
 }
 
-interface Frame {
-  cycles: Cycle[];
-  legend: string;
-  /** Every changed path, for a change in several parts. */
-  overview: string;
-}
+type Limits = Record<"requestChars" | "maxRequests", number>;
 
 /** One prompt for each request. Throws a Doubt if the whole change cannot be shown. */
-export async function writePrompts(
-  cycles: Cycle[],
-  { change, send }: { change: Change; send: string },
-  { requestChars, maxRequests }: { requestChars: number; maxRequests: number },
-): Promise<Prompt[]> {
+export async function writePrompts(cycles: Cycle[], change: Change, send: string, limits: Limits): Promise<Prompt[]> {
+  const { requestChars, maxRequests } = limits;
   const files = sourceFirst(change.files);
   const pathsOnly = send !== "diff";
+  const legend = pathsOnly ? INSTRUCTIONS.paths : INSTRUCTIONS.diff;
   const list = `# All the files of the change, in this part or another:\n${files.map((file) => `# ${headingOf(file)}\n`).join("")}`;
-  const frame = {
-    cycles,
-    legend: pathsOnly ? INSTRUCTIONS.paths : INSTRUCTIONS.diff,
-    overview: !pathsOnly && list.length <= requestChars / 6 ? list : "",
-  };
+  const overview = !pathsOnly && list.length <= requestChars / 6 ? list : "";
 
-  const frameChars = writePrompt(frame, "", maxRequests, maxRequests + 1).text.length;
+  const frameChars = writePrompt(cycles, legend, overview, maxRequests, maxRequests + 1).text.length;
   // Very long cycles make the request longer, where they would otherwise leave no room for the change.
   const space = { room: Math.max(requestChars - frameChars, Math.floor(requestChars / 4)), maxRequests };
   const parts = pathsOnly ? showPaths(files, space) : await showChange(files, change, space);
-  return parts.map((part, index) => writePrompt(frame, part, index + 1, parts.length));
+  const opening = parts.length > 1 ? overview : "";
+  return parts.map((part, index) => writePrompt(cycles, legend, opening + part, index + 1, parts.length));
 }
 
-function writePrompt({ cycles, legend, overview }: Frame, part: string, number: number, count: number): Prompt {
-  const data = count > 1 ? overview + part : part;
+function writePrompt(cycles: Cycle[], legend: string, data: string, number: number, count: number): Prompt {
   // The change cannot hold its own hash, so it cannot close the tag or know the codes.
   const seal = hash("sha256", data);
   const tag = `change-${seal.slice(0, 16)}`;

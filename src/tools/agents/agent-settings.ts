@@ -1,16 +1,13 @@
 import { existsSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { attempt } from "../../base/attempt.ts";
 import { readState, writeState } from "../../base/state-folder.ts";
 import { CONFIG_FILE, type Config, DEFAULTS } from "../../rules/config/config.ts";
 
 const KEPT_FILE = "hook-settings.json";
 
-interface Kept {
-  version: 1;
-  /** The config that `agents` was parsed from. */
-  text: string;
-  agents: Config["agents"];
-}
+/** `text` is the config that `agents` was parsed from. */
+type Kept = { version: 1; text: string; agents: Config["agents"] };
 
 /** The working tree that holds a folder. Starting git to ask would double the time of the shell hook. */
 export function findWorkTree(folder: string): string | undefined {
@@ -29,17 +26,12 @@ export async function readAgentSettings(root: string): Promise<Config["agents"]>
   const kept = readState(root, KEPT_FILE) as Partial<Kept> | null | undefined;
   if (kept?.version === 1 && kept.text === text && isWhole(kept.agents)) return kept.agents;
 
-  const [{ loadConfig }, { diskTree }] = await Promise.all([
-    import("../../rules/config/load-config.ts"),
-    import("../../change/local-trees.ts"),
-  ]);
+  const { loadConfig } = await import("../../rules/config/load-config.ts");
+  const { diskTree } = await import("../../change/local-trees.ts");
   const { agents } = (await loadConfig(diskTree(root))).config;
   const toKeep: Kept = { version: 1, text, agents };
-  try {
-    writeState(root, KEPT_FILE, toKeep);
-  } catch {
-    // In a read-only tree the next call parses again.
-  }
+  // In a read-only tree the next call parses again.
+  attempt(() => writeState(root, KEPT_FILE, toKeep));
   return agents;
 }
 

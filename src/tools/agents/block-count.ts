@@ -1,5 +1,6 @@
 import { readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { attempt } from "../../base/attempt.ts";
 import { digest } from "../../base/digest.ts";
 import { makeStateFolder, statePath } from "../../base/state-folder.ts";
 import type { HookEvent } from "./hosts.ts";
@@ -31,13 +32,9 @@ export function countStop(root: string, event: HookEvent, content: string, limit
   }
 }
 
-export function forgetStops(root: string, event: HookEvent): void {
-  try {
-    rmSync(statePath(root, folderOf(event)), { recursive: true, force: true });
-  } catch {
-    // A count that stays only lets the agent go sooner.
-  }
-}
+/** A count that cannot be removed only lets the agent go sooner. */
+export const forgetStops = (root: string, event: HookEvent): void =>
+  attempt(() => rmSync(statePath(root, folderOf(event)), { recursive: true, force: true }));
 
 /** Those from before this process, newest first. One from the future was made before the clock was set back. */
 function readMarks(folder: string) {

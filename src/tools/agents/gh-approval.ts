@@ -1,4 +1,5 @@
 import { parseArgs } from "node:util";
+import { attempt } from "../../base/attempt.ts";
 import { type Invocation, UNKNOWN } from "../../base/shell/invocation.ts";
 
 const DECISION = /^[^\S\n]*\/(approve|verify[ \t]+(approve|waive|override|allow))(?![\w/-])/im;
@@ -23,11 +24,8 @@ export function findApproval(gh: Invocation, source: string): string | undefined
     return options.values("label", "add-label").some((label) => LABEL.test(label)) ? "the approval label" : undefined;
   }
   if (!["comment", "review", "close", "reopen"].includes(verb ?? "")) return undefined;
-  const bodies = [
-    ...options.values("body", "comment"),
-    ...options.values("body-file").map((path) => gh.readFile(path)),
-  ];
-  return withGuesses(bodies, source).some(decides) ? COMMENT : undefined;
+  const inFiles = options.values("body-file").map((path) => gh.readFile(path));
+  return withGuesses([...options.values("body", "comment"), ...inFiles], source).some(decides) ? COMMENT : undefined;
 }
 
 function findInRequest(gh: Invocation, source: string): string | undefined {
@@ -68,13 +66,9 @@ function withGuesses(texts: string[], source: string): string[] {
 /** The text, and each string inside it if it is JSON or GraphQL, which quote alike. */
 function withQuotedStrings(text: string): string[] {
   if (!/^\s*([[{#]|mutation\b)/.test(text)) return [text];
-  const inner = [...text.matchAll(/"""(.*?)"""|"(?:[^"\\]|\\.)*"/gs)].flatMap(([quoted, block]) => {
-    try {
-      return withQuotedStrings(block ?? String(JSON.parse(quoted)));
-    } catch {
-      return [quoted.slice(1, -1)];
-    }
-  });
+  const inner = [...text.matchAll(/"""(.*?)"""|"(?:[^"\\]|\\.)*"/gs)].flatMap(
+    ([quoted, block]) => attempt(() => withQuotedStrings(block ?? String(JSON.parse(quoted)))) ?? quoted.slice(1, -1),
+  );
   return [text, ...inner];
 }
 

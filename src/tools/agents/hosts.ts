@@ -1,4 +1,5 @@
 import { resolve } from "node:path";
+import { attempt } from "../../base/attempt.ts";
 
 export const HOSTS = ["claude", "cursor", "codex", "copilot", "gemini"] as const;
 export type AgentHost = (typeof HOSTS)[number];
@@ -31,12 +32,8 @@ export const NO_OBJECTION: Answer = { json: {} };
 type Payload = Record<string, unknown>;
 
 function asObject(value: unknown): Payload | undefined {
-  try {
-    const parsed: unknown = typeof value === "string" ? JSON.parse(value.replace(/^\uFEFF+/, "")) : value;
-    return typeof parsed === "object" && parsed !== null && !Array.isArray(parsed) ? (parsed as Payload) : undefined;
-  } catch {
-    return undefined;
-  }
+  const parsed: unknown = typeof value === "string" ? attempt(() => JSON.parse(value.replace(/^\uFEFF+/, ""))) : value;
+  return typeof parsed === "object" && parsed !== null && !Array.isArray(parsed) ? (parsed as Payload) : undefined;
 }
 
 const texts = (...values: unknown[]): string[] =>

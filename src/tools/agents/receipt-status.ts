@@ -1,5 +1,7 @@
 import { describeDuration } from "../../base/duration.ts";
+import { describeProblem, messageOf } from "../../base/problem.ts";
 import { shellWord } from "../../base/shell/shell-word.ts";
+import { safeLine, safeText } from "../../base/terminal-text.ts";
 import { type GitChange, readGitChange } from "../../change/git-change.ts";
 import { diskTree } from "../../change/local-trees.ts";
 import { snapshot } from "../../change/snapshot.ts";
@@ -7,7 +9,7 @@ import type { Receipt, ReceiptEntry } from "../../local/receipt/receipt-file.ts"
 import { digestRules, editedBetween, listContents, nameSome, readReceipt } from "../../local/receipt/receipt-file.ts";
 import { findOwnCommand } from "./own-command.ts";
 
-export interface ReceiptStatus {
+interface ReceiptStatus {
   holds: boolean;
   /** It may quote ids and paths, so show it as text. */
   reason: string;
@@ -22,10 +24,35 @@ export interface ReceiptStatus {
   tree: string | null;
 }
 
+export type Status = ReceiptStatus & { warnings: string[] };
+
 const ALL_PASSED = "Every selected command passed on this content.";
 
+/** The report of `status`. It warns of malformed cycles, which hooks leave out so that they need parse none. */
+export async function readStatus(root: string, base?: string): Promise<Status> {
+  const { loadCycles } = await import("../../rules/cycles/load-cycles.ts");
+  const [status, { problems }] = await Promise.all([readReceiptStatus(root, base), loadCycles(diskTree(root))]);
+  return { ...status, warnings: problems.map(describeProblem) };
+}
+
+/**
+ * Why a working tree is not verified and what to run, with what tells this content from another. What we cannot read,
+ * such as a broken config, is not verified.
+ */
+export async function findUnverified(root: string): Promise<{ message: string; content: string } | undefined> {
+  try {
+    const { holds, reason, next, tree } = await readReceiptStatus(root);
+    // Its reader may be in another folder.
+    const message = safeLine(`${reason} Run: cd ${shellWord(root)} && ${next}`);
+    return holds ? undefined : { message, content: tree ?? "" };
+  } catch (error) {
+    const reason = `The work cannot be verified. ${safeText(messageOf(error)).slice(0, 1000)}`;
+    return { message: `${reason} Then run: ${findOwnCommand(root).typed} run`, content: "unread" };
+  }
+}
+
 /** Whether the working tree is verified. Runs no cycle and asks no model. */
-export async function readReceiptStatus(root: string, base?: string): Promise<ReceiptStatus> {
+async function readReceiptStatus(root: string, base?: string): Promise<ReceiptStatus> {
   const { rules, hasCycles } = await digestRules(root);
   if (!hasCycles) return holding("This repository has no cycles.", null);
 
@@ -53,10 +80,6 @@ export async function readReceiptStatus(root: string, base?: string): Promise<Re
   return { ...holding(reason, change.tree, leftToCi), holds: false, needed, changed, next };
 }
 
-/** The reason and the remedy, for someone who may be in another folder. */
-export const describeUnverified = (root: string, { reason, next }: ReceiptStatus): string =>
-  `${reason} Run: cd ${shellWord(root)} && ${next}`;
-
 function holding(reason: string, tree: string | null, leftToCi: { id: string }[] = []): ReceiptStatus {
   return { holds: true, reason, needed: [], changed: [], leftToCi: leftToCi.map(({ id }) => id), next: null, tree };
 }
@@ -69,10 +92,8 @@ function isSettled({ outcome, at, leftToCi }: ReceiptEntry, { ttlMs }: Receipt):
 
 /** The cycles with commands that neither the receipt nor their `Paths:` rule out. */
 async function findOpenCycles(root: string, change: GitChange, receipt?: Receipt) {
-  const [{ readRules }, { selectCycles }] = await Promise.all([
-    import("../../local/rules.ts"),
-    import("../../select/select-cycles.ts"),
-  ]);
+  const { readRules } = await import("../../local/rules.ts");
+  const { selectCycles } = await import("../../select/select-cycles.ts");
   const { config, cycles } = await readRules(diskTree(root));
   const withCommands = cycles.filter(({ run }) => run.length > 0);
   // With no model's settings, whatever the rules leave undecided is selected.

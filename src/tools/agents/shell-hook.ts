@@ -5,6 +5,8 @@ import { findWorkTree, readAgentSettings } from "./agent-settings.ts";
 import { type Answer, denyCommand, type HookEvent, NO_OBJECTION } from "./hosts.ts";
 import { THIS_MACHINE } from "./this-machine.ts";
 
+const TOO_LONG = "verify-cycles: this command is too long to check. Split it, or put it in a script file.";
+
 /** Denies an agent's own approval always, and a done-command until the receipt holds where it would run. */
 export async function answerShell(event: HookEvent): Promise<Answer> {
   const { command, folders } = event;
@@ -20,10 +22,7 @@ export async function answerShell(event: HookEvent): Promise<Answer> {
     return NO_OBJECTION;
   } catch (error) {
     if (!(error instanceof TooIntricate)) throw error;
-    return denyCommand(
-      event,
-      "verify-cycles: this command is too long to check. Split it, or put it in a script file.",
-    );
+    return denyCommand(event, TOO_LONG);
   }
 }
 
@@ -67,10 +66,11 @@ async function refuseEarlyDone(invocations: Invocation[]): Promise<string | unde
     const patterns = (await readAgentSettings(root))["done-commands"].map(atStart);
     const cause = whyDone(started, patterns);
     if (!cause) continue;
-    const unverified = await (await import("./find-unverified.ts")).findUnverified(root);
+    const unverified = await (await import("./receipt-status.ts")).findUnverified(root);
     if (!unverified) continue;
+    const { typed } = (await import("./own-command.ts")).findOwnCommand(root);
     return `${cause} ${unverified.message}
-Or put "${unverified.ownCommand} done --" before the command, which verifies and then runs it.`;
+Or put "${typed} done --" before the command, which verifies and then runs it.`;
   }
   return undefined;
 }

@@ -1,12 +1,13 @@
 import { findWorkTree, readAgentSettings } from "./agent-settings.ts";
 import { countStop, forgetStops } from "./block-count.ts";
-import { findUnverified, type Unverified } from "./find-unverified.ts";
 import { type Answer, type HookEvent, keepWorking, NO_OBJECTION, tellUser } from "./hosts.ts";
+import { findUnverified } from "./receipt-status.ts";
 
 /** An agent that we started ourselves (as the model, in a flow or in a cycle) must not wait for our run to end. */
 const STARTED_BY_US = ["VERIFY_CYCLES_SELECTING", "VERIFY_CYCLES_FLOW", "VERIFY_CYCLES_RUNNING"];
 
 const FIX = "Fix what fails, and do not weaken a check to get a pass.";
+const LET_GO = "the agent was let go, but its work is unverified.";
 const LAST = "This is the last reminder. If you cannot get a pass, tell the user plainly that the work is unverified.";
 
 /** Sends an agent back while its work is unverified, up to `agents.max-blocks` times. */
@@ -19,18 +20,16 @@ export async function answerStop(event: HookEvent, { run }: { run: boolean }): P
       failures = await (await import("./run-in-hook.ts")).runInHook(root);
       unverified = await findUnverified(root);
     }
-    if (unverified) return holdOrLetGo(root, event, unverified, failures);
-    forgetStops(root, event);
+    if (!unverified) {
+      forgetStops(root, event);
+      continue;
+    }
+    const { message, content } = unverified;
+    const limit = (await readAgentSettings(root))["max-blocks"];
+    const count = countStop(root, event, content, limit);
+    if (count > limit) return tellUser(event, `verify-cycles: ${LET_GO} ${message}`);
+    const lines = [`verify-cycles: ${message}`, FIX, count === limit ? LAST : "", failures];
+    return keepWorking(event, lines.filter(Boolean).join("\n"));
   }
   return NO_OBJECTION;
-}
-
-async function holdOrLetGo(root: string, event: HookEvent, unverified: Unverified, failures: string): Promise<Answer> {
-  const limit = (await readAgentSettings(root))["max-blocks"];
-  const count = countStop(root, event, unverified.content, limit);
-  if (count > limit) {
-    return tellUser(event, `verify-cycles: the agent was let go, but its work is unverified. ${unverified.message}`);
-  }
-  const lines = [`verify-cycles: ${unverified.message}`, FIX, count === limit ? LAST : "", failures];
-  return keepWorking(event, lines.filter(Boolean).join("\n"));
 }

@@ -10,7 +10,7 @@ interface HostSettings {
   /** Any of these shows that the repository uses this agent. */
   signs: string[];
   /** What a file must hold besides its hooks. */
-  preamble: Record<string, number>;
+  preamble?: Record<string, number>;
   /** Our entry for each of the host's events. */
   entries: (stop: Hook, shell: Hook, maxBlocks: number) => Record<string, object>;
   /** Our entry for a stop that a model judges, where the host has such hooks. */
@@ -47,20 +47,13 @@ const PROMPT = [
 ];
 const PROMPT_HOOK = { type: "prompt", prompt: PROMPT.join(" "), timeout: 30 };
 
+const CLAUDES_OWN = ["CLAUDE.md", "settings.json", "settings.local.json", "commands", "agents", "skills"];
+
 export const HOST_SETTINGS: Record<AgentHost, HostSettings> = {
   claude: {
     file: ".claude/settings.json",
     // The folder itself is no sign: cycles live there whatever the agent.
-    signs: [
-      "CLAUDE.md",
-      ".claude/CLAUDE.md",
-      ".claude/settings.json",
-      ".claude/settings.local.json",
-      ".claude/commands",
-      ".claude/agents",
-      ".claude/skills",
-    ],
-    preamble: {},
+    signs: ["CLAUDE.md", ...CLAUDES_OWN.map((name) => `.claude/${name}`)],
     entries: (stop, shell) => ({
       Stop: group(stop),
       TaskCompleted: group(stop),
@@ -82,7 +75,6 @@ export const HOST_SETTINGS: Record<AgentHost, HostSettings> = {
   codex: {
     file: ".codex/hooks.json",
     signs: [".codex"],
-    preamble: {},
     entries: (stop, shell) => ({ Stop: group(stop), PreToolUse: group(shell, "Bash") }),
     note: "Codex runs a new hook only after you approve it in /hooks.",
   },
@@ -96,7 +88,6 @@ export const HOST_SETTINGS: Record<AgentHost, HostSettings> = {
   gemini: {
     file: ".gemini/settings.json",
     signs: [".gemini", "GEMINI.md"],
-    preamble: {},
     entries: (stop, shell) => ({
       AfterAgent: forGemini(stop, "verify-cycles-stop"),
       BeforeTool: { matcher: "run_shell_command", ...forGemini(shell, "verify-cycles-shell") },

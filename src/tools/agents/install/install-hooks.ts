@@ -4,7 +4,7 @@ import { dirname, join } from "node:path";
 import { UserError } from "../../../base/problem.ts";
 import { type AgentHost, HOSTS } from "../hosts.ts";
 import { findOwnCommand } from "../own-command.ts";
-import { SettingsText } from "./edit-settings.ts";
+import { editSettings } from "./edit-settings.ts";
 import { HOST_SETTINGS } from "./host-settings.ts";
 import { cursorFiles, hasSection, withoutSection, withSection } from "./instructions.ts";
 
@@ -22,6 +22,12 @@ export interface Installed {
 /** New text by path; an empty text removes the file. All is planned before anything is written. */
 type Plan = Map<string, string>;
 
+const WEAKER_KIND =
+  "A prompt hook is the weaker kind: a model judges what the agent says, and nothing checks that it is true.";
+const NAMES_A_PATH =
+  "verify-cycles is neither on PATH nor a dependency here, so the hooks name a path on this machine. " +
+  "Before you commit them, install it in one of those ways and run this again.";
+
 const read = (root: string, file: string) =>
   existsSync(join(root, file)) ? readFileSync(join(root, file), "utf8") : "";
 
@@ -33,12 +39,9 @@ export function installHooks(root: string, named: AgentHost[], options: InstallO
 
   const plan: Plan = new Map();
   for (const host of hosts) {
-    const { file, preamble, entries, promptEntries } = HOST_SETTINGS[host];
-    const settings = new SettingsText(file, read(root, file));
-    settings.require(preamble);
+    const { file, preamble = {}, entries, promptEntries } = HOST_SETTINGS[host];
     const wanted = options.prompt && promptEntries ? promptEntries(maxBlocks) : entries(stop, shell, maxBlocks);
-    for (const [event, entry] of Object.entries(wanted)) settings.put(event, entry);
-    plan.set(file, settings.text);
+    plan.set(file, editSettings(file, read(root, file)).withOurs(preamble, wanted));
   }
   if (options.instructions) {
     plan.set("AGENTS.md", withSection(read(root, "AGENTS.md"), typed));
@@ -49,16 +52,7 @@ export function installHooks(root: string, named: AgentHost[], options: InstallO
   }
 
   const notes = hosts.flatMap((host) => HOST_SETTINGS[host].note ?? []);
-  if (options.prompt) {
-    notes.push(
-      "A prompt hook is the weaker kind: a model judges what the agent says, and nothing checks that it is true.",
-    );
-  } else if (isLocal) {
-    notes.push(
-      "verify-cycles is neither on PATH nor a dependency here, so the hooks name a path on this machine. " +
-        "Before you commit them, install it in one of those ways and run this again.",
-    );
-  }
+  if (options.prompt || isLocal) notes.push(options.prompt ? WEAKER_KIND : NAMES_A_PATH);
   if (!options.instructions && !hasSection(read(root, "AGENTS.md"))) {
     notes.push("Add --instructions for a short section in AGENTS.md and, for Cursor, a rule and a command.");
   }
@@ -68,11 +62,9 @@ export function installHooks(root: string, named: AgentHost[], options: InstallO
 export function uninstallHooks(root: string, named: AgentHost[]): Installed {
   const hosts = named.length > 0 ? named : HOSTS;
   const plan: Plan = new Map();
-  for (const { file, preamble } of hosts.map((host) => HOST_SETTINGS[host])) {
-    if (read(root, file).trim() === "") continue;
-    const settings = new SettingsText(file, read(root, file));
-    settings.removeOurs();
-    if (settings.text !== read(root, file)) plan.set(file, settings.holdsOnly(preamble) ? "" : settings.text);
+  for (const { file, preamble = {} } of hosts.map((host) => HOST_SETTINGS[host])) {
+    const text = editSettings(file, read(root, file)).withoutOurs(preamble);
+    if (text !== read(root, file)) plan.set(file, text);
   }
   for (const file of hosts.includes("cursor") ? Object.keys(cursorFiles("")) : []) {
     if (hasSection(read(root, file))) plan.set(file, "");

@@ -6,7 +6,7 @@ import { listReport } from "../../../local/report.ts";
 import { openRules } from "../../../local/rules.ts";
 import { isForced, select } from "../../../local/select.ts";
 import { verify } from "../../../local/verify.ts";
-import { readStatus } from "../status.ts";
+import { readStatus } from "../receipt-status.ts";
 import { addTool } from "./tool.ts";
 
 const base = z.string().optional().describe("The branch that the work will merge into. By default the main one.");
@@ -38,12 +38,16 @@ export function addCycleTools(server: McpServer): void {
     },
     readOnly: false,
     async call(root, { ids, all, base }, request) {
-      const progress = reportProgress(request);
+      let message = "Selecting cycles";
+      const report = progressOf(request);
+      const onStart = ({ id }: { id: string }) => report((message = `Running ${id}`));
+      // Many clients give a call up after a silent minute, which a test suite easily takes.
+      const timer = setInterval(() => report(message), 10 * SECOND);
       try {
         const project = await openProject(root, { base, baseOptional: isForced({ ids, all }) });
-        return await verify(project, { ids, all, signal: request.signal, onStart: ({ id }) => progress.say(id) });
+        return await verify(project, { ids, all, signal: request.signal, onStart });
       } finally {
-        progress.stop();
+        clearInterval(timer);
       }
     },
   });
@@ -56,23 +60,13 @@ export function addCycleTools(server: McpServer): void {
   });
 }
 
-/** Many clients give a call up after a silent minute, which a test suite easily takes. */
-function reportProgress(request: ServerContext["mcpReq"]) {
+function progressOf(request: ServerContext["mcpReq"]): (message: string) => void {
   const progressToken = request._meta?.progressToken;
   let progress = 0;
-  let message = "Selecting cycles";
-  const send = () => {
+  return (message) => {
     if (progressToken === undefined) return;
     const params = { progressToken, progress: ++progress, message };
     // A client that has gone also aborts the run.
     request.notify({ method: "notifications/progress", params }).catch(() => {});
-  };
-  const timer = setInterval(send, 10 * SECOND);
-  return {
-    say(id: string): void {
-      message = `Running ${id}`;
-      send();
-    },
-    stop: () => clearInterval(timer),
   };
 }

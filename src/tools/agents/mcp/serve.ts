@@ -1,8 +1,7 @@
 import { McpServer } from "@modelcontextprotocol/server";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import { addCycleTools } from "./cycle-tools.ts";
-import { addFlowTools } from "./flow-tools.ts";
-import { addPullTools } from "./pull-tools.ts";
+import { addWorkTools } from "./work-tools.ts";
 
 const instructions =
   "Call run before you say that work is done, and fix what blocks. No tool approves: only a person signs a checklist " +
@@ -14,8 +13,7 @@ export function serve(version: string): void {
   serveStdio(() => {
     const server = new McpServer({ name: "verify-cycles", version }, { instructions });
     addCycleTools(server);
-    addPullTools(server);
-    addFlowTools(server);
+    addWorkTools(server);
     return server;
   });
 }

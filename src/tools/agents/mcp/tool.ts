@@ -6,8 +6,6 @@ import { findRoot } from "../../../change/git.ts";
 /** A server that was started in the main checkout is also used from worktrees. */
 const directory = z.string().optional().describe("A folder in the working tree. By default where the server started.");
 
-export const pr = z.int().positive().optional().describe("A pull request's number. By default the current branch's.");
-
 interface Tool<Shape extends z.ZodRawShape> {
   description: string;
   input: Shape;
