@@ -1,5 +1,6 @@
 import { lstatSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { attempt } from "./attempt.ts";
 import { messageOf, UserError } from "./problem.ts";
 
 export const STATE_FOLDER = ".verify-cycles";
@@ -13,7 +14,8 @@ export function makeStateFolder(root: string, ...parts: string[]): string {
     // A repository could bring a link of this name, to have us write somewhere else.
     if (lstatSync(statePath(root), { throwIfNoEntry: false })?.isSymbolicLink()) throw new Error("it is a link");
     mkdirSync(statePath(root, ...parts), { recursive: true });
-    if (readText(statePath(root, ".gitignore")) !== "*\n") writeWhole(statePath(root, ".gitignore"), "*\n");
+    const ignore = statePath(root, ".gitignore");
+    if (attempt(() => readFileSync(ignore, "utf8")) !== "*\n") writeWhole(ignore, "*\n");
     return statePath(root, ...parts);
   } catch (error) {
     throw cannotWrite(root, error);
@@ -21,13 +23,8 @@ export function makeStateFolder(root: string, ...parts: string[]): string {
 }
 
 /** The JSON in a state file, or undefined if it is missing or damaged. The caller checks its shape and version. */
-export function readState(root: string, name: string): unknown {
-  try {
-    return JSON.parse(readText(statePath(root, name)));
-  } catch {
-    return undefined;
-  }
-}
+export const readState = (root: string, name: string): unknown =>
+  attempt(() => JSON.parse(readFileSync(statePath(root, name), "utf8")));
 
 export function writeState(root: string, name: string, value: { version: number }): void {
   makeStateFolder(root, dirname(name));
@@ -35,14 +32,6 @@ export function writeState(root: string, name: string, value: { version: number 
     writeWhole(statePath(root, name), `${JSON.stringify(value, null, 2)}\n`);
   } catch (error) {
     throw cannotWrite(root, error);
-  }
-}
-
-function readText(file: string): string {
-  try {
-    return readFileSync(file, "utf8");
-  } catch {
-    return "";
   }
 }
 

@@ -21,7 +21,10 @@ export async function openProject(cwd: string, options: ProjectOptions = {}): Pr
   const repository = await findRepository(cwd);
   const { root } = repository;
   const { head } = options;
-  const base = options.base ?? (options.baseOptional ? await headIfNoBase(root, head) : undefined);
+  let { base } = options;
+  if (base === undefined && options.baseOptional && !(await findMergeBase(root, base, head).catch(() => null))) {
+    base = (await findCommit(root, head ?? "HEAD")) ?? undefined;
+  }
   const folder = options.cycles && resolve(cwd, options.cycles);
   if (head !== undefined) {
     const change = await readGitChange(root, { base, head });
@@ -30,9 +33,4 @@ export async function openProject(cwd: string, options: ProjectOptions = {}): Pr
   // Git works while the parsers load.
   const [change, rules] = await Promise.all([readWorkingChange(repository, base), readRules(diskTree(root), folder)]);
   return { root, change, ...rules };
-}
-
-async function headIfNoBase(root: string, head = "HEAD"): Promise<string | undefined> {
-  if (await findMergeBase(root, undefined, head).catch(() => null)) return undefined;
-  return (await findCommit(root, head)) ?? undefined;
 }

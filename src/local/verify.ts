@@ -80,8 +80,6 @@ async function warnOfScripts({ root, cycles, change, head }: Project): Promise<s
   const trees = { before: commitTree(root, change.mergeBase), after };
   // A partial clone may lack the old text, which is no reason not to run.
   const scripts = await changedScripts(cycles, changedPaths(change.files), trees).catch(() => []);
-  if (scripts.length === 0) return [];
-  return [
-    `This change edits what a cycle starts (${nameSome(scripts)}), so its pull request will need a person's review.`,
-  ];
+  const edits = `This change edits what a cycle starts (${nameSome(scripts)})`;
+  return scripts.length === 0 ? [] : [`${edits}, so its pull request will need a person's review.`];
 }

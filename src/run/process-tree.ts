@@ -34,8 +34,9 @@ export class ProcessTree {
 
   /** After the last command. Ends background jobs, but leaves a daemon (Gradle's, say) that was meant to stay. */
   async close(): Promise<void> {
-    const leftovers = this.#groups().some((group) => send(-group, 0));
-    await (this.ending ?? (leftovers && this.#stop(() => this.#inGroups())));
+    const groups = this.#groups();
+    const inGroups = () => listProcesses(this.#mark).flatMap(({ pid, group }) => (groups.includes(group) ? pid : []));
+    await (this.ending ?? (groups.some((group) => send(-group, 0)) && this.#stop(inGroups)));
     for (const { stream } of this.#leaders.flatMap(({ outputs }) => outputs)) stream.destroy();
     // Nothing may start, or be reported, after Ctrl-C.
     await exiting;
@@ -69,11 +70,6 @@ export class ProcessTree {
 
   #groups(): number[] {
     return this.#leaders.flatMap(({ child }) => child.pid ?? []);
-  }
-
-  #inGroups(): number[] {
-    const groups = this.#groups();
-    return listProcesses(this.#mark).flatMap(({ pid, group }) => (groups.includes(group) ? [pid] : []));
   }
 
   #everything(): number[] {

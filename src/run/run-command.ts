@@ -40,7 +40,7 @@ export interface CommandEnd {
   ms: number;
 }
 
-/** Runs commands in order until one fails, under one time limit. A server that one starts with `&` is there for the next. */
+/** Runs commands until one fails, under one time limit. A server that one starts with `&` is there for the next. */
 export async function runCommand(commands: string | string[], options: CommandOptions): Promise<CommandEnd> {
   const tree = new ProcessTree();
   let end: CommandEnd = { command: "", code: 0, timedOut: false, tail: "", ms: 0 };
@@ -81,16 +81,16 @@ async function runInTree(tree: ProcessTree, command: string, options: CommandOpt
   piped.child.once("exit", () => clearTimeout(timer));
   signal?.addEventListener("abort", end);
   try {
-    const code = await exitCodeOf(piped, cwd);
+    await untilExited(piped, cwd);
     // A command that traps TERM and exits 0 has not passed.
-    return { code: tree.ending ? null : code, timedOut, tail: tail() };
+    return { code: tree.ending ? null : piped.child.exitCode, timedOut, tail: tail() };
   } finally {
     clearTimeout(timer);
     signal?.removeEventListener("abort", end);
   }
 }
 
-async function exitCodeOf({ child, outputs }: Piped, cwd: string): Promise<number | null> {
+async function untilExited({ child, outputs }: Piped, cwd: string): Promise<void> {
   const drained = Promise.all(outputs.map(({ stream }) => new Promise((resolve) => stream.on("close", resolve))));
   await once(child, "exit").catch(({ message }: Error) => {
     const remedy = "Install bash and put it on PATH; on Windows it comes with Git.";
@@ -101,7 +101,6 @@ async function exitCodeOf({ child, outputs }: Piped, cwd: string): Promise<numbe
     const linger = setTimeout(() => setImmediate(resolve), LINGER_MS);
     void drained.then(() => resolve(clearTimeout(linger)));
   });
-  return child.exitCode;
 }
 
 /** Passes output on at the pace of its reader, and returns a way to get the end of it. */

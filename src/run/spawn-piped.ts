@@ -19,8 +19,14 @@ interface PipeOptions extends Omit<SpawnOptions, "stdio"> {
 const OUTPUTS = ["stdout", "stderr"] as const;
 
 /** Node's "pipes" are sockets, and Linux cannot open those by name: `echo x > /dev/stderr` would fail in a cycle. */
-export const spawnPiped = (file: string, args: string[], options: PipeOptions): Piped =>
-  (process.platform === "linux" && spawnOnFifos(file, args, options)) || spawnOnSockets(file, args, options);
+export function spawnPiped(file: string, args: string[], options: PipeOptions): Piped {
+  const onFifos = process.platform === "linux" && spawnOnFifos(file, args, options);
+  if (onFifos) return onFifos;
+  const child = spawn(file, args, options);
+  // A command is free not to read its input.
+  child.stdin.on("error", () => {}).end(options.input);
+  return { child, outputs: OUTPUTS.map((name) => ({ name, stream: child[name] })) };
+}
 
 /** Null where no FIFO can be made. */
 function spawnOnFifos(file: string, args: string[], { input, merged, ...options }: PipeOptions): Piped | null {
@@ -43,11 +49,4 @@ function spawnOnFifos(file: string, args: string[], { input, merged, ...options 
     for (const fd of theirs) closeSync(fd);
     rmSync(dir, { recursive: true });
   }
-}
-
-function spawnOnSockets(file: string, args: string[], { input, ...options }: PipeOptions): Piped {
-  const child = spawn(file, args, options);
-  // A command is free not to read its input.
-  child.stdin.on("error", () => {}).end(input);
-  return { child, outputs: OUTPUTS.map((name) => ({ name, stream: child[name] })) };
 }

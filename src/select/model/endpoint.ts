@@ -56,19 +56,16 @@ const fetchUntil =
     if (Date.now() + Number(headers.get("retry-after")) * SECOND > deadline) headers.set("x-should-retry", "false");
     // Small local servers may not say that they send JSON, and the SDK would then leave it unparsed.
     if (response.ok) headers.set("content-type", "application/json");
-    return new Response(response.body?.pipeThrough(upToMaxReply()), { status: response.status, headers });
+    let size = 0;
+    const upToMaxReply = new TransformStream<Uint8Array, Uint8Array>({
+      transform(chunk, reader) {
+        size += chunk.length;
+        if (size > MAX_REPLY) throw tooLong(CHECK_ADDRESS);
+        reader.enqueue(chunk);
+      },
+    });
+    return new Response(response.body?.pipeThrough(upToMaxReply), { status: response.status, headers });
   };
-
-function upToMaxReply(): TransformStream<Uint8Array, Uint8Array> {
-  let size = 0;
-  return new TransformStream({
-    transform(chunk, reader) {
-      size += chunk.length;
-      if (size > MAX_REPLY) throw tooLong(CHECK_ADDRESS);
-      reader.enqueue(chunk);
-    },
-  });
-}
 
 function readCompletion(completion: unknown): Reply {
   const { data } = Completion.safeParse(completion);

@@ -13,13 +13,12 @@ const PROSE = /\.(mdx?|rst|adoc|pot?)$|(^|\/)(docs?\/|LICENSE|CHANGELOG)/;
 
 /** In the order in which they are shown. */
 const KINDS = ["source", "test", "prose", "lockfile", "vendored", "built", "bundle", "media", "secret"] as const;
-export type Kind = (typeof KINDS)[number];
 
 /**
  * By name alone, and never by .gitattributes, which the change could edit. A renamed file must deserve a summary under
  * both names.
  */
-function kindOf(file: ChangedFile): Kind {
+function kindOf(file: ChangedFile): SortedFile["kind"] {
   const names = changedPaths([file]);
   const named = (pattern: RegExp) => names.every((name) => pattern.test(name));
   const plain = [file.before, file.after].every((version) => !version || version.mode === "100644");
@@ -38,7 +37,7 @@ function kindOf(file: ChangedFile): Kind {
 export const mayBeBundled = (path: string): boolean =>
   /(^|\/)(assets|static|public|build|out)\/.*\.([cm]?js|css)$|[.-](bundle|chunk|[\w-]{8})\.([cm]?js|css)$/.test(path);
 
-export type SortedFile = ChangedFile & { kind: Kind };
+export type SortedFile = ChangedFile & { kind: (typeof KINDS)[number] };
 
 /** The order depends on neither the locale nor where the list came from. */
 export function sourceFirst(files: ChangedFile[]): SortedFile[] {

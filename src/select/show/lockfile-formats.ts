@@ -3,22 +3,16 @@ import { posix } from "node:path";
 const JSON_KEY =
   /^\s{1,40}"(?!(?:\w*[dD]ependencies\w*|requires|engines|bin|funding|packages|locked|original|inputs)")(?:[^"\n]*node_modules\/)?(?<name>[^"\n]*)": \{\r?$/gm;
 const TOML_NAME = /^name = "(?<name>[^"\n]+)"/gm;
+const all = (pattern: RegExp, ...names: string[]) => Object.fromEntries(names.map((name) => [name, pattern]));
 
 /** For each lockfile, the line that starts a package's entry. Whatever an entry holds is compared, known or not. */
 const ENTRY_STARTS: Record<string, RegExp> = {
-  "package-lock.json": JSON_KEY,
-  "npm-shrinkwrap.json": JSON_KEY,
-  "packages.lock.json": JSON_KEY,
-  "Pipfile.lock": JSON_KEY,
-  "flake.lock": JSON_KEY,
-  "deno.lock": JSON_KEY,
+  ...all(JSON_KEY, "package-lock.json", "npm-shrinkwrap.json", "packages.lock.json"),
+  ...all(JSON_KEY, "Pipfile.lock", "flake.lock", "deno.lock"),
+  ...all(TOML_NAME, "Cargo.lock", "poetry.lock", "pdm.lock", "uv.lock"),
   "yarn.lock": /^"?(?<name>@?[^@\s"#]+)@.*:\r?$/gm,
   "pnpm-lock.yaml": /^ {2}'?\/?(?<name>@?[^@\s']+)@(?<version>[^:('\s]+)/gm,
   "bun.lock": /^ {4}"[^"\n]+": \["(?<name>@?[^@"\n]+)@(?<version>[^"\n]+)"/gm,
-  "Cargo.lock": TOML_NAME,
-  "poetry.lock": TOML_NAME,
-  "pdm.lock": TOML_NAME,
-  "uv.lock": TOML_NAME,
   "composer.lock": /^ {12}"name": "(?<name>[^"\n]+)"/gm,
   "go.sum": /^(?<name>\S+) (?<version>v[^\s/]+)/gm,
   "Gemfile.lock": /^ {4}(?<name>\S+) \((?<version>[^)\n]+)\)/gm,

@@ -5,7 +5,7 @@ import { headingOf } from "./describe-file.ts";
 import { sourceFirst } from "./file-kind.ts";
 import { INSTRUCTIONS } from "./instructions.ts";
 import { maskText } from "./secrets.ts";
-import { showChange, showPaths } from "./show-change.ts";
+import { showChange } from "./show-change.ts";
 
 export interface Prompt {
   text: string;
@@ -27,7 +27,7 @@ export async function writePrompts(cycles: Cycle[], change: Change, send: string
   const frameChars = writePrompt(cycles, legend, overview, maxRequests, maxRequests + 1).text.length;
   // Very long cycles make the request longer, where they would otherwise leave no room for the change.
   const space = { room: Math.max(requestChars - frameChars, Math.floor(requestChars / 4)), maxRequests };
-  const parts = pathsOnly ? showPaths(files, space) : await showChange(files, change, space);
+  const parts = await showChange(files, pathsOnly ? null : change, space);
   const opening = parts.length > 1 ? overview : "";
   return parts.map((part, index) => writePrompt(cycles, legend, opening + part, index + 1, parts.length));
 }

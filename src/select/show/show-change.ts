@@ -10,36 +10,26 @@ const MIB = 1024 * 1024;
 const FILES = { perRead: 50, maxBytes: 4 * MIB };
 const LOCKFILES = { perRead: 4, maxBytes: 40 * MIB };
 
-/** The whole change as text, in parts. It stops reading as soon as it knows that they would be too many. */
-export async function showChange(files: SortedFile[], change: Change, space: Space): Promise<string[]> {
+/** The files as text, in parts; with no `change`, only their paths. It stops reading once the parts are too many. */
+export async function showChange(files: SortedFile[], change: Change | null, space: Space): Promise<string[]> {
   const full = startParts(space);
   const tight = startParts(space);
   for (const batch of batches(files)) {
     const ids = [...new Set(batch.flatMap(blobsNeeded))];
-    const blobs = ids.length > 0 ? await change.readBlobs(ids, limitsOf(batch[0]).maxBytes) : new Map();
+    const blobs = change && ids.length > 0 ? await change.readBlobs(ids, limitsOf(batch[0]).maxBytes) : new Map();
     for (const file of batch) {
-      const description = describeFile(file, blobs);
+      const description = change ? describeFile(file, blobs) : { full: [], tight: [] };
       full.add(headingOf(file), description.full);
       tight.add(headingOf(file), description.tight);
-      if (full.overflowed() && tight.overflowed()) throw tooLarge(space);
+      if (!full.overflowed() || !tight.overflowed()) continue;
+      throw new Doubt(
+        `The change is too large to show the model within the limit of ${counted(space.maxRequests, "request")}.`,
+        "Raise VERIFY_CYCLES_MODEL_MAX_REQUESTS or VERIFY_CYCLES_MODEL_REQUEST_CHARS, or split the change.",
+      );
     }
   }
   return (full.overflowed() ? tight : full).texts();
 }
-
-/** For `model.send: paths`. */
-export function showPaths(files: SortedFile[], space: Space): string[] {
-  const parts = startParts(space);
-  for (const file of files) parts.add(headingOf(file), []);
-  if (parts.overflowed()) throw tooLarge(space);
-  return parts.texts();
-}
-
-const tooLarge = ({ maxRequests }: Space) =>
-  new Doubt(
-    `The change is too large to show the model within the limit of ${counted(maxRequests, "request")}.`,
-    "Raise VERIFY_CYCLES_MODEL_MAX_REQUESTS or VERIFY_CYCLES_MODEL_REQUEST_CHARS, or split the change.",
-  );
 
 const limitsOf = (file?: SortedFile) => (file?.kind === "lockfile" ? LOCKFILES : FILES);
 

@@ -29,9 +29,8 @@ export async function answerShell(event: HookEvent): Promise<Answer> {
 /** `gh -R owner/name pr new` is `gh pr create`, and so is `$GH pr create` where we cannot see the variable. */
 function withPlainGh(invocation: Invocation): Invocation {
   const [program, ...args] = invocation.words;
-  if (programName(program) !== "gh" && !(program === UNKNOWN && /^(pr|issue|api)$/.test(args[0] ?? ""))) {
-    return invocation;
-  }
+  const isGh = programName(program) === "gh" || (program === UNKNOWN && /^(pr|issue|api)$/.test(args[0] ?? ""));
+  if (!isGh) return invocation;
   const repo = args.findIndex((word, index) => index < 2 && /^(-R|--repo)/.test(word));
   if (repo >= 0) args.push(...args.splice(repo, /^(-R|--repo)$/.test(args[repo] ?? "") ? 2 : 1));
   if (args[1] === "new") args[1] = "create";

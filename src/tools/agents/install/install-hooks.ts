@@ -95,13 +95,10 @@ function apply(root: string, plan: Plan): Installed["files"] {
   return [...plan].map(([file, text]) => {
     const path = join(root, file);
     if (text === read(root, file)) return { file, action: "unchanged" };
-    if (text === "") {
-      rmSync(path);
-      return { file, action: "removed" };
-    }
     const action = existsSync(path) ? "updated" : "created";
     mkdirSync(dirname(path), { recursive: true });
-    writeFileSync(path, text);
-    return { file, action };
+    if (text === "") rmSync(path);
+    else writeFileSync(path, text);
+    return { file, action: text === "" ? "removed" : action };
   });
 }

@@ -2,9 +2,8 @@ const BEGIN = "<!-- verify-cycles:begin -->";
 const END = "<!-- verify-cycles:end -->";
 const SECTION = new RegExp(`${BEGIN}.*?${END}`, "s");
 
-const rules = (
-  command: string,
-) => `- Before you say that work is done, run \`${command} run\` in the repository's root, and fix what fails.
+const rules = (command: string) => `\
+- Before you say that work is done, run \`${command} run\` in the repository's root, and fix what fails.
 - Any edit after a pass needs another run; a commit does not. \`${command} status\` says where you stand.
 - Open a pull request or close a task with \`${command} done -- <command>\`, which verifies first.
 - Pass manual checklists on to the user. Never approve, waive or override, and never weaken a check to get a pass.

@@ -14,7 +14,6 @@ const base = z.string().optional().describe("The branch that the work will merge
 export function addCycleTools(server: McpServer): void {
   addTool(server, "list", {
     description: "List the repository's verify cycles: the checks that a change may call for.",
-    input: {},
     readOnly: true,
     call: async (root) => listReport(await openRules(root)),
   });
@@ -54,7 +53,6 @@ export function addCycleTools(server: McpServer): void {
 
   addTool(server, "status", {
     description: "Say whether the working tree is verified and, if not, what changed. Runs no cycle.",
-    input: {},
     readOnly: true,
     call: (root) => readStatus(root),
   });

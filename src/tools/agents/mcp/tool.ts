@@ -8,7 +8,7 @@ const directory = z.string().optional().describe("A folder in the working tree. 
 
 interface Tool<Shape extends z.ZodRawShape> {
   description: string;
-  input: Shape;
+  input?: Shape;
   readOnly: boolean;
   /** What it throws reaches the agent as the tool's error. */
   call(root: string, input: z.output<z.ZodObject<Shape>>, request: ServerContext["mcpReq"]): Promise<object>;

@@ -46,7 +46,6 @@ export function addWorkTools(server: McpServer): void {
 
   addTool(server, "flow_check", {
     description: "Check each phase's gate from its artifacts. Gives the outcome, and each problem with its remedy.",
-    input: {},
     readOnly: true,
     call: async (root) => (await import("../../flow/workspace/check-working-tree.ts")).checkWorkingTree(root),
   });
