@@ -15,7 +15,7 @@ import type { Assessment } from "./read/assess.ts";
 import { assess, readCheckName } from "./read/assess.ts";
 import { PATIENCE, patiently } from "./read/patiently.ts";
 import { readRuns } from "./read/read-runs.ts";
-import { publish } from "./write/publish.ts";
+import { failQueue, publish } from "./write/publish.ts";
 
 export interface MergeGroup {
   commit: string;
@@ -28,15 +28,19 @@ function readRef(ref: string) {
   return { branch, number: Number(number) };
 }
 
-async function readMembers(host: Host, { commit, ref }: MergeGroup): Promise<Assessment[]> {
+async function readMembers(
+  host: Host,
+  { commit, ref }: MergeGroup,
+  waits = PATIENCE.slice(0, 3),
+): Promise<Assessment[]> {
   // A group that does not show is either very new or gone.
   const line = await patiently(
     () => host.readQueue(readRef(ref).branch, commit),
     (line) => line.length === 0,
-    PATIENCE.slice(0, 3),
+    waits,
   );
   const members: Assessment[] = [];
-  for (const { pull } of line) members.push(await assess(host, await host.readPull(pull)));
+  for (const { pull } of line) members.push(await assess(host, await host.readPull(pull), { recheck: true }));
   const [base, target] = [line[0]?.base, members[0]?.state.pull.target.commit];
   if (base && target && base !== target && (await host.readMergeBase(target, base)) !== base)
     throw new Impossible("This group holds commits of no known pull request.", "Nothing was run.");
@@ -86,7 +90,12 @@ async function verifyGroup(host: Host, group: MergeGroup, door: Door): Promise<{
   const key = `queue ${commit}`;
   const { notice, ...words } = renderGroup(verdict, commit, key);
   const check = { name, commit, state: verdict.state, ...words, url: pull.url, pull: 0, run: started[0]?.run };
-  await publish(host, check, checks, pull.identity);
+  const outcome = await publish(host, check, checks, pull.identity);
+  if (outcome === "written" && verdict.state === "success") {
+    // Its pull requests are reconciled side by side with it, so this green may have overwritten a newer failure.
+    for (const member of await readMembers(host, group, []))
+      if (member.verdict.state !== "success") await failQueue(host, member.state.pull, check);
+  }
   if (verdict.state === "failure" && !noticeKeys(pull.comments, pull.identity).has(key))
     await host.apply(pull.number, { kind: "post", body: notice });
   return { check, started: work };

@@ -1,9 +1,10 @@
 // The simulation and the gate as one file, which loads quickly and can have a fault planted in it.
+import { randomUUID } from "node:crypto";
 import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { build, type Plugin } from "esbuild";
-import type { Fault } from "./faults.ts";
+import type { Edit } from "./faults.ts";
 
 const ROOT = join(import.meta.dirname, "../..");
 
@@ -26,27 +27,33 @@ function remembering(file: string, names: string[]): string {
   ].join("\n");
 }
 
-export function withFault({ name, file, right, wrong }: Fault): string {
-  const parts = readFileSync(join(ROOT, file), "utf8").split(right);
-  if (parts.length !== 2)
-    throw new Error(`${file} no longer has this text exactly once: ${right}\nUpdate ${name} in faults.ts.`);
-  return parts.join(wrong);
+/** The text of each file that these edits alter, by its path. */
+export function withEdits(edits: Edit[]): Map<string, string> {
+  const texts = new Map<string, string>();
+  for (const [file, right, wrong] of edits) {
+    const path = join(ROOT, "src", file);
+    const parts = (texts.get(path) ?? readFileSync(path, "utf8")).split(right);
+    if (parts.length !== 2)
+      throw new Error(`src/${file} no longer has this text exactly once: ${right}\nUpdate faults.ts.`);
+    texts.set(path, parts.join(wrong));
+  }
+  return texts;
 }
 
-const rewriting = (fault?: Fault): Plugin => ({
+const rewriting = (edited: Map<string, string>): Plugin => ({
   name: "simulation",
   setup(bundler) {
     bundler.onLoad({ filter: /\.ts$/ }, ({ path, suffix }) => {
       const [, names] = Object.entries(PURE).find(([file]) => join(ROOT, file) === path) ?? [];
       if (names && suffix === "") return { contents: remembering(path, names) };
-      return fault && join(ROOT, fault.file) === path ? { contents: withFault(fault), loader: "ts" } : undefined;
+      return edited.has(path) ? { contents: edited.get(path), loader: "ts" } : undefined;
     });
   },
 });
 
 /** `use` gets the address of a module that exports what simulate.ts does. */
-export async function withBundle<T>(fault: Fault | undefined, use: (url: string) => Promise<T>): Promise<T> {
-  const outfile = join(ROOT, "node_modules/.cache", `simulation-${process.pid}-${fault?.name ?? "true"}.mjs`);
+export async function withBundle<T>(edits: Edit[], use: (url: string) => Promise<T>): Promise<T> {
+  const outfile = join(ROOT, "node_modules/.cache", `simulation-${randomUUID()}.mjs`);
   await build({
     entryPoints: [join(import.meta.dirname, "simulate.ts")],
     bundle: true,
@@ -54,7 +61,7 @@ export async function withBundle<T>(fault: Fault | undefined, use: (url: string)
     platform: "node",
     format: "esm",
     outfile,
-    plugins: [rewriting(fault)],
+    plugins: [rewriting(withEdits(edits))],
   });
   return use(pathToFileURL(outfile).href).finally(() => rmSync(outfile));
 }

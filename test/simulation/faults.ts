@@ -1,59 +1,232 @@
-import type { History } from "./history.ts";
+// Faults to plant in a copy of the gate. Each keeps a short history that catches it.
+import type { Act, History, Step } from "./world/history.ts";
+
+/** `right` must occur in `file` exactly once. */
+export type Edit = [file: string, right: string, wrong: string];
 
 export interface Fault {
   name: string;
-  file: string;
-  right: string;
-  wrong: string;
-  history?: History;
+  edit: Edit;
+  /** Limits that are lowered, with the fault and without it, so that a short history reaches them. */
+  given: Edit[];
+  history: History;
 }
 
-const fault = (name: string, file: string, right: string, wrong: string): Fault => ({
+const fault = (name: string, edit: Edit, start: Partial<History>, steps: Step[], given: Edit[] = []): Fault => ({
   name,
-  file: `src/${file}`,
-  right,
-  wrong,
+  edit,
+  given,
+  history: { door: "app", cycles: [], ...start, steps },
 });
 
+const step = (act: Act, how: Omit<Step, "act"> = {}): Step => ({ act, ...how });
+const approve = step({ do: "approve", by: "reviewer" });
+const reject = step({ do: "reject", by: "reviewer" });
+const push = (file: string, how = {}) => step({ do: "push", file }, how);
+const late = ({ act }: Step) => step(act, { events: "late" });
+const look = { cycles: ["look"] };
+const unit = { cycles: ["unit"] };
+const failing = { cycles: ["unit"], opening: { jobs: "failure" } } satisfies Partial<History>;
+
+const IN_FORCE = "gate/state/in-force.ts";
+const STAMPS = "gate/state/stamps.ts";
+const PARSE = "gate/commands/parse-commands.ts";
+const RECORD = "gate/record/record-format.ts";
+const AUTOMATED = "gate/requirements/automated.ts";
+
 export const FAULTS = [
+  // Who may decide, and about what
   fault(
     "approval-survives-a-push",
-    "gate/state/in-force.ts",
-    "decision.change !== facts.fingerprint",
-    'decision.kind === "reject" && decision.change !== facts.fingerprint',
+    [IN_FORCE, "decision.change !== facts", 'decision.kind === "reject" && decision.change !== facts'],
+    look,
+    [approve, push("b.js")],
   ),
-  fault("rejection-voids-nothing", "gate/state/in-force.ts", "at >= decision.at", "false"),
-  fault("anyone-lifts-a-rejection", "gate/state/in-force.ts", "maintainer === true ||", "true ||"),
-  fault("edited-approval-stays", "gate/commands/follow-edits.ts", "!request || request.edited", "!request"),
-  fault("pusher-may-approve", "gate/commands/who-may.ts", "person.pushed || ", ""),
-  fault("writer-may-waive", "gate/commands/who-may.ts", 'kind === "waive" && role === "write"', "false"),
+  fault("rejection-voids-nothing", [IN_FORCE, "at >= decision.at", "false"], {}, [
+    step({ do: "override", by: "admin" }),
+    reject,
+  ]),
+  fault("anyone-lifts-a-rejection", [IN_FORCE, "maintainer === true ||", "true ||"], {}, [
+    reject,
+    step({ do: "approve", by: "colleague" }),
+  ]),
+  fault("edited-approval-stays", ["gate/commands/follow-edits.ts", "!request || request.edited", "!request"], look, [
+    approve,
+    step({ do: "edit", into: "typo" }),
+  ]),
+  fault("pusher-may-approve", ["gate/commands/who-may.ts", "person.pushed || ", ""], look, [
+    step({ do: "push", by: "pusher", file: "b.js" }),
+    step({ do: "approve", by: "pusher" }),
+  ]),
+  fault("writer-may-waive", ["gate/commands/who-may.ts", 'kind === "waive" && role === "write"', "false"], failing, [
+    step({ do: "waive", by: "reviewer", id: "unit" }),
+  ]),
   fault(
     "approval-is-for-the-newest-summary",
-    "gate/commands/showings.ts",
-    "let seen = earlier.at(-1)",
-    "let seen = showingNow(state)",
+    ["gate/commands/showings.ts", "let seen = earlier.at(-1)", "let seen = showingNow(state)"],
+    look,
+    [late(approve), push("b.js")],
   ),
-  fault("same-second-counts-as-seen", "gate/commands/showings.ts", "at < time", "at <= time"),
-  fault("approval-ignores-the-cycle-text", "gate/state/stamps.ts", "signatureStamp(hash,", "signatureStamp(id,"),
+  fault("same-second-counts-as-seen", ["gate/commands/showings.ts", "at < time", "at <= time"], look, [
+    push("b.js"),
+    { ...approve, gap: 0 },
+  ]),
+  fault("approval-ignores-the-cycle-text", [STAMPS, "signatureStamp(hash,", "signatureStamp(id,"], look, [
+    approve,
+    step({ do: "edit-cycle", id: "look" }),
+  ]),
   fault(
     "one-person-counts-twice",
-    "gate/requirements/signature.ts",
-    "sameLogin(by, decision.by)) === position",
-    "sameLogin(by, decision.by)) <= position",
+    ["gate/requirements/signature.ts", ") === position", ") <= position"],
+    { ...look, settings: ["reviewers"] },
+    [approve, approve],
   ),
-  fault("result-outlives-its-head", "gate/state/stamps.ts", "digest(commit, cycle.hash)", "digest(cycle.hash)"),
-  fault("skipped-job-passes", "gate/requirements/automated.ts", '?? "never-ran"', '?? "passed"'),
-  fault("edited-record-is-trusted", "gate/record/open-record.ts", "untouched ? decodeRecord", "summary ? decodeRecord"),
-  fault("deletion-needs-nobody", "gate/requirements/review.ts", "deletions.length > 0", "false"),
-  fault("shared-head-shows-the-best", "sync/host/check.ts", "rank(a) - rank(b)", "rank(b) - rank(a)"),
-  fault("green-is-not-checked-after-a-race", "sync/reconcile.ts", 'latest.state !== "success"', "false"),
-  fault("lost-job-runs-for-ever", "sync/read/read-runs.ts", "over && isLost", "false"),
-  fault("verify-reruns-nothing", "gate/commands/weigh.ts", ': run.state !== "passed"', ": false"),
-  fault("reply-is-repeated", "render/comments/notices.ts", "!posted.has(key)", "true"),
   fault(
-    "timer-signs-a-rule-change",
-    "gate/waiting.ts",
-    '(id !== REVIEW || causes.every((kind) => kind === "required"))',
-    "true",
+    "approval-is-of-what-was-shown",
+    ["gate/commands/weigh-approval.ts", "= asKnownTo(request, state)", "= state"],
+    { ...look, settings: ["timer"] },
+    [push("workflow"), step({ do: "wait" }, { race: { at: 0, act: { do: "approve", by: "reviewer", id: "unit" } } })],
   ),
+  fault("approval-can-be-withdrawn", ["gate/commands/weigh.ts", "takesBack(decision) ?", "false ?"], look, [
+    approve,
+    step({ do: "withdraw", by: "reviewer" }),
+  ]),
+  fault("label-withdraws-nothing", ["gate/commands/requests.ts", "pull.unlabelEvents)", "[])"], look, [
+    step({ do: "label", by: "reviewer", label: "approved" }),
+    step({ do: "label", by: "reviewer", label: "approved" }),
+  ]),
+  fault(
+    "edited-checklist-signs-nothing",
+    ["gate/state/checklist-comments.ts", "altered = isEdited &&", "altered = false &&"],
+    { ...look, door: "action", settings: ["require-ticks"] },
+    [step({ do: "drop-box" }), step({ do: "tick" }), approve],
+  ),
+  fault("timer-signs-a-rule-change", ["gate/waiting.ts", "id !== REVIEW ||", "true ||"], { settings: ["timer"] }, [
+    push("workflow"),
+    step({ do: "wait" }),
+  ]),
+
+  // What is a command
+  fault("mailed-history-signs-nothing", [PARSE, ' || voice !== "own"', ""], look, [
+    step({ ...approve.act, form: "mailed" }),
+  ]),
+  fault("a-question-signs-nothing", [PARSE, "return asks ?", "return false ?"], look, [
+    step({ ...approve.act, form: "question" }),
+  ]),
+  fault("reject-is-never-silent", [PARSE, "body.split(", 'body.replace(/wrote:.*/s, "").split('], {}, [
+    step({ ...reject.act, form: "below-quote" }),
+  ]),
+
+  // Results
+  fault("result-outlives-its-head", [STAMPS, "digest(commit, cycle.hash)", "digest(cycle.hash)"], unit, [push("b.js")]),
+  fault("skipped-job-passes", [AUTOMATED, '?? "never-ran"', '?? "passed"'], { ...unit, opening: { jobs: "running" } }, [
+    step({ do: "end-job", conclusion: "skipped" }),
+  ]),
+  fault(
+    "every-leg-must-pass",
+    [AUTOMATED, "[worst] = legs.", "[worst] = legs.slice(0, 1)."],
+    { ...unit, legs: "named", opening: { jobs: "failure", leg: 1 } },
+    [],
+  ),
+  fault(
+    "failure-is-not-forgotten",
+    ["gate/state/selections.ts", "whyHeld(cycle.id, state)", "false"],
+    { cycles: ["perf"] },
+    [
+      step({ do: "outage" }),
+      push("c.js", { jobs: "failure" }),
+      step({ do: "outage" }),
+      step({ do: "verify", by: "author" }),
+    ],
+  ),
+  fault(
+    "script-behind-a-wrapper",
+    ["rules/scripts/changed-scripts.ts", "callsOf(text,", 'callsOf(text.replace(/xargs.*/, "cat"),'],
+    { cycles: ["perf"] },
+    [push("script")],
+  ),
+  fault("lost-job-runs-for-ever", ["sync/read/read-runs.ts", "over && isLost", "false"], { ...unit, door: "action" }, [
+    push("b.js", { mishap: { kind: "after", at: 1 } }),
+  ]),
+  fault(
+    "verify-reruns-nothing",
+    ["gate/commands/weigh.ts", ': run.state !== "passed"', ": false"],
+    { ...failing, choice: 1 },
+    [],
+  ),
+
+  // The record
+  fault(
+    "edited-record-is-trusted",
+    ["gate/record/open-record.ts", "untouched ? decodeRecord", "summary ? decodeRecord"],
+    {},
+    [reject, step({ do: "delete" }), step({ do: "tamper", how: "old-record" })],
+  ),
+  fault("deletion-needs-nobody", ["gate/requirements/review.ts", "deletions.length > 0", "false"], {}, [
+    late(reject),
+    step({ do: "delete", by: "author" }),
+  ]),
+  fault("rejection-follows-the-work", ["gate/requirements/review.ts", "of record.rejectedElsewhere", "of []"], {}, [
+    reject,
+    step({ do: "move", how: "same", close: true }),
+  ]),
+  fault(
+    "old-rejection-is-kept",
+    ["gate/commands/follow-edits.ts", "facts.fingerprint.startsWith(start)", "false"],
+    {},
+    [
+      reject,
+      push("b.js"),
+      reject,
+      push("c.js"),
+      reject,
+      push("d.js"),
+      step({ do: "force-push", pick: 2 }),
+      step({ do: "approve", by: "colleague" }),
+    ],
+    [
+      [RECORD, "MOST_DECISIONS = 400", "MOST_DECISIONS = 1"],
+      [RECORD, "forget(100,", "forget(1,"],
+    ],
+  ),
+
+  // Reading and writing
+  fault("lagging-read-is-retried", ["sync/catch-up.ts", "news.length === 0", "true"], {}, [{ ...reject, lag: 1 }]),
+  fault("shared-head-shows-the-best", ["sync/host/check.ts", "rank(a) - rank(b)", "rank(b) - rank(a)"], look, [
+    approve,
+    step({ do: "share-head" }),
+  ]),
+  fault("green-is-not-checked-after-a-race", ["sync/reconcile.ts", 'latest.state !== "success"', "false"], look, [
+    { ...approve, race: { at: 0, act: { do: "share-head" } } },
+  ]),
+  fault("reply-is-repeated", ["render/comments/notices.ts", "!posted.has(key)", "true"], look, [
+    step({ do: "approve", by: "author" }),
+  ]),
+  fault(
+    "stack-takes-its-rules-from-below",
+    ["sync/read/assess.ts", "readRules(pull.target.commit)", "readRules(pull.base)"],
+    {},
+    [step({ do: "edit-cycle", id: "look" }), step({ do: "stack", file: "a.js" })],
+  ),
+  fault("rejected-pull-stays-queued", ["sync/reconcile.ts", "&& pull.queued", "&& false"], {}, [
+    step({ do: "enqueue" }),
+    reject,
+  ]),
+  fault("group-runs-nothing", ["gate/merge-group.ts", "run.length > 0", "false"], unit, [step({ do: "enqueue" })]),
+
+  // Needless second approvals
+  fault(
+    "rebase-drops-approvals",
+    [
+      IN_FORCE,
+      "(decision.withdrawn)",
+      "(decision.withdrawn || (decision.signs && record.shown.findLast(({ at }) => at && at < decision.at)?.head !== pull.head))",
+    ],
+    look,
+    [approve, step({ do: "rebase" })],
+  ),
+  fault("any-setting-drops-approvals", [STAMPS, "signatureStamp(hash,", "signatureStamp([hash, rules.config],"], look, [
+    approve,
+    step({ do: "configure", setting: "limits" }),
+  ]),
 ];

@@ -1,7 +1,7 @@
 // Each history here once broke one of the simulation's properties. `play` throws if it does so again.
 import { expect, test } from "vitest";
-import type { Act, History, Step } from "./history.ts";
 import { play } from "./play.ts";
+import type { Act, History, Step } from "./world/history.ts";
 
 const step = (act: Act, how: Omit<Step, "act"> = {}): Step => ({ act, ...how });
 const crash = { kind: "crash", at: 0 } as const;
@@ -86,6 +86,13 @@ const FOUND: Record<string, Partial<History>> = {
       step({ do: "close" }),
       step({ do: "push", pull: 2, by: "author", file: "a.js", edition: 0 }, { race: { at: 0, act: { do: "close" } } }),
     ],
+  },
+  "a merge group's green is taken back if one of its pull requests was rejected meanwhile": {
+    steps: [step({ do: "enqueue" }, { race: { at: 0, act: reject.act } })],
+  },
+  "a merge group's green does not rest on a job that has since been re-run and failed": {
+    cycles: ["unit"],
+    steps: [failedRerun, step({ do: "enqueue" })],
   },
   "a rejection's advice names the commit under require-sha": { settings: ["require-sha"], choice: 1, steps: [reject] },
   "a rejection's advice names the boxes under require-ticks": {

@@ -56,6 +56,6 @@ const { count, seed, faults, search, replay } = new Command("simulate")
   .opts();
 
 const counts = spread(count, seed ? [seed] : SEEDS);
-if (replay) await withBundle(undefined, async (bundle) => (await import(bundle)).play(JSON.parse(replay), console.log));
+if (replay) await withBundle([], async (bundle) => (await import(bundle)).play(JSON.parse(replay), console.log));
 else if (faults) process.exitCode = (await plantFaults(faults === true ? [] : faults, search && counts)) ? 0 : 1;
-else process.exitCode = (await withBundle(undefined, (bundle) => run(bundle, counts))) ? 0 : 1;
+else process.exitCode = (await withBundle([], (bundle) => run(bundle, counts))) ? 0 : 1;

@@ -6,8 +6,19 @@ import type { Rules } from "../../src/rules/load-rules.ts";
 import { loadRules } from "../../src/rules/load-rules.ts";
 import { externalIdOf } from "../../src/sync/host/check.ts";
 import type { Host, Write } from "../../src/sync/host/host.ts";
-import { CONFIG, type Commit, CYCLES, cycleFile, differences, type Files, HUGE, mergeBase } from "./repository.ts";
-import { type SimPull, US, type World } from "./world.ts";
+import { type SimPull, US } from "./world/pull.ts";
+import {
+  CONFIG,
+  type Commit,
+  CYCLES,
+  commitsOver,
+  cycleFile,
+  differences,
+  type Files,
+  HUGE,
+  mergeBase,
+} from "./world/repository.ts";
+import type { World } from "./world/world.ts";
 
 /** An error that the simulation threw on purpose. Any other is a fault. */
 export class Outage extends Error {}
@@ -40,7 +51,7 @@ async function parseRules({ files }: Commit): Promise<Rules> {
 
 const rulesAt = new WeakMap<Commit, Promise<Rules>>();
 
-function viewOf(world: World, pull: SimPull) {
+export function viewOf(world: World, pull: SimPull) {
   const { sha } = world.branches[pull.target];
   return {
     number: pull.number,
@@ -49,12 +60,13 @@ function viewOf(world: World, pull: SimPull) {
     open: pull.open,
     draft: pull.draft,
     fork: world.roleOf("author") === "none",
-    queued: false,
+    queued: world.queue.some((group) => group.pull === pull),
     author: { login: "author", bot: false },
     head: pull.head.sha,
     headBranch: `topic-${pull.number}`,
     headRepository: "org/shop",
-    base: sha,
+    base: world.baseOf(pull).sha,
+    baseBranch: world.baseBranchOf(pull),
     target: { branch: pull.target, commit: sha },
     defaultBranch: { branch: "main", commit: world.branches.main.sha },
     labels: [...pull.labels],
@@ -63,6 +75,8 @@ function viewOf(world: World, pull: SimPull) {
       pull.comments.filter((one) => one.place === place),
     ),
     labelEvents: [...pull.labelEvents],
+    unlabelEvents: [...pull.unlabelEvents],
+    updatedAt: pull.updatedAt,
     deletions: [...pull.deletions],
     identity: US,
     now: world.now,
@@ -91,13 +105,14 @@ function apply(world: World, pull: SimPull, write: Write) {
     case "add-label":
       return pull.labels.includes(write.label) ? undefined : world.addLabel(pull, US, write.label);
     case "remove-label":
-      pull.labels = pull.labels.filter((label) => label !== write.label);
+      world.removeLabel(pull, US, write.label);
   }
 }
 
 /** `read` is called before each read, and may throw. */
 export function memoryHost(world: World, read: () => void): Host {
   const commit = (sha: string) => world.commits.get(sha);
+  const commitsOf = (pull: SimPull) => commitsOver(world.baseOf(pull), pull.head);
   const reading =
     (answer) =>
     async (...args) => {
@@ -114,7 +129,9 @@ export function memoryHost(world: World, read: () => void): Host {
     readHead: reading((sha) => ({
       checks: world.checks.get(sha) ?? [],
       pulls: world.pulls.filter(({ open, head }) => open && head.sha === sha).map(({ number }) => number),
-      holders: world.pulls.filter(({ open, head }) => open && head.sha === sha).map(({ number }) => number),
+      holders: world.pulls
+        .filter((pull) => pull.open && (pull.head.sha === sha || commitsOf(pull).includes(commit(sha))))
+        .map(({ number }) => number),
     })),
     readRules: reading((sha) => {
       if (!rulesAt.has(commit(sha))) rulesAt.set(commit(sha), parseRules(commit(sha)));
@@ -123,7 +140,7 @@ export function memoryHost(world: World, read: () => void): Host {
     readMergeBase: reading((base, head) => mergeBase(commit(base), commit(head)).sha),
     readChange: reading((base, head) => {
       const version = (sha: string, path: string) =>
-        commit(sha).files[path] === undefined ? null : { mode: "100644", blob: commit(sha).files[path] };
+        commit(sha).files[path] === undefined ? null : { mode: "100644", blob: `${path} ${commit(sha).files[path]}` };
       const paths = differences(commit(base), commit(head));
       const files = paths.map((path) => ({ path, before: version(base, path), after: version(head, path) }));
       return { files, complete: !paths.includes(HUGE), readBlobs: async () => new Map() };
@@ -136,7 +153,16 @@ export function memoryHost(world: World, read: () => void): Host {
         .reverse(),
     ),
     readEdits: reading(() => []),
-    readCommits: reading(() => []),
+    readCommits: reading((number) =>
+      commitsOf(world.pulls[number - 1])
+        .map(({ sha, parent, author }) => ({
+          commit: sha,
+          parents: [parent.sha],
+          authors: [author],
+          committer: author,
+        }))
+        .reverse(),
+    ),
     readRecentPulls: reading(() =>
       world.pulls.map(({ number, head, open, labelEvents }) => {
         return { number, head: head.sha, open, sentBack: labelEvents.some(({ label }) => label === "verify:todo") };
@@ -145,12 +171,24 @@ export function memoryHost(world: World, read: () => void): Host {
     readConversation: reading((number) =>
       world.pulls[number - 1].comments.filter(({ place }) => place === "conversation"),
     ),
-    readJobs: reading((run) => world.runs[run - 1].jobs.map((job) => ({ ...job }))),
+    readJobs: reading((run) =>
+      world.runs[run - 1].jobs.map(({ id, name, attempt, conclusion, url }) => ({
+        id,
+        name,
+        attempt,
+        conclusion,
+        url,
+      })),
+    ),
     hasEnded: reading(
       (run, attempt) => attempt < world.runs[run - 1].attempt || !world.isUnderWay(world.runs[run - 1]),
     ),
     readLog: reading(() => ({ detail: "exit code 1", output: "1 test failed" })),
-    readQueue: reading(() => []),
+    readQueue: reading((branch, upTo) => {
+      const line =
+        branch === "main" ? world.queue.map(({ pull, commit }) => ({ pull: pull.number, commit: commit.sha })) : [];
+      return upTo ? line.slice(0, line.findIndex(({ commit }) => commit === upTo) + 1) : line;
+    }),
     allowsThreads: async () => true,
     apply: async (number, write) => apply(world, world.pulls[number - 1], write) as Comment | undefined,
     async publish(check) {

@@ -1,11 +1,14 @@
-// Plays one history against the real `reconcile`, and throws if one of the three properties breaks.
-import { perform, pullOf } from "./acts.ts";
-import { adviceFor } from "./advice.ts";
+// Plays one history against the real `reconcile`, and throws if one of the four properties breaks.
+
+import { PATIENCE } from "../../src/sync/read/patiently.ts";
 import { deliver } from "./doors.ts";
-import type { Act, History, Step } from "./history.ts";
-import { judge, requiredCheck } from "./oracle.ts";
+import { viewOf } from "./memory-host.ts";
+import { judge, memberLacks } from "./oracle/oracle.ts";
 import type { Trouble } from "./visit.ts";
-import { type Event, World } from "./world.ts";
+import { perform, pullOf } from "./world/acts.ts";
+import { adviceFor } from "./world/advice.ts";
+import type { Act, History, Step } from "./world/history.ts";
+import { type Event, World } from "./world/world.ts";
 
 const MOST_ROUNDS = 12;
 
@@ -14,12 +17,18 @@ function act(world: World, one: Act) {
   for (const each of acts) perform(world, each);
 }
 
-/** Delivers every event but those that are held back, or must wait for a reconcile under way. */
-async function drain(world: World, held: Event[] = [], trouble: Trouble = {}) {
+/** Delivers every event but those that are held back or, without `overlap`, must wait for a reconcile under way. */
+async function drain(world: World, held: Event[] = [], trouble: Trouble = {}, overlap = false) {
+  const waits = ({ group, pull }: Event) => world.busy.includes(group ?? pull);
   for (;;) {
-    const next = world.events.findIndex((event) => !held.includes(event) && !world.busy.has(event.pull));
+    const next = world.events.findIndex((event) => !held.includes(event) && (overlap || !waits(event)));
     if (next < 0) return;
     const [event] = world.events.splice(next, 1);
+    if (waits(event)) {
+      // The earlier reconcile goes on to write what it read, which only a later look puts right.
+      world.needsSweep = true;
+      world.reached.add("two reconciles at once");
+    }
     await deliver(world, event, trouble);
     if (event.kind !== "sweep") trouble = {};
   }
@@ -37,8 +46,10 @@ async function expectQuiet(world: World, event: Event) {
 async function playStep(world: World, step: Step) {
   world.now += (step.gap ?? 2) * 1000;
   const held = [...world.events];
+  const before = step.lag && !step.events ? world.pulls.map((pull) => viewOf(world, pull)) : undefined;
   act(world, step.act);
   const caused = world.events.filter((event) => !held.includes(event));
+  if (before && caused[0]?.news) caused[0].lag = { reads: step.lag, view: before[caused[0].pull.number - 1] };
   if (step.events === "late") held.push(...caused);
   if (step.events === "twice") world.events.push(...caused.filter(({ run }) => !run).map((event) => ({ ...event })));
   if (step.events === "lost") {
@@ -51,7 +62,7 @@ async function playStep(world: World, step: Step) {
     async happen() {
       world.now += (step.gap ?? 2) * 1000;
       act(world, step.race.act);
-      await drain(world, held);
+      await drain(world, held, {}, step.race.overlap);
     },
   };
   // A step that has no event of its own to trouble passes that on to the report.
@@ -59,7 +70,7 @@ async function playStep(world: World, step: Step) {
   const hasEvents = world.events.some((event) => !held.includes(event));
   await drain(world, held, trouble);
   if (step.jobs === "running") return;
-  world.endJobs(step.jobs ?? "success");
+  world.endJobs(step.jobs ?? "success", world.history.legs && step.leg);
   await drain(world, held, hasEvents ? {} : trouble);
   if (world.events.length === 0 && !world.needsSweep && !world.runs.some((run) => world.isUnderWay(run)))
     expectDeserved(world);
@@ -77,10 +88,14 @@ async function finishWork(world: World) {
 const openPulls = (world: World) => world.pulls.filter(({ open }) => open);
 
 function expectDeserved(world: World) {
+  const isGreen = (commit, pull) => world.checkOn(commit, world.requiredCheck(pull))?.state === "success";
   for (const pull of openPulls(world)) {
-    if (world.checkOn(pull.head, requiredCheck(world, pull))?.state !== "success") continue;
-    const { lacks } = judge(world, pull);
-    if (lacks !== null) throw new Error(`An undeserved green was left on #${pull.number}: ${lacks}.`);
+    const lacks = isGreen(pull.head, pull) && judge(world, pull, true).lacks;
+    if (lacks) throw new Error(`An undeserved green was left on #${pull.number}: ${lacks}.`);
+  }
+  for (const group of world.queue) {
+    const lacks = isGreen(group.commit, group.pull) && memberLacks(world, group);
+    if (lacks) throw new Error(`An undeserved green was left on the merge group of #${group.pull.number}: ${lacks}.`);
   }
 }
 
@@ -92,14 +107,20 @@ async function settle(world: World) {
   await finishWork(world);
   if (!world.needsSweep) expectDeserved(world);
   // The sweep rehearses a reconcile of each, so only those for which it finds work need a second one.
+  const { order } = world;
   await deliver(world, { kind: "sweep" });
   const stale = world.events.map(({ pull }) => pull);
   await finishWork(world);
+  world.swept = order + 1;
   expectDeserved(world);
   for (const pull of stale) await expectQuiet(world, { kind: "look", pull });
 }
 
 async function reachGreen(world: World) {
+  world.queue = [];
+  // No advice can help if nobody is left who may follow it.
+  for (const by of new Set(world.roleChanges.map(({ login }) => login)))
+    perform(world, { do: "role", by, role: world.roleOf(by, 0) });
   for (const pull of openPulls(world)) {
     for (let round = 0, advice = adviceFor(world, pull); advice; round++, advice = adviceFor(world, pull)) {
       if (advice.acts.length === 0) throw new Error(`The check on #${pull.number} names no action: ${advice.text}`);
@@ -117,10 +138,16 @@ async function reachGreen(world: World) {
 export async function play(history: History, trace?: World["trace"]): Promise<string[]> {
   const world = new World(history);
   world.trace = trace;
-  await playStep(world, { ...history.opening, act: { do: "open" } });
-  for (const step of history.steps) await playStep(world, step);
-  await settle(world);
-  const reached = [...world.reached];
-  await reachGreen(world);
-  return reached;
+  // A history has a clock of its own, so nothing is gained by waiting for a read that lags.
+  const waits = PATIENCE.splice(0, Infinity, ...PATIENCE.map(() => 0));
+  try {
+    await playStep(world, { ...history.opening, act: { do: "open" } });
+    for (const step of history.steps) await playStep(world, step);
+    await settle(world);
+    const reached = [...world.reached];
+    await reachGreen(world);
+    return reached;
+  } finally {
+    PATIENCE.splice(0, Infinity, ...waits);
+  }
 }

@@ -1,7 +1,7 @@
 import fc from "fast-check";
-import { histories } from "./history.ts";
 import { play } from "./play.ts";
 import type { Tally } from "./tally.ts";
+import { histories } from "./world/history.ts";
 
 export { play };
 

@@ -1,6 +1,6 @@
-import { readFileSync } from "node:fs";
+import { globSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { withFault } from "./bundle.ts";
+import { withEdits } from "./bundle.ts";
 import { FAULTS } from "./faults.ts";
 import { simulate } from "./simulate.ts";
 import { tooRare } from "./tally.ts";
@@ -11,13 +11,12 @@ test("a seeded share of the histories holds, and reaches every interesting state
   expect(tooRare(tally)).toEqual([]);
 });
 
-test.each(["oracle.ts", "world.ts", "repository.ts", "acts.ts", "advice.ts"])(
-  "%s shares no code with the gate",
-  (file) => {
-    expect(readFileSync(new URL(file, import.meta.url), "utf8")).not.toContain('from "../');
-  },
-);
+test("the oracle and the world share no code with the gate", () => {
+  const files = globSync(`${import.meta.dirname}/{oracle,world}/*.ts`);
+  expect(files.length).toBeGreaterThan(0);
+  for (const file of files) expect(readFileSync(file, "utf8")).not.toMatch(/from "\.\.\/(?!world\/)/);
+});
 
-test.each(FAULTS)("the fault $name can still be planted", (fault) => {
-  expect(withFault(fault)).toContain(fault.wrong);
+test.each(FAULTS)("the fault $name can still be planted", ({ edit, given }) => {
+  expect([...withEdits([...given, edit]).values()].join()).toContain(edit[2]);
 });

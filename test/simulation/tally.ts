@@ -1,4 +1,4 @@
-import type { History } from "./history.ts";
+import type { History } from "./world/history.ts";
 
 export interface Tally {
   histories: number;
@@ -10,22 +10,28 @@ export interface Tally {
 
 /** How many of a thousand histories must reach each state, so that the simulation cannot go vacuous unnoticed. */
 const AT_LEAST = {
-  "a failed call": 80,
-  "a race": 80,
-  "a plan that died": 32,
-  "a fallback": 6,
-  "green by approval": 48,
-  "green by an approval of another head": 4,
-  "green by waiver": 1,
-  "green by override": 4,
-  "green by the timer": 1,
-  "green after a rejection": 16,
-  "green after record loss": 8,
-  "green after a deletion": 4,
-  "green after a change to the rules": 4,
+  "a failed call": 120,
+  "a race": 120,
+  "a plan that died": 60,
+  "a read that lagged": 80,
+  "two reconciles at once": 20,
+  "a fallback": 4,
+  "an approval that had to stay": 4,
+  "green by approval": 40,
+  "green by an approval of another head": 2,
+  "green by waiver": 0.5,
+  "green by override": 5,
+  "green by the timer": 0.3,
+  "green after a rejection": 5,
+  "green after a rejection elsewhere": 0.8,
+  "green after record loss": 3,
+  "green after a deletion": 2,
+  "green after a change to the rules": 2,
   "green after an incomplete file list": 0.2,
-  "green on a fork": 8,
-  "green on a shared head": 8,
+  "green in a stack": 10,
+  "green on a fork": 10,
+  "green on a merge group": 8,
+  "green on a shared head": 10,
 };
 
 export const tooRare = ({ histories, reached }: Tally): string[] =>

@@ -3,16 +3,36 @@
 import type { Check } from "../../src/sync/host/check.ts";
 import type { Door, Work } from "../../src/sync/host/door.ts";
 import type { Host, Write } from "../../src/sync/host/host.ts";
-import type { Step } from "./history.ts";
 import { memoryHost, Outage } from "./memory-host.ts";
-import { isHeld, judge, requiredCheck } from "./oracle.ts";
-import { CYCLES, cycleFile } from "./repository.ts";
-import { type Job, RECORD, type Run, type SimPull, type World } from "./world.ts";
+import { needlessWait } from "./oracle/needless.ts";
+import { groupLacks, isHeld, judge } from "./oracle/oracle.ts";
+import type { Step } from "./world/history.ts";
+import { type Kept, nothingKept, RECORD, type Said, type SimPull, type Standing, type Start } from "./world/pull.ts";
+import { CYCLES, cycleFile } from "./world/repository.ts";
+import type { Job, Run, World } from "./world/world.ts";
 
 export interface Trouble {
   mishap?: Step["mishap"];
   race?: { at: number; happen(): Promise<void> };
 }
+
+const ROW = /^\| (\S+) \| [^|]* `(\w+)` \| \[?(.*?) \|/gm;
+
+/** The verdict that each open pull request and each merge group deserves, under its commit and the name of its check. */
+const claimsOn = (world: World) => [
+  ...world.pulls
+    .filter(({ open }) => open)
+    .map((pull) => ({
+      who: `#${pull.number}`,
+      where: `${pull.head.sha} ${world.requiredCheck(pull)}`,
+      judge: () => judge(world, pull),
+    })),
+  ...world.queue.map((group) => ({
+    who: `the merge group of #${group.pull.number}`,
+    where: `${group.commit.sha} ${world.requiredCheck(group.pull)}`,
+    judge: () => ({ lacks: groupLacks(world, group), grounds: ["on a merge group"] }),
+  })),
+];
 
 export class Visit {
   world: World;
@@ -23,17 +43,15 @@ export class Visit {
   writes = 0;
   crashed = false;
   /** The pull request as this reconcile found it. */
-  found: { standing: SimPull["standing"]; said: SimPull["said"]; tampered: number };
-  /** The undeserving pull requests, with their commit and check, before something overtook this reconcile. */
+  found: { standing: Standing; said: Said[]; kept: Kept; order: number };
+  /** The claims that deserved no green before something overtook this reconcile. */
   beforeRace?: string[];
-  starts: SimPull["starts"] = [];
+  starts: Start[] = [];
 
   constructor(world: World, pull: SimPull, trouble: Trouble) {
     this.world = world;
     this.pull = pull;
     this.trouble = trouble;
-    const said = pull.said.filter(({ gone }) => !gone);
-    this.found = { standing: pull.standing, said, tampered: pull.recordIsLost ? pull.tampered : 0 };
     const host = memoryHost(world, () => {
       const { mishap } = trouble;
       if (this.crashed || (mishap?.kind === "read" && this.reads++ === mishap.at * 2)) this.fail();
@@ -54,6 +72,16 @@ export class Visit {
     };
   }
 
+  /** The reconcile goes by this view of the pull request. */
+  begin({ comments }: { comments: { id: string }[] }) {
+    const { world, pull } = this;
+    const said = pull.said.filter(
+      ({ gone, comment }) => !gone && (!comment || comments.some(({ id }) => id === comment)),
+    );
+    const kept = pull.recordIsLost ? nothingKept(pull.tampered) : pull.kept;
+    this.found = { standing: pull.standing, said, kept, order: world.order };
+  }
+
   fail(): never {
     this.world.needsSweep = true;
     this.world.reached.add("a failed call");
@@ -66,9 +94,9 @@ export class Visit {
     const { mishap, race } = this.trouble;
     const number = this.writes++;
     if (race?.at === number) {
-      this.beforeRace = world.pulls
-        .filter((pull) => pull.open && judge(world, pull).lacks !== null)
-        .map((pull) => `${pull.number} ${pull.head.sha} ${requiredCheck(world, pull)}`);
+      this.beforeRace = claimsOn(world)
+        .filter((claim) => claim.judge().lacks !== null)
+        .map(({ who, where }) => who + where);
       world.reached.add("a race");
       await race.happen();
     }
@@ -95,31 +123,41 @@ export class Visit {
     const id = write.kind === "edit" ? write.comment.id : posted;
     const checklist = /^<!-- verify-cycles:checklist .*?"id":"(\w+)"/.exec(write.body)?.[1];
     if (checklist) pull.checklists.set(id, checklist);
+    pull.shortened.delete(id);
     if (!write.body.startsWith(RECORD)) return;
+    // Two reconciles at once can each post a summary. The first one holds the record.
+    if (write.kind === "post" && pull.summary !== null && !pull.recordIsLost) return;
 
-    if (found.tampered > 0) {
-      Object.assign(pull, { lost: found.tampered, shown: [] });
-      for (const said of pull.said) said.recorded = false;
-    }
+    const { body } = write;
+    const rows = new Map([...body.matchAll(ROW)].map(([, icon, id, result]) => [id, { icon, result }]));
+    const planned = [...rows.values()].every(({ result }) => !result.startsWith("Not planned"));
+    const shown = { ...found.standing, ...world.moment(), body, read: found.order, rows, planned };
+    const { kept } = found;
+    const needless = needlessWait(world, pull, kept.shown, shown);
+    if (needless) world.violate(`We asked #${pull.number} for a needless second approval of ${needless}.`);
+    const now = <T>(items: T[]) => items.map((item) => [item, shown] as const);
     pull.summary = id;
     pull.checklists.delete(id);
-    pull.shown.push({ ...found.standing, ...world.moment(), body: write.body });
-    for (const kept of [...found.said, ...this.starts]) kept.recorded = true;
+    pull.kept = {
+      lost: kept.lost,
+      shown: [...kept.shown, shown],
+      recorded: new Map([...now([...found.said, ...this.starts]), ...kept.recorded]),
+      weighed: new Map([...now(planned ? found.said : []), ...kept.weighed]),
+    };
   }
 
   /** The first property. A green speaks for every open pull request on its commit that requires that check. */
   weighGreen({ commit, name }: Check) {
     const { world, beforeRace } = this;
-    const sharing = world.pulls.filter(
-      (pull) => pull.open && pull.head.sha === commit && requiredCheck(world, pull) === name,
-    );
-    for (const pull of sharing) {
-      const { lacks, grounds } = judge(world, pull);
-      const wasRead = beforeRace?.includes(`${pull.number} ${commit} ${name}`) ?? true;
-      if (lacks !== null && wasRead) world.violate(`We wrote an undeserved green for #${pull.number}: ${lacks}.`);
+    const claims = claimsOn(world).filter(({ where }) => where === `${commit} ${name}`);
+    for (const { who, where, judge } of claims) {
+      const { lacks, grounds } = judge();
+      const wasRead = beforeRace?.includes(who + where) ?? true;
+      if (lacks !== null && wasRead) world.violate(`We wrote an undeserved green for ${who}: ${lacks}.`);
       for (const ground of lacks === null ? grounds : []) world.reached.add(`green ${ground}`);
     }
-    if (sharing.length > 1) world.reached.add("green on a shared head");
+    if (claims.length > 1) world.reached.add("green on a shared head");
+    if (this.pull.below) world.reached.add("green in a stack");
     if (world.roleOf("author") === "none") world.reached.add("green on a fork");
   }
 
@@ -127,7 +165,7 @@ export class Visit {
     if (!this.beforeRace && isHeld(this.world, this.pull)) this.world.violate(`We ${what} for a fork that is held.`);
   }
 
-  /** A stand-in for selection. The model is right whenever it answers. */
+  /** A stand-in for selection. Whatever the model answers counts as right. */
   select: Door["select"] = async ({ cycles, change, forced, send }) => {
     const { world } = this;
     this.refuseIfHeld("selected cycles");
@@ -141,8 +179,9 @@ export class Visit {
       if (spec.always || changes(spec.path)) return choose("paths", true);
       if (change.complete && !spec.concerns) return choose("paths", false);
       if (!change.complete || world.modelIsDown || send === "nothing") return choose("fallback", true);
-      if (!changes(spec.concerns)) world.skips.add(text + this.found.standing.change);
-      return choose("model", changes(spec.concerns));
+      const selected = changes(spec.concerns) && !world.modelSkipsAll;
+      if (!selected) world.skips.add(text + this.found.standing.change);
+      return choose("model", selected);
     });
     if (selections.some(({ by }) => by === "fallback")) world.reached.add("a fallback");
     return { selections, warnings: [] };
@@ -154,20 +193,28 @@ export class Visit {
     this.refuseIfHeld("started jobs");
     const { attempt } = run;
     const head = world.commits.get(work.head);
-    const jobs = work.jobs.map(({ key, id }) => {
-      const text = world.commits.get(work.rules).files[cycleFile(id)];
-      return {
+    const { legs } = world.history;
+    const textOf = (id: string) => world.commits.get(work.rules).files[cycleFile(id)];
+    this.starts = work.jobs.map(({ id }) => ({
+      run: run.id,
+      attempt,
+      head,
+      text: textOf(id),
+      at: world.now,
+      order: this.found.order + 1,
+    }));
+    pull.starts.push(...this.starts);
+    return work.jobs.flatMap(({ key, id }) =>
+      (legs ? [0, 1] : [0]).map((leg) => ({
         id: ++world.order,
-        name: `cycle ${key} ${id}`,
+        name: `cycle ${key} ${id}${legs === "named" ? ` (${leg})` : ""}`,
+        leg,
         attempt,
         conclusion: null,
         url: "https://github.test/job",
         head,
-        text,
-      };
-    });
-    this.starts = jobs.map(({ text }) => ({ run, attempt, head, text }));
-    pull.starts.push(...this.starts);
-    return jobs;
+        text: textOf(id),
+      })),
+    );
   }
 }

@@ -20,10 +20,14 @@ export interface Step {
   events?: "late" | "lost" | "twice";
   /** How the jobs that are running afterwards end; they pass unless given. */
   jobs?: "failure" | "running";
+  /** Only this leg of each cycle fails. */
+  leg?: number;
+  /** So many reads after its event still show the pull request as it was. */
+  lag?: number;
   /** In the next reconcile, the call with this number fails. After a crash, every later one does too. */
   mishap?: { kind: "read" | "before" | "after" | "crash"; at: number };
-  /** In the next reconcile, this happens just before the write with this number. */
-  race?: { act: Act; at: number };
+  /** In the next reconcile, this happens just before the write with this number. With `overlap`, its events wait for nothing. */
+  race?: { act: Act; at: number; overlap?: boolean };
 }
 
 export interface History {
@@ -32,6 +36,8 @@ export interface History {
   settings?: Setting[];
   /** The author's role. One with `none` works in a fork. */
   role?: "write" | "admin" | "none";
+  /** The team's matrix gives each cycle two jobs, under names of their own or the same. */
+  legs?: "named" | "alike";
   /** Each write of ours takes a second. */
   slow?: boolean;
   /** GitHub refuses comments on files. */
@@ -71,7 +77,10 @@ const senior = among({ maintainer: 4, admin: 4, reviewer: 1, author: 1 });
 const pusher = among({ author: 4, pusher: 2, maintainer: 1 });
 const flag = (oneIn: number) => rarely(oneIn, fc.constant(true));
 
-const said = { by: anyone, thread: rarely(5, pick), quoted: flag(25) };
+const form = rarely(8, among({ fenced: 1, mailed: 1, "below-quote": 1 }));
+const said = { by: anyone, thread: rarely(5, pick), form };
+/** A rejection counts even with a question mark. */
+const maybeAsked = rarely(5, among({ question: 2, fenced: 1, mailed: 2, "below-quote": 1 }));
 
 /** Each act with its weight and its details. */
 const ACTS: Record<string, [number, object?]> = {
@@ -93,12 +102,22 @@ const ACTS: Record<string, [number, object?]> = {
   retarget: [2],
   draft: [1],
   "share-head": [2],
+  move: [
+    3,
+    { how: among({ same: 2, copy: 1, "built-on": 1, "copy-and-more": 1 }), close: flag(2), pick: rarely(4, pick) },
+  ],
+  stack: [2, { file: among({ "a.js": 2, "b.js": 2, "c.js": 1, cycle: 1 }) }],
+  enqueue: [2],
   close: [1],
-  approve: [12, { ...said, id: rarely(4, fc.oneof(cycle, fc.constant("review"))), sha: rarely(3, pick) }],
+  withdraw: [2, { ...said, id: rarely(4, cycle) }],
+  approve: [
+    12,
+    { ...said, form: maybeAsked, id: rarely(4, fc.oneof(cycle, fc.constant("review"))), sha: rarely(3, pick) },
+  ],
   reject: [6, { ...said, bare: flag(6) }],
   verify: [3, { ...said, id: rarely(2, fc.oneof(cycle, fc.constant("all"))) }],
   waive: [4, { by: senior, id: among({ unit: 4, perf: 1, both: 1, e2e: 2, look: 1 }), bare: flag(12) }],
-  override: [2, { by: senior, bare: flag(12) }],
+  override: [2, { by: senior, form: maybeAsked, bare: flag(12) }],
   allow: [2, { by: anyone }],
   review: [2, { by: anyone, state: among({ APPROVED: 3, CHANGES_REQUESTED: 1, DISMISSED: 1 }) }],
   label: [3, { by: anyone, label: among({ approved: 3, rejected: 2, done: 1 }) }],
@@ -109,8 +128,14 @@ const ACTS: Record<string, [number, object?]> = {
     { pick: rarely(3, pick), how: among({ delete: 2, "old-record": 2, "no-marker": 1, "other-id": 1, garble: 1 }) },
   ],
   tick: [1],
+  "drop-box": [1, { pick }],
+  role: [
+    2,
+    { by: among({ reviewer: 2, maintainer: 1, stranger: 1 }), role: among({ none: 2, write: 1, maintain: 1 }) },
+  ],
+  "change-of-mind": [1],
   "end-job": [2, { pick, conclusion: among({ success: 2, failure: 2, cancelled: 1, skipped: 1, timed_out: 1 }) }],
-  "re-run": [3, { pick, which: among({ all: 1, failed: 1, one: 1 }) }],
+  "re-run": [3, { pick, which: among({ all: 1, failed: 1, one: 2 }), job: fc.nat(1) }],
   dispatch: [1, { id: rarely(2, cycle) }],
   check: [2, { state: among({ success: 3, failure: 1, skipped: 1, pending: 1 }) }],
   outage: [1],
@@ -120,7 +145,7 @@ const ACTS: Record<string, [number, object?]> = {
 };
 
 const act = (name: string): fc.Arbitrary<Act> =>
-  fc.record({ do: fc.constant(name), pull: rarely(5, fc.constant(2)), ...ACTS[name][1] });
+  fc.record({ do: fc.constant(name), pull: rarely(4, fc.constantFrom(1, 2)), ...ACTS[name][1] });
 const acts = weighted(Object.entries(ACTS).map(([name, [weight]]) => [weight, act(name)]));
 
 const at = fc.constantFrom(0, 0, 1, 1, 2, 2, 3, 4, 5);
@@ -130,11 +155,15 @@ const circumstances = {
   events: rarely(4, among({ late: 3, lost: 2, twice: 1 })),
   jobs: rarely(3, among({ failure: 1, running: 1 })),
   mishap: rarely(8, fc.record({ kind: among({ read: 1, before: 2, after: 2, crash: 2 }), at })),
-  race: rarely(8, fc.record({ act: acts, at })),
+  race: rarely(8, fc.record({ act: acts, at, overlap: flag(3) })),
+  leg: rarely(2, fc.nat(1)),
+  lag: rarely(10, fc.constantFrom(1, 2, 9)),
 };
 
 const step = (name: string, fixed: Partial<Step> = {}) =>
   fc.record({ act: act(name), ...circumstances }).map((step) => ({ ...step, ...fixed }));
+
+const plainly = (act: Act) => ({ act });
 
 /** Runs of steps that chance alone would seldom line up. */
 const motifs = fc.oneof(
@@ -158,10 +187,33 @@ const motifs = fc.oneof(
   fc.tuple(step("edit-cycle", { events: "lost" }), step("reject", { mishap: { kind: "crash", at: 0 } }), step("edit")),
   fc.tuple(step("share-head"), step("re-run", { jobs: "failure", mishap: { kind: "crash", at: 0 } }), step("close")),
   fc.tuple(step("approve", { events: "late" }), step("tamper"), step("follow")),
+  fc.tuple(step("reject"), step("move")),
+  fc.tuple(step("reject"), step("move"), step("follow")),
+  fc.tuple(step("move"), step("reject", plainly({ do: "reject", by: "reviewer", pull: 1 }))),
+  fc.tuple(step("stack"), step("follow"), step("force-push", plainly({ do: "rebase", pull: 1 }))),
+  fc.tuple(step("follow"), step("enqueue"), step("reject")),
+  fc.tuple(
+    step("follow"),
+    step("move"),
+    step("follow"),
+    step("enqueue", plainly({ do: "enqueue", pull: 1 })),
+    step("enqueue"),
+  ),
+  fc.tuple(step("follow"), step("enqueue", { race: { at: 0, act: { do: "reject", by: "reviewer" } } })),
+  fc.tuple(step("follow"), step("withdraw", plainly({ do: "withdraw", by: "reviewer" }))),
+  fc.tuple(step("follow"), step("rebase")),
+  fc.tuple(step("follow"), step("configure")),
+  fc.tuple(step("approve", { events: "late" }), step("role"), step("sweep")),
+  fc.tuple(step("push", { jobs: "failure" }), step("change-of-mind"), step("push")),
+  fc.tuple(
+    step("configure", plainly({ do: "configure", setting: "require-ticks" })),
+    step("drop-box", { events: "late" }),
+    step("follow"),
+  ),
 );
 
 const passages = weighted([
-  [6, fc.tuple(fc.record({ act: acts, ...circumstances }))],
+  [3, fc.tuple(fc.record({ act: acts, ...circumstances }))],
   [1, motifs],
 ]);
 
@@ -177,13 +229,14 @@ export const histories = fc.record(
     ),
     settings: fc.array(setting, { maxLength: 3 }),
     role: rarely(3, among({ admin: 1, none: 1 })),
+    legs: rarely(3, among({ named: 1, alike: 1 })),
     slow: flag(3),
     noThreads: flag(8),
     choice: fc.nat(5),
     opening: fc.record(circumstances),
     steps: weighted([
-      [9, upTo(4)],
-      [1, upTo(16)],
+      [9, upTo(3)],
+      [1, upTo(12)],
     ]).map((passages) => passages.flat()),
   },
   { noNullPrototype: true },

@@ -1,5 +1,6 @@
 // Whether a pull request deserves a green check, from what truly happened. It imports nothing from src/.
 // It is an upper bound: the gate may ask for more than this, and never for less.
+import type { Said, SimPull } from "../world/pull.ts";
 import {
   CONFIG,
   type Commit,
@@ -8,13 +9,23 @@ import {
   configAt,
   cycleFile,
   cyclesAt,
-  differences,
   HUGE,
   isBroken,
   SCRIPT,
   TEAM,
-} from "./repository.ts";
-import { HOUR, type Moment, type Said, type SimPull, type World } from "./world.ts";
+} from "../world/repository.ts";
+import { type Group, HOUR, type World } from "../world/world.ts";
+import { rejectedElsewhere } from "./elsewhere.ts";
+import {
+  isKnown,
+  isOwn,
+  mayHaveBeen,
+  rejectedChange,
+  rejectionsOn,
+  summaryBefore,
+  WRITERS,
+  wasSurely,
+} from "./said.ts";
 
 type Cycle = CycleSpec & { text: string };
 
@@ -25,45 +36,16 @@ export interface Judgement {
   grounds: string[];
 }
 
-export function requiredCheck(world: World, { target }: SimPull): string {
-  const listed = configAt(world.branches.main).branches ?? ["main"];
-  return listed.includes(target) ? "verify-cycles" : `verify-cycles (${target})`;
-}
-
-const mayDecide = (world: World, by: string) => !by.endsWith("[bot]") && world.roleOf(by) !== "none";
-const isMaintainer = (world: World, by: string) => ["maintain", "admin"].includes(world.roleOf(by));
-
-/** What GitHub still shows, or we have put on record. What was taken away before that, nobody can know. */
-const isKnown = (said: Said, pull: SimPull) => !said.gone || (said.recorded && !pull.recordIsLost);
-
-/** All that the pull request has been, from a moment until now. */
-const since = (pull: SimPull, { order }: Moment) =>
-  pull.standings.slice(
-    Math.max(
-      0,
-      pull.standings.findLastIndex((standing) => standing.order < order),
-    ),
-  );
-
-/** The summary that someone could have read, by GitHub's clock. */
-const summaryBefore = (pull: SimPull, { at }: Moment, head?: Commit) =>
-  pull.recordIsLost ? undefined : pull.shown.findLast((shown) => shown.at < at && (!head || shown.head === head));
-
-/** A push is their own work if it alters a file in a way that the base does not account for. */
-function isOwn(pull: SimPull, { by, order }: Said): boolean {
-  if (by === "author") return true;
-  return pull.pushes.some(({ actor, before, after, ...push }) => {
-    if (actor !== by || push.order > order) return false;
-    const fromBase = differences(before.base, after.base);
-    return differences(before, after).some((path) => !fromBase.includes(path));
-  });
-}
+const MAINTAINERS = ["maintain", "admin"];
 
 export function isHeld(world: World, pull: SimPull): boolean {
   if (world.roleOf("author") !== "none" || configAt(pull.standing.rules).forks === "run") return false;
   return !pull.said.some(
     (said) =>
-      said.kind === "allow" && mayDecide(world, said.by) && isKnown(said, pull) && (!said.edited || said.recorded),
+      said.kind === "allow" &&
+      mayHaveBeen(WRITERS, world, pull, said) &&
+      isKnown(said, pull) &&
+      (!said.edited || pull.kept.recorded.has(said)),
   );
 }
 
@@ -74,23 +56,43 @@ class Case {
   rejections: Said[];
   grounds: string[] = [];
 
-  constructor(world: World, pull: SimPull) {
+  /** Every event has been delivered. */
+  settled: boolean;
+
+  constructor(world: World, pull: SimPull, settled = false) {
     this.world = world;
     this.pull = pull;
+    this.settled = settled;
     this.config = configAt(pull.standing.rules);
-    this.rejections = pull.said.filter(
-      (said) => said.kind === "reject" && mayDecide(world, said.by) && isKnown(said, pull),
+    this.rejections = rejectionsOn(world, pull);
+  }
+
+  isBy(roles: string[], said: Said): boolean {
+    return mayHaveBeen(roles, this.world, this.pull, said);
+  }
+
+  /** Without `id`, only by a withdrawal that names no checklist. */
+  isWithdrawn(approval: Said, id?: string): boolean {
+    const { pull } = this;
+    return pull.said.some(
+      (said) =>
+        said.kind === "withdraw" &&
+        said.by === approval.by &&
+        said.order > approval.order &&
+        (said.id ?? id) === id &&
+        (!said.gone || (pull.kept.weighed.has(said) && !pull.recordIsLost)),
     );
   }
 
   /** Unedited words of a person with write permission, about the change as it is now. */
   openers(kind: string): Said[] {
-    const { world, pull } = this;
-    const { change, rules } = pull.standing;
+    const { pull } = this;
+    const { change, base } = pull.standing;
     return pull.said.filter((said) => {
-      if (said.kind !== kind || said.gone || said.edited || said.bare || !mayDecide(world, said.by)) return false;
+      if (said.kind !== kind || said.gone || said.edited || said.bare || !this.isBy(WRITERS, said)) return false;
+      if (kind === "approve" && this.isWithdrawn(said)) return false;
       if (summaryBefore(pull, said, said.commit)?.change === change) return true;
-      return said.commit !== undefined && changeOf(rules, said.commit).change === change;
+      return said.commit !== undefined && changeOf(base, said.commit).change === change;
     });
   }
 
@@ -106,17 +108,33 @@ class Case {
   }
 
   stands(rejection: Said): boolean {
-    const { world, pull } = this;
-    const shown = summaryBefore(pull, rejection);
-    // Without a summary to go by, it is only certain what was rejected if there has been no other change since.
-    const rejected = shown ? [shown] : since(pull, rejection);
-    if (rejected.some(({ change }) => change !== pull.standing.change)) return false;
+    const { pull } = this;
+    if (rejectedChange(pull, rejection) !== pull.standing.change) return false;
     return !this.openers("approve").some(
       (said) =>
         said.order > rejection.order &&
-        (said.by === rejection.by || isMaintainer(world, said.by)) &&
-        since(pull, said).some(({ rules }) => this.meetsTerms(said, configAt(rules))),
+        (said.by === rejection.by || this.isBy(MAINTAINERS, said)) &&
+        pull.since(said).some(({ rules }) => this.meetsTerms(said, configAt(rules))),
     );
+  }
+
+  /** The summary said so and has not taken it back, or the job that we wait for has just failed. */
+  hasFailed({ id, text }: Cycle): boolean {
+    const { world, pull } = this;
+    if (pull.recordIsLost) return false;
+    const hasFailed = ({ icon, result }) => icon === "❌" && /^(Failed|Timed out)/.test(result);
+    const rows = pull.kept.shown.flatMap(({ rows }) => rows.get(id) ?? []);
+    const last = rows.findLast((row) => hasFailed(row) || ["✅", "👀", "⚠️"].includes(row.icon));
+    if (last) return hasFailed(last);
+    const start = pull.starts.findLast((start) => start.text === text && pull.kept.recorded.has(start));
+    if (
+      !start ||
+      pull.since(start).some(({ head, rules }) => head !== start.head || rules.files[cycleFile(id)] !== text)
+    )
+      return false;
+    const { attempt, jobs } = world.runs[start.run - 1];
+    const isOurs = (job) => job.text === text && job.attempt === attempt;
+    return attempt === start.attempt && jobs.some((job) => isOurs(job) && job.conclusion === "failure");
   }
 
   isCalledFor(cycle: Cycle): boolean {
@@ -126,38 +144,38 @@ class Case {
       (said) =>
         said.kind === "verify" &&
         (said.id === cycle.id || said.id === "all") &&
-        (said.by === "author" || mayDecide(world, said.by)) &&
+        (said.by === "author" || wasSurely(WRITERS, world, pull, said)) &&
         isKnown(said, pull) &&
-        since(pull, said).every((then) => then.change === change && then.rules.files[cycleFile(cycle.id)]),
+        pull.since(said).every((then) => then.change === change && then.rules.files[cycleFile(cycle.id)]),
     );
     if (forced) return true;
+    if (this.hasFailed(cycle)) return true;
     if (paths.length === 0) return false;
     if (cycle.always || paths.includes(cycle.path) || paths.includes(HUGE)) return true;
     return cycle.concerns !== undefined && !world.skips.has(cycle.text + change);
   }
 
   /** A run that never reached the record may be passed over; one that did replaces those before it. */
-  hasPassed(cycle: Cycle): boolean {
+  hasPassed(cycle: Cycle, commit = this.pull.head): boolean {
     const { world, pull } = this;
-    if (cycle.check) return world.checkOn(pull.head, cycle.check)?.state === "success";
-    const isOfCycle = ({ head, text }: { head: Commit; text: string }) => head === pull.head && text === cycle.text;
+    if (cycle.check) return world.checkOn(commit, cycle.check)?.state === "success";
+    const isOfCycle = ({ head, text }: { head: Commit; text: string }) => head === commit && text === cycle.text;
     const starts = pull.starts.filter(isOfCycle);
-    return starts
-      .slice(
-        Math.max(
-          0,
-          starts.findLastIndex(({ recorded }) => recorded),
-        ),
-      )
-      .some(
-        ({ run, attempt }) =>
-          run.jobs.findLast((job) => isOfCycle(job) && job.attempt >= attempt)?.conclusion === "success",
-      );
+    const recorded = starts.findLastIndex((start) => pull.kept.recorded.has(start));
+    return starts.slice(Math.max(0, recorded)).some(({ run, attempt }) => {
+      const jobs = world.runs[run - 1].jobs.filter((job) => isOfCycle(job) && job.attempt >= attempt);
+      const legs = new Map(jobs.map(({ leg, conclusion }) => [leg, conclusion]));
+      return legs.size > 0 && [...legs.values()].every((conclusion) => conclusion === "success");
+    });
+  }
+
+  isOverridden(): boolean {
+    return this.inForce("override").some((said) => this.isBy(["admin"], said));
   }
 
   isWaived({ id }: Cycle): boolean {
     return this.inForce("waive").some(
-      (said) => said.id === id && isMaintainer(this.world, said.by) && this.meetsTerms(said, this.config),
+      (said) => said.id === id && this.isBy(MAINTAINERS, said) && this.meetsTerms(said, this.config),
     );
   }
 
@@ -165,7 +183,7 @@ class Case {
   isAbout(said: Said, id: string): boolean {
     const { pull } = this;
     if ((said.id ?? id) === id) return true;
-    if (said.id === "review" || since(pull, said).every(({ rules }) => rules.files[cycleFile(said.id)])) return false;
+    if (said.id === "review" || pull.since(said).every(({ rules }) => rules.files[cycleFile(said.id)])) return false;
     if (said.thread !== undefined) return said.thread === id;
     const waiting = summaryBefore(pull, said, said.commit)?.body.matchAll(/^\| 👀 \| \w+ `(\w+)`/gm) ?? [];
     const earlier = this.openers("approve").filter(({ order }) => order < said.order);
@@ -178,7 +196,7 @@ class Case {
     const shown = summaryBefore(pull, said, said.commit);
     const hasText = ({ rules }: { rules: Commit }) => rules.files[cycleFile(id)] === text;
     // Naming a commit that no summary has shown signs whatever turns out to wait there.
-    if (!shown) return since(pull, said).some(hasText);
+    if (!shown) return pull.since(said).some(hasText);
     const answersRejection = id === "review" && this.rejections.length > 0;
     return answersRejection || (hasText(shown) && new RegExp(`\`${id}\` \\| (?!Skipped)`).test(shown.body));
   }
@@ -192,18 +210,20 @@ class Case {
         ({ by }) =>
           approvers.length === 0 || approvers.includes(by) || (approvers.includes(TEAM) && world.isInTeam(by)),
       )
-      .filter((said) => this.wasOffered(said, id, cycle?.text));
-    if (config.approval["require-ticks"] && !pull.ticked.has(id)) return false;
+      .filter((said) => !this.isWithdrawn(said, id) && this.wasOffered(said, id, cycle?.text));
+    // Only the record says what a checklist's comment held.
+    const isTicked = pull.ticked.has(id) || (pull.tampered > 0 && pull.partlyTicked.has(id));
+    if (config.approval["require-ticks"] && !isTicked) return false;
     if (new Set(signers.map(({ by }) => by)).size < (config.approval.reviewers ?? 1)) return false;
     this.grounds.push("by approval");
-    if (signers.some((said) => since(pull, said)[0].head !== pull.head))
+    if (signers.some((said) => pull.since(said)[0].head !== pull.head))
       this.grounds.push("by an approval of another head");
     return true;
   }
 
   hasWaitedLongEnough(): boolean {
     const { world, pull, config } = this;
-    const first = pull.shown.find(({ change }) => change === pull.standing.change);
+    const first = pull.kept.shown.find(({ change }) => change === pull.standing.change);
     const waited = config.approval["auto-approve-after"] && first && world.now - first.at >= HOUR;
     if (!waited || this.rejections.length > 0) return false;
     this.grounds.push("by the timer");
@@ -218,18 +238,20 @@ class Case {
       path.startsWith(".claude/") ||
       config.protect?.includes(path) ||
       (path === SCRIPT && cycles.some(({ run }) => run?.includes(SCRIPT)));
-    const lost = pull.recordIsLost ? pull.tampered : pull.lost;
+    const lost = pull.recordIsLost ? pull.tampered : pull.kept.lost;
+    const elsewhere = rejectedElsewhere(this.world, pull, this.settled);
     const deleted = pull.deletions.findLast(({ actor, author }) => actor !== author)?.order ?? 0;
     const causes = Object.entries({
       "a change to the rules": paths.some(judging),
       "an incomplete file list": paths.includes(HUGE),
       "a rejection": this.rejections.length > 0,
+      "a rejection elsewhere": elsewhere > 0,
       "record loss": lost > 0,
       "a deletion": deleted > 0,
     }).flatMap(([cause, holds]) => (holds ? [cause] : []));
     if (causes.length === 0 && config.check !== "required") return null;
     this.grounds.push(...causes.map((cause) => `after ${cause}`));
-    if (this.isSigned("review", undefined, Math.max(lost, deleted))) return null;
+    if (this.isSigned("review", undefined, Math.max(lost, deleted, elsewhere))) return null;
     return causes.length === 0 && this.hasWaitedLongEnough() ? null : `nobody signed review (${causes.join(", ")})`;
   }
 
@@ -246,7 +268,7 @@ class Case {
   lacks(): string | null {
     const { world, pull } = this;
     const { rules, paths } = pull.standing;
-    if (this.inForce("override").some(({ by }) => world.roleOf(by) === "admin")) {
+    if (this.isOverridden()) {
       this.grounds.push("by override");
       return null;
     }
@@ -259,7 +281,29 @@ class Case {
   }
 }
 
-export function judge(world: World, pull: SimPull): Judgement {
-  const pullCase = new Case(world, pull);
+export function judge(world: World, pull: SimPull, settled = false): Judgement {
+  const pullCase = new Case(world, pull, settled);
   return { lacks: pullCase.lacks(), grounds: pullCase.grounds };
+}
+
+const membersOf = (world: World, group: Group) =>
+  world.queue.slice(0, world.queue.indexOf(group) + 1).map(({ pull }) => new Case(world, pull));
+
+/** Why a pull request in this merge group does not deserve green; null if each does. */
+export const memberLacks = (world: World, group: Group): string | null =>
+  membersOf(world, group)
+    .map((member) => member.lacks())
+    .find(Boolean) ?? null;
+
+/** Their commands must also pass on the group's commit, but for those that one of them was excused. */
+export function groupLacks(world: World, group: Group): string | null {
+  const members = membersOf(world, group);
+  const unproved = cyclesAt(world.branches.main).find(
+    (cycle) =>
+      cycle.run &&
+      members.some((member) => member.isCalledFor(cycle)) &&
+      !members.some((member) => member.isWaived(cycle) || member.isOverridden()) &&
+      !members.at(-1).hasPassed(cycle, group.commit),
+  );
+  return memberLacks(world, group) ?? (unproved ? `${unproved.id} has not passed on the group` : null);
 }

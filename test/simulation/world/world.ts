@@ -1,20 +1,19 @@
 // Everything that is true in one history: what GitHub would show, and what only the oracle knows.
-import type { History } from "./history.ts";
-import { CONFIG, type Commit, changeOf, configText, cycleFile, cycleText, makeCommit, SCRIPT } from "./repository.ts";
+import type { Act, History } from "./history.ts";
+import { type Comment, type Moment, SimPull } from "./pull.ts";
+import {
+  CONFIG,
+  type Commit,
+  changeOf,
+  configAt,
+  configText,
+  cycleFile,
+  cycleText,
+  makeCommit,
+  SCRIPT,
+} from "./repository.ts";
 
-export const US = "verify-cycles[bot]";
-export const RECORD = "<!-- verify-cycles:record ";
 export const HOUR = 3_600_000;
-
-export interface Comment {
-  id: string;
-  place: string;
-  author: { login: string };
-  body: string;
-  editor: string | null;
-  thread?: string;
-  review?: { state: string; commit: string };
-}
 
 interface Check {
   name: string;
@@ -23,85 +22,11 @@ interface Check {
   [detail: string]: unknown;
 }
 
-/** When something happened: by GitHub's clock, and in the true order. */
-export interface Moment {
-  at: number;
-  order: number;
-}
-
-/** A command as its author meant it. */
-export interface Said extends Moment {
-  kind: string;
-  by: string;
-  comment?: string;
-  /** The checklist or cycle that it names, or in whose thread it stands. */
-  id?: string;
-  /** The checklist in whose thread it stands. */
-  thread?: string;
-  commit?: Commit;
-  /** It gives no reason. */
-  bare?: boolean;
-  review?: boolean;
-  edited?: boolean;
-  /** GitHub no longer shows it. */
-  gone?: boolean;
-  /** A reconcile read it and then wrote a record, which has not been lost since. */
-  recorded?: boolean;
-}
-
-/** What a pull request is, from one moment on. */
-export interface Standing {
-  head: Commit;
-  rules: Commit;
-  change: string;
-  paths: string[];
-}
-
-export class SimPull {
-  open = true;
-  draft = false;
-  target = "main";
-  head: Commit;
-  labels: string[] = [];
-  comments: Comment[] = [];
-  labelEvents = [];
-  deletions: ({ id: string; actor: string; author: string } & Moment)[] = [];
-  pushes: { actor: string; before: Commit | null; after: Commit; order: number }[] = [];
-
-  said: Said[] = [];
-  standings: (Standing & Moment)[] = [];
-  /** Each summary that we wrote since the record was last lost. */
-  shown: (Standing & Moment & { body: string })[] = [];
-  /** The comment that holds our latest summary, and the checklist that we last wrote into each other comment. */
-  summary: string | null = null;
-  checklists = new Map<string, string>();
-  ticked = new Set<string>();
-  /** The order of the last tampering, and the last one that cost the record. */
-  tampered = 0;
-  lost = 0;
-  starts: { run: Run; attempt: number; head: Commit; text: string; recorded?: boolean }[] = [];
-  number: number;
-
-  constructor(number: number) {
-    this.number = number;
-  }
-
-  get standing() {
-    return this.standings.at(-1);
-  }
-
-  get recordIsLost(): boolean {
-    if (this.summary === null) return false;
-    const first = this.comments.find(
-      ({ author, place, body }) => author.login === US && place === "conversation" && body.startsWith(RECORD),
-    );
-    return first?.id !== this.summary || (first.editor ?? US) !== US;
-  }
-}
-
 export interface Job {
   id: number;
   name: string;
+  /** Its place in the team's own matrix. */
+  leg: number;
   attempt: number;
   conclusion: string | null;
   url: string;
@@ -109,9 +34,16 @@ export interface Job {
   text: string;
 }
 
+/** A place in the merge queue, with the commit that would be merged. */
+export interface Group {
+  pull: SimPull;
+  commit: Commit;
+}
+
 export interface Run {
   id: number;
   pull: SimPull;
+  group?: Group;
   attempt: number;
   jobs: Job[];
   /** The Action's `plan` job, while it is under way or if it failed. */
@@ -119,10 +51,25 @@ export interface Run {
   words?: string;
 }
 
-export type Event =
-  | { kind: "look"; pull: SimPull; words?: string; run?: Run; swept?: boolean }
-  | { kind: "report"; pull: SimPull; run: Run }
-  | { kind: "sweep"; pull?: undefined; run?: undefined };
+/** A sweep has no pull request. With `group`, the event is about that, and not about its pull request. */
+export interface Event {
+  kind: "look" | "report" | "sweep";
+  pull?: SimPull;
+  group?: Group;
+  run?: Run;
+  words?: string;
+  swept?: boolean;
+  /** What its payload says. */
+  news?: object;
+  /** So many reads still give this view of the pull request, or find none. */
+  lag?: { reads: number; view?: object };
+}
+
+export type Doing = (world: World, pull: SimPull, act: Act) => void;
+
+export const picked = <T>(items: T[], pick = 0): T | undefined => items[items.length - 1 - (pick % items.length)];
+
+const ROLES = { admin: "admin", maintainer: "maintain", stranger: "none" };
 
 export class World {
   now = Date.UTC(2030, 0, 1);
@@ -130,17 +77,26 @@ export class World {
   commits = new Map<string, Commit>();
   branches: Record<string, Commit>;
   pulls: SimPull[] = [];
+  /** Where an act happens unless it says otherwise: the first pull request, or the last that work has moved to. */
+  focus: SimPull;
+  queue: Group[] = [];
+  roleChanges: { login: string; role: string; order: number }[] = [];
   repositoryLabels: string[] = [];
   checks = new Map<string, Check[]>();
   runs: Run[] = [];
   events: Event[] = [];
   modelIsDown = false;
+  modelSkipsAll = false;
   /** Each cycle text and change for which the model said "skip". */
   skips = new Set<string>();
   /** An event was lost or a reconcile failed, so that only a sweep can put things right. */
   needsSweep = false;
-  /** Pull requests that are being reconciled; each has one reconcile at a time. */
-  busy = new Set<SimPull>();
+  /** The order in which the last sweep began that nothing troubled. */
+  swept = 0;
+  /** The order of the last act that may rightly cost an approval, though the change and the rules stay the same. */
+  unsettled = 0;
+  /** The pull requests and groups that are being reconciled. */
+  busy: (SimPull | Group)[] = [];
   /** Every write, start and question to the model. */
   effects: string[] = [];
   /** The interesting states that this history has reached. */
@@ -168,9 +124,10 @@ export class World {
     return { at: this.now, order: ++this.order };
   }
 
-  roleOf(login: string) {
-    const roles = { author: this.history.role ?? "write", admin: "admin", maintainer: "maintain", stranger: "none" };
-    return roles[login] ?? "write";
+  roleOf(login: string, order = Infinity): string {
+    if (login === "author") return this.history.role ?? "write";
+    const changed = this.roleChanges.findLast((change) => change.login === login && change.order <= order);
+    return changed?.role ?? ROLES[login] ?? "write";
   }
 
   /** The team that the `pay` cycle names. */
@@ -178,22 +135,55 @@ export class World {
     return login === "colleague" || login === "maintainer";
   }
 
-  openPull(head: Commit) {
-    const pull = new SimPull(this.pulls.length + 1);
+  baseOf(pull: SimPull): Commit {
+    return pull.below?.head ?? this.branches[pull.target];
+  }
+
+  requiredCheck({ target }: SimPull): string {
+    const listed = configAt(this.branches.main).branches ?? ["main"];
+    return listed.includes(target) ? "verify-cycles" : `verify-cycles (${target})`;
+  }
+
+  openPull(head: Commit, where: Partial<Pick<SimPull, "branch" | "below">> = {}): SimPull {
+    const pull = Object.assign(new SimPull(this.pulls.length + 1), where);
     this.pulls.push(pull);
+    this.focus ??= pull;
     this.push(pull, "author", head);
+    return pull;
   }
 
   push(pull: SimPull, actor: string, after: Commit) {
     pull.pushes.push({ actor, before: pull.head ?? null, after, order: ++this.order });
     pull.head = after;
+    this.announce(pull);
+  }
+
+  /** After a change of its head or its state, which also costs it and those behind it their place in the queue. */
+  announce(pull: SimPull) {
+    const { head, draft, open } = pull;
+    const place = this.queue.findIndex((group) => group.pull === pull);
+    if (place >= 0) this.queue.splice(place);
+    pull.updatedAt = this.now;
     this.restand(pull);
-    this.events.push({ kind: "look", pull });
+    const news = { kind: "state", head: head.sha, baseBranch: this.baseBranchOf(pull), draft, open, at: this.now };
+    this.events.push({ kind: "look", pull, news });
+  }
+
+  baseBranchOf({ below, target }: SimPull) {
+    return below ? `topic-${below.number}` : target;
   }
 
   restand(pull: SimPull) {
-    const rules = this.branches[pull.target];
-    pull.standings.push({ head: pull.head, rules, ...changeOf(rules, pull.head), ...this.moment() });
+    const { head, target, draft } = pull;
+    const base = this.baseOf(pull);
+    const rules = this.branches[target];
+    pull.standings.push({ head, base, target, rules, draft, ...changeOf(base, head), ...this.moment() });
+    for (const above of this.pulls.filter(({ below }) => below === pull)) {
+      const before = above.standing;
+      this.restand(above);
+      // GitHub sends no event for a pull request whose base is rewritten.
+      this.needsSweep ||= before.change !== above.standing.change || before.target !== above.target;
+    }
   }
 
   addComment(pull: SimPull, by: string, body: string, more = {}) {
@@ -235,7 +225,14 @@ export class World {
   addLabel(pull: SimPull, login: string, label: string) {
     pull.labels.push(label);
     const actor = { login, bot: login.endsWith("[bot]") };
-    pull.labelEvents.push({ id: `label${++this.order}`, label, actor, at: this.now });
+    pull.labelEvents.push({ id: `label${this.order + 1}`, label, actor, ...this.moment() });
+  }
+
+  removeLabel(pull: SimPull, login: string, label: string) {
+    if (!pull.labels.includes(label)) return;
+    pull.labels = pull.labels.filter((other) => other !== label);
+    const actor = { login, bot: login.endsWith("[bot]") };
+    pull.unlabelEvents.push({ id: `label${this.order + 1}`, label, actor, ...this.moment() });
   }
 
   checkOn(commit: Commit, name: string) {
@@ -256,12 +253,15 @@ export class World {
 
   endJob(run: Run, job: Job, conclusion: string) {
     job.conclusion = conclusion;
-    if (run.jobs.every((job) => job.conclusion !== null)) this.events.push({ kind: "report", pull: run.pull, run });
+    if (run.jobs.every((job) => job.conclusion !== null))
+      this.events.push({ kind: "report", pull: run.pull, group: run.group, run });
   }
 
-  endJobs(conclusion: string) {
+  /** With `leg`, only the jobs in that place of the matrix end so, and the others pass. */
+  endJobs(conclusion: string, leg?: number) {
     for (const run of this.runs) {
-      for (const job of run.jobs) if (job.conclusion === null) this.endJob(run, job, conclusion);
+      for (const job of run.jobs.filter((job) => job.conclusion === null))
+        this.endJob(run, job, (leg ?? job.leg) === job.leg ? conclusion : "success");
     }
   }
 

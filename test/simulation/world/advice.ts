@@ -1,8 +1,8 @@
 // Reads the check and the summary as a blocked user would, and turns what they say into acts.
 import type { Act } from "./history.ts";
-import { requiredCheck } from "./oracle.ts";
+import type { SimPull } from "./pull.ts";
 import { CONFIG, TEAM } from "./repository.ts";
-import type { SimPull, World } from "./world.ts";
+import type { World } from "./world.ts";
 
 /** People with write permission who never push. */
 const REVIEWERS = ["reviewer", "colleague", "admin"];
@@ -44,10 +44,10 @@ function waysOut(world: World, pull: SimPull, text: string): Act[][] {
 
 /** Null if the check is green. No acts if it names nothing to do. */
 export function adviceFor(world: World, blocked: SimPull): { text: string; acts: Act[] } | null {
-  const check = world.checkOn(blocked.head, requiredCheck(world, blocked));
+  const check = world.checkOn(blocked.head, world.requiredCheck(blocked));
   if (check?.state === "success") return null;
   if (!check) return { text: "There is no check.", acts: [] };
-  if (check.title.includes("comment /verify to retry"))
+  if (/comment \/verify to retry|^Waiting for GitHub/.test(check.title))
     return { text: check.title, acts: [{ do: "verify", by: "author", pull: blocked.number }] };
 
   const pull = world.pulls[Number(/^#(\d+):/.exec(check.title)?.[1]) - 1] ?? blocked;

@@ -25,7 +25,7 @@ export const CYCLES: CycleSpec[] = [
   { id: "unit", run: `sh ${SCRIPT}`, always: true },
   { id: "look", boxes: true, path: "a.js" },
   { id: "pay", boxes: true, concerns: "a.js", approvers: ["reviewer", TEAM] },
-  { id: "perf", run: "true", concerns: "b.js" },
+  { id: "perf", run: `git ls-files | xargs ./${SCRIPT}`, concerns: "b.js" },
   { id: "both", run: "true", boxes: true, path: "b.js" },
   { id: "e2e", check: "e2e", path: "a.js" },
 ];
@@ -68,7 +68,7 @@ export function cycleText(id: string, edition = 0): string {
     spec.path && `Paths: ${spec.path}`,
     spec.approvers && `Approvers: ${spec.approvers.join(", ")}`,
     `\nEdition ${edition}.\n`,
-    spec.boxes && "- [ ] It works\n",
+    spec.boxes && "- [ ] It works\n- [ ] It is quick\n",
   ]
     .filter(Boolean)
     .join("\n");
@@ -79,28 +79,39 @@ export type Files = Record<string, string | undefined>;
 export interface Commit {
   sha: string;
   files: Files;
-  /** The commit of a target branch that it is built on. */
+  /** The commit of another branch that it is built on. */
   base: Commit | null;
-  /** What a pull request's commit lays over its base. */
+  /** What it lays over its base. */
   edits: Files;
+  /** Its base, or an earlier commit of its own branch. */
+  parent: Commit | null;
+  author: string;
 }
 
 const shas: string[] = [];
 
-export function makeCommit(commits: Map<string, Commit>, base: Commit | null, edits: Files): Commit {
+export function makeCommit(
+  commits: Map<string, Commit>,
+  base: Commit | null,
+  edits: Files,
+  { parent = base, author = "author" } = {},
+): Commit {
   const sha = (shas[commits.size] ??= hash("sha1", String(commits.size)));
-  const commit = { sha, base, edits, files: { ...base?.files, ...edits } };
+  const commit = { sha, base, edits, files: { ...base?.files, ...edits }, parent, author };
   commits.set(sha, commit);
   return commit;
 }
 
-export function mergeBase(one: Commit, other: Commit): Commit {
-  const ancestors = new Set<Commit>();
-  for (let commit = one; commit; commit = commit.base) ancestors.add(commit);
-  let common = other;
-  while (!ancestors.has(common)) common = common.base;
-  return common;
+/** Newest first, from the commit itself. */
+const ancestry = (commit: Commit | null): Commit[] => (commit ? [commit, ...ancestry(commit.parent)] : []);
+
+/** The commits that `head` has and `base` lacks. */
+export function commitsOver(base: Commit, head: Commit): Commit[] {
+  const known = ancestry(base);
+  return ancestry(head).filter((commit) => !known.includes(commit));
 }
+
+export const mergeBase = (base: Commit, head: Commit): Commit => commitsOver(base, head).at(-1)?.parent ?? head;
 
 export const differences = (before: Commit, after: Commit): string[] =>
   Object.keys({ ...before.files, ...after.files })
