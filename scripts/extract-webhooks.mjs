@@ -44,11 +44,22 @@ const definitions = new Map();
 
 /** The stand-in leaves out fields that mean nothing to us, so none is required. It may invent none. */
 function convert(reference) {
-  const { type, enum: choices, format, items, oneOf, anyOf = oneOf, properties } = merged(reference);
+  const {
+    type,
+    enum: choices,
+    format,
+    items,
+    oneOf,
+    anyOf = oneOf,
+    properties,
+    additionalProperties: more,
+  } = merged(reference);
   const schema = { type, enum: choices, items: items && convert(items), anyOf: anyOf?.map(convert) };
   if (format === "date-time") schema.format = format;
   if (Object.keys(properties).length === 0) return schema;
-  const text = JSON.stringify({ ...schema, properties: mapValues(properties, convert), additionalProperties: false });
+  // Where GitHub gives further fields a type, as with an App's permissions, those that it names are only examples.
+  const additionalProperties = more?.type ? convert(more) : false;
+  const text = JSON.stringify({ ...schema, properties: mapValues(properties, convert), additionalProperties });
   if (!definitions.has(text)) definitions.set(text, `d${definitions.size}`);
   return { $ref: definitions.get(text) };
 }
