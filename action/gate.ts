@@ -5,7 +5,7 @@ import type { PullNews } from "../src/gate/pull/news.ts";
 import { Budget } from "../src/github/api/budget.ts";
 import { githubHost } from "../src/github/github-host.ts";
 import { readNews } from "../src/github/read/read-news.ts";
-import { blockCode, OPEN_CODES } from "../src/render/sentences/verdict-code.ts";
+import { blockCode, OPEN_CODES } from "../src/render/sentences/results.ts";
 import { catchUp } from "../src/sync/catch-up.ts";
 import type { Door } from "../src/sync/host/door.ts";
 import type { Host, LoopHost } from "../src/sync/host/host.ts";

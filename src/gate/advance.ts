@@ -2,27 +2,22 @@
 // caller answers.
 
 import type { Cycle } from "../rules/cycles/cycle.ts";
-import type { Selected } from "../select/selection.ts";
 import { followEdits, recallRejections } from "./commands/follow-edits.ts";
 import { keepRejectedElsewhere } from "./commands/rejected-elsewhere.ts";
-import type { Request } from "./commands/requests.ts";
-import { notYetWeighed, readRequests } from "./commands/requests.ts";
+import { notYetWeighed, type Request, readRequests } from "./commands/requests.ts";
 import { keepShowing } from "./commands/showings.ts";
 import { askAgain, weighRequests } from "./commands/weigh.ts";
 import { ableSigners, NOBODY } from "./commands/who-may.ts";
-import type { Judged } from "./judge.ts";
-import { judge } from "./judge.ts";
+import { type Judged, judge } from "./judge.ts";
 import { keepRound } from "./limits.ts";
 import type { Person } from "./pull/pull.ts";
 import type { PullRecord, RejectedElsewhere, Run } from "./record/record.ts";
 import { boundRecord } from "./record/record-format.ts";
-import type { Job, Start } from "./requirements/automated.ts";
-import { currentRuns, jobFor, newRun, unstartedCycles } from "./requirements/automated.ts";
+import { currentRuns, type Job, jobFor, newRun, type Start, unstartedCycles } from "./requirements/automated.ts";
 import { standingOf } from "./requirements/result.ts";
 import { restampVersion1 } from "./restamp.ts";
-import { noteFailures } from "./state/failures.ts";
 import { OPENING } from "./state/in-force.ts";
-import { forgetFallbacks, keepSelections, undecidedCycles } from "./state/selections.ts";
+import { type Chosen, forgetFallbacks, keepSelections, noteFailures, undecidedCycles } from "./state/selections.ts";
 import type { State } from "./state/state.ts";
 import { autoApproval, keepStay } from "./waiting.ts";
 
@@ -34,7 +29,7 @@ export interface Needs {
   approver(login: string): Person | null;
   people(requests: Request[]): Map<string, Person>;
   /** These two give null where the caller only reads. */
-  select(cycles: Cycle[], forced: string[]): Pick<Selected, "selections" | "warnings"> | null;
+  select(cycles: Cycle[], forced: string[]): Chosen | null;
   start(jobs: Job[]): Start | null;
 }
 
@@ -125,13 +120,9 @@ export function conclude(found: State, planFailed = false): Judged {
   let verdict = judge(state, planFailed);
   const approval = autoApproval(state, verdict);
   if (approval) verdict = judge(keep({ decisions: [...state.record.decisions, approval] }), planFailed);
-  const ends = verdict.rows
-    .filter(({ cycle }) => cycle)
-    .map(({ id, result, waiver }) => ({
-      id,
-      kind: result.kind,
-      settled: Boolean(waiver) || standingOf(result) === "passed",
-    }));
+  const ends = verdict.rows.flatMap(({ id, cycle, result, waiver }) =>
+    cycle ? { id, kind: result.kind, settled: Boolean(waiver) || standingOf(result) === "passed" } : [],
+  );
   const failures = noteFailures(state.record.failures, state.facts.fingerprint, ends);
   return { state: keep({ stays: keepStay(state, verdict), failures }), verdict };
 }

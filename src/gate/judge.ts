@@ -1,17 +1,14 @@
 import { describeProblem } from "../base/problem.ts";
-import type { Limit } from "./limits.ts";
-import { limitReached } from "./limits.ts";
+import { type Limit, limitReached } from "./limits.ts";
 import type { Column, CommitCheck } from "./pull/pull.ts";
 import type { Decision, Phase } from "./record/record.ts";
 import { unstartedCycles } from "./requirements/automated.ts";
-import type { Row } from "./requirements/rows.ts";
-import { rowsOf } from "./requirements/rows.ts";
-import type { Checklist } from "./requirements/signature.ts";
-import { checklistsOf } from "./requirements/signature.ts";
+import { type Row, rowsOf } from "./requirements/rows.ts";
+import { type Checklist, checklistsOf } from "./requirements/signature.ts";
 import { inForce, iterationOf } from "./state/in-force.ts";
 import { undecidedCycles } from "./state/selections.ts";
-import type { State } from "./state/state.ts";
-import { brokenRules, isHeld } from "./state/state.ts";
+import { brokenRules, isHeld, type State } from "./state/state.ts";
+
 export type Reason =
   | { kind: "overridden" | "rejected"; decision: Decision }
   /** The target's rules cannot be read, or the change's own. */

@@ -2,8 +2,7 @@ import type { Cycle } from "../rules/cycles/cycle.ts";
 import type { Judged } from "./judge.ts";
 import type { Run } from "./record/record.ts";
 import { commandResult, runOf } from "./requirements/automated.ts";
-import type { Result } from "./requirements/result.ts";
-import { standingOf } from "./requirements/result.ts";
+import { type Result, standingOf } from "./requirements/result.ts";
 import { selectedCycles } from "./state/selections.ts";
 
 export type GroupVerdict =

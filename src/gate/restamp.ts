@@ -3,8 +3,7 @@
 
 import { isOurs } from "./pull/markers.ts";
 import type { Signed } from "./record/record.ts";
-import type { Cause } from "./requirements/review.ts";
-import { REVIEW, reviewCauses, reviewStamp } from "./requirements/review.ts";
+import { type Cause, REVIEW, reviewCauses, reviewStamp } from "./requirements/review.ts";
 import { signatureStamp, ticksStamp } from "./state/stamps.ts";
 import type { State } from "./state/state.ts";
 

@@ -1,5 +1,6 @@
 // How long a pull request has waited for a person, and the timer that can end the wait.
 
+import { madeNow } from "./commands/follow-edits.ts";
 import type { Verdict } from "./judge.ts";
 import type { Decision, PullRecord } from "./record/record.ts";
 import { REVIEW, reviewCauses } from "./requirements/review.ts";
@@ -20,7 +21,7 @@ export function keepStay({ record, pull }: State, { column }: Verdict): PullReco
 
 /** `auto-approve-after` stands in for a reviewer who did not come, and never for one who objected or may have. */
 export function autoApproval(state: State, verdict: Verdict): Decision | null {
-  const { record, pull, facts, rules } = state;
+  const { record, pull, rules } = state;
   const wait = rules.config.approval["auto-approve-after"];
   const stay = record.stays.at(-1);
   if (wait === null || verdict.column !== "check" || !stay || stay.left !== null) return null;
@@ -32,18 +33,6 @@ export function autoApproval(state: State, verdict: Verdict): Decision | null {
     .filter(({ id, state }) => state === "unsigned" && (id !== REVIEW || causes.every((kind) => kind === "required")))
     .map(({ id, stamp }) => ({ id, stamp }));
   if (signs.length === 0) return null;
-  const id = `timer${pull.now}`;
-  const [change, branch] = [facts.fingerprint, pull.target.branch];
-  return {
-    id,
-    source: id,
-    kind: "auto-approve",
-    via: "timer",
-    by: "",
-    at: pull.now,
-    change,
-    branch,
-    signs,
-    shownAt: null,
-  };
+  const timer = { kind: "auto-approve", via: "timer", by: "" } as const;
+  return madeNow(`timer${pull.now}`, { ...timer, branch: pull.target.branch, signs, shownAt: null }, state);
 }

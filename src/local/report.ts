@@ -1,5 +1,5 @@
 import { endResult, type Result, requirementsOf, standingOf } from "../gate/requirements/result.ts";
-import { failureCode, OPEN_CODES } from "../render/sentences/verdict-code.ts";
+import { failureCode, OPEN_CODES } from "../render/sentences/results.ts";
 import type { Config } from "../rules/config/config.ts";
 import { type Cycle, needsPerson } from "../rules/cycles/cycle.ts";
 import type { CycleEnd } from "../run/run-cycle.ts";

@@ -27,32 +27,13 @@ export function explanationOf({ name, ...judged }: Judged & { name: string }) {
     check: { name, state: verdict.state, shown: published ? { state: published.state, title: published.title } : null },
     sharesHeadWith: head.pulls.filter((number) => number !== pull.number),
     ...verdictFields(judged),
-    cycles: describeRows(judged).map(({ id, title, state, status, by, reason, url }) => ({
-      id,
-      title,
-      state,
-      status,
-      by,
-      reason,
-      url: url ?? null,
-    })),
+    cycles: describeRows(judged).map(({ url, output: _, ...row }) => ({ ...row, url: url ?? null })),
     decisions: record.decisions.map((decision) => {
       const { kind, by, via, at, text, from, iteration, signs, ticks, refused } = decision;
       const lapse = lapseInRecord(decision, record);
       const why = refused ? describeRefusal(refused, kind) : lapse && LAPSES[lapse];
-      return {
-        kind,
-        by,
-        via,
-        at: iso(at),
-        counts: why === null,
-        why,
-        text: text ?? "",
-        from,
-        iteration,
-        signs: signs?.map(({ id }) => id),
-        ticks,
-      };
+      const given = { text: text ?? "", from, iteration, signs: signs?.map(({ id }) => id), ticks };
+      return { kind, by, via, at: iso(at), counts: why === null, why, ...given };
     }),
     heads: record.shown.flatMap(({ head, at }, n, all) =>
       at === null || all[n - 1]?.head === head ? [] : [{ head, shownAt: iso(at) }],
@@ -79,12 +60,16 @@ function history({ heads, stays, decisions }: Explanation): string[] {
     .map((entry) => entry.join("  "));
 }
 
+const cycleLine = ({ id, status, by, reason }: Explanation["cycles"][number]) =>
+  `${id} ${status}${reason ? ` [${by ? `${by}: ` : ""}${reason}]` : ""}`;
+
 export function renderExplanation(explanation: Explanation): string {
   const { pr, check, column, iteration, headline, action, cycles, sharesHeadWith, secondsInCheck } = explanation;
   const section = (title: string, lines: string[]) =>
     lines.length > 0 ? ["", title, ...lines.map((line) => `  ${line}`)] : [];
   const openness = (state: string) => (state === "waiting" ? "pending" : state);
   const stale = !check.shown || openness(check.shown.state) !== openness(check.state);
+  const onGitHub = check.shown ? `${check.shown.state} (${check.shown.title})` : "missing";
   const remedy =
     sharesHeadWith.length > 0
       ? `It is shared with #${sharesHeadWith.join(", #")}.`
@@ -92,17 +77,8 @@ export function renderExplanation(explanation: Explanation): string {
   return [
     `#${pr}${explanation.open ? "" : " (closed)"} is in ${column}: ${headline}`,
     action,
-    ...(stale && explanation.open
-      ? [
-          `On GitHub, ${check.name} is ${check.shown ? `${check.shown.state} (${check.shown.title})` : "missing"}. ${remedy}`,
-        ]
-      : []),
-    ...section(
-      "Cycles",
-      cycles.map(
-        ({ id, status, by, reason }) => `${id} ${status}${reason ? ` [${by ? `${by}: ` : ""}${reason}]` : ""}`,
-      ),
-    ),
+    ...(stale && explanation.open ? [`On GitHub, ${check.name} is ${onGitHub}. ${remedy}`] : []),
+    ...section("Cycles", cycles.map(cycleLine)),
     ...section("Exceptions", explanation.exceptions),
     ...section("Warnings", explanation.warnings),
     ...section("History", history(explanation)),

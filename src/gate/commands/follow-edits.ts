@@ -1,7 +1,7 @@
-import type { Decision, PullRecord } from "../record/record.ts";
+import type { Decision, PullRecord, Weight } from "../record/record.ts";
 import { OPENING } from "../state/in-force.ts";
 import type { State } from "../state/state.ts";
-import { type Request } from "./requests.ts";
+import type { Request } from "./requests.ts";
 import { readRejection } from "./weigh-rejection.ts";
 
 /** Follows what became of the comments behind earlier decisions. A rejection outlives its comment; a signature does not. */
@@ -19,29 +19,20 @@ export function followEdits(requests: Request[], state: State): PullRecord {
   return { ...record, decisions };
 }
 
+/** A decision on the current change that no comment stands behind. */
+export function madeNow(id: string, made: Weight & Pick<Decision, "kind" | "via" | "by">, state: State): Decision {
+  return { id, source: id, at: state.pull.now, change: state.facts.fingerprint, ...made };
+}
+
 /** A rejection that the record had no room for stands again when its change comes back. */
-export function recallRejections({ record, facts, pull }: State): Pick<PullRecord, "decisions" | "oldRejections"> {
+export function recallRejections(state: State): Pick<PullRecord, "decisions" | "oldRejections"> {
+  const { record, facts, pull } = state;
   const isBack = (start: string) => facts.fingerprint.startsWith(start);
   const recalled = record.oldRejections
     .filter(({ changes }) => changes.some(isBack))
-    .map(({ by }): Decision => {
-      const id = `recalled ${by} ${pull.now}`;
-      return {
-        id,
-        source: id,
-        kind: "reject",
-        via: "comment",
-        by,
-        at: pull.now,
-        change: facts.fingerprint,
-        quiet: true,
-      };
-    });
+    .map(({ by }) => madeNow(`recalled ${by} ${pull.now}`, { kind: "reject", via: "comment", by, quiet: true }, state));
   return {
     decisions: [...record.decisions, ...recalled],
-    oldRejections: record.oldRejections.map(({ by, changes }) => ({
-      by,
-      changes: changes.filter((one) => !isBack(one)),
-    })),
+    oldRejections: record.oldRejections.map((old) => ({ ...old, changes: old.changes.filter((one) => !isBack(one)) })),
   };
 }

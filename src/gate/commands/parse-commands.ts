@@ -22,20 +22,17 @@ const MOST_WORDS = 4000;
 function commandIn(line: string, voice: Voice): Omit<Command, "note"> | null {
   if (voice === "quoted" || !/[/／]/.test(line)) return null;
   const [, long, short, rest = ""] = COMMAND.exec(line) ?? [];
-  const name = (long ?? short)?.toLowerCase();
+  const name = (long ?? short)?.toLowerCase().replace("unapprove", "withdraw") as Command["kind"] | undefined;
   const words = rest.trim().slice(0, MOST_WORDS);
   if (name === undefined || voice !== "own") {
     // A missed approval leaves the check waiting, which its author sees. A missed rejection would leave it green.
     const kind = LIKE_A_REJECTION.test(line) ? "reject" : voice === "unsure" && name;
-    return kind
-      ? { kind: kind === "unapprove" ? "withdraw" : (kind as Command["kind"]), words, doubt: "unclear" }
-      : null;
+    return kind ? { kind, words, doubt: "unclear" } : null;
   }
-  if (name === "unapprove" || (name === "approve" && TAKES_BACK.test(words)))
+  if (name === "withdraw" || (name === "approve" && TAKES_BACK.test(words)))
     return { kind: "withdraw", words: words.replace(TAKES_BACK, "") };
-  const kind = name as Command["kind"];
-  const asks = kind !== "reject" && kind !== "verify" && /[?？؟][\s!)]{0,9}($|\s)/.test(words);
-  return asks ? { kind, words, doubt: "question" } : { kind, words };
+  const asks = name !== "reject" && name !== "verify" && /[?？؟][\s!)]{0,9}($|\s)/.test(words);
+  return asks ? { kind: name, words, doubt: "question" } : { kind: name, words };
 }
 
 /** The commands that a comment's author gives: at the start of a line, and not merely quoted. */
@@ -56,12 +53,7 @@ export function parseCommands(body: string): Command[] {
   return kept.map(({ command, at }, n) => {
     const below = lines.slice(at + 1, kept[n + 1]?.at);
     const history = below.findIndex((line) => MAIL_HEAD.test(line.trim()));
-    return {
-      ...command,
-      note: below
-        .slice(0, history < 0 ? undefined : history)
-        .join("\n")
-        .trim(),
-    };
+    const own = history < 0 ? below : below.slice(0, history);
+    return { ...command, note: own.join("\n").trim() };
   });
 }

@@ -5,8 +5,7 @@ import type { Pull } from "../pull/pull.ts";
 import { openRecord } from "../record/open-record.ts";
 import type { Decision, PullRecord, RejectedElsewhere } from "../record/record.ts";
 import { isLifted, rejectionsIn } from "../state/in-force.ts";
-import type { Request } from "./requests.ts";
-import { notYetWeighed, readRequests } from "./requests.ts";
+import { notYetWeighed, type Request, readRequests } from "./requests.ts";
 
 const MOST_KEPT = 10;
 

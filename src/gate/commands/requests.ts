@@ -1,6 +1,5 @@
 import { isOurs, marker, noticeKeys, readMarker } from "../pull/markers.ts";
-import type { LabelEvent } from "../pull/pull.ts";
-import { type Actor, type Comment, LABELS, type Pull } from "../pull/pull.ts";
+import { type Actor, type Comment, LABELS, type LabelEvent, type Pull } from "../pull/pull.ts";
 import type { Decision, PullRecord } from "../record/record.ts";
 import { type Command, parseCommands } from "./parse-commands.ts";
 

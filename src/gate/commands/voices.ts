@@ -38,12 +38,8 @@ function leftOpen(line: string, open: string): string {
 function runOn(line: string): Voice | null {
   if (!/[>`[\]<]/.test(line)) return null;
   const isUneven = line.split("`").length % 2 === 0 || line.lastIndexOf("[") > line.lastIndexOf("]");
-  if (
-    isUneven ||
-    /^[\s*+\d.)-]{0,12}(>|\[[^\]]{0,999}\]:)/.test(line) ||
-    line.lastIndexOf("](") > line.lastIndexOf(")")
-  )
-    return "unlikely";
+  const isInLink = line.lastIndexOf("](") > line.lastIndexOf(")");
+  if (isUneven || isInLink || /^[\s*+\d.)-]{0,12}(>|\[[^\]]{0,999}\]:)/.test(line)) return "unlikely";
   return /^[\s*+\d.)-]{0,12}<[/a-z?]|<[a-z][^<>]{0,999}$/i.test(line) ? "unsure" : null;
 }
 

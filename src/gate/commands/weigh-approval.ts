@@ -1,18 +1,16 @@
 import { plain } from "../../base/text.ts";
-import type { Person } from "../pull/pull.ts";
-import { sameLogin } from "../pull/pull.ts";
+import { type Person, sameLogin } from "../pull/pull.ts";
 import type { Showing, Signed, Weight } from "../record/record.ts";
 import type { Refusal } from "../record/refusal.ts";
 import { REVIEW, reviewCauses, reviewStamp } from "../requirements/review.ts";
 import { signatures } from "../requirements/signature.ts";
 import { checklistComments, isWorkedThrough, ticksNow } from "../state/checklist-comments.ts";
 import { inForce, mayLift } from "../state/in-force.ts";
-import type { State } from "../state/state.ts";
-import { isHeld, neverRuns } from "../state/state.ts";
+import { isHeld, neverRuns, type State } from "../state/state.ts";
 import type { Request } from "./requests.ts";
 import { seenBy, showingNow } from "./showings.ts";
 import { refuseSigner } from "./who-may.ts";
-import { readApproval, unknownWords } from "./words.ts";
+import { type Named, readApproval, unknownWords } from "./words.ts";
 
 const idsOf = (checklists: Signed[]) => checklists.map(({ id }) => id);
 
@@ -39,7 +37,7 @@ function asKnownTo(request: Request, state: State): State {
 /** Which checklists it means. Doubt about that signs nothing. */
 function meant(
   request: Request,
-  { ids, rest }: { ids: string[]; rest: string },
+  { ids, rest }: Named,
   seen: Showing,
   offered: Signed[],
   state: State,

@@ -1,7 +1,6 @@
 import { plain } from "../../base/text.ts";
 import type { Rules } from "../../rules/load-rules.ts";
-import type { Person } from "../pull/pull.ts";
-import { sameLogin } from "../pull/pull.ts";
+import { type Person, sameLogin } from "../pull/pull.ts";
 import type { Decision, PullRecord, Run, Signed, Weight } from "../record/record.ts";
 import type { Refusal } from "../record/refusal.ts";
 import { isWaivable } from "../requirements/result.ts";
@@ -55,11 +54,7 @@ export function askAgain(record: PullRecord, ids: string[], by: string): PullRec
 }
 
 /** A withdrawal that names checklists takes back the approvals that signed one of them, and otherwise all. */
-function isTakenBack(
-  { kind, by, refused, withdrawn, signs = [] }: Decision,
-  request: Request,
-  { rules }: State,
-): boolean {
+function isTakenBack({ kind, by, refused, withdrawn, signs = [] }: Decision, request: Request, { rules }: State) {
   if (kind !== "approve" || refused || withdrawn || !sameLogin(by, request.by.login)) return false;
   const { ids } = takeIds(request.words, [...rules.cycles.map(({ id }) => id), REVIEW]);
   return ids.length === 0 || signs.some(({ id }) => ids.includes(id));

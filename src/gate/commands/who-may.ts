@@ -1,7 +1,5 @@
-import type { Rules } from "../../rules/load-rules.ts";
-import { approversOf } from "../../rules/load-rules.ts";
-import type { Person } from "../pull/pull.ts";
-import { sameLogin } from "../pull/pull.ts";
+import { approversOf, type Rules } from "../../rules/load-rules.ts";
+import { type Person, sameLogin } from "../pull/pull.ts";
 import type { Refusal } from "../record/refusal.ts";
 import type { Checklist } from "../requirements/signature.ts";
 import { OPENING, rejectionsIn } from "../state/in-force.ts";
@@ -16,10 +14,8 @@ export const isOwn = (request: Request, person: Person, { pull }: State): boolea
   person.pushed || sameLogin(request.by.login, pull.author.login);
 
 /** What holds for a command anywhere, on a pull request or a loop cycle's issue. Null if this person may give it. */
-export function refusePerson(
-  { kind, by, edited, answer, doubt }: Given,
-  { role }: Pick<Person, "role">,
-): Refusal | null {
+export function refusePerson(given: Given, { role }: Pick<Person, "role">): Refusal | null {
+  const { kind, by, edited, answer, doubt } = given;
   if (by.bot) return { kind: "bot" };
   if (role === "none") return { kind: "no-permission" };
   if (doubt) return { kind: doubt };
@@ -49,19 +45,12 @@ export function refuseSigner(id: string, login: string, person: Person, rules: R
   const approvers = approversOf(id, rules);
   const isNamed = approvers.some((name) => sameLogin(name, login) || person.teams.includes(name));
   if (isNamed || approvers.length === 0) return null;
-  return {
-    kind: "not-an-approver",
-    id,
-    approvers,
-    hiddenTeams: approvers.filter((name) => person.hiddenTeams.includes(name)),
-  };
+  const hiddenTeams = approvers.filter((name) => person.hiddenTeams.includes(name));
+  return { kind: "not-an-approver", id, approvers, hiddenTeams };
 }
 
 /** Why we know that this person cannot sign, without their having tried. */
-export function whyBarred(
-  login: string,
-  { rules, pull, facts, approvers }: State,
-): "author" | "pushed" | "no-access" | null {
+export function whyBarred(login: string, { rules, pull, facts, approvers }: State) {
   const allowsOwn = rules.config.approval["allow-author"];
   if (sameLogin(login, pull.author.login) && (facts.outsider || !allowsOwn)) return "author";
   const person = approvers?.get(login);

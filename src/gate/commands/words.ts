@@ -14,7 +14,10 @@ export function takeId(words: string, known: string[]): { id: string; rest: stri
   return found ? { id: found.id, rest: text.slice(found.spelling.length).replace(/^[\s,:]+/, "") } : null;
 }
 
-export function takeIds(words: string, known: string[]): { ids: string[]; rest: string } {
+/** The ids at the start of some words, and what follows them. */
+export type Named = { ids: string[]; rest: string };
+
+export function takeIds(words: string, known: string[]): Named {
   const ids: string[] = [];
   let rest = words.trim();
   for (let next = takeId(rest, known); next; next = takeId(rest, known)) {
@@ -28,11 +31,7 @@ export function takeIds(words: string, known: string[]): { ids: string[]; rest: 
  * The words of an `/approve`. A commit's SHA is taken from anywhere among them, so that one named late still binds. A
  * number or a word among others is no SHA, unless one of `heads` starts with it.
  */
-export function readApproval(
-  words: string,
-  known: string[],
-  heads: string[],
-): { ids: string[]; sha: string | null; rest: string } {
+export function readApproval(words: string, known: string[], heads: string[]): Named & { sha: string | null } {
   const leading = takeIds(words, known);
   const without = (word = "") => takeIds(leading.rest.replace(word, ""), known);
   const candidates = [...leading.rest.matchAll(/(?<![\w/#-])`?([0-9a-f]{7,64})`?(?![\w/-])/gi)].slice(0, 10);

@@ -1,7 +1,8 @@
 import { MINUTE } from "../../base/duration.ts";
-import type { Cycle } from "../../rules/cycles/cycle.ts";
+import { type Cycle, needsPerson } from "../../rules/cycles/cycle.ts";
 import { marker } from "../pull/markers.ts";
 import type { Comment } from "../pull/pull.ts";
+import { type Result, standingOf } from "../requirements/result.ts";
 
 export const LOOP_LABEL = "verify:loop";
 
@@ -29,3 +30,32 @@ export const loopMarker = (data: Pick<LoopIssue, "id" | "manual" | "since" | "ab
 /** A little early counts as due. Otherwise a schedule that is a minute early would add a whole hour each time. */
 export const isDue = ({ everyMs }: LoopCycle, last: number, now: number): boolean =>
   now - last >= everyMs - Math.min(30 * MINUTE, everyMs / 4);
+
+/** A result that has just come in, and the run or commit that it is from. */
+export interface News {
+  result: Result;
+  about: string;
+}
+
+export type IssueChange = { to: "failing"; news: News } | { to: "due"; about: string } | { to: "closed"; news: News };
+
+/** What should become of a loop cycle's issue; null if nothing. The same news twice changes nothing. */
+export function planIssue(
+  cycle: LoopCycle,
+  issue: LoopIssue | undefined,
+  news: News | null,
+  now: number,
+): IssueChange | null {
+  const standing = news && standingOf(news.result);
+  if (news && standing === "failed") return issue?.about === news.about ? null : { to: "failing", news };
+
+  const open = issue !== undefined && issue.closedAt === null;
+  if (open && !issue.manual && news && standing === "passed") {
+    return needsPerson(cycle) ? { to: "due", about: `passed ${news.about}` } : { to: "closed", news };
+  }
+  if (!needsPerson(cycle) || (open && (issue.manual || cycle.kind === "automated"))) return null;
+  // A cycle with a command and boxes asks a person only once its command has passed.
+  if (cycle.kind === "automated" && standing !== "passed") return null;
+  const due = issue === undefined || issue.closedAt === null || isDue(cycle, issue.closedAt, now);
+  return due ? { to: "due", about: `due ${now}` } : null;
+}

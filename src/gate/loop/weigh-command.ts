@@ -1,17 +1,13 @@
 import type { Rules } from "../../rules/load-rules.ts";
-import type { Command } from "../commands/parse-commands.ts";
-import { parseCommands } from "../commands/parse-commands.ts";
+import { type Command, parseCommands } from "../commands/parse-commands.ts";
 import { sourceOf } from "../commands/requests.ts";
 import { refusePerson, refuseSigner } from "../commands/who-may.ts";
 import { isOurs, noticeKeys } from "../pull/markers.ts";
 import type { Comment, Person } from "../pull/pull.ts";
 import type { Refusal } from "../record/refusal.ts";
 import type { LoopCycle, LoopIssue } from "./loop.ts";
-export interface LoopCommand {
-  kind: Command["kind"];
-  comment: Comment;
-  doubt?: Command["doubt"];
-}
+
+export type LoopCommand = Pick<Command, "kind" | "doubt"> & { comment: Comment };
 
 /** The commands on an open issue since it fell due or failed that have no answer yet. An answer is all that we keep of one. */
 export function openCommands({ closedAt, comments, since }: LoopIssue, identity: string): LoopCommand[] {

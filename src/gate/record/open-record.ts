@@ -22,20 +22,17 @@ export function openRecord(pull: Pick<Pull, "comments" | "labelEvents" | "deleti
   const untouched = summary !== null && (summary.editor ?? identity) === identity;
   const stored = untouched ? decodeRecord(summary.body) : null;
   if (stored && summary) {
-    const shown = stored.shown.map((showing) => ({ ...showing, at: showing.at ?? summary.changedAt }));
-    const decisions = stored.decisions.map((one) =>
-      one.shownAt === null ? { ...one, shownAt: summary.changedAt } : one,
-    );
+    const at = summary.changedAt;
+    const shown = stored.shown.map((showing) => ({ ...showing, at: showing.at ?? at }));
+    const decisions = stored.decisions.map((one) => (one.shownAt === null ? { ...one, shownAt: at } : one));
     return { record: { ...stored, shown, decisions }, summary, trusted: true, duplicates };
   }
 
   // An edit can remove the marker itself. Our labels come after the summary, and their events cannot be erased.
+  const isEdited = ({ author, editor }: Comment) => author.login === identity && (editor ?? identity) !== identity;
   const wasHere =
     summary !== null ||
-    pull.comments.some(
-      ({ place, author, editor }) =>
-        place === "conversation" && author.login === identity && (editor ?? identity) !== identity,
-    ) ||
+    pull.comments.some((comment) => comment.place === "conversation" && isEdited(comment)) ||
     pull.deletions.some(({ author, actor }) => author === identity && actor !== identity) ||
     pull.labelEvents.some(({ actor, label }) => actor.login === identity && COLUMNS.some((c) => LABELS[c] === label));
   return { record: { ...emptyRecord(), lostAt: wasHere ? pull.now : null }, summary, trusted: false, duplicates };

@@ -68,10 +68,7 @@ const outdated = (decision: Decision, record: PullRecord) =>
 
 /** In order of what is missed least. Forgetting a signature only ever closes the gate. */
 const STEPS: Step[] = [
-  forget(
-    20,
-    (decision) => decision.refused !== undefined || decision.kind === "verify" || decision.kind === "withdraw",
-  ),
+  forget(20, ({ refused, kind }) => refused !== undefined || kind === "verify" || kind === "withdraw"),
   shorten(1000),
   forget(5, (decision, record) => decision.kind !== "reject" && outdated(decision, record)),
   shorten(300),

@@ -1,10 +1,10 @@
 import type { Decision } from "../record/record.ts";
-import type { Lapse } from "../state/in-force.ts";
-import { lapseOf, OPENING } from "../state/in-force.ts";
+import { type Lapse, lapseOf, OPENING } from "../state/in-force.ts";
 import { signedAs } from "../state/stamps.ts";
 import type { State } from "../state/state.ts";
 import { REVIEW } from "./review.ts";
 import type { Row } from "./rows.ts";
+
 /** Something that a person gave, that would help now, and that does not count. `id` is its checklist's or its cycle's. */
 export interface Dropped {
   decision: Decision;
@@ -26,12 +26,8 @@ export function droppedDecisions(rows: Row[], state: State): Dropped[] {
       const current = row?.cycle ? signedAs(row.cycle, state) : row?.checklist;
       const changed = id === undefined || current?.stamp === stamp ? null : current ? "other-terms" : "gone";
       const why = lapseOf(decision, state) ?? changed;
-      const wouldHelp =
-        kind === "approve"
-          ? row
-            ? row.checklist?.missing && row.checklist.dropped?.by !== by
-            : id !== REVIEW
-          : !row || row.state === "failed" || row.state === "running";
+      const waits = row ? row.checklist?.missing && row.checklist.dropped?.by !== by : id !== REVIEW;
+      const wouldHelp = kind === "approve" ? waits : !row || row.state === "failed" || row.state === "running";
       latest.set(`${kind} ${by} ${id}`, why && wouldHelp ? { decision, id, why } : null);
     }
   }

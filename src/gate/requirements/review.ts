@@ -2,6 +2,7 @@ import type { RejectedElsewhere } from "../record/record.ts";
 import { rejectionsIn } from "../state/in-force.ts";
 import { signatureStamp } from "../state/stamps.ts";
 import type { State } from "../state/state.ts";
+
 /** The built-in checklist, for every cause to need a person that is not a cycle. */
 export const REVIEW = "review";
 
@@ -28,12 +29,9 @@ export function reviewCauses({ rules, facts, record, pull }: State): Cause[] {
   if (record.lostAt !== null) causes.push({ kind: "lost-record", at: record.lostAt });
   const deletions = pull.deletions.filter(({ actor, author }) => actor !== author);
   if (deletions.length > 0) {
-    causes.push({
-      kind: "deletion",
-      actors: distinct(deletions.map(({ actor }) => actor)),
-      authors: distinct(deletions.map(({ author }) => author)),
-      at: Math.max(...deletions.map(({ at }) => at)),
-    });
+    const actors = distinct(deletions.map(({ actor }) => actor));
+    const authors = distinct(deletions.map(({ author }) => author));
+    causes.push({ kind: "deletion", actors, authors, at: Math.max(...deletions.map(({ at }) => at)) });
   }
   return causes;
 }

@@ -5,8 +5,7 @@ import { activeCycles, selectedCycles, selectionOf } from "../state/selections.t
 import { signedAs } from "../state/stamps.ts";
 import type { State } from "../state/state.ts";
 import { checkResult, commandResult, runOf } from "./automated.ts";
-import type { Result, Standing } from "./result.ts";
-import { isWaivable, requirementsOf, standingOf, worstOf } from "./result.ts";
+import { isWaivable, type Result, requirementsOf, type Standing, standingOf, worstOf } from "./result.ts";
 import { REVIEW } from "./review.ts";
 import type { Checklist } from "./signature.ts";
 
@@ -29,9 +28,8 @@ export const automatedResult = (cycle: Cycle, state: State): Result | undefined 
   worstOf(
     requirementsOf(cycle).flatMap((requirement) => {
       if (requirement.kind === "signature") return [];
-      return requirement.kind === "check"
-        ? checkResult(requirement.name, state.head)
-        : commandResult(runOf(cycle, state));
+      if (requirement.kind === "check") return checkResult(requirement.name, state.head);
+      return commandResult(runOf(cycle, state));
     }),
   );
 
@@ -43,9 +41,8 @@ function cycleRow(cycle: Cycle, checklist: Checklist | undefined, state: State):
     return { ...rowFor(cycle.id, { kind: selection ? "skipped" : "unselected" }), cycle, selection };
 
   const result = automatedResult(cycle, state) ?? { kind: checklist?.state ?? "draft" };
-  const waiver = inForce(state, "waive").findLast(
-    (waiver) => isWaivable(result) && signs(waiver, signedAs(cycle, state)),
-  );
+  const waivers = isWaivable(result) ? inForce(state, "waive") : [];
+  const waiver = waivers.findLast((waiver) => signs(waiver, signedAs(cycle, state)));
   const soFar = waiver ? "waived" : standingOf(result);
   // People are asked once the machines are done.
   const waits = checklist?.state === "unsigned" && soFar !== "failed" && soFar !== "running";
@@ -58,10 +55,8 @@ function phaseRow(gate: PhaseGate, state: State): Row {
     .filter((cycle) => runOf(cycle, state)?.state === "failed" && cycle.run.every((line) => gate.claims.includes(line)))
     .map(({ run }) => run.join(" && "));
   const fails = gate.state !== "not-reached" && gate.problems.length + disproved.length > 0;
-  return {
-    ...rowFor(`flow:${gate.phase}`, { kind: `phase-${fails ? "failed" : gate.state}` }),
-    phase: { ...gate, disproved },
-  };
+  const row = rowFor(`flow:${gate.phase}`, { kind: `phase-${fails ? "failed" : gate.state}` });
+  return { ...row, phase: { ...gate, disproved } };
 }
 
 export function rowsOf(checklists: Checklist[], state: State): Row[] {

@@ -2,14 +2,11 @@ import { type Cycle, needsPerson } from "../../rules/cycles/cycle.ts";
 import { approversOf } from "../../rules/load-rules.ts";
 import { sameLogin } from "../pull/pull.ts";
 import type { Decision, Signed } from "../record/record.ts";
-import type { Lapse } from "../state/in-force.ts";
-import { inForce, lapseOf, signs } from "../state/in-force.ts";
+import { inForce, type Lapse, lapseOf, signs } from "../state/in-force.ts";
 import { selectedCycles } from "../state/selections.ts";
 import { signedAs } from "../state/stamps.ts";
-import type { State } from "../state/state.ts";
-import { brokenRules, isHeld } from "../state/state.ts";
-import type { Cause } from "./review.ts";
-import { REVIEW, reviewCauses, reviewStamp } from "./review.ts";
+import { brokenRules, isHeld, type State } from "../state/state.ts";
+import { type Cause, REVIEW, reviewCauses, reviewStamp } from "./review.ts";
 
 export interface Checklist extends Signed {
   /** What is to be checked: a selected cycle, or the causes of `review`. */

@@ -6,10 +6,10 @@ import { CONFIG_FILE } from "../../rules/config/config.ts";
 import { CYCLE_FOLDERS } from "../../rules/cycles/cycle.ts";
 import { matchPaths } from "../../rules/globs/match-paths.ts";
 import type { Rules } from "../../rules/load-rules.ts";
-import type { Facts } from "../record/record.ts";
 
 const WORKFLOW_FOLDERS = [".github/workflows", ".github/actions"];
 const MOST_LISTED = 20;
+const MOST_MARKS = 30;
 
 /** Also true of a link or a file that takes the place of a folder above them. Case is ignored, as some disks do. */
 const touches = (roots: string[]) => (path: string) =>
@@ -43,10 +43,7 @@ interface Reading {
 }
 
 /** What a change is, and what it does to the things that judge it. */
-export function factsOf(
-  { files, complete }: Change,
-  { rules, proposed, scripts }: Reading,
-): Omit<Facts, "key" | "head" | "outsider" | "gates"> {
+export function factsOf({ files, complete }: Change, { rules, proposed, scripts }: Reading) {
   const paths = changedPaths(files);
   const ruleFiles = ruleFilesIn(paths, rules);
   const guarded = [...paths.filter(touches(WORKFLOW_FOLDERS)), ...paths.filter(matchPaths(rules.config.protect))];
@@ -69,14 +66,14 @@ export function factsOf(
     anchor: anchorFor(judges.find((name) => paths.includes(name)) ?? first?.path ?? "", files),
     judges: judges.slice(0, MOST_LISTED).map((name) => clip(name, 200)),
     moreJudges: Math.max(0, judges.length - MOST_LISTED),
-    marks: sampleOf(files),
+    // Hashes sort at random, so the first few are a fair sample of a wide change.
+    marks: marksOf(files).sort().slice(0, MOST_MARKS),
     repairs: proposed?.errors.length === 0 && (paths.includes(CONFIG_FILE) || !rules.errors.some(isConfig)),
     errors: few(errors, 500),
     warnings: few(warnings),
   };
 }
 
-const MOST_MARKS = 30;
 const EMPTY_FILE = /^(e69de29bb2d1|473a0f4c3be8)/;
 
 /** A short mark for each file's new content, or for its deletion. Moving a file does not alter it. */
@@ -86,6 +83,3 @@ export const marksOf = (files: ChangedFile[]): string[] =>
       ({ after, oldPath, before }) => !EMPTY_FILE.test(after?.blob ?? "") && !(oldPath && after?.blob === before?.blob),
     )
     .map(({ path, after }) => digest(after?.blob ?? path).slice(0, 7));
-
-/** Hashes sort at random, so the first few are a fair sample of a wide change. */
-export const sampleOf = (files: ChangedFile[]): string[] => marksOf(files).sort().slice(0, MOST_MARKS);

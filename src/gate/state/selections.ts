@@ -2,13 +2,18 @@ import { plain } from "../../base/text.ts";
 import type { Cycle } from "../../rules/cycles/cycle.ts";
 import type { Selected } from "../../select/selection.ts";
 import type { KeptSelection, PullRecord } from "../record/record.ts";
-import { stillCounts } from "./failures.ts";
 import { selectionStamp } from "./stamps.ts";
 import { brokenRules, isHeld, type State } from "./state.ts";
 
 /** While a fork is held or the rules are broken, no cycle is selected or run. */
 export const activeCycles = (state: State): Cycle[] =>
   isHeld(state) || brokenRules(state).length > 0 ? [] : state.rules.cycles;
+
+type Failure = PullRecord["failures"][number];
+
+/** It also counts for the change that settled it, to show how, and whenever the change that it failed on comes back. */
+const stillCounts = ({ change, settled }: Failure, fingerprint: string): boolean =>
+  settled === undefined || settled === fingerprint || change === fingerprint;
 
 /** Why selection cannot leave a cycle out: it has failed here, or its job may be about to. */
 export function whyHeld(id: string, { record, facts }: State): "failed" | "running" | null {
@@ -36,23 +41,29 @@ export const forgetFallbacks = (record: PullRecord): PullRecord => ({
   selectionWarnings: [],
 });
 
-export function keepSelections(
-  state: State,
-  { selections, warnings }: Pick<Selected, "selections" | "warnings">,
-): PullRecord {
+export type Chosen = Pick<Selected, "selections" | "warnings">;
+
+export function keepSelections(state: State, { selections, warnings }: Chosen): PullRecord {
   const kept = state.rules.cycles.flatMap((cycle) => {
     const fresh = selections.find(({ id }) => id === cycle.id);
     if (!fresh) return state.record.selections.filter(({ id }) => id === cycle.id);
-    return [
-      {
-        ...fresh,
-        title: plain(cycle.title, 80),
-        reason: plain(fresh.reason, 300),
-        stamp: selectionStamp(cycle, state),
-      },
-    ];
+    const shown = { title: plain(cycle.title, 80), reason: plain(fresh.reason, 300) };
+    return { ...fresh, ...shown, stamp: selectionStamp(cycle, state) };
   });
   const stillFallsBack = kept.some(({ id, by }) => by === "fallback" && !selections.some((fresh) => fresh.id === id));
   const all = [...(stillFallsBack ? state.record.selectionWarnings : []), ...warnings.map((text) => plain(text, 400))];
   return { ...state.record, selections: kept, selectionWarnings: [...new Set(all)].slice(-5) };
+}
+
+/** A job that was cancelled or never ran, and a check that was skipped, say nothing about the change. */
+const FAILURES = ["failed", "timed-out", "script-not-found", "check-failed"];
+
+/** A cycle that failed on a pull request counts until it passes or is waived, whatever selection says later. */
+export function noteFailures(kept: Failure[], change: string, ends: { id: string; kind: string; settled?: boolean }[]) {
+  const byId = new Map(kept.map((failure) => [failure.id, failure]));
+  for (const { id, kind, settled } of ends) {
+    const failure = FAILURES.includes(kind) ? { id, change } : byId.get(id);
+    if (failure) byId.set(id, settled ? { ...failure, settled: change } : failure);
+  }
+  return [...byId.values()];
 }

@@ -23,27 +23,29 @@ export interface Notice {
   thread?: string;
 }
 
+const ifPerson = ({ bot, login }: Actor) => (bot ? [] : [login]);
+
 export const renderNotice = ({ key, to, text }: Notice): string =>
   `${noticeMarker(key)}\n${mentions(to)}${prose(text)}`;
 
 /** The cause names the hour's end, so a pull request gets one of these an hour. */
 export const rateLimitNotice = ({ by, thread }: Request, cause: string): Notice => ({
   key: cause,
-  to: by.bot ? [] : [by.login],
+  to: ifPerson(by),
   text: `${cause} Your command is not lost: it is read once the limit has lifted, at the next sweep or \`/verify\`. The check fails until then.`,
   thread,
 });
 
 export const crossedEditNotice = ({ id, changedAt, thread }: Comment, editors: Actor[]): Notice => ({
   key: `crossed ${id} ${changedAt}`,
-  to: [...new Set(editors.filter(({ bot }) => !bot).map(({ login }) => login))],
+  to: [...new Set(editors.flatMap(ifPerson))],
   text: "You ticked a box just as its checklist was being rewritten, so your tick may have been lost. Look at the checklist, and tick it again if it is missing.",
   thread,
 });
 
 export const fullCommitNotice = ({ head, author }: Pull): Notice => ({
   key: `full ${head}`,
-  to: author.bot ? [] : [author.login],
+  to: ifPerson(author),
   text: "GitHub allows a commit 1,000 statuses of one name, and this one has run out, so its check no longer follows the summary. Do not merge it as it is. To go on, push a commit; an empty one keeps the approvals.",
 });
 
@@ -53,40 +55,29 @@ const MOST_REPLIES = 20;
 function replies(state: State): Notice[] {
   const unanswered = state.record.decisions.filter(({ refused, quiet }) => refused !== undefined && !quiet);
   const notices = new Map<string, Notice>();
-  for (const decision of unanswered.slice(-MOST_REPLIES)) {
-    const { source, by, kind, via, refused } = decision;
-    const text =
-      `${notices.get(source)?.text ?? ""} Your ${via === "comment" ? nameOf(kind) : via} did not count. ${refused && describeRefusal(refused, kind)}`.trim();
+  for (const { source, by, kind, via, refused } of unanswered.slice(-MOST_REPLIES)) {
+    const said = `Your ${via === "comment" ? nameOf(kind) : via} did not count. ${refused && describeRefusal(refused, kind)}`;
+    const text = `${notices.get(source)?.text ?? ""} ${said}`.trim();
     // A mention could set an agent off, and it might answer.
-    notices.set(source, {
-      key: source,
-      to: by.endsWith("[bot]") ? [] : [by],
-      text,
-      thread: commentOf(source, state.pull)?.thread,
-    });
+    const to = by.endsWith("[bot]") ? [] : [by];
+    notices.set(source, { key: source, to, text, thread: commentOf(source, state.pull)?.thread });
   }
   return [...notices.values()];
 }
 
 /** Pull requests hold these keys, so they stay as they are however the notice is worded. */
-const limitKey = ({ kind, count }: Limit) =>
-  (kind === "iterations" ? "blocked rejected iteration*" : "blocked change* without progress").replace(
-    "*",
-    count === 1 ? "" : "s",
-  );
+function limitKey({ kind, count }: Limit): string {
+  const plural = count === 1 ? "" : "s";
+  return kind === "iterations" ? `blocked rejected iteration${plural}` : `blocked change${plural} without progress`;
+}
+
+const ASK_FOR_REASON = "Your rejection stands, but the author needs to know why. Write `/reject REASON`.";
 
 function calls(state: State, verdict: Verdict): Notice[] {
-  const notices: Notice[] = [];
   const standing = inForce(state, "reject");
-  for (const { id, by } of standing.filter(
-    ({ by, quiet }) => !quiet && !standing.some((other) => other.by === by && other.text),
-  )) {
-    notices.push({
-      key: `reason ${id}`,
-      to: [by],
-      text: "Your rejection stands, but the author needs to know why. Write `/reject REASON`.",
-    });
-  }
+  const notices = standing
+    .filter(({ by, quiet }) => !quiet && !standing.some((other) => other.by === by && other.text))
+    .map(({ id, by }): Notice => ({ key: `reason ${id}`, to: [by], text: ASK_FOR_REASON }));
   for (const checklist of verdict.checklists) {
     const { id } = checklist;
     const approvers = checklist.approvers.filter((name) => !whyBarred(name, state));
@@ -99,18 +90,10 @@ function calls(state: State, verdict: Verdict): Notice[] {
       notices.push({ key, to: approvers, text: `${what}, then write \`/approve\` or \`/reject REASON\`.` });
   }
   if (verdict.limit) {
-    const { author } = state.pull;
-    const people = [
-      ...rejectionsIn(state.record).map(({ by }) => by),
-      ...state.rules.config.approval.approvers,
-      ...(author.bot ? [] : [author.login]),
-    ];
+    const rejecters = rejectionsIn(state.record).map(({ by }) => by);
+    const people = [...rejecters, ...state.rules.config.approval.approvers, ...ifPerson(state.pull.author)];
     const text = `This pull request is BLOCKED after ${describeLimit(verdict.limit)}. A person should decide whether to replan it, take it over or close it. A head that passes still passes.`;
-    notices.push({
-      key: limitKey(verdict.limit),
-      to: [...new Set(people)].slice(0, 10),
-      text,
-    });
+    notices.push({ key: limitKey(verdict.limit), to: [...new Set(people)].slice(0, 10), text });
   }
   return notices;
 }
@@ -122,10 +105,7 @@ export function noticesDue(state: State, verdict: Verdict): Notice[] {
 
 /** The comments whose command counted, and that do not have our reaction yet. */
 export function reactionsDue({ record, pull }: State): Comment[] {
-  const sources = record.decisions
-    .filter(({ refused, withdrawn }) => refused === undefined && !withdrawn)
-    .map(({ source }) => source);
-  return [...new Set(sources)]
-    .flatMap((source) => commentOf(source, pull) ?? [])
-    .filter(({ acknowledged }) => !acknowledged);
+  const counted = record.decisions.filter(({ refused, withdrawn }) => refused === undefined && !withdrawn);
+  const sources = new Set(counted.map(({ source }) => source));
+  return [...sources].flatMap((source) => commentOf(source, pull) ?? []).filter(({ acknowledged }) => !acknowledged);
 }

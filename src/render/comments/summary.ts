@@ -6,8 +6,7 @@ import type { Standing } from "../../gate/requirements/result.ts";
 import { rejectionsIn } from "../../gate/state/in-force.ts";
 import type { State } from "../../gate/state/state.ts";
 import { describeDropped } from "../sentences/checklists.ts";
-import type { RowWords } from "../sentences/rows.ts";
-import { describeRows } from "../sentences/rows.ts";
+import { describeRows, type RowWords } from "../sentences/rows.ts";
 import { describeExceptions, describeVerdict, rejecter } from "../sentences/verdict.ts";
 import { describeWarnings } from "../sentences/warnings.ts";
 import { escapeText, fenced, folded, link, paragraphs, prose, timestamp } from "./markdown.ts";
@@ -26,6 +25,7 @@ const ROW_ICONS: Record<Standing, string> = {
   skipped: "➖",
 };
 
+const CYCLES_HEAD = "| | Cycle | Result | Why |\n|---|---|---|---|";
 const HELP = `| Comment | Effect |
 |---|---|
 | \`/approve [ID…] [SHA]\` | Signs those checklists, or all that wait |
@@ -55,18 +55,12 @@ function table(rows: RowWords[], state: State, detail: Detail): string {
   const lines = sorted.slice(0, detail.rows).map((row) => {
     const comment = state.record.checklists.find(({ id }) => id === row.id)?.comment;
     const checklist = row.state === "skipped" ? undefined : state.pull.comments.find(({ id }) => id === comment)?.url;
-    const status = prose(
-      row.status.replace(/^(is |was )?(.)/, (_, __, first: string) => first.toUpperCase()),
-      true,
-    );
-    const result = link(status, row.state === "waiting" ? (checklist ?? row.url) : (row.url ?? checklist));
+    const status = row.status.replace(/^(is |was )?(.)/, (_, __, first: string) => first.toUpperCase());
+    const result = link(prose(status, true), row.state === "waiting" ? (checklist ?? row.url) : (row.url ?? checklist));
     const reason = prose(clip(row.reason, detail.text), true) + (row.by === "model" ? " *(model)*" : "");
     return `| ${ROW_ICONS[row.state]} | ${escapeText(row.title)} ${prose(code(row.id), true)} | ${result} | ${reason} |`;
   });
-  return paragraphs(
-    ["| | Cycle | Result | Why |", "|---|---|---|---|", ...lines].join("\n"),
-    more(rows.length, detail.rows),
-  );
+  return paragraphs([CYCLES_HEAD, ...lines].join("\n"), more(rows.length, detail.rows));
 }
 
 function bullets(title: string, items: string[], detail: Detail): string | false {
@@ -76,17 +70,13 @@ function bullets(title: string, items: string[], detail: Detail): string | false
 
 function history(state: State, detail: Detail): string | false {
   const rejections = rejectionsIn(state.record);
-  const lines = rejections
-    .slice(-detail.list)
-    .map(
-      ({ iteration = "", at, from = "plan", text, ...who }) =>
-        `| ${iteration} | ${escapeText(rejecter(who))} | ${timestamp(at)} | ${from} | ${prose(plain(text || "No reason given", detail.text), true)} |`,
-    );
+  if (rejections.length === 0) return false;
+  const lines = rejections.slice(-detail.list).map(({ iteration = "", at, from = "plan", text, ...who }) => {
+    const reason = prose(plain(text || "No reason given", detail.text), true);
+    return `| ${iteration} | ${escapeText(rejecter(who))} | ${timestamp(at)} | ${from} | ${reason} |`;
+  });
   const rows = ["| Iteration | By | When | Restart from | Reason |", "|---|---|---|---|---|", ...lines].join("\n");
-  return (
-    rejections.length > 0 &&
-    folded(counted(rejections.length, "rejection"), paragraphs(rows, more(rejections.length, detail.list)))
-  );
+  return folded(counted(rejections.length, "rejection"), paragraphs(rows, more(rejections.length, detail.list)));
 }
 
 function render(judged: Judged, detail: Detail): string {

@@ -2,6 +2,7 @@ import { clip, counted } from "../../base/text.ts";
 import type { Judged } from "../../gate/judge.ts";
 import { adviceWhileRunning, describeVerdict } from "./verdict.ts";
 import { describeWarnings } from "./warnings.ts";
+
 /**
  * A status holds 140 characters, none of them outside the basic plane. It has no space that GitHub could trim, or it
  * would never look written. What to do matters as much as what is wrong.

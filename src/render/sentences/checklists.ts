@@ -6,6 +6,7 @@ import type { Checklist } from "../../gate/requirements/signature.ts";
 import type { Lapse } from "../../gate/state/in-force.ts";
 import type { Rules } from "../../rules/load-rules.ts";
 import { describeRefusal } from "./refusals.ts";
+
 /** Who can sign. */
 export function describeApprovers(approvers: string[], { config }: Rules): string {
   if (approvers.length > 0) return listed(approvers.map(code), "or", 5);
@@ -34,6 +35,8 @@ export function describeSignatures({ state, approvals, missing }: Checklist): st
   return `waits for ${missing > 1 ? counted(missing, "reviewer") : "a reviewer"}`;
 }
 
+const CHECK_REASONS = "Check that the reasons are met.";
+
 /** What happened, and what the reviewer should check. */
 export function describeCause(cause: Cause): [string, string?] {
   switch (cause.kind) {
@@ -46,13 +49,10 @@ export function describeCause(cause: Cause): [string, string?] {
     case "incomplete":
       return [`It changes more than ${MAX_FILES} files, too many to list.`];
     case "rejection":
-      return [`It was rejected earlier, by ${listed(cause.by)}.`, "Check that the reasons are met."];
+      return [`It was rejected earlier, by ${listed(cause.by)}.`, CHECK_REASONS];
     case "rejected-elsewhere": {
       const said = cause.by ? `that ${cause.by} rejected` : "that was sent back";
-      return [
-        `It holds work ${said} in #${cause.pull}${cause.text ? `: "${cause.text}"` : "."}`,
-        "Check that the reasons are met.",
-      ];
+      return [`It holds work ${said} in #${cause.pull}${cause.text ? `: "${cause.text}"` : "."}`, CHECK_REASONS];
     }
     case "lost-record":
       return ["The summary comment was edited or deleted, so a rejection may be missing.", "Check the timeline."];

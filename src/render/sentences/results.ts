@@ -38,21 +38,22 @@ export function describeResult({ kind, name = "", detail, leg }: Result): string
 
 /** What to do about a result, where the usual advice would not help. */
 export function adviceFor({ kind, name = "", detail }: Result): string | undefined {
-  switch (kind) {
-    case "not-started":
-      return "If nothing starts within a few minutes, comment `/verify`.";
-    case "cancelled":
-      return RERUN;
-    case "never-ran":
-      return detail ? `${detail} ${RERUN}` : RERUN;
-    case "script-not-found":
-      return `The author can create ${code(name)} or, if the target branch has it, update this branch.`;
-    case "check-missing":
-    case "check-running":
-    case "check-failed":
-    case "check-skipped":
-      return `The author can get ${code(name)} to pass on this commit, then comment \`/verify\`.`;
-    default:
-      return undefined;
-  }
+  if (kind === "not-started") return "If nothing starts within a few minutes, comment `/verify`.";
+  if (kind === "never-ran" && detail) return `${detail} ${RERUN}`;
+  if (kind === "never-ran" || kind === "cancelled") return RERUN;
+  if (kind === "script-not-found")
+    return `The author can create ${code(name)} or, if the target branch has it, update this branch.`;
+  if (!kind.startsWith("check-") || kind === "check-passed") return undefined;
+  return `The author can get ${code(name)} to pass on this commit, then comment \`/verify\`.`;
+}
+
+/** The verdict in one line, for programs: the last line of `run`, the Action's output, and `verdict` in JSON. */
+export const blockCode = (what: string, why: string): string => `BLOCK:${what}:${why}`;
+
+export const OPEN_CODES = { success: "APPROVED", waiting: "NEEDS_CHECK", pending: "PENDING" } as const;
+
+export function failureCode(id: string, { kind, name = "", detail }: Result): string {
+  if (kind === "script-not-found") return blockCode(kind, name);
+  if (kind === "check-failed" || kind === "check-skipped") return blockCode(id, kind.replace("-", " "));
+  return blockCode(id, kind === "never-ran" ? kind : (detail ?? kind));
 }

@@ -1,24 +1,11 @@
 import { code, plain } from "../../base/text.ts";
 import type { Judged } from "../../gate/judge.ts";
 import type { KeptSelection } from "../../gate/record/record.ts";
-import type { Standing } from "../../gate/requirements/result.ts";
 import type { Row } from "../../gate/requirements/rows.ts";
 import { whyHeld } from "../../gate/state/selections.ts";
 import type { State } from "../../gate/state/state.ts";
 import { describeCause, describeDrop, describeSignatures } from "./checklists.ts";
 import { describeResult } from "./results.ts";
-/** A row as people read it. */
-export interface RowWords {
-  id: string;
-  title: string;
-  state: Standing;
-  /** Follows the title in a sentence. */
-  status: string;
-  by: KeptSelection["by"] | null;
-  reason: string;
-  url?: string;
-  output?: string;
-}
 
 export const titleOf = ({ cycle, phase }: Row): string =>
   phase ? `Phase gate: ${phase.phase}` : plain(cycle?.title ?? "Review", 80);
@@ -50,7 +37,10 @@ function reasonOf({ id, selection, checklist, phase }: Row, state: State): strin
   return causes.slice(0, 3).join(" ") + (causes.length > 3 ? ` And ${causes.length - 3} more.` : "");
 }
 
-export const describeRows = ({ verdict, state }: Judged): RowWords[] =>
+export type RowWords = ReturnType<typeof describeRows>[number];
+
+/** The rows as people read them. `status` follows `title` in a sentence. */
+export const describeRows = ({ verdict, state }: Judged) =>
   verdict.rows.map((row) => ({
     id: row.id,
     title: titleOf(row),

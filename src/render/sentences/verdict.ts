@@ -1,7 +1,6 @@
 import { code, counted, listed, plain } from "../../base/text.ts";
 import { lacksSigners, whyBarred } from "../../gate/commands/who-may.ts";
-import type { Judged, Verdict } from "../../gate/judge.ts";
-import { restartFrom } from "../../gate/judge.ts";
+import { type Judged, restartFrom, type Verdict } from "../../gate/judge.ts";
 import type { Limit } from "../../gate/limits.ts";
 import { shortSha } from "../../gate/pull/pull.ts";
 import type { Decision } from "../../gate/record/record.ts";
@@ -13,19 +12,17 @@ import { CYCLE_FOLDERS } from "../../rules/cycles/cycle.ts";
 import { approversOf } from "../../rules/load-rules.ts";
 import { checklistTitle, describeApprovers } from "./checklists.ts";
 import { COPY_THE_FORK } from "./refusals.ts";
-import { adviceFor, describeResult } from "./results.ts";
+import { adviceFor, blockCode, describeResult, failureCode, OPEN_CODES } from "./results.ts";
 import { phaseProblems, titleOf } from "./rows.ts";
-import { blockCode, failureCode, OPEN_CODES } from "./verdict-code.ts";
-export interface VerdictWords {
+
+interface Words {
   /** As on the command line, with `PENDING` while the outcome is open. */
-  code: string;
+  code?: string;
   /** What blocks the merge. */
   headline: string;
   /** Who can act, and how. */
   action: string;
 }
-
-type Words = Omit<VerdictWords, "code"> & { code?: string };
 
 export const JUST_WAIT = "Nobody needs to act yet. If this does not change, comment `/verify`.";
 
@@ -48,9 +45,7 @@ function rejected(rejection: Decision, state: State): Words {
   const fix = `The author can restart from the ${from} and push a fix; or ${lifters} can ${howToApprove(state)}.`;
   return {
     code: blockCode("rejected", plain(text || "no reason given")),
-    headline: text
-      ? `Rejected by ${rejecter(rejection)}: ${plain(text)}`
-      : `Rejected by ${rejecter(rejection)}, with no reason yet`,
+    headline: `Rejected by ${rejecter(rejection)}${text ? `: ${plain(text)}` : ", with no reason yet"}`,
     action: text ? fix : `${by} can give the reason with \`/reject REASON\`. ${fix}`,
   };
 }
@@ -125,6 +120,7 @@ export const adviceWhileRunning = ({ rows }: Verdict): string | undefined =>
 function describeReason(judged: Judged): Words {
   const { verdict, state } = judged;
   const { reason } = verdict;
+  const wait = adviceWhileRunning(verdict) ?? JUST_WAIT;
   switch (reason.kind) {
     case "overridden":
       return {
@@ -177,16 +173,11 @@ function describeReason(judged: Judged): Words {
     case "draft":
       return { headline: "This is a draft", action: "The author can mark it ready for review." };
     case "unselected":
-      return { headline: "Waiting for the cycles to be selected", action: adviceWhileRunning(verdict) ?? JUST_WAIT };
+      return { headline: "Waiting for the cycles to be selected", action: wait };
     case "running": {
       const { row, others } = reason;
-      return {
-        headline:
-          others.length > 0
-            ? `Waiting for ${titles([row, ...others])}`
-            : `${titleOf(row)} ${describeResult(row.result)}`,
-        action: adviceWhileRunning(verdict) ?? JUST_WAIT,
-      };
+      const alone = `${titleOf(row)} ${describeResult(row.result)}`;
+      return { headline: others.length > 0 ? `Waiting for ${titles([row, ...others])}` : alone, action: wait };
     }
     case "needs-people":
       return needsPeople(judged);
@@ -198,7 +189,7 @@ function describeReason(judged: Judged): Words {
 export const describeLimit = ({ kind, count }: Limit): string =>
   kind === "iterations" ? counted(count, "rejected iteration") : `${counted(count, "change")} without progress`;
 
-export function describeVerdict(judged: Judged): VerdictWords {
+export function describeVerdict(judged: Judged): Required<Words> {
   const { state, limit } = judged.verdict;
   const { code = "", headline, action } = describeReason(judged);
   return {

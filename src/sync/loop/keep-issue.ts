@@ -3,10 +3,8 @@
 import { plain } from "../../base/text.ts";
 import { sourceOf } from "../../gate/commands/requests.ts";
 import { NOBODY } from "../../gate/commands/who-may.ts";
-import type { LoopCycle, LoopIssue } from "../../gate/loop/loop.ts";
-import { type News, planIssue } from "../../gate/loop/plan-issue.ts";
-import type { LoopCommand } from "../../gate/loop/weigh-command.ts";
-import { openCommands, refuseOnLoop } from "../../gate/loop/weigh-command.ts";
+import { type LoopCycle, type LoopIssue, type News, planIssue } from "../../gate/loop/loop.ts";
+import { type LoopCommand, openCommands, refuseOnLoop } from "../../gate/loop/weigh-command.ts";
 import { noticeKeys } from "../../gate/pull/markers.ts";
 import type { Refusal } from "../../gate/record/refusal.ts";
 import { renderLoopIssue } from "../../render/comments/loop-issue.ts";

@@ -1,11 +1,9 @@
-import { isDue, type LoopCycle } from "../../gate/loop/loop.ts";
-import type { News } from "../../gate/loop/plan-issue.ts";
+import { isDue, type LoopCycle, type News } from "../../gate/loop/loop.ts";
 import type { Run } from "../../gate/record/record.ts";
 import { checkResult, commandResult, jobFor, newRun } from "../../gate/requirements/automated.ts";
 import { standingOf } from "../../gate/requirements/result.ts";
 import { approversOf } from "../../rules/load-rules.ts";
-import type { Door, Work } from "../host/door.ts";
-import { startWork } from "../host/door.ts";
+import { type Door, startWork, type Work } from "../host/door.ts";
 import type { LoopHost } from "../host/host.ts";
 import { readRuns } from "../read/read-runs.ts";
 import { answerCommands, type Context, closeLeftOver, updateIssue } from "./keep-issue.ts";
