@@ -27,7 +27,9 @@ export function explanationOf({ name, ...judged }: Judged & { name: string }) {
     check: { name, state: verdict.state, shown: published ? { state: published.state, title: published.title } : null },
     sharesHeadWith: head.pulls.filter((number) => number !== pull.number),
     ...verdictFields(judged),
-    cycles: describeRows(judged).map(({ url, output: _, ...row }) => ({ ...row, url: url ?? null })),
+    cycles: describeRows(judged).map(({ id, title, state, status, by, reason, url = null }) => {
+      return { id, title, state, status, by, reason, url };
+    }),
     decisions: record.decisions.map((decision) => {
       const { kind, by, via, at, text, from, iteration, signs, ticks, refused } = decision;
       const lapse = lapseInRecord(decision, record);
