@@ -10,10 +10,18 @@ import { askAgain, weighRequests } from "./commands/weigh.ts";
 import { ableSigners, NOBODY } from "./commands/who-may.ts";
 import { type Judged, judge } from "./judge.ts";
 import { keepRound } from "./limits.ts";
-import type { Person } from "./pull/pull.ts";
-import type { PullRecord, RejectedElsewhere, Run } from "./record/record.ts";
+import type { Head, Person } from "./pull/pull.ts";
+import type { Facts, PullRecord, RejectedElsewhere, Run } from "./record/record.ts";
 import { boundRecord } from "./record/record-format.ts";
-import { currentRuns, type Job, jobFor, newRun, type Start, unstartedCycles } from "./requirements/automated.ts";
+import {
+  checkResult,
+  currentRuns,
+  type Job,
+  jobFor,
+  newRun,
+  type Start,
+  unstartedCycles,
+} from "./requirements/automated.ts";
 import { standingOf } from "./requirements/result.ts";
 import { restampVersion1 } from "./restamp.ts";
 import { OPENING } from "./state/in-force.ts";
@@ -24,6 +32,7 @@ import { autoApproval, keepStay } from "./waiting.ts";
 export interface Needs {
   /** The runs, brought up to date. `doubted` says that somebody asks for a rerun. */
   runs(runs: Run[], doubted: boolean): Run[];
+  head(commit: string): Head;
   rejectedElsewhere(): RejectedElsewhere[];
   /** Null if we may not ask. */
   approver(login: string): Person | null;
@@ -62,10 +71,7 @@ export function* advance(found: State, { rerun, recheck, planFailed }: Occasion)
   const isNews = recheck || before?.key !== facts.key || fresh.some(({ kind }) => OPENING.includes(kind));
   if (isNews) keep(keepRejectedElsewhere(state.record, yield* ask("rejectedElsewhere")));
   const doubted = rerun !== undefined || fresh.some(({ kind }) => kind === "verify");
-  // An earlier head's jobs are read once more, so that a push cannot outrun a failure.
-  const runs = yield* ask("runs", state.record.runs, doubted);
-  const ended = runs.filter((run) => !state.record.runs.includes(run)).map(({ id, state }) => ({ id, kind: state }));
-  keep({ runs, failures: noteFailures(state.record.failures, before?.fingerprint ?? "", ended) });
+  keep(yield* readResults(state, before, doubted));
   keep({ runs: currentRuns(state) });
   const people = yield* ask("people", fresh);
 
@@ -95,15 +101,39 @@ export function* advance(found: State, { rerun, recheck, planFailed }: Occasion)
   return { ...judged, state: { ...judged.state, approvers }, started: start && "run" in start ? jobs : [] };
 }
 
+/** An earlier head's jobs and checks are read once more, so that a push cannot outrun a failure. */
+function* readResults(
+  { record, rules, pull }: State,
+  before: Facts | null,
+  doubted: boolean,
+): Steps<Partial<PullRecord>> {
+  const runs = yield* ask("runs", record.runs, doubted);
+  const ends: { id: string; kind: string }[] = runs.flatMap((run) =>
+    record.runs.includes(run) ? [] : { id: run.id, kind: run.state },
+  );
+  let head: Head | undefined;
+  for (const { id, check } of rules.cycles) {
+    const wasAwaited = record.verdict?.rows.some((row) => row.id === id && row.state === "running");
+    if (check === null || !wasAwaited || !before || before.head === pull.head) continue;
+    ends.push({ id, kind: checkResult(check, (head ??= yield* ask("head", before.head))).kind });
+  }
+  return { runs, failures: noteFailures(record.failures, before?.fingerprint ?? "", ends) };
+}
+
 /** So that the check does not wait for someone who cannot sign. It stops at the first few who can. */
 function* lookUpApprovers({ state, verdict }: Judged): Steps<Map<string, Person>> {
   const approvers = new Map<string, Person>();
+  const lookUp = function* (login: string) {
+    approvers.set(login, (yield* ask("approver", login)) ?? { ...NOBODY, role: "write" });
+  };
+  if (verdict.reason.kind === "rejected")
+    yield* lookUp(verdict.reason.decision.inCommentOf ?? verdict.reason.decision.by);
   for (const checklist of verdict.reason.kind === "needs-people" ? verdict.checklists : []) {
     for (;;) {
       const able = ableSigners(checklist, { ...state, approvers }) ?? [];
       const login = able.slice(0, checklist.missing).find((login) => !approvers.has(login));
       if (login === undefined) break;
-      approvers.set(login, (yield* ask("approver", login)) ?? { ...NOBODY, role: "write" });
+      yield* lookUp(login);
     }
   }
   return approvers;

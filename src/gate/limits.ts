@@ -3,7 +3,7 @@ import type { PullRecord } from "./record/record.ts";
 import { standingOf } from "./requirements/result.ts";
 import { automatedResult } from "./requirements/rows.ts";
 import { rejectionsIn } from "./state/in-force.ts";
-import { selectedCycles, undecidedCycles } from "./state/selections.ts";
+import { activeCycles, selectedCycles, undecidedCycles } from "./state/selections.ts";
 import type { State } from "./state/state.ts";
 
 export interface Limit {
@@ -20,7 +20,8 @@ export function keepRound(state: State): PullRecord {
     const result = automatedResult(cycle, state);
     return result ? [{ id: cycle.id, state: standingOf(result) }] : [];
   });
-  if (undecidedCycles(state).length > 0 || results.some(({ state }) => state === "running")) return record;
+  const nothingRan = activeCycles(state).length === 0 || undecidedCycles(state).length > 0;
+  if (nothingRan || results.some(({ state }) => state === "running")) return record;
   const failed = results.filter(({ state }) => state === "failed").map(({ id }) => id);
   const earlier = record.rounds.at(-1)?.change === facts.fingerprint ? record.rounds.slice(0, -1) : record.rounds;
   return { ...record, rounds: [...earlier, { change: facts.fingerprint, failed }].slice(-MOST_ROUNDS) };

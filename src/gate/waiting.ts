@@ -28,7 +28,10 @@ export function autoApproval(state: State, verdict: Verdict): Decision | null {
   if (pull.now - Math.max(stay.entered, record.shown.at(-1)?.at ?? pull.now) < wait) return null;
 
   const causes = reviewCauses(state).map(({ kind }) => kind);
-  if (causes.some((kind) => ["rejection", "rejected-elsewhere", "lost-record", "deletion"].includes(kind))) return null;
+  if (causes.some((kind) => ["rejected-elsewhere", "lost-record", "deletion"].includes(kind))) return null;
+  const objects = ({ kind, refused, quiet }: Decision) =>
+    (kind === "reject" || kind === "withdraw") && (!refused || (refused.kind === "unclear" && !quiet));
+  if (record.decisions.some(objects)) return null;
   const signs = verdict.checklists
     .filter(({ id, state }) => state === "unsigned" && (id !== REVIEW || causes.every((kind) => kind === "required")))
     .map(({ id, stamp }) => ({ id, stamp }));

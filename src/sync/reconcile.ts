@@ -1,5 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
+import { notYetWeighed, readRequests } from "../gate/commands/requests.ts";
 import type { Head, Pull } from "../gate/pull/pull.ts";
+import { openRecord } from "../gate/record/open-record.ts";
 import { unstartedCycles } from "../gate/requirements/automated.ts";
 import { checksumOf } from "../gate/state/checklist-comments.ts";
 import { rejectionsIn } from "../gate/state/in-force.ts";
@@ -44,6 +46,22 @@ async function applyAll(host: Host, { pull }: State, writes: Write[]): Promise<v
   for (const write of writes) await host.apply(pull.number, write);
 }
 
+/** A new rejection follows the work into the other pull requests that hold it. */
+async function wakeHolders(door: Door, { state: { record, head, pull }, opened }: Assessment): Promise<void> {
+  if (rejectionsIn(record).at(-1)?.id === rejectionsIn(opened.record).at(-1)?.id) return;
+  for (const other of head.holders) if (other !== pull.number) await door.wake?.(other);
+}
+
+/** A pull request that is closed along with its rejection must still have that on record, for the next one to find. */
+async function recordLastRejection(host: Host, pull: Pull, door: Door): Promise<void> {
+  if (!notYetWeighed(readRequests(pull, true), openRecord(pull).record).some(({ kind }) => kind === "reject")) return;
+  const assessment = await assess(host, pull);
+  const { state, verdict, opened } = assessment;
+  if (verdict.reason.kind !== "rejected") return;
+  await applyAll(host, state, [...planLabels(state, verdict), ...planSummary(opened, assessment)]);
+  await wakeHolders(door, assessment);
+}
+
 /** A verdict that is not green is written first and a green one last, so that a write that fails leaves no false green. */
 async function write(host: Host, door: Door, assessment: Assessment): Promise<Reconciled> {
   const { verdict, name } = assessment;
@@ -61,9 +79,7 @@ async function write(host: Host, door: Door, assessment: Assessment): Promise<Re
   await applyAll(host, state, planLabels(state, verdict)).catch(note);
   await host.withReserve(() => applyAll(host, state, planAnswers(state, verdict)), 0.5).catch(note);
   await releaseEarlier(host, assessment).catch(note);
-  // A new rejection follows the work into the other pull requests that hold it.
-  const isNewlyRejected = rejectionsIn(state.record).at(-1)?.id !== rejectionsIn(assessment.opened.record).at(-1)?.id;
-  for (const other of head.holders) if (isNewlyRejected && other !== pull.number) await door.wake?.(other).catch(note);
+  await wakeHolders(door, assessment).catch(note);
 
   outcome ??= await publish(host, check, head.checks, pull.identity);
   if (outcome === "full") await tell(host, pull, fullCommitNotice(pull));
@@ -91,6 +107,7 @@ function isNewGreen(host: Host, assessment: Assessment): boolean {
 export async function reconcile(host: Host, target: number | Pull, door: Door = {}): Promise<Reconciled | null> {
   const pull = typeof target === "number" ? await host.readPull(target) : target;
   if (!pull.open) {
+    await recordLastRejection(host, pull, door);
     await releaseHead(host, pull, pull.head);
     return null;
   }

@@ -38,6 +38,10 @@ test.each([
   ["/approve cancel", ["withdraw"]],
   ["/approve wording cancel", ["withdraw wording"]],
   ["/verify approve Undo", ["withdraw"]],
+  ["/approve --cancel", ["withdraw"]],
+  ["/approve wording cancelled, wrong one", ["withdraw wording, wrong one"]],
+  ["/approve cancel-order", ["approve cancel-order"]],
+  ["Checked on my phone, all fine:\n\n/approve", ["approve"]],
   ["/unapprove", ["withdraw"]],
   ["/reject too red\n\nOn Mon, 3 Mar 2025, author <a@example.com> wrote:\n/approve", ["reject too red"]],
 ])("%j gives %j", (body, commands) => {
@@ -148,3 +152,10 @@ test.each([
 ])("%j only mentions a rejection", (body) => {
   expect(parseCommands(body)).toEqual([]);
 });
+
+test.each(["Sorry, wrong one. /approve cancel", "`/approve cancel`", "> Sure?\n/unapprove"])(
+  "approval-can-be-withdrawn: %j is seen",
+  (body) => {
+    expect(parseCommands(body)).toMatchObject([{ kind: "withdraw", doubt: "unclear" }]);
+  },
+);

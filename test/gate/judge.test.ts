@@ -1,6 +1,6 @@
 // The decision, as examples. docs/green.md says the same in words.
 import { expect, test } from "vitest";
-import { config } from "../world/shop.ts";
+import { config, cycle } from "../world/shop.ts";
 import { E2E, LOOK, play, UNIT } from "./in-memory.ts";
 
 const APPROVE = ["reviewer", "/approve"];
@@ -11,6 +11,9 @@ const PUSH = { head: "b", content: "2" };
 const REBASE = { head: "b" };
 const ends = (job) => [{}, { job }];
 const BOTH = { ...UNIT, ...LOOK };
+const TWO = { ...LOOK, ...cycle("wording", "Wording", "When: Text changes", "", "- [ ] It reads well") };
+const SIGN_LOOK = ["maintainer", "/approve look"];
+const TIMED = { ...LOOK, ...config("approval: { auto-approve-after: 2m }") };
 const failedGate = { phase: "plan", state: "failed", restartFrom: "plan", problems: ["No steps."], claims: [] };
 
 test.each([
@@ -23,6 +26,8 @@ test.each([
   ["the failure is waived", UNIT, [...ends("failed"), WAIVE], "passed"],
   ["the rejecter approves", LOOK, [REJECT, APPROVE], "passed"],
   ["a maintainer approves over a rejection", LOOK, [REJECT, ["maintainer", "/approve"]], "passed"],
+  ["the timer runs out", TIMED, [{}, {}, {}, {}], "passed"],
+  ["the one checklist left is signed with a note", TWO, [SIGN_LOOK, ["reviewer", "/approve reads well"]], "passed"],
   ["checklists are disabled", { ...LOOK, ...config("check: disabled") }, [], "passed"],
   ["an admin overrides a failure and a rejection", BOTH, [...ends("failed"), REJECT, OVERRIDE], "overridden"],
 ])("green: %s", async (_, files, acts, kind) => {
@@ -72,6 +77,42 @@ test.each([
   ["a rejected change is changed", {}, [REJECT, PUSH], "needs-people", "waiting"],
   ["it is rejected after an override", {}, [OVERRIDE, REJECT], "rejected", "failure"],
   ["another writer approves over a rejection", LOOK, [REJECT, ["colleague", "/approve"]], "rejected", "failure"],
+  [
+    "the override is cancelled",
+    UNIT,
+    [...ends("failed"), OVERRIDE, ["admin", "/verify override cancel"]],
+    "failed",
+    "failure",
+  ],
+  [
+    "the waiver is cancelled",
+    UNIT,
+    [...ends("failed"), WAIVE, ["maintainer", "/verify waive unit cancel"]],
+    "failed",
+    "failure",
+  ],
+  [
+    "a signed checklist is named by its title",
+    TWO,
+    [SIGN_LOOK, ["reviewer", "/approve Visual check"]],
+    "needs-people",
+    "waiting",
+  ],
+  ["a signed checklist's id is mistyped", TWO, [SIGN_LOOK, ["reviewer", "/approve lok"]], "needs-people", "waiting"],
+  [
+    "the timer runs out after a withdrawal",
+    TIMED,
+    [APPROVE, ["reviewer", "/approve cancel"], {}, {}],
+    "needs-people",
+    "waiting",
+  ],
+  [
+    "the timer runs out after an unclear rejection",
+    TIMED,
+    [["reviewer", "No. /reject"], {}, {}],
+    "needs-people",
+    "waiting",
+  ],
   ["a rejected change comes back", {}, [REJECT, PUSH, APPROVE, { head: "a", content: "1" }], "rejected", "failure"],
 ])("not green: %s", async (_, files, acts, kind, state) => {
   expect((await play(files, ...acts)).verdict).toMatchObject({ state, reason: { kind } });

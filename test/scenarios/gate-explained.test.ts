@@ -15,6 +15,7 @@ rule("only-approver-is-barred: the check says that they pushed or left, and the 
   expect(world.see(pushed).description).toContain("reviewer wrote or pushed part of this change");
   expect(world.see(left)).toMatchObject({ ...WAITING, replies: [] });
   expect(world.see(left).headline).toMatch(/departed has no write permission\n.*\/verify override REASON/);
+  expect((await world.say(pushed, "/reject No")).headline).toContain("; or a maintainer can `/approve`");
   expect(await world.say(left, "/verify override They have left", "admin")).toMatchObject(GREEN);
 });
 

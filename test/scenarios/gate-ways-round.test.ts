@@ -188,3 +188,30 @@ rule(
     expect(world.see(second)).toMatchObject(WAITING);
   },
 );
+
+for (const [how, reject] of Object.entries({
+  comment: (pull) => pull.comment("/reject Untrue", "maintainer"),
+  label: (pull) => pull.label("verify:rejected", "maintainer"),
+  review: (pull) => pull.review("CHANGES_REQUESTED", { by: "maintainer", body: "Untrue" }),
+})) {
+  rule(`rejection-follows-the-work: a ${how} that comes with the closing follows a copy`, async (world) => {
+    const repository = createShop(world, config("approval: { reviews: true }"));
+    const pull = repository.open(readme("Everything is free."));
+    await world.settle();
+    reject(pull);
+    pull.close();
+    await world.settle();
+    const copy = repository.open({ ...readme("Everything is free."), "notes.txt": "More\n" }, { message: "Again" });
+    expect(await world.settle(copy)).toMatchObject(WAITING);
+  });
+}
+
+rule("failure-is-not-forgotten: another CI's failure that no event told of, and then a push", async (world) => {
+  const repository = createShop(world, cycle("e2e", "E2E", "Check: e2e", "When: Checkout changes"));
+  const pull = repository.open(readme("A change."));
+  await world.settle();
+  repository.checks.addStatus(pull.head, { context: "e2e", state: "failure" });
+  world.model.decide = () => "skip";
+  pull.push({ "notes.txt": "More\n" });
+  expect((await world.settle(pull)).row("E2E")).toContain("It failed earlier");
+});

@@ -6,15 +6,20 @@ export interface Command {
   words: string;
   /** The lines below it, up to the next command. */
   note: string;
+  /** What a withdrawal takes back, if not approvals. */
+  withdraws?: Command["kind"];
   /** It may not be meant, so it gets a reply and has no effect. */
   doubt?: "question" | "unclear";
 }
 
 const COMMAND =
   /^ {0,3}\/(?:verify[ \t]+(approve|reject|waive|override|allow)|(approve|unapprove|reject|verify))(?![\w/-])[:,.!]?(.*)$/is;
-const TAKES_BACK = /^(?:cancel|undo|revoke|withdraw|retract)\b|\s(?:cancel|undo|revoke|withdraw|retract)[.!]?$/i;
+const BACK = "-{0,2}(?:cancel(?:l?ed)?|undo|revoked?|withdrawn?|retract(?:ed)?|remove$)";
+/** As the first word, or as the end of a phrase, such as after an id. */
+const TAKES_BACK = new RegExp(`^${BACK}(?![\\w/-])|\\s${BACK}(?=[,.!;]|$)`, "i");
 /** Anywhere among someone's own words, or as all that a line of code holds. */
-const LIKE_A_REJECTION = /(?:^[\s*_`+-]{0,12}|[^\w`/.~-])[/／](?:verify )?reject(?:ed|s)?(?![a-z/-]|\.\w)/i;
+const LIKE_CLOSING =
+  /(?:^[\s*_`+-]{0,12}|[^\w`/.~-])[/／](?:verify )?(?:(reject(?:ed|s)?)|unapprove|approve cancel)(?![a-z/-]|\.\w)/i;
 const MOST_COMMANDS = 10;
 /** In characters. Each word is compared with each cycle's id. */
 const MOST_WORDS = 4000;
@@ -25,13 +30,14 @@ function commandIn(line: string, voice: Voice): Omit<Command, "note"> | null {
   const name = (long ?? short)?.toLowerCase().replace("unapprove", "withdraw") as Command["kind"] | undefined;
   const words = rest.trim().slice(0, MOST_WORDS);
   if (name === undefined || voice !== "own") {
-    // A missed approval leaves the check waiting, which its author sees. A missed rejection would leave it green.
-    const kind = LIKE_A_REJECTION.test(line) ? "reject" : voice === "unsure" && name;
+    // A missed approval leaves the check waiting, which its author sees. A missed rejection or withdrawal leaves it green.
+    const closing = LIKE_CLOSING.exec(line);
+    const kind = closing ? (closing[1] ? "reject" : "withdraw") : voice === "unsure" && name;
     return kind ? { kind, words, doubt: "unclear" } : null;
   }
-  if (name === "withdraw" || (name === "approve" && TAKES_BACK.test(words)))
-    return { kind: "withdraw", words: words.replace(TAKES_BACK, "") };
-  const asks = name !== "reject" && name !== "verify" && /[?？؟][\s!)]{0,9}($|\s)/.test(words);
+  if (["approve", "waive", "override"].includes(name) && TAKES_BACK.test(words))
+    return { kind: "withdraw", words: words.replace(TAKES_BACK, "").trim(), withdraws: name };
+  const asks = !["reject", "verify", "withdraw"].includes(name) && /[?？؟][\s!)]{0,9}($|\s)/.test(words);
   return asks ? { kind: name, words, doubt: "question" } : { kind: name, words };
 }
 

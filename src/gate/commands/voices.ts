@@ -45,6 +45,7 @@ function runOn(line: string): Voice | null {
 
 export function voicesOf(lines: string[]): Voice[] {
   let [open, above] = ["", ""];
+  const opening = lines.find((line) => line.trim())?.trim();
   let mail: Voice = "own";
   let paragraph: Voice | null = null;
   const voices = lines.map((line): Voice | "enclosed" => {
@@ -53,7 +54,8 @@ export function voicesOf(lines: string[]): Voice[] {
     open = leftOpen(line, open);
     if (wasOpen !== "") return "enclosed";
 
-    const leadsUp = /[:：]$/.test(above) && text !== "" && !LISTED.test(text);
+    // A reply has words of its own above the line that introduces its history.
+    const leadsUp = above !== opening && /[:：]$/.test(above) && text !== "" && !LISTED.test(text);
     if (mail === "own" && (leadsUp || (FIELD.test(above) && FIELD.test(text)))) mail = "unsure";
     const voice = QUOTE.test(line) ? "quoted" : (paragraph ?? mail);
     if (voice !== "quoted" && MAIL_HEAD.test(text)) mail = "unlikely";

@@ -1,3 +1,4 @@
+import { suggest } from "../../base/suggest.ts";
 import { plain } from "../../base/text.ts";
 import { type Person, sameLogin } from "../pull/pull.ts";
 import type { Showing, Signed, Weight } from "../record/record.ts";
@@ -34,6 +35,12 @@ function asKnownTo(request: Request, state: State): State {
   return { ...state, record: { ...state.record, decisions } };
 }
 
+/** Whether words may be a slip for this checklist's id, or its title. */
+function resembles(words: string, id: string, { rules }: State): boolean {
+  const title = rules.cycles.find((cycle) => cycle.id === id)?.title ?? id;
+  return [id, title].some((name) => suggest(words.slice(0, name.length), [name]));
+}
+
 /** Which checklists it means. Doubt about that signs nothing. */
 function meant(
   request: Request,
@@ -50,7 +57,9 @@ function meant(
   const named = ids.length > 0 ? ids : thread === undefined ? [] : [thread];
 
   if (/^(no|not)\b/i.test(rest)) return { kind: "takes-back" };
-  if (rest !== "" && waiting.length > 1 && (thread === undefined || ids.length > 0))
+  const mayNameOne =
+    waiting.length > 1 || seen.checklists.some(({ id }) => !waiting.includes(id) && resembles(rest, id, state));
+  if (rest !== "" && mayNameOne && (thread === undefined || ids.length > 0))
     return { kind: "unknown-checklist", ...unknownWords(rest, waiting), waiting };
   // It may have been some checklist's thread, whose first comment was deleted since.
   if (named.length === 0 && request.thread !== undefined && offered.length > 0)

@@ -27,7 +27,8 @@ export function weighRejection(request: Request, state: State): Weight {
   // Where we cannot tell what was rejected, it is what is here now.
   const change = seen?.change ?? state.facts.fingerprint;
   const iteration = iterationOf({ ...state, facts: { ...state.facts, fingerprint: change } });
-  const marks = change === state.facts.fingerprint ? state.facts.marks : undefined;
+  // An earlier change's files are not known, but a later push has left most of them as they were.
+  const { marks } = state.facts;
   const edited = request.editor && { by: request.editor, inCommentOf: request.by.login };
   return { ...readRejection(request, state), ...edited, change, iteration, marks, ticks: ticksNow(state) };
 }

@@ -53,9 +53,10 @@ export function askAgain(record: PullRecord, ids: string[], by: string): PullRec
   };
 }
 
-/** A withdrawal that names checklists takes back the approvals that signed one of them, and otherwise all. */
+/** A withdrawal that names checklists takes back what was given for one of them, and otherwise all. */
 function isTakenBack({ kind, by, refused, withdrawn, signs = [] }: Decision, request: Request, { rules }: State) {
-  if (kind !== "approve" || refused || withdrawn || !sameLogin(by, request.by.login)) return false;
+  if (kind !== (request.withdraws ?? "approve") || refused || withdrawn || !sameLogin(by, request.by.login))
+    return false;
   const { ids } = takeIds(request.words, [...rules.cycles.map(({ id }) => id), REVIEW]);
   return ids.length === 0 || signs.some(({ id }) => ids.includes(id));
 }

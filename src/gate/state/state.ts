@@ -17,7 +17,7 @@ export interface State {
 /** Broken rules stop everything, except the pull request that mends them. */
 export const brokenRules = ({ rules, facts }: State): Problem[] => (facts.repairs ? [] : rules.errors);
 
-/** No command lifts this, whoever owns the fork. */
+/** Nothing of such a fork runs, whoever owns it or allows it. */
 export const neverRuns = ({ pull, rules }: State): boolean => pull.fork && rules.config.forks === "never";
 
 export function isHeld(state: State): boolean {

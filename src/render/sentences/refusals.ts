@@ -54,7 +54,7 @@ const SENTENCES: { [Kind in Refusal["kind"]]: Sentence<Refusal & { kind: Kind }>
     "No checklist waits for a person. An approval does not stand in for a command; the summary says what does.",
   "takes-back": () =>
     "Write a plain `/approve` to sign, `/approve cancel` to take an approval back, or `/reject REASON`.",
-  "nothing-signed": () => "You have no approval here to take back. To stop the change, write `/reject REASON`.",
+  "nothing-signed": () => "You have given nothing here to take back. To stop the change, write `/reject REASON`.",
   altered: ({ ids }) =>
     `The comment of ${names(ids)} was edited, and is now restored. Go through it again, then approve.`,
   "unknown-checklist": ({ words, waiting, nearest }) =>

@@ -77,6 +77,7 @@ export async function assess(host: Host, pull: Pull, door: Door = {}): Promise<A
 
   const answers: Answers = {
     runs: (runs, doubted) => readRuns(runs, host, { ...door, doubted: doubted && door.start !== undefined }),
+    head: (commit) => host.readHead(commit),
     rejectedElsewhere: () => readRejectedElsewhere(host, { pull, facts }, readChange),
     approver: (login) => unless([403], readPerson(login, true, host, { pull, rules })),
     people: (requests) => readPeople(requests, host, { pull, rules }),
