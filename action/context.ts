@@ -24,12 +24,11 @@ export function variable(name: string): string {
 export function input(name: string): string {
   // A cycle's id may begin or end with a space.
   const value = getInput(name, { trimWhitespace: name !== "cycle" });
-  if (!value)
-    throw new UserError(
-      `The input \`${name}\` is missing.`,
-      "Compare the workflow with what `verify-cycles init` writes.",
-    );
-  return value;
+  if (value) return value;
+  throw new UserError(
+    `The input \`${name}\` is missing.`,
+    "Compare the workflow with what `verify-cycles init` writes.",
+  );
 }
 
 export const readEvent = (): { name: string; payload: Payload } => ({
@@ -43,13 +42,10 @@ export const thisRun = (): { run: number; attempt: number } => ({
 });
 
 /** A job can sit out a secondary rate limit, which lifts in about a minute, but not the hourly one. */
-export const connectFromInputs = (): Promise<GitHub> =>
-  connect(
-    variable("GITHUB_REPOSITORY"),
-    input("token"),
-    process.env.GITHUB_API_URL || "https://api.github.com",
-    2 * MINUTE,
-  );
+export function connectFromInputs(): Promise<GitHub> {
+  const url = process.env.GITHUB_API_URL || "https://api.github.com";
+  return connect(variable("GITHUB_REPOSITORY"), input("token"), url, 2 * MINUTE);
+}
 
 /** The inputs win over the step's environment. */
 export function modelEnv(): NodeJS.ProcessEnv {

@@ -8,7 +8,7 @@ import { readNews } from "../src/github/read/read-news.ts";
 import { blockCode, OPEN_CODES } from "../src/render/sentences/results.ts";
 import { catchUp } from "../src/sync/catch-up.ts";
 import type { Door } from "../src/sync/host/door.ts";
-import type { Host, LoopHost } from "../src/sync/host/host.ts";
+import type { Host } from "../src/sync/host/host.ts";
 import type { MergeGroup } from "../src/sync/merge-group.ts";
 import { patiently } from "../src/sync/read/patiently.ts";
 import { reconcile } from "../src/sync/reconcile.ts";
@@ -39,12 +39,7 @@ const reportDoor = (): Door => ({
   planFailed: !["", "success"].includes(getInput("plan-result")),
 });
 
-async function gatePull(
-  host: Host,
-  { number, head }: Subject & { kind: "pull" },
-  door: Door,
-  news: PullNews[],
-): Promise<void> {
+async function gatePull(host: Host, { number, head }: Subject & { kind: "pull" }, door: Door, news: PullNews[]) {
   // After a plan that finished, the event is old.
   const first = await catchUp(host, number, door.start || door.planFailed ? news : []);
   // The doorbell's title is the pull request's to choose. A report has results to bring in, wherever the head is now.
@@ -74,12 +69,6 @@ async function gateGroup(host: Host, group: MergeGroup, door: Door): Promise<voi
   await writeJobSummary(check.summary);
 }
 
-async function gateLoops(host: LoopHost, door: Door): Promise<void> {
-  const { reconcileLoops } = await import("../src/sync/loop/reconcile-loops.ts");
-  const work = await reconcileLoops(host, door);
-  if (work) outputWork(work);
-}
-
 export async function gate(mode: "plan" | "report"): Promise<void> {
   setOutput("cycles", "[]");
   const { name, payload } = readEvent();
@@ -94,7 +83,9 @@ export async function gate(mode: "plan" | "report"): Promise<void> {
   else if (subject.kind === "group") await host.withReserve(() => gateGroup(host, subject.group, door), 0.5);
   else {
     if (subject.kind === "sweep" && mode === "plan") await sweep(github, host, budget, subject.head);
+    if (subject.kind === "sweep" && subject.head !== undefined) return;
     // Last, since nothing may fail once jobs are written down as started.
-    if (subject.kind === "issue" || subject.head === undefined) await gateLoops(host, door);
+    const work = await (await import("../src/sync/loop/reconcile-loops.ts")).reconcileLoops(host, door);
+    if (work) outputWork(work);
   }
 }

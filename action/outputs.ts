@@ -24,10 +24,8 @@ export async function outputVerdict(reconciled: Reconciled): Promise<void> {
   const rows = describeRows(reconciled);
   setOutput("verdict", feedback.verdict);
   setOutput("column", verdict.column);
-  setOutput(
-    "selected",
-    JSON.stringify(rows.filter((row) => row.by !== null && row.state !== "skipped").map(({ id }) => id)),
-  );
+  const selected = rows.filter((row) => row.by !== null && row.state !== "skipped");
+  setOutput("selected", JSON.stringify(selected.map(({ id }) => id)));
   setOutput("feedback", verdict.state === "failure" ? renderFeedback(feedback) : "");
 
   for (const { id, status, reason } of rows) info(safeLine(`Cycle ${id} ${status}: ${reason}`));

@@ -3,15 +3,15 @@ import { HOUR, MINUTE } from "../src/base/duration.ts";
 import { messageOf } from "../src/base/problem.ts";
 import { safeLine } from "../src/base/terminal-text.ts";
 import { counted } from "../src/base/text.ts";
+import { CHECK_NAME } from "../src/gate/pull/check-names.ts";
 import type { Budget } from "../src/github/api/budget.ts";
 import type { GitHub } from "../src/github/api/client.ts";
 import { listOpenPulls } from "../src/github/read/list-pulls.ts";
-import { GitHubError } from "../src/sync/host/errors.ts";
+import { GitHubError, unless } from "../src/sync/host/errors.ts";
 import type { Host } from "../src/sync/host/host.ts";
 import { needsReconcile, USUAL_REQUESTS } from "../src/sync/reconcile.ts";
 import { sweepOrder } from "../src/sync/sweep-order.ts";
 import { thisRun } from "./context.ts";
-import { watchHeld } from "./held.ts";
 
 /** The job has ten minutes, and loop cycles come after the sweep. */
 const MOST_MS = 7 * MINUTE;
@@ -24,12 +24,24 @@ export function dispatcher({ api, repo }: GitHub): (pull: number) => Promise<unk
   let ref: string | undefined;
   return async (pull) => {
     ref ??= (await api.rest.repos.get(repo)).data.default_branch;
-    return api.rest.actions.createWorkflowDispatch({
-      ...repo,
-      workflow_id: ownFile(),
-      ref,
-      inputs: { pr: String(pull) },
-    });
+    const inputs = { pr: String(pull) };
+    return api.rest.actions.createWorkflowDispatch({ ...repo, workflow_id: ownFile(), ref, inputs });
+  };
+}
+
+/**
+ * GitHub may hold a run until a person approves it, as it does Copilot's. A dispatch would run that code all the same.
+ * Once the head has our status, a person has let a run through.
+ */
+async function watchHeld({ api, repo }: GitHub, host: Host) {
+  const asked = { ...repo, workflow_id: ownFile(), status: "action_required", per_page: 100 } as const;
+  const runs = await unless([404], api.paginate(api.rest.actions.listWorkflowRuns, asked));
+  return async (number: number, head: string): Promise<boolean> => {
+    if (!runs?.some(({ head_sha }) => head_sha === head)) return false;
+    const { checks } = await host.readHead(head);
+    if (checks.some(({ kind, name }) => kind === "status" && name.startsWith(CHECK_NAME))) return false;
+    warning(`GitHub holds the run of #${number}. Someone with write permission can approve it, or comment /verify.`);
+    return true;
   };
 }
 
@@ -43,20 +55,16 @@ export async function sweep(github: GitHub, host: Host, budget: Budget, head: st
   const deadline = Date.now() + MOST_MS;
   const pulls = (await listOpenPulls(github)).filter(({ headRefOid }) => head === undefined || headRefOid === head);
   if (pulls.length === 0) return info("There is no open pull request to look at.");
-  const workflow = { ...repo, workflow_id: ownFile() };
   const dispatch = dispatcher(github);
   if (head === undefined) {
     // The runs that an earlier sweep started may not have had their turn yet.
-    const { data } = await api.rest.actions.listWorkflowRuns({
-      ...workflow,
-      event: "workflow_dispatch",
-      per_page: 100,
-    });
+    const asked = { ...repo, workflow_id: ownFile(), event: "workflow_dispatch", per_page: 100 };
+    const { data } = await api.rest.actions.listWorkflowRuns(asked);
     const waiting = data.workflow_runs.filter(({ id, status }) => status !== "completed" && id !== thisRun().run);
     budget.promise(waiting.length * 2 * USUAL_REQUESTS);
   }
 
-  const isHeld = await watchHeld(github, host, ownFile());
+  const isHeld = await watchHeld(github, host);
   for (const [done, { number, headRefOid }] of sweepOrder(pulls, { now: budget.now, everyMs: HOUR }).entries()) {
     if (head === undefined && (budget.sweepWaitMs > 0 || Date.now() > deadline)) {
       const left = counted(pulls.length - done, "pull request");

@@ -35,95 +35,86 @@ function commentMatters({ action, sender, comment, changes }: CommentEvent): boo
   return (action === "deleted" && !byItsAuthor) || mayMatter(comment.body) || mayMatter(changes?.body?.from);
 }
 
-function onPull(event: Context<"pull_request">["payload"]): Found {
-  const label =
-    event.action === "labeled" || event.action === "unlabeled" ? event.label?.name.toLowerCase() : undefined;
-  const decides = label === LABELS.approved || label === LABELS.rejected;
-  const retargets = event.action === "edited" && event.changes.base !== undefined;
-  return decides || retargets || PULL_ACTIONS.includes(event.action) ? pull(event.pull_request.number) : null;
-}
+type Heard = "check_run" | "check_suite" | "issue_comment" | "merge_group" | "push" | "status" | OfPull | OfWorkflow;
+type OfPull = `pull_request${"" | "_review" | "_review_comment"}`;
+type OfWorkflow = "workflow_dispatch" | "workflow_run";
 
-function onReview(event: Context<"pull_request_review">["payload"]): Found {
-  const isTalk = event.action === "submitted" && event.review.state === "commented" && !mayMatter(event.review.body);
-  return isTalk ? null : pull(event.pull_request.number);
-}
+const READERS: { [Name in Heard]: (event: Context<Name>["payload"], origin: Origin) => Found } = {
+  pull_request(event) {
+    const label =
+      event.action === "labeled" || event.action === "unlabeled" ? event.label?.name.toLowerCase() : undefined;
+    const decides = label === LABELS.approved || label === LABELS.rejected;
+    const retargets = event.action === "edited" && event.changes.base !== undefined;
+    return decides || retargets || PULL_ACTIONS.includes(event.action) ? pull(event.pull_request.number) : null;
+  },
 
-const onThreadComment = (event: Context<"pull_request_review_comment">["payload"]): Found =>
-  commentMatters(event) ? pull(event.pull_request.number) : null;
+  pull_request_review(event) {
+    const isTalk = event.action === "submitted" && event.review.state === "commented" && !mayMatter(event.review.body);
+    return isTalk ? null : pull(event.pull_request.number);
+  },
 
-function onComment(event: Context<"issue_comment">["payload"]): Found {
-  if (!commentMatters(event)) return null;
-  const { number, pull_request, labels } = event.issue;
-  if (pull_request) return pull(number);
-  return labels.some(({ name }) => name.toLowerCase() === LOOP_LABEL) ? { kind: "loops" } : null;
-}
+  pull_request_review_comment: (event) => (commentMatters(event) ? pull(event.pull_request.number) : null),
 
-function onCheckRun(event: Context<"check_run">["payload"], origin: Origin): Found {
-  const { app, name, head_sha: commit, external_id } = event.check_run;
-  // The runner's jobs are check runs too, and we hear of them when their run ends.
-  if (app?.id !== origin.appId) return /^cycle ([0-9a-f]{10} |\$\{\{)/.test(name) ? null : { kind: "commit", commit };
-  if (event.action !== "rerequested" && event.action !== "requested_action") return null;
+  issue_comment(event) {
+    if (!commentMatters(event)) return null;
+    const { number, pull_request, labels } = event.issue;
+    if (pull_request) return pull(number);
+    return labels.some(({ name }) => name.toLowerCase() === LOOP_LABEL) ? { kind: "loops" } : null;
+  },
 
-  const number = readExternalId(external_id).pull;
-  if (number === 0) return { kind: "other-runs" };
-  if (event.action === "rerequested") return pull(number, rerun(event.sender, origin));
-  const kind = event.requested_action?.identifier;
-  if (kind !== "approve" && kind !== "reject" && kind !== "verify") return null;
-  const press = { by: event.sender.login, kind, commit } as const;
-  return pull(number, { kind: "press", press, delivery: origin.delivery, receivedAt: Date.now() });
-}
+  check_run(event, origin) {
+    const { app, name, head_sha: commit, external_id } = event.check_run;
+    // The runner's jobs are check runs too, and we hear of them when their run ends.
+    if (app?.id !== origin.appId) return /^cycle ([0-9a-f]{10} |\$\{\{)/.test(name) ? null : { kind: "commit", commit };
+    if (event.action !== "rerequested" && event.action !== "requested_action") return null;
 
-function onCheckSuite({ action, check_suite, sender }: Context<"check_suite">["payload"], origin: Origin): Found {
-  const commit = check_suite.head_sha;
-  if (check_suite.app.id !== origin.appId) return null;
-  return action === "rerequested" ? { kind: "commit", commit, asks: [rerun(sender, origin)] } : null;
-}
+    const number = readExternalId(external_id).pull;
+    if (number === 0) return { kind: "other-runs" };
+    if (event.action === "rerequested") return pull(number, rerun(event.sender, origin));
+    const kind = event.requested_action?.identifier;
+    if (kind !== "approve" && kind !== "reject" && kind !== "verify") return null;
+    const press = { by: event.sender.login, kind, commit } as const;
+    return pull(number, { kind: "press", press, delivery: origin.delivery, receivedAt: Date.now() });
+  },
 
-const onStatus = ({ sha }: Context<"status">["payload"]): Found => ({ kind: "commit", commit: sha });
+  check_suite({ action, check_suite, sender }, origin) {
+    const commit = check_suite.head_sha;
+    if (check_suite.app.id !== origin.appId) return null;
+    return action === "rerequested" ? { kind: "commit", commit, asks: [rerun(sender, origin)] } : null;
+  },
 
-function onPush({ ref, before, after, created, deleted, repository }: Context<"push">["payload"]): Found {
-  const branch = /^refs\/heads\/(.+)/.exec(ref)?.[1];
-  if (branch === undefined || created || deleted) return null;
-  return { kind: "push", branch, onDefault: branch === repository.default_branch, before, after };
-}
+  status: ({ sha }) => ({ kind: "commit", commit: sha }),
 
-const onMergeGroup = ({ action, merge_group }: Context<"merge_group">["payload"]): Found =>
-  action === "checks_requested" ? { kind: "group", commit: merge_group.head_sha, ref: merge_group.head_ref } : null;
+  push({ ref, before, after, created, deleted, repository }) {
+    const branch = /^refs\/heads\/(.+)/.exec(ref)?.[1];
+    if (branch === undefined || created || deleted) return null;
+    return { kind: "push", branch, onDefault: branch === repository.default_branch, before, after };
+  },
 
-/** A run that names only a pull request is a person's. Ours also name the head and the cycles. */
-function onDispatch({ workflow, inputs, sender }: Context<"workflow_dispatch">["payload"], origin: Origin): Found {
-  if (workflow !== RUNNER_WORKFLOW || inputs?.head || typeof inputs?.pr !== "string") return null;
-  if (inputs.pr.trim().toLowerCase() === "all") return { kind: "sweep-repository" };
-  const number = /^\s*#?([1-9]\d{0,8})\s*$/.exec(inputs.pr)?.[1];
-  return number ? pull(Number(number), rerun(sender, origin)) : null;
-}
+  merge_group: ({ action, merge_group }) =>
+    action === "checks_requested" ? { kind: "group", commit: merge_group.head_sha, ref: merge_group.head_ref } : null,
 
-/** The title only says where to look. Results are read from the run that the record names. */
-function onRun({ action, workflow_run: run, repository }: Context<"workflow_run">["payload"], origin: Origin): Found {
-  const isRunner = run.path.split("@")[0] === RUNNER_WORKFLOW && run.event === "workflow_dispatch";
-  if (action !== "completed" || !isRunner || run.head_branch !== repository.default_branch) return null;
-  const subject = readRunTitle(run.display_title ?? "");
-  if (!subject) return { kind: "sweep-repository" };
-  return { ...subject, asks: [{ kind: "recheck", ended: run.id, delivery: origin.delivery }] };
-}
+  /** A run that names only a pull request is a person's. Ours also name the head and the cycles. */
+  workflow_dispatch({ workflow, inputs, sender }, origin) {
+    if (workflow !== RUNNER_WORKFLOW || inputs?.head || typeof inputs?.pr !== "string") return null;
+    if (inputs.pr.trim().toLowerCase() === "all") return { kind: "sweep-repository" };
+    const number = /^\s*#?([1-9]\d{0,8})\s*$/.exec(inputs.pr)?.[1];
+    return number ? pull(Number(number), rerun(sender, origin)) : null;
+  },
 
-const READERS = new Map<string, (payload: never, origin: Origin) => Found>([
-  ["check_run", onCheckRun],
-  ["check_suite", onCheckSuite],
-  ["issue_comment", onComment],
-  ["merge_group", onMergeGroup],
-  ["pull_request", onPull],
-  ["pull_request_review", onReview],
-  ["pull_request_review_comment", onThreadComment],
-  ["push", onPush],
-  ["status", onStatus],
-  ["workflow_dispatch", onDispatch],
-  ["workflow_run", onRun],
-]);
+  /** The title only says where to look. Results are read from the run that the record names. */
+  workflow_run({ action, workflow_run: run, repository }, origin) {
+    const isRunner = run.path.split("@")[0] === RUNNER_WORKFLOW && run.event === "workflow_dispatch";
+    if (action !== "completed" || !isRunner || run.head_branch !== repository.default_branch) return null;
+    const subject = readRunTitle(run.display_title ?? "");
+    if (!subject) return { kind: "sweep-repository" };
+    return { ...subject, asks: [{ kind: "recheck", ended: run.id, delivery: origin.delivery }] };
+  },
+};
 
 /** `payload` is signed, so it is taken to have its event's shape. */
 export function subjectOf(event: string, payload: unknown, origin: Origin): Found {
-  const found = READERS.get(event)?.(payload as never, origin) ?? null;
+  const found = Object.hasOwn(READERS, event) ? READERS[event as Heard](payload as never, origin) : null;
   if (found?.kind !== "pull") return found;
   const asks = readNews(payload as PullEvent).map((news): Ask => {
     // Later news of one comment, or of the pull request's state, takes the place of earlier news.

@@ -8,7 +8,10 @@ import type { Settings } from "../operator/settings.ts";
 import type { Again } from "../queue/backend.ts";
 import { isSweep, type Task } from "../queue/task.ts";
 import { connect } from "./clients.ts";
-import { perform } from "./perform.ts";
+import { type Context, inRepository } from "./context.ts";
+import { followCommit, followOtherRuns, followPush } from "./follow.ts";
+import { gateGroup, gateLoops, gatePull } from "./gate.ts";
+import { sweepApp, sweepInstallation, sweepPull, sweepRepository } from "./sweep.ts";
 
 /** After the last, it is left to the next event or sweep. */
 const BACKOFF_MS = [2 * SECOND, 10 * SECOND, MINUTE, 5 * MINUTE, 15 * MINUTE, 30 * MINUTE];
@@ -37,6 +40,31 @@ const describe = (task: Task) => ({
   repository: "repository" in task ? `${task.repository.owner}/${task.repository.name}` : undefined,
   number: "number" in task ? task.number : undefined,
 });
+
+/** Only `pull`, `group` and `loops` write. The others find out which of those are called for. */
+function perform(task: Task, context: Context): Promise<void> {
+  if (task.kind === "sweep-app") return sweepApp(context);
+  if (task.kind === "sweep-installation") return sweepInstallation(task.installation, context);
+  const here = inRepository(task, context);
+  switch (task.kind) {
+    case "pull":
+      return gatePull(task.number, here);
+    case "group":
+      return here.host.withReserve(() => gateGroup(task, here), 0.5);
+    case "loops":
+      return gateLoops(here);
+    case "commit":
+      return followCommit(task.commit, here);
+    case "push":
+      return followPush(task, here);
+    case "other-runs":
+      return followOtherRuns(here);
+    case "sweep-repository":
+      return sweepRepository(here, context);
+    case "sweep-pull":
+      return sweepPull(task.number, here);
+  }
+}
 
 /** Performs a task, and says whether and when to try it again. */
 export async function attempt(task: Task, stillMine: () => Promise<void>, tools: Tools): Promise<Again | undefined> {

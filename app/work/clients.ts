@@ -5,16 +5,10 @@ import type { Log } from "../operator/log.ts";
 import { githubRequests } from "../operator/metrics.ts";
 import type { Settings } from "../operator/settings.ts";
 
-export function createProbot(
-  { appId, privateKey, WEBHOOK_SECRET: secret, baseUrl }: Settings,
-  log: Log,
-): Promise<Probot> {
+export function createProbot({ appId, privateKey, WEBHOOK_SECRET: secret, baseUrl }: Settings, log: Log) {
   // These plugins would space writes by seconds, sit out a rate limit in a slot of the queue, and repeat a POST.
-  const Octokit = ProbotOctokit.defaults((options: object) => ({
-    ...options,
-    throttle: { enabled: false },
-    retry: { enabled: false },
-  }));
+  const off = { enabled: false };
+  const Octokit = ProbotOctokit.defaults((options: object) => ({ ...options, throttle: off, retry: off }));
   // Below this level Probot logs the text of what we send.
   const quiet = log.child({}, { level: log.isLevelEnabled("warn") ? "warn" : log.level });
   return new Probot({ appId, privateKey, secret, baseUrl, Octokit, log: quiet }).ready();
@@ -22,8 +16,9 @@ export function createProbot(
 
 /** A client for one task, as an installation or, for 0, as the App. `beforeWrite` may throw to stop a write. */
 export async function connect(probot: Probot, installation: number, beforeWrite: () => Promise<void>): Promise<Api> {
+  const given = await probot.auth(installation || undefined);
   // `probot.auth()` gives everyone the same client for the App, on which hooks would pile up.
-  const api = await (installation === 0 ? appClient(probot) : probot.auth(installation));
+  const api = installation === 0 ? new (given.constructor as typeof ProbotOctokit)() : given;
   harden(api, 0);
   api.hook.wrap("request", async (request, options) => {
     const kind = options.url.endsWith("/graphql") ? "graphql" : "rest";
@@ -38,9 +33,4 @@ export async function connect(probot: Probot, installation: number, beforeWrite:
     }
   });
   return api;
-}
-
-async function appClient(probot: Probot): Promise<ProbotOctokit> {
-  const Octokit = (await probot.auth()).constructor as typeof ProbotOctokit;
-  return new Octokit();
 }

@@ -21,10 +21,7 @@ export interface Context {
 /** What a task in one repository works with. */
 export type InRepository = ReturnType<typeof inRepository>;
 
-interface Known {
-  rules: Rules;
-  hasActionGate: boolean;
-}
+type Known = { rules: Rules; hasActionGate: boolean };
 
 /** A commit never changes, and most events in a repository meet the same one at its default branch's tip. */
 const known = new Lru<Known>(500);

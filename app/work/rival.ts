@@ -1,8 +1,8 @@
 import { posix } from "node:path";
 import type { Pull } from "../../src/gate/pull/pull.ts";
+import { checksOn } from "../../src/sync/host/check.ts";
 import { Impossible, unless } from "../../src/sync/host/errors.ts";
 import { readCheckName } from "../../src/sync/read/assess.ts";
-import { publish } from "../../src/sync/write/publish.ts";
 import { GATE_WORKFLOW } from "../../src/tools/init/workflows.ts";
 import type { InRepository } from "./context.ts";
 
@@ -36,6 +36,6 @@ export async function standDown(pull: Pull, here: InRepository): Promise<boolean
   const [name, { checks }] = await Promise.all([readCheckName(host, pull), host.readHead(pull.head)]);
   // It is no pull request's verdict, so it gets no buttons.
   const check = { name, commit: pull.head, state: "failure", title: TITLE, summary: SUMMARY, url: pull.url } as const;
-  await publish(host, { ...check, pull: 0 }, checks, pull.identity);
+  await checksOn(host, checks, pull.identity).publish({ ...check, pull: 0 });
   return true;
 }

@@ -44,15 +44,11 @@ async function dispatch({ api, repo }: GitHub, ref: string, work: Work) {
   const inputs = { pr: labelOf(work), head: work.head, rules: work.rules, cycles: JSON.stringify(work.jobs) };
   const send = (more: object) =>
     api.rest.actions.createWorkflowDispatch({ ...repo, workflow_id: FILE, ref, inputs, ...more });
-  try {
-    return await send({ return_run_details: true }).catch((error: unknown) => {
-      // An Enterprise host that predates the parameter.
-      if (error instanceof GitHubError && error.message.includes("return_run_details")) return send({});
-      throw error;
-    });
-  } catch (error) {
-    throw whyImpossible(error, ref) ?? error;
-  }
+  // An Enterprise host may predate the parameter.
+  const isTooOld = (error: unknown) => error instanceof GitHubError && error.message.includes("return_run_details");
+  return send({ return_run_details: true })
+    .catch((error: unknown) => (isTooOld(error) ? send({}) : Promise.reject(error)))
+    .catch((error: unknown) => Promise.reject(whyImpossible(error, ref) ?? error));
 }
 
 /** For a host that returns no run id. The run must be ours: anyone with write permission can start a look-alike. */

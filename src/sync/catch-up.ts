@@ -1,7 +1,7 @@
 import { isOvertaken, type PullNews, shows } from "../gate/pull/news.ts";
 import type { Pull } from "../gate/pull/pull.ts";
 import { checkTitle } from "../render/sentences/check-title.ts";
-import { publishedCheck } from "./host/check.ts";
+import { checksOn } from "./host/check.ts";
 import { GitHubError, unless } from "./host/errors.ts";
 import type { Host } from "./host/host.ts";
 import { readCheckName } from "./read/assess.ts";
@@ -10,7 +10,7 @@ import { patiently } from "./read/patiently.ts";
 /** What we cannot see yet may be a rejection. The reconcile that follows gives a deserved green back. */
 async function withholdGreen(host: Host, pull: Pull): Promise<void> {
   const [name, { checks }] = await Promise.all([readCheckName(host, pull), host.readHead(pull.head)]);
-  const shown = publishedCheck(name, checks, { kind: host.publishes, identity: pull.identity });
+  const shown = checksOn(host, checks, pull.identity).named(name);
   if (!pull.open || shown?.state !== "success") return;
   const title = checkTitle(
     "Waiting for GitHub to show what just happened",

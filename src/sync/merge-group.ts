@@ -5,17 +5,14 @@ import { noticeKeys } from "../gate/pull/markers.ts";
 import { jobFor, newRun } from "../gate/requirements/automated.ts";
 import { renderGroup } from "../render/comments/merge-group.ts";
 import { checkTitle } from "../render/sentences/check-title.ts";
-import type { Check } from "./host/check.ts";
-import { publishedCheck, readExternalId } from "./host/check.ts";
-import type { Door, Work } from "./host/door.ts";
-import { startWork } from "./host/door.ts";
+import { type Check, checksOn, readExternalId } from "./host/check.ts";
+import { type Door, startWork, type Work } from "./host/door.ts";
 import { Impossible } from "./host/errors.ts";
 import type { Host } from "./host/host.ts";
-import type { Assessment } from "./read/assess.ts";
-import { assess, readCheckName } from "./read/assess.ts";
+import { type Assessment, assess, readCheckName } from "./read/assess.ts";
 import { PATIENCE, patiently } from "./read/patiently.ts";
 import { readRuns } from "./read/read-runs.ts";
-import { failQueue, publish } from "./write/publish.ts";
+import { failQueue } from "./write/publish.ts";
 
 export interface MergeGroup {
   commit: string;
@@ -53,7 +50,7 @@ async function failGroup(host: Host, { commit, ref }: MergeGroup, cause: string)
   const pull = await host.readPull(number).catch(() => null);
   const name = (pull && (await readCheckName(host, pull).catch(() => null))) ?? CHECK_NAME;
   const { checks } = await host.readHead(commit).catch(() => ({ checks: [] }));
-  const shown = publishedCheck(name, checks, { kind: host.publishes, identity: pull?.identity ?? "" });
+  const shown = checksOn(host, checks, pull?.identity ?? "").named(name);
   if (shown && shown.state !== "pending") return;
   const title = checkTitle(`Could not verify (queue #${number} again): ${cause}`);
   await host.publish({ name, commit, state: "failure", title, summary: title, url: pull?.url ?? "", pull: 0 }, shown);
@@ -77,10 +74,10 @@ async function verifyGroup(host: Host, group: MergeGroup, door: Door): Promise<{
   if (!last) return null;
   const { name } = last;
   const { pull } = last.state;
-  const shown = publishedCheck(name, checks, { kind: host.publishes, identity: pull.identity });
+  const shown = checksOn(host, checks, pull.identity);
 
   const { cycles } = groupCycles(members);
-  const known = door.ended ?? readExternalId(shown?.externalId).run;
+  const known = door.ended ?? readExternalId(shown.named(name)?.externalId).run;
   const jobs = known === 0 ? cycles.map((cycle) => jobFor(cycle, commit)) : [];
   const work = { jobs, head: commit, rules: members[0]?.state.pull.target.commit ?? "", pull: 0 };
   const start = known === 0 ? await startWork(door, work) : { run: known, attempt: 1 };
@@ -90,7 +87,7 @@ async function verifyGroup(host: Host, group: MergeGroup, door: Door): Promise<{
   const key = `queue ${commit}`;
   const { notice, ...words } = renderGroup(verdict, commit, key);
   const check = { name, commit, state: verdict.state, ...words, url: pull.url, pull: 0, run: started[0]?.run };
-  const outcome = await publish(host, check, checks, pull.identity);
+  const outcome = await shown.publish(check);
   if (outcome === "written" && verdict.state === "success") {
     // Its pull requests are reconciled side by side with it, so this green may have overwritten a newer failure.
     for (const member of await readMembers(host, group, []))

@@ -8,15 +8,14 @@ import { rejectionsIn } from "../gate/state/in-force.ts";
 import { undecidedCycles } from "../gate/state/selections.ts";
 import type { State } from "../gate/state/state.ts";
 import { fullCommitNotice } from "../render/comments/notices.ts";
-import { type Check, isPublished, worstCheck } from "./host/check.ts";
+import { type Check, checksOn, worstCheck } from "./host/check.ts";
 import type { Door } from "./host/door.ts";
 import { Impossible } from "./host/errors.ts";
 import type { Host, Write } from "./host/host.ts";
 import { type Assessment, assess, recheck } from "./read/assess.ts";
-import { placeChecklists } from "./write/avoid-threads.ts";
-import { tellCrossedEdits } from "./write/crossed-edits.ts";
+import { placeChecklists, tellCrossedEdits } from "./write/checklists.ts";
 import { keptVerdict, planAnswers, planLabels, planSummary } from "./write/plan-writes.ts";
-import { checkOf, failQueue, publish, releaseEarlier, releaseHead, siblingChecks, tell } from "./write/publish.ts";
+import { checkOf, failQueue, releaseEarlier, releaseHead, siblingChecks, tell } from "./write/publish.ts";
 import { publishFailure } from "./write/publish-failure.ts";
 
 export interface Reconciled extends Assessment {
@@ -69,7 +68,8 @@ async function write(host: Host, door: Door, assessment: Assessment): Promise<Re
   const own = checkOf(assessment, host);
   const shared = async (on: Head): Promise<Check> => worstCheck(own, await siblingChecks(host, pull, on, name));
   const check = await shared(head);
-  let outcome = check.state === "success" ? null : await publish(host, check, head.checks, pull.identity);
+  const shown = checksOn(host, head.checks, pull.identity);
+  let outcome = check.state === "success" ? null : await shown.publish(check);
   if (own.state !== "success" && pull.queued) await failQueue(host, pull, own);
 
   const state = await writeComments(host, assessment);
@@ -81,7 +81,7 @@ async function write(host: Host, door: Door, assessment: Assessment): Promise<Re
   await releaseEarlier(host, assessment).catch(note);
   await wakeHolders(door, assessment).catch(note);
 
-  outcome ??= await publish(host, check, head.checks, pull.identity);
+  outcome ??= await shown.publish(check);
   if (outcome === "full") await tell(host, pull, fullCommitNotice(pull));
   if (outcome === "written" && check.state === "success") {
     // Pull requests on one head are reconciled side by side, and another may have come, or been rejected, meanwhile.
@@ -95,10 +95,9 @@ function isNewGreen(host: Host, assessment: Assessment): boolean {
   const { verdict, opened, state } = assessment;
   if (verdict.state !== "success") return false;
   const { column, iteration, rows } = opened.record.verdict ?? {};
-  const publisher = { kind: host.publishes, identity: state.pull.identity };
   return (
     state.head.pulls.length > 1 ||
-    !isPublished(checkOf(assessment, host), state.head.checks, publisher) ||
+    !checksOn(host, state.head.checks, state.pull.identity).has(checkOf(assessment, host)) ||
     !isDeepStrictEqual({ column, iteration, rows }, keptVerdict(verdict))
   );
 }
@@ -114,11 +113,8 @@ export async function reconcile(host: Host, target: number | Pull, door: Door = 
   try {
     const assessment = await assess(host, pull, door);
     // A job may have been re-run without our hearing of it, so no green is written on a remembered result.
-    return await write(
-      host,
-      door,
-      !door.recheck && isNewGreen(host, assessment) ? await recheck(host, assessment) : assessment,
-    );
+    const isDoubted = !door.recheck && isNewGreen(host, assessment);
+    return await write(host, door, isDoubted ? await recheck(host, assessment) : assessment);
   } catch (error) {
     // If this fails too, the first error is the one to report.
     if (!(error instanceof Impossible)) await publishFailure(host, pull, error).catch(() => {});

@@ -2,6 +2,7 @@ import { SECOND } from "../../base/duration.ts";
 import { NearlySpent } from "../../sync/host/errors.ts";
 import type { Host } from "../../sync/host/host.ts";
 import type { Api } from "./client.ts";
+import type { Headers } from "./errors.ts";
 
 /** The share of each hourly limit that a sweep, with the work that it starts, leaves to what people do. */
 const SWEEP_LEAVES = 0.5;
@@ -51,7 +52,7 @@ export class Budget {
     };
   }
 
-  #note(kind: string, headers: Record<string, string | number | undefined>): void {
+  #note(kind: string, headers: Headers): void {
     this.#skew = Date.parse(String(headers.date)) - Date.now() || 0;
     const figure = (name: string) => Number(headers[`x-ratelimit-${name}`]);
     const [before, endsAt] = [this.#hours.get(kind), figure("reset") * SECOND];

@@ -1,26 +1,24 @@
 import { messageOf } from "../../base/problem.ts";
 import { GitHubError } from "../../sync/host/errors.ts";
 
-type Headers = Record<string, string | number | undefined>;
+export type Headers = Record<string, string | number | undefined>;
+export type QueryError = { type?: string; message: string; path?: (string | number)[] };
+export type QueryReply<T> = { data?: T; errors?: QueryError[] };
 
 function rateLimited(headers: Headers): GitHubError {
   const now = Date.parse(String(headers.date)) || Date.now();
   const untilReset =
     String(headers["x-ratelimit-remaining"]) === "0" ? Number(headers["x-ratelimit-reset"]) - now / 1000 : Number.NaN;
   const seconds = [Number(headers["retry-after"]), untilReset, 60].find((value) => value >= 0) ?? 60;
-  return new GitHubError(
-    "GitHub's rate limit is reached.",
-    `Try again in ${Math.max(1, Math.ceil(seconds / 60))} min.`,
-    429,
-    seconds * 1000,
-  );
+  const remedy = `Try again in ${Math.max(1, Math.ceil(seconds / 60))} min.`;
+  return new GitHubError("GitHub's rate limit is reached.", remedy, 429, seconds * 1000);
 }
 
 const PASSING = /something went wrong|time(d )?out|in time|^(INTERNAL|SERVICE_UNAVAILABLE)/i;
 
 /** GraphQL tells of a rate limit, and of its own failures, under a 200. Its reply may also be cut short. */
 export function checkQueryReply(reply: { data: unknown; headers: Headers }): void {
-  const { data, errors } = (reply.data ?? {}) as { data?: unknown; errors?: { type?: string; message?: string }[] };
+  const { data, errors } = (reply.data ?? {}) as QueryReply<unknown>;
   if (errors?.some(({ type }) => type?.startsWith("RATE_LIMIT"))) throw rateLimited(reply.headers);
   if (errors?.some(({ type = "", message }) => PASSING.test(`${type} ${message}`)) ?? !data)
     throw new GitHubError("GitHub failed while it answered a query.", "Try again.", 502);

@@ -1,22 +1,15 @@
 import { GitHubError } from "../../sync/host/errors.ts";
 import type { GitHub } from "./client.ts";
+import type { QueryError, QueryReply } from "./errors.ts";
 import type { Fields, Paging } from "./queries.generated.ts";
 
-export interface Page<T> {
-  nodes: T[];
-  pageInfo: Paging;
-}
+export type Page<T> = { nodes: T[]; pageInfo: Paging };
+export type Cursor = { after: string | null };
 
 export const NO_PAGE: Page<never> = { nodes: [], pageInfo: { hasNextPage: false, endCursor: null } };
 
 /** As a GraphQL string. */
 export const quoted = (text: string): string => JSON.stringify(text);
-
-interface QueryError {
-  type?: string;
-  message: string;
-  path?: (string | number)[];
-}
 
 /** Our token may not see a private fork, another team's private App or a workflow run. Each is then null, which is safe. */
 const MAY_BE_HIDDEN = ["headRepository", "app", "workflowRun"];
@@ -28,7 +21,7 @@ const isHidden = ({ type, path = [] }: QueryError) =>
 export async function graphql<T>({ api }: GitHub, query: Fields<T>): Promise<{ data: T; now: number }> {
   const url = `${api.request.endpoint.DEFAULTS.baseUrl.replace(/\/v3$/, "")}/graphql`;
   const response = await api.request({ method: "POST", url, query });
-  const { data, errors = [] } = response.data as { data?: T; errors?: QueryError[] };
+  const { data, errors = [] } = response.data as QueryReply<T>;
   const error = errors.find((error) => !isHidden(error));
   if (error || !data) {
     const status = { NOT_FOUND: 404, FORBIDDEN: 403 }[error?.type ?? ""] ?? 400;
@@ -69,11 +62,9 @@ export function batched(github: GitHub): Ask {
   async function send() {
     for (let batch = waiting.splice(0, MOST_FIELDS); batch.length > 0; batch = waiting.splice(0, MOST_FIELDS)) {
       const fields = batch.map(({ field }, n) => `f${n}: ${field}`).join("\n");
+      const query = `{ ${inRepository(github, fields)} }`;
       try {
-        const { data } = await graphql<{ repository: Record<string, unknown> }>(
-          github,
-          `{ ${inRepository(github, fields)} }`,
-        );
+        const { data } = await graphql<{ repository: Record<string, unknown> }>(github, query);
         for (const [n, { resolve }] of batch.entries()) resolve(data.repository[`f${n}`]);
       } catch (error) {
         for (const { reject } of [...batch, ...waiting.splice(0)]) reject(error);
@@ -91,10 +82,7 @@ export function batched(github: GitHub): Ask {
 }
 
 /** All nodes of a connection, going on from its first page if that is known. */
-export async function allNodes<T>(
-  read: (cursor: { after: string | null }) => Promise<Page<T>>,
-  first?: Page<T>,
-): Promise<T[]> {
+export async function allNodes<T>(read: (cursor: Cursor) => Promise<Page<T>>, first?: Page<T>): Promise<T[]> {
   let page = first ?? (await read({ after: null }));
   const nodes = [...page.nodes];
   while (page.pageInfo.hasNextPage) {

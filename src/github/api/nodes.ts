@@ -1,8 +1,7 @@
 // The GraphQL objects that several queries share, and what we make of them.
 
 import { isOurs } from "../../gate/pull/markers.ts";
-import type { Actor, Comment, LabelEvent } from "../../gate/pull/pull.ts";
-import { COLUMNS, LABELS } from "../../gate/pull/pull.ts";
+import { type Actor, COLUMNS, type Comment, LABELS, type LabelEvent } from "../../gate/pull/pull.ts";
 import type * as q from "./queries.generated.ts";
 
 /** GraphQL leaves out the `[bot]` that REST shows. A deleted account is null, and may decide nothing. */
@@ -11,6 +10,9 @@ export function toActor(node: q.Actor | null): Actor {
   const bot = node.__typename === "Bot";
   return { login: bot ? `${node.login.replace(/\[bot\]$/, "")}[bot]` : node.login, bot };
 }
+
+/** 0 if there is none. */
+export const timeOf = (time?: string | null): number => Date.parse(time ?? "") || 0;
 
 export const toLabelEvent = ({ id, createdAt, actor, label }: q.Labelled): LabelEvent => ({
   id,
@@ -31,9 +33,7 @@ export const toComment = (node: q.Comment, place: Comment["place"]): Comment => 
   author: toActor(node.author),
   body: node.body,
   createdAt: Date.parse(node.createdAt),
-  changedAt: Math.max(
-    ...[node.createdAt, node.publishedAt, node.lastEditedAt].map((time) => Date.parse(time ?? "") || 0),
-  ),
+  changedAt: Math.max(...[node.createdAt, node.publishedAt, node.lastEditedAt].map(timeOf)),
   editor: node.lastEditedAt === null ? null : toActor(node.editor ?? (isUnsure(node) ? node.author : null)).login,
   acknowledged:
     node.reactionGroups?.some(({ content, viewerHasReacted }) => content === "THUMBS_UP" && viewerHasReacted) ?? false,

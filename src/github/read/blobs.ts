@@ -16,26 +16,16 @@ function exactBytes({ oid, text }: q.Blob): Uint8Array | null {
 }
 
 export async function bytesOf({ api, repo }: GitHub, blob: q.Blob): Promise<Uint8Array> {
-  return (
-    exactBytes(blob) ??
-    Buffer.from((await api.rest.git.getBlob({ ...repo, file_sha: blob.oid })).data.content, "base64")
-  );
+  const asked = { ...repo, file_sha: blob.oid };
+  return exactBytes(blob) ?? Buffer.from((await api.rest.git.getBlob(asked)).data.content, "base64");
 }
 
 /** A hundred to a request. Only a blob that GraphQL garbles or cuts short takes a request of its own. */
-export async function readBlobs(
-  github: GitHub,
-  ask: Ask,
-  ids: string[],
-  maxBytes: number,
-): Promise<Map<string, Uint8Array>> {
-  const nodes = await Promise.all(
-    [...new Set(ids)].map((id) => ask<{ object: Partial<q.Blob> | null }>(`object(oid: ${quoted(id)}) { ${BLOB} }`)),
-  );
+export async function readBlobs(github: GitHub, ask: Ask, ids: string[], maxBytes: number) {
+  const askFor = (id: string) => ask<{ object: q.Blob | null }>(`object(oid: ${quoted(id)}) { ${BLOB} }`);
   const blobs = new Map<string, Uint8Array>();
-  for (const blob of nodes.filter(
-    (node): node is q.Blob => node?.byteSize !== undefined && node.byteSize <= maxBytes,
-  )) {
+  for (const blob of await Promise.all([...new Set(ids)].map(askFor))) {
+    if (blob?.byteSize === undefined || blob.byteSize > maxBytes) continue;
     const bytes = await unless([403, 404, 422], bytesOf(github, blob));
     if (bytes) blobs.set(blob.oid, bytes);
   }

@@ -1,16 +1,13 @@
 import { LABELS } from "../../gate/pull/pull.ts";
 import type { Host } from "../../sync/host/host.ts";
 import type { GitHub } from "../api/client.ts";
-import type { Ask } from "../api/graphql.ts";
-import { allNodes, batched } from "../api/graphql.ts";
+import { type Ask, allNodes, batched } from "../api/graphql.ts";
 import * as q from "../api/queries.generated.ts";
 
 export type OpenPull = q.OpenPulls["pullRequests"]["nodes"][number];
 
 /** The most recently updated first. */
-export function listOpenPulls(github: GitHub): Promise<OpenPull[]> {
-  return allNodes((cursor) => batched(github)(q.openPulls(cursor)));
-}
+export const listOpenPulls = (github: GitHub) => allNodes((cursor) => batched(github)(q.openPulls(cursor)));
 
 /** A label can be taken off, but the event that put it on stays. */
 export async function readRecentPulls(ask: Ask): ReturnType<Host["readRecentPulls"]> {

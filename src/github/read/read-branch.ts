@@ -1,5 +1,5 @@
 import { unless } from "../../sync/host/errors.ts";
-import type { QueueEntry } from "../../sync/host/host.ts";
+import type { Host, QueueEntry } from "../../sync/host/host.ts";
 import type { GitHub } from "../api/client.ts";
 import { type Ask, allNodes, batched, NO_PAGE } from "../api/graphql.ts";
 import * as q from "../api/queries.generated.ts";
@@ -27,18 +27,20 @@ async function groupsByRefs(ask: Ask, branch: string, upTo?: string): Promise<Qu
   return upTo ? lineTo(upTo, groups) : [...new Set(groups.flatMap(({ commit }) => lineTo(commit, groups)))];
 }
 
-/** A token may be refused the queue, and the queue may not list a new group yet. The groups' branches tell the same. */
-export async function readQueue(github: GitHub, branch: string, upTo?: string): Promise<QueueEntry[]> {
-  // In a query of its own, since a refusal fails all that is asked with it.
-  const ask = batched(github);
-  const listed = await unless([400, 403, 404], listedGroups(ask, branch));
-  const line = upTo ? listed?.slice(0, listed.findIndex(({ commit }) => commit === upTo) + 1) : listed;
-  return line && (line.length > 0 || !upTo) ? line : groupsByRefs(ask, branch, upTo);
-}
+export const branchesOn = (github: GitHub): Pick<Host, "readQueue" | "allowsThreads"> => ({
+  /** A token may be refused the queue, and the queue may not list a new group yet. The groups' branches tell the same. */
+  async readQueue(branch, upTo) {
+    // In a query of its own, since a refusal fails all that is asked with it.
+    const ask = batched(github);
+    const listed = await unless([400, 403, 404], listedGroups(ask, branch));
+    const line = upTo ? listed?.slice(0, listed.findIndex(({ commit }) => commit === upTo) + 1) : listed;
+    return line && (line.length > 0 || !upTo) ? line : groupsByRefs(ask, branch, upTo);
+  },
 
-/** False where an open review thread blocks the merge, or we cannot tell. Our token may not resolve one. */
-export async function allowsThreads(github: GitHub, branch: string): Promise<boolean> {
-  const ref = await unless([400, 403, 404], batched(github)(q.threadRule({ name: `refs/heads/${branch}` })));
-  if (!ref || ref.refUpdateRule?.requiresConversationResolution) return false;
-  return !ref.rules?.nodes.some(({ parameters }) => Object.values(parameters ?? {}).includes(true));
-}
+  /** False where an open review thread blocks the merge, or we cannot tell. Our token may not resolve one. */
+  async allowsThreads(branch) {
+    const ref = await unless([400, 403, 404], batched(github)(q.threadRule({ name: `refs/heads/${branch}` })));
+    if (!ref || ref.refUpdateRule?.requiresConversationResolution) return false;
+    return !ref.rules?.nodes.some(({ parameters }) => Object.values(parameters ?? {}).includes(true));
+  },
+});

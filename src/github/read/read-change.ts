@@ -1,5 +1,6 @@
-import { type Change, type ChangedFile, MAX_FILES, type Version } from "../../change/change.ts";
+import { type ChangedFile, MAX_FILES, type Version } from "../../change/change.ts";
 import { GitHubError, unless } from "../../sync/host/errors.ts";
+import type { Host } from "../../sync/host/host.ts";
 import type { GitHub } from "../api/client.ts";
 import type { Ask } from "../api/graphql.ts";
 import { readBlobs } from "./blobs.ts";
@@ -57,30 +58,26 @@ async function pairRenames({ api, repo }: GitHub, files: ChangedFile[], pull: nu
     .filter((file) => file.after !== null || deleted.has(file.path));
 }
 
-export async function readChange(
-  github: GitHub,
-  ask: Ask,
-  mergeBase: string,
-  head: string,
-  pull?: number,
-): Promise<Change> {
-  const unpaired = (await diffTrees(github, [mergeBase, head])).sort((a, b) => (a.path < b.path ? -1 : 1));
-  const files = pull === undefined ? unpaired : await pairRenames(github, unpaired, pull);
-  return {
-    files,
-    complete: files.length <= MAX_FILES,
-    readBlobs: (ids, maxBytes) => readBlobs(github, ask, ids, maxBytes),
-  };
-}
+export const changesOn = (github: GitHub, ask: Ask): Pick<Host, "readChange" | "readMergeBase"> => ({
+  async readChange(mergeBase, head, pull) {
+    const unpaired = (await diffTrees(github, [mergeBase, head])).sort((a, b) => (a.path < b.path ? -1 : 1));
+    const files = pull === undefined ? unpaired : await pairRenames(github, unpaired, pull);
+    return {
+      files,
+      complete: files.length <= MAX_FILES,
+      readBlobs: (ids, maxBytes) => readBlobs(github, ask, ids, maxBytes),
+    };
+  },
 
-export async function readMergeBase({ api, repo }: GitHub, base: string, head: string): Promise<string> {
-  const compare = async (page: number): Promise<string | undefined> => {
-    const asked = { ...repo, basehead: `${base}...${head}`, per_page: 1, page };
-    return (await api.rest.repos.compareCommitsWithBasehead(asked)).data.merge_base_commit?.sha;
-  };
-  // Only the first page carries the files and their patches, which we have no use for. But GitHub does not promise a
-  // page past the last commit.
-  const mergeBase = (await unless([404, 422], compare(2))) ?? (await compare(1));
-  if (mergeBase) return mergeBase;
-  throw new GitHubError("GitHub shows no commit that this branch shares with its target.", "Rebase it.", 404);
-}
+  async readMergeBase(base, head) {
+    const compare = async (page: number): Promise<string | undefined> => {
+      const asked = { ...github.repo, basehead: `${base}...${head}`, per_page: 1, page };
+      return (await github.api.rest.repos.compareCommitsWithBasehead(asked)).data.merge_base_commit?.sha;
+    };
+    // Only the first page carries the files and their patches, which we have no use for. But GitHub does not promise a
+    // page past the last commit.
+    const mergeBase = (await unless([404, 422], compare(2))) ?? (await compare(1));
+    if (mergeBase) return mergeBase;
+    throw new GitHubError("GitHub shows no commit that this branch shares with its target.", "Rebase it.", 404);
+  },
+});

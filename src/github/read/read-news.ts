@@ -1,4 +1,5 @@
 import { type PullNews, textStamp } from "../../gate/pull/news.ts";
+import { timeOf } from "../api/nodes.ts";
 
 type Dated = { updated_at?: string | null };
 
@@ -20,18 +21,15 @@ export interface PullEvent {
   };
 }
 
-const timeOf = (dated?: Dated) => Date.parse(dated?.updated_at ?? "") || 0;
-
 export function readNews(event: PullEvent): PullNews[] {
   const { action = "", comment, issue, pull_request: pull } = event;
-  const at = Math.max(...[issue, pull, comment].map(timeOf));
+  const changedAt = timeOf(comment?.updated_at);
+  const at = Math.max(changedAt, timeOf(issue?.updated_at), timeOf(pull?.updated_at));
   const id = (comment ?? event.review)?.id?.toString();
   if (id) {
     const place = issue ? "conversation" : comment ? "thread" : "review";
     const former = event.changes?.body && textStamp(event.changes.body.from ?? "");
-    return [
-      { kind: "comment", at, action, by: event.sender?.login ?? "", id, place, former, changedAt: timeOf(comment) },
-    ];
+    return [{ kind: "comment", at, action, by: event.sender?.login ?? "", id, place, former, changedAt }];
   }
   if (!pull?.head || !pull.base) return [];
   const { head, base, draft = false, state } = pull;

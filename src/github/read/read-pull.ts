@@ -1,15 +1,15 @@
-import type { Comment, Deletion, Pull } from "../../gate/pull/pull.ts";
-import { LABELS } from "../../gate/pull/pull.ts";
-import { GitHubError, unless } from "../../sync/host/errors.ts";
+import { type Comment, type Deletion, LABELS, type Pull } from "../../gate/pull/pull.ts";
+import { GitHubError } from "../../sync/host/errors.ts";
 import type { GitHub } from "../api/client.ts";
 import { type Ask, allNodes, graphql, inPull, quoted, readRepository } from "../api/graphql.ts";
-import { isUnsure, toActor, toComment, toLabelEvent } from "../api/nodes.ts";
+import { toActor, toComment, toLabelEvent } from "../api/nodes.ts";
 import * as q from "../api/queries.generated.ts";
+import { readEditors } from "./read-edits.ts";
+
+const LABEL_KEYS = Object.keys(LABELS) as (keyof typeof LABELS)[];
 
 /** By name, since GitHub does not say how a search treats the colon, or how soon it finds a new label. */
-const OUR_LABELS = Object.entries(LABELS)
-  .map(([key, name]) => `${key}: label(name: ${quoted(name)}) { id }`)
-  .join(" ");
+const OUR_LABELS = LABEL_KEYS.map((key) => `${key}: label(name: ${quoted(LABELS[key])}) { id }`).join(" ");
 
 type Answer = q.DefaultBranch & { pullRequest: q.Pull & Partial<q.Stack> } & Record<keyof typeof LABELS, object | null>;
 
@@ -29,26 +29,6 @@ async function readThread(github: GitHub, { id, comments }: q.Replies & { id: st
     return (await graphql<{ node: q.Replies }>(github, query)).data.node.comments;
   }, comments);
   return nodes.map((node) => ({ ...node, thread: String(nodes[0]?.fullDatabaseId) }));
-}
-
-/**
- * Who last edited the comments that name no editor, by node id. A comment's history starts with its author, so if a bot
- * is named there, an edit with no name is a deleted account's. If none is named, that is how GitHub shows a bot.
- */
-async function readEditors(github: GitHub, nodes: q.Written[]): Promise<Map<string, string>> {
-  const editors = new Map<string, string>();
-  const ids = nodes.filter(isUnsure).map(({ id }) => id);
-  for (let some = ids.splice(0, 100); some.length > 0; some = ids.splice(0, 100)) {
-    const query = `{ nodes(ids: ${JSON.stringify(some)}) { id ... on Comment { ${q.edits()} } } }`;
-    const answer = await unless([403], graphql<{ nodes: (q.Edits & { id: string })[] }>(github, query));
-    for (const { id, first, last } of answer?.data.nodes ?? []) {
-      const ends = [first, last]
-        .flatMap((end) => end?.nodes ?? [])
-        .sort((a, b) => b.editedAt.localeCompare(a.editedAt));
-      if (ends.some(({ editor }) => editor)) editors.set(id, toActor(ends[0]?.editor ?? null).login);
-    }
-  }
-  return editors;
 }
 
 const toDeletion = ({ id, createdAt, actor, deletedCommentAuthor }: q.Deleted): Deletion => ({
@@ -115,9 +95,7 @@ export async function readPull(github: GitHub, ask: Ask, number: number): Promis
     target: known ?? { branch, commit: await readBranch(ask, branch) },
     defaultBranch,
     labels: labels.map(({ name }) => name.toLowerCase()),
-    repositoryLabels: Object.entries(LABELS).flatMap(([key, name]) =>
-      repository[key as keyof typeof LABELS] ? [name] : [],
-    ),
+    repositoryLabels: LABEL_KEYS.filter((key) => repository[key]).map((key) => LABELS[key]),
     comments: comments.map((comment) => ({ ...comment, editor: editors.get(comment.nodeId) ?? comment.editor })),
     labelEvents: labelEvents("LabeledEvent"),
     unlabelEvents: labelEvents("UnlabeledEvent"),

@@ -1,8 +1,7 @@
 import type { Entry, Tree } from "../../change/tree.ts";
 import { CONFIG_FILE } from "../../rules/config/config.ts";
 import { CYCLE_FOLDERS } from "../../rules/cycles/cycle.ts";
-import type { Rules } from "../../rules/load-rules.ts";
-import { loadRules } from "../../rules/load-rules.ts";
+import { loadRules, type Rules } from "../../rules/load-rules.ts";
 import { GitHubError } from "../../sync/host/errors.ts";
 import type { GitHub } from "../api/client.ts";
 import { type Ask, quoted } from "../api/graphql.ts";
@@ -18,12 +17,7 @@ const CYCLE_DEPTH = 4;
 const objectFields = (depth: number): string =>
   `${BLOB} ... on Tree { entries { ${q.treeEntry()} ${depth > 0 ? `object { ${objectFields(depth - 1)} }` : ""} } }`;
 
-export interface RemoteTree extends Tree {
-  /** Fetches in one request what loading the rules would otherwise ask for folder by folder. */
-  readRules(): Promise<Rules>;
-}
-
-export function remoteTree(github: GitHub, ask: Ask, commit: string): RemoteTree {
+export function remoteTree(github: GitHub, ask: Ask, commit: string): Tree & { readRules(): Promise<Rules> } {
   const objects = new Map<string, Promise<ObjectNode>>();
 
   function keepContents(path: string, node: ObjectNode): ObjectNode {
@@ -35,11 +29,8 @@ export function remoteTree(github: GitHub, ask: Ask, commit: string): RemoteTree
   }
 
   function objectAt(path: string, depth = 0): Promise<ObjectNode> {
-    const found =
-      objects.get(path) ??
-      ask<{ object: ObjectNode }>(`object(expression: ${quoted(`${commit}:${path}`)}) { ${objectFields(depth)} }`).then(
-        (node) => keepContents(path, node),
-      );
+    const field = `object(expression: ${quoted(`${commit}:${path}`)}) { ${objectFields(depth)} }`;
+    const found = objects.get(path) ?? ask<{ object: ObjectNode }>(field).then((node) => keepContents(path, node));
     objects.set(path, found);
     return found;
   }
@@ -55,6 +46,7 @@ export function remoteTree(github: GitHub, ask: Ask, commit: string): RemoteTree
       const node = await objectAt(path);
       return node?.oid === undefined ? null : bytesOf(github, node as q.Blob);
     },
+    /** Fetches in one request what loading the rules would otherwise ask for folder by folder. */
     async readRules() {
       const parents = [...CYCLE_FOLDERS, CONFIG_FILE].map((path) => path.replace(/\/.*/, ""));
       const [root] = await Promise.all([

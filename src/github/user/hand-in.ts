@@ -14,10 +14,8 @@ export async function handIn(cwd: string, number: number | undefined, phaseGates
   const name = `Pull request #${pull.number}`;
   if (!pull.open) throw new UserError(`${name} is closed.`, "Reopen it, or open another.");
   if ((await git(cwd, ["rev-parse", "HEAD"])) !== pull.head || (await git(cwd, ["status", "--porcelain"])) !== "") {
-    throw new UserError(
-      `${name} is at ${shortSha(pull.head)}, which is not what you have here.`,
-      "Commit and push first.",
-    );
+    const cause = `${name} is at ${shortSha(pull.head)}, which is not what you have here.`;
+    throw new UserError(cause, "Commit and push first.");
   }
   if (verdict.reason.kind === "rejected")
     throw new UserError(`${name} was rejected as it is.`, 'Act on "verify-cycles feedback", and push.');

@@ -1,6 +1,6 @@
 import { unless } from "../../sync/host/errors.ts";
 import type { Host } from "../../sync/host/host.ts";
-import { type Assessment, assess } from "../../sync/read/assess.ts";
+import { assess } from "../../sync/read/assess.ts";
 import type { GitHub } from "../api/client.ts";
 import { batched } from "../api/graphql.ts";
 import { guessIdentity } from "../api/nodes.ts";
@@ -27,11 +27,7 @@ function lenient(strict: Host, github: GitHub) {
 }
 
 /** Judges a pull request as the gate would, with the user's own token. It writes nothing and asks no model. */
-export async function inspectPull(
-  cwd: string,
-  number: number | undefined,
-  phaseGates: Host["phaseGates"],
-): Promise<{ github: GitHub; host: Host; assessment: Assessment }> {
+export async function inspectPull(cwd: string, number: number | undefined, phaseGates: Host["phaseGates"]) {
   const github = await localGitHub(cwd);
   const host = lenient(githubHost(github, { publishes: "status", phaseGates }), github);
   const pull = await host.readPull(number ?? (await currentPull(github, cwd)));

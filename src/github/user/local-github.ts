@@ -3,15 +3,12 @@ import { promisify } from "node:util";
 import { UserError } from "../../base/problem.ts";
 import { findRoot, tryGit } from "../../change/git.ts";
 import { apiUrlOf, connect, type GitHub } from "../api/client.ts";
-import { listOpenPulls } from "../read/list-pulls.ts";
+import { listOpenPulls, type OpenPull } from "../read/list-pulls.ts";
 
-interface Remote {
-  host: string;
-  repository: string;
-}
+const gitText = async (cwd: string, ...args: string[]) => (await tryGit(cwd, args)).stdout.toString().trim();
 
-async function readRemote(root: string, name: string): Promise<Remote | null> {
-  const url = (await tryGit(root, ["remote", "get-url", name])).stdout.toString().trim();
+async function readRemote(root: string, name: string) {
+  const url = await gitText(root, "remote", "get-url", name);
   const [, host, repository] =
     /^(?:\w+:\/\/)?(?:[^@/]+@)?([^:/]+)(?::\d+)?[:/]([^/]+\/[^/]+?)(?:\.git)?\/?$/.exec(url) ?? [];
   return host && repository ? { host: host.replace(/^(ssh|www)\.(?=github\.com$)/, ""), repository } : null;
@@ -39,12 +36,11 @@ export async function localGitHub(cwd: string, env = process.env): Promise<GitHu
   // In a fork's clone, pull requests are upstream.
   const remote = (await readRemote(root, "upstream")) ?? (await readRemote(root, "origin"));
   const repository = named?.split("/").slice(-2).join("/") ?? remote?.repository;
-  if (!repository) {
+  if (!repository)
     throw new UserError(
       "This repository has no GitHub remote.",
       'Add one named "origin", or set GH_REPO to OWNER/REPO.',
     );
-  }
   const host = env.GITHUB_API_URL
     ? new URL(env.GITHUB_API_URL).host.replace(/^api\./, "")
     : env.GH_HOST || remote?.host || "github.com";
@@ -53,24 +49,19 @@ export async function localGitHub(cwd: string, env = process.env): Promise<GitHu
 }
 
 export async function currentPull(github: GitHub, cwd: string): Promise<number> {
-  const ask = async (...args: string[]) => (await tryGit(cwd, args)).stdout.toString().trim();
   const [branch, commit, origin] = await Promise.all([
-    ask("branch", "--show-current"),
-    ask("rev-parse", "HEAD"),
+    gitText(cwd, "branch", "--show-current"),
+    gitText(cwd, "rev-parse", "HEAD"),
     readRemote(cwd, "origin"),
   ]);
   const pulls = await listOpenPulls(github);
   const own = (origin?.repository ?? `${github.repo.owner}/${github.repo.repo}`).toLowerCase();
-  const found =
-    pulls.find(
-      ({ headRefName, headRepository }) =>
-        headRefName === branch && headRepository?.nameWithOwner.toLowerCase() === own,
-    ) ?? pulls.find(({ headRefOid }) => headRefOid === commit);
+  const isOwn = (pull: OpenPull) =>
+    pull.headRefName === branch && pull.headRepository?.nameWithOwner.toLowerCase() === own;
+  const found = pulls.find(isOwn) ?? pulls.find(({ headRefOid }) => headRefOid === commit);
   if (found) return found.number;
-  throw new UserError(
-    `No open pull request is for ${branch ? `the branch ${branch}` : "this commit"}.`,
-    "Open one, or give a number.",
-  );
+  const wanted = branch ? `the branch ${branch}` : "this commit";
+  throw new UserError(`No open pull request is for ${wanted}.`, "Open one, or give a number.");
 }
 
 export function readPullNumber(text: string): number {

@@ -16,26 +16,24 @@ const LOOKS: Record<string, { color: string; description: string }> = {
   [LOOP_LABEL]: { color: "5319e7", description: "A loop cycle that fails or is due" },
 };
 
-async function post(
-  { api, repo }: GitHub,
-  number: number,
-  { body, file, thread }: Write & { kind: "post" },
-): Promise<Comment> {
+type Post = Write & { kind: "post" };
+
+/** Null if it is not for a thread, or GitHub will not have it there. */
+function postInThread({ api, repo }: GitHub, number: number, { body, file, thread }: Post) {
   const onPull = { ...repo, pull_number: number, body };
-  let posted = null;
-  if (thread !== undefined) {
-    posted = await unless(
-      [404, 422],
-      api.rest.pulls.createReplyForReviewComment({ ...onPull, comment_id: Number(thread) }),
-    );
-  } else if (file) {
-    // GitHub refuses a path that is not in the diff, and any path of a diff that is too large.
-    posted = await unless(
-      [422],
-      api.rest.pulls.createReviewComment({ ...onPull, path: file.path, commit_id: file.commit, subject_type: "file" }),
-    );
-  }
-  const { data } = posted ?? (await api.rest.issues.createComment({ ...repo, issue_number: number, body }));
+  if (thread !== undefined)
+    return unless([404, 422], api.rest.pulls.createReplyForReviewComment({ ...onPull, comment_id: Number(thread) }));
+  if (!file) return null;
+  const onFile = { ...onPull, path: file.path, commit_id: file.commit, subject_type: "file" } as const;
+  // GitHub refuses a path that is not in the diff, and any path of a diff that is too large.
+  return unless([422], api.rest.pulls.createReviewComment(onFile));
+}
+
+async function post(github: GitHub, number: number, write: Post): Promise<Comment> {
+  const { body } = write;
+  const posted = await postInThread(github, number, write);
+  const { data } =
+    posted ?? (await github.api.rest.issues.createComment({ ...github.repo, issue_number: number, body }));
   const at = Date.parse(data.created_at);
   return {
     id: String(data.id),
@@ -51,7 +49,7 @@ async function post(
   };
 }
 
-async function change(github: GitHub, number: number, write: Exclude<Write, { kind: "post" }>): Promise<unknown> {
+async function change(github: GitHub, number: number, write: Exclude<Write, Post>): Promise<unknown> {
   const { api, repo } = github;
   const { issues, pulls } = api.rest;
   switch (write.kind) {
@@ -75,8 +73,5 @@ async function change(github: GitHub, number: number, write: Exclude<Write, { ki
   }
 }
 
-export async function applyWrite(github: GitHub, number: number, write: Write): Promise<Comment | undefined> {
-  if (write.kind === "post") return post(github, number, write);
-  await change(github, number, write);
-  return undefined;
-}
+export const applyWrite = (github: GitHub, number: number, write: Write): Promise<Comment | undefined> =>
+  write.kind === "post" ? post(github, number, write) : change(github, number, write).then(() => undefined);

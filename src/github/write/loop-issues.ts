@@ -1,69 +1,52 @@
 import { LOOP_LABEL, type LoopIssue } from "../../gate/loop/loop.ts";
 import { readMarker } from "../../gate/pull/markers.ts";
 import { LABELS } from "../../gate/pull/pull.ts";
-import type { Loops } from "../../sync/host/host.ts";
+import type { Host, LoopHost } from "../../sync/host/host.ts";
 import type { GitHub } from "../api/client.ts";
-import { allNodes, batched, onCommit, readRepository } from "../api/graphql.ts";
+import { allNodes, batched, type Cursor, onCommit, readRepository } from "../api/graphql.ts";
 import { toActor, toComment } from "../api/nodes.ts";
 import * as q from "../api/queries.generated.ts";
 import { applyWrite } from "./apply.ts";
 
-export async function readLoops(github: GitHub): Promise<Loops | null> {
-  const fields = `${q.defaultBranch()} ${q.loopIssues({ first: 50, label: LOOP_LABEL })}`;
-  const { repository, identity, now } = await readRepository<q.DefaultBranch & q.LoopIssues>(github, fields);
-  const { url, defaultBranchRef } = repository;
-  if (!defaultBranchRef) return null;
+export const loopsOn = (github: GitHub): Omit<LoopHost, keyof Host> => ({
+  async readLoops() {
+    const fields = `${q.defaultBranch()} ${q.loopIssues({ first: 50, label: LOOP_LABEL })}`;
+    const { repository, identity, now } = await readRepository<q.DefaultBranch & q.LoopIssues>(github, fields);
+    const { url, defaultBranchRef } = repository;
+    if (!defaultBranchRef) return null;
 
-  const nodes = await allNodes(
-    (cursor) => batched(github)(q.loopIssues({ first: 100, label: LOOP_LABEL, ...cursor })),
-    repository.issues,
-  );
-  const issues = nodes.flatMap(({ number, body, closed, closedAt, author, comments }): LoopIssue[] => {
-    const { id, manual, since, about } = readMarker(body);
-    if (toActor(author).login !== identity || typeof id !== "string") return [];
-    const state = {
-      manual: manual === true,
-      since: Number(since),
-      about: String(about),
-      closedAt: closed ? Date.parse(closedAt ?? "") : null,
-    };
-    return [{ number, id, ...state, comments: comments.nodes.map((node) => toComment(node, "conversation")) }];
-  });
-  return {
-    identity,
-    now,
-    url,
-    commit: defaultBranchRef.target.oid,
-    issues: issues.sort((a, b) => a.number - b.number),
-  };
-}
+    const more = (cursor: Cursor) => batched(github)(q.loopIssues({ first: 100, label: LOOP_LABEL, ...cursor }));
+    const nodes = await allNodes(more, repository.issues);
+    const issues = nodes.flatMap(({ number, body, closed, closedAt, author, comments }): LoopIssue[] => {
+      const { id, manual, since, about } = readMarker(body);
+      if (toActor(author).login !== identity || typeof id !== "string") return [];
+      const marked = { id, manual: manual === true, since: Number(since), about: String(about) };
+      const said = comments.nodes.map((node) => toComment(node, "conversation"));
+      return [{ number, ...marked, closedAt: closed ? Date.parse(closedAt ?? "") : null, comments: said }];
+    });
+    issues.sort((a, b) => a.number - b.number);
+    return { identity, now, url, commit: defaultBranchRef.target.oid, issues };
+  },
 
-export async function openIssue(
-  github: GitHub,
-  issue: LoopIssue | undefined,
-  text: { title: string; body: string },
-): Promise<void> {
-  const { api, repo } = github;
-  if (issue) {
-    await api.rest.issues.update({ ...repo, issue_number: issue.number, ...text, state: "open" });
-    await applyWrite(github, issue.number, { kind: "add-label", label: LABELS.todo });
-    return;
-  }
-  const labels = [LOOP_LABEL, LABELS.todo];
-  for (const label of labels) await applyWrite(github, 0, { kind: "create-label", label });
-  await api.rest.issues.create({ ...repo, ...text, labels });
-}
+  async openIssue(issue, text) {
+    const { api, repo } = github;
+    if (issue) {
+      await api.rest.issues.update({ ...repo, issue_number: issue.number, ...text, state: "open" });
+      await applyWrite(github, issue.number, { kind: "add-label", label: LABELS.todo });
+      return;
+    }
+    const labels = [LOOP_LABEL, LABELS.todo];
+    for (const label of labels) await applyWrite(github, 0, { kind: "create-label", label });
+    await api.rest.issues.create({ ...repo, ...text, labels });
+  },
 
-export async function closeIssue(
-  github: GitHub,
-  { number }: LoopIssue,
-  why: "completed" | "not_planned",
-): Promise<void> {
-  await applyWrite(github, number, { kind: "remove-label", label: LABELS.todo });
-  await github.api.rest.issues.update({ ...github.repo, issue_number: number, state: "closed", state_reason: why });
-}
+  async closeIssue({ number }, why) {
+    await applyWrite(github, number, { kind: "remove-label", label: LABELS.todo });
+    await github.api.rest.issues.update({ ...github.repo, issue_number: number, state: "closed", state_reason: why });
+  },
 
-export async function lastChange(github: GitHub, commit: string, path: string): Promise<string> {
-  const found = await batched(github)(onCommit(commit, q.lastChange({ path })));
-  return found?.history.nodes[0]?.oid ?? commit;
-}
+  async lastChange(commit, path) {
+    const found = await batched(github)(onCommit(commit, q.lastChange({ path })));
+    return found?.history.nodes[0]?.oid ?? commit;
+  },
+});

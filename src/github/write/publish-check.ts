@@ -39,27 +39,14 @@ const ENDINGS = {
   failure: { conclusion: "failure", actions: [APPROVE, REJECT, RERUN] },
 } as const;
 
-export async function publishCheckRun(
-  { api, repo }: GitHub,
-  check: Check,
-  previous: CommitCheck | undefined,
-): Promise<undefined> {
+export async function publishCheckRun({ api, repo }: GitHub, check: Check, previous?: CommitCheck): Promise<undefined> {
   const { name, commit, state, title, summary, url, pull } = check;
   const ending = state === "pending" ? null : ENDINGS[state];
-  const run = {
-    ...repo,
-    name,
-    external_id: externalIdOf(check),
-    details_url: url || undefined,
-    output: { title, summary },
-    ...(ending
-      ? ({
-          status: "completed",
-          conclusion: ending.conclusion,
-          actions: pull === 0 ? [] : [...ending.actions],
-        } as const)
-      : ({ status: "in_progress" } as const)),
-  };
+  const progress = ending
+    ? { status: "completed" as const, conclusion: ending.conclusion, actions: pull === 0 ? [] : [...ending.actions] }
+    : { status: "in_progress" as const };
+  const links = { external_id: externalIdOf(check), details_url: url || undefined };
+  const run = { ...repo, name, ...links, output: { title, summary }, ...progress };
   // A completed run cannot be reopened.
   if (previous?.id !== undefined && previous.state === "pending")
     await api.rest.checks.update({ ...run, check_run_id: previous.id });

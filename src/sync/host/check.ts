@@ -34,27 +34,35 @@ export function readExternalId(externalId = ""): { pull: number; run: number } {
 }
 
 export interface Publisher {
-  kind: CommitCheck["kind"];
-  identity: string;
+  /** How the required check is written. */
+  publishes: CommitCheck["kind"];
+  /** "full" if the commit has no room for this check, nor for any after it. */
+  publish(check: Check, previous: CommitCheck | undefined): Promise<"full" | undefined>;
 }
 
-/** Anyone's status replaces ours of that name; another App's check run stands beside ours. */
-export const publishedCheck = (
-  name: string,
-  checks: CommitCheck[],
-  { kind, identity }: Publisher,
-): CommitCheck | undefined =>
-  checks.find(
-    (check) =>
-      check.kind === kind && sameCheckName(check.name, name) && (kind === "status" || check.creator === identity),
-  );
+/** A commit's checks as they were read, for one who writes there as `identity`. */
+export function checksOn(host: Publisher, checks: CommitCheck[], identity: string) {
+  /** Anyone's status replaces ours of that name; another App's check run stands beside ours. */
+  const named = (name: string) =>
+    checks
+      .filter(({ kind, creator }) => kind === host.publishes && (kind === "status" || creator === identity))
+      .find((check) => sameCheckName(check.name, name));
 
-export function isPublished(check: Check, checks: CommitCheck[], publisher: Publisher): boolean {
-  const shown = publishedCheck(check.name, checks, publisher);
-  if (shown?.title !== check.title) return false;
-  if (shown.kind === "check-run") return shown.state === check.state && shown.externalId === externalIdOf(check);
-  const state = check.state === "waiting" ? "pending" : check.state;
-  return shown.state === state && (shown.creator ?? publisher.identity) === publisher.identity;
+  function has(check: Check): boolean {
+    const shown = named(check.name);
+    if (shown?.title !== check.title) return false;
+    if (shown.kind === "check-run") return shown.state === check.state && shown.externalId === externalIdOf(check);
+    const state = check.state === "waiting" ? "pending" : check.state;
+    return shown.state === state && (shown.creator ?? identity) === identity;
+  }
+
+  /** Writes a check unless the commit shows it already. */
+  async function publish(check: Check) {
+    if (has(check)) return "shown";
+    if (has(lastCheck(check))) return "full";
+    return (await host.publish(check, named(check.name))) ?? "written";
+  }
+  return { named, has, publish };
 }
 
 const WORST_FIRST: Check["state"][] = ["failure", "waiting", "pending", "success"];

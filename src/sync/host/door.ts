@@ -1,6 +1,7 @@
 import type { Job, Start } from "../../gate/requirements/automated.ts";
 import type { Selected, SelectionRequest } from "../../select/selection.ts";
 import { Impossible } from "./errors.ts";
+
 /** Cycles to run, each in a job of its own. */
 export interface Work {
   jobs: Job[];

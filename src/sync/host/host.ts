@@ -1,12 +1,12 @@
 import type { Change } from "../../change/change.ts";
 import type { Tree } from "../../change/tree.ts";
 import type { LoopIssue } from "../../gate/loop/loop.ts";
-import type { Actor, Comment, CommitCheck, Head, Pull, Role } from "../../gate/pull/pull.ts";
+import type { Actor, Comment, Head, Pull, Role } from "../../gate/pull/pull.ts";
 import type { PhaseGate } from "../../gate/record/record.ts";
 import type { WorkflowJob } from "../../gate/requirements/automated.ts";
 import type { JobLog } from "../../render/job-log.ts";
 import type { Rules } from "../../rules/load-rules.ts";
-import type { Check } from "./check.ts";
+import type { Publisher } from "./check.ts";
 
 export interface Push {
   actor: string;
@@ -47,9 +47,7 @@ export type Write =
   | { kind: "create-label" | "add-label" | "remove-label"; label: string };
 
 /** One repository, as `reconcile` needs it. What cannot be read is an error, never an empty answer. */
-export interface Host {
-  /** How the required check is written. */
-  publishes: CommitCheck["kind"];
+export interface Host extends Publisher {
   /** The phase gates of a head, where the rules enforce a flow. */
   phaseGates(tree: Tree, changed: string[], rules: Rules): Promise<PhaseGate[]>;
   readPull(number: number): Promise<Pull>;
@@ -83,8 +81,6 @@ export interface Host {
   readEdits(comments: Comment[]): Promise<Edit[]>;
   /** Gives the comment that a `post` made. */
   apply(pull: number, write: Write): Promise<Comment | undefined>;
-  /** "full" if the commit has no room for this check, nor for any after it. */
-  publish(check: Check, previous: CommitCheck | undefined): Promise<"full" | undefined>;
   /** Lets `work` spend the last requests of the hour, or a share of them. All else gets `NearlySpent` instead. */
   withReserve<T>(work: () => Promise<T>, share?: number): Promise<T>;
 }

@@ -25,13 +25,7 @@ export interface Context {
 
 const issueOf = (id: string, { loops }: Context) => loops.issues.find((issue) => issue.id === id);
 
-async function say(
-  issue: LoopIssue,
-  key: string,
-  text: string,
-  { host, loops }: Context,
-  to: string[] = [],
-): Promise<void> {
+async function say(issue: LoopIssue, key: string, text: string, { host, loops }: Context, to: string[] = []) {
   if (noticeKeys(issue.comments, loops.identity).has(key)) return;
   await host.apply(issue.number, { kind: "post", body: renderNotice({ key, to, text }) });
 }
@@ -68,11 +62,9 @@ export async function answerCommands(cycle: LoopCycle, context: Context): Promis
     issue.closedAt = loops.now;
   }
   for (const { comment, refused } of commands) {
-    if (refused === null) await host.apply(issue.number, { kind: "react", comment });
-    else
-      await say(issue, sourceOf(comment), `That did not count. ${describeRefusal(refused, "approve")}`, context, [
-        comment.author.login,
-      ]);
+    const text = refused && `That did not count. ${describeRefusal(refused, "approve")}`;
+    if (text) await say(issue, sourceOf(comment), text, context, [comment.author.login]);
+    else await host.apply(issue.number, { kind: "react", comment });
   }
   return counts("verify");
 }
@@ -84,12 +76,8 @@ export async function closeLeftOver(cycles: LoopCycle[], context: Context): Prom
     // A cycle that cannot be read just now is not gone.
     const unreadable = rules.errors.length > 0 || rules.warnings.some(({ file }) => file.endsWith(`/${issue.id}.md`));
     if (first === issue && (unreadable || cycles.some(({ id }) => id === issue.id))) continue;
-    await say(
-      issue,
-      "left over",
-      first === issue ? "This is no longer a loop cycle." : "An older issue stands for this cycle.",
-      context,
-    );
+    const why = first === issue ? "This is no longer a loop cycle." : "An older issue stands for this cycle.";
+    await say(issue, "left over", why, context);
     await host.closeIssue(issue, "not_planned");
   }
 }

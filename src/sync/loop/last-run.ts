@@ -8,18 +8,11 @@ import type { CommitCheck } from "../../gate/pull/pull.ts";
 import type { Result } from "../../gate/requirements/result.ts";
 import { checkTitle } from "../../render/sentences/check-title.ts";
 import { describeResult } from "../../render/sentences/results.ts";
-import { type Check, publishedCheck, readExternalId } from "../host/check.ts";
+import { type Check, checksOn, readExternalId } from "../host/check.ts";
 import { unless } from "../host/errors.ts";
 import type { LoopHost, Loops } from "../host/host.ts";
 
-export interface LastRun {
-  /** 0 if there was none, or it could not be started. */
-  run: number;
-  running: boolean;
-  state: CommitCheck["state"] | undefined;
-  at: number;
-  keep(run: number, result: Result): Promise<void>;
-}
+export type LastRun = Awaited<ReturnType<typeof readLastRun>>;
 
 export const checkStateOf = ({ kind }: Result): Check["state"] =>
   kind === "running" ? "pending" : kind === "passed" ? "success" : "failure";
@@ -28,19 +21,17 @@ const runOf = (check: CommitCheck | undefined) =>
   readExternalId(check?.externalId).run ||
   Number(/\/runs\/(\d+)$/.exec(check?.kind === "status" ? check.url : "")?.[1] ?? 0);
 
-export async function readLastRun(cycle: LoopCycle, host: LoopHost, loops: Loops): Promise<LastRun> {
+export async function readLastRun(cycle: LoopCycle, host: LoopHost, loops: Loops) {
   const commit = await host.lastChange(loops.commit, cycle.file);
   const name = `${CHECK_NAME} loop (${inCheckName(cycle.id)})`;
-  let shown = publishedCheck(name, (await host.readHead(commit)).checks, {
-    kind: host.publishes,
-    identity: loops.identity,
-  });
+  let shown = checksOn(host, (await host.readHead(commit)).checks, loops.identity).named(name);
   return {
+    /** 0 if there was none, or it could not be started. */
     run: runOf(shown),
     running: shown?.state === "pending",
     state: shown?.state,
     at: shown?.at ?? 0,
-    async keep(run, result) {
+    async keep(run: number, result: Result) {
       const state = checkStateOf(result);
       const title = checkTitle(`${plain(cycle.title, 80)} ${describeResult(result)}`);
       const url = `${loops.url}/actions${run === 0 ? "" : `/runs/${run}`}`;

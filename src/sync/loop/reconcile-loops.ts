@@ -1,4 +1,4 @@
-import { isDue, type LoopCycle, type News } from "../../gate/loop/loop.ts";
+import { isDue, type LoopCycle } from "../../gate/loop/loop.ts";
 import type { Run } from "../../gate/record/record.ts";
 import { checkResult, commandResult, jobFor, newRun } from "../../gate/requirements/automated.ts";
 import { standingOf } from "../../gate/requirements/result.ts";
@@ -13,11 +13,7 @@ import { checkStateOf, type LastRun, readLastRun } from "./last-run.ts";
 const LOOP = "loop";
 
 /** The result of the last run, if it has come in since we last looked. */
-async function readNews(
-  cycle: LoopCycle,
-  last: LastRun,
-  { host, door }: Context,
-): Promise<(News & { run: number }) | null> {
+async function readNews(cycle: LoopCycle, last: LastRun, { host, door }: Context) {
   // A later run than the one kept is one whose start could not be written down; an earlier one is out of date.
   const run = Math.max(last.run, last.running ? 0 : (door.ended ?? 0));
   if (run === 0 || !(last.running || door.recheck)) return null;

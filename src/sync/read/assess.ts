@@ -1,26 +1,23 @@
-import type { Change } from "../../change/change.ts";
-import { changedPaths } from "../../change/change.ts";
-import type { Needs, Occasion } from "../../gate/advance.ts";
-import { advance, conclude } from "../../gate/advance.ts";
+import { type Change, changedPaths } from "../../change/change.ts";
+import { advance, conclude, type Needs, type Occasion } from "../../gate/advance.ts";
 import { readForced } from "../../gate/commands/weigh.ts";
 import type { Judged } from "../../gate/judge.ts";
 import { checkName } from "../../gate/pull/check-names.ts";
 import type { Pull } from "../../gate/pull/pull.ts";
-import type { Opened } from "../../gate/record/open-record.ts";
-import { openRecord } from "../../gate/record/open-record.ts";
+import { type Opened, openRecord } from "../../gate/record/open-record.ts";
 import type { Facts } from "../../gate/record/record.ts";
 import type { Job } from "../../gate/requirements/automated.ts";
 import { anchorFor, factsKey, factsOf, ruleFilesIn } from "../../gate/state/facts.ts";
 import { describeRefusal } from "../../render/sentences/refusals.ts";
 import type { Rules } from "../../rules/load-rules.ts";
 import { changedScripts } from "../../rules/scripts/changed-scripts.ts";
-import type { Door } from "../host/door.ts";
-import { startWork } from "../host/door.ts";
+import { type Door, startWork } from "../host/door.ts";
 import { Impossible, unless } from "../host/errors.ts";
 import type { Host } from "../host/host.ts";
 import { readRejectedElsewhere } from "./read-elsewhere.ts";
 import { readPeople, readPerson } from "./read-people.ts";
 import { readRuns } from "./read-runs.ts";
+
 export interface Assessment extends Judged {
   /** The summary comment as it was found. */
   opened: Opened;
@@ -32,10 +29,7 @@ export interface Assessment extends Judged {
 
 type Answers = { [Need in keyof Needs]: (...args: Parameters<Needs[Need]>) => Promise<ReturnType<Needs[Need]>> };
 
-export async function readCheckName(
-  host: Host,
-  { target, defaultBranch }: Pick<Pull, "target" | "defaultBranch">,
-): Promise<string> {
+export async function readCheckName(host: Host, { target, defaultBranch }: Pull): Promise<string> {
   const { config } = await host.readRules(defaultBranch.commit);
   return checkName(target.branch, defaultBranch.branch, config.branches);
 }

@@ -1,10 +1,8 @@
 import { isDeepStrictEqual as same } from "node:util";
 import type { ChangedFile } from "../../change/change.ts";
 import type { Request } from "../../gate/commands/requests.ts";
-import type { Person, Pull } from "../../gate/pull/pull.ts";
-import { sameLogin } from "../../gate/pull/pull.ts";
-import type { Rules } from "../../rules/load-rules.ts";
-import { teamsIn } from "../../rules/load-rules.ts";
+import { type Person, type Pull, sameLogin } from "../../gate/pull/pull.ts";
+import { type Rules, teamsIn } from "../../rules/load-rules.ts";
 import { unless } from "../host/errors.ts";
 import type { Host, Push } from "../host/host.ts";
 
@@ -17,11 +15,8 @@ async function changeAt(head: string, host: Host, pull: Pull) {
 /** Whether a push or a commit did something to the change that is still in it. Merging the base in, or rebasing, does not. */
 async function isInChange({ before, after }: Omit<Push, "actor">, host: Host, pull: Pull): Promise<boolean> {
   // GitHub may no longer have a commit that was pushed over, or it may share no history with the base.
-  const ends = await unless(
-    [404, 422],
-    Promise.all([before ?? pull.base, after, pull.head].map((head) => changeAt(head, host, pull))),
-  );
-  const [was, is, now] = ends ?? [];
+  const heads = [before ?? pull.base, after, pull.head];
+  const [was, is, now] = (await unless([404, 422], Promise.all(heads.map((head) => changeAt(head, host, pull))))) ?? [];
   if (!was || !is || !now) return true;
 
   const stays = (file: ChangedFile) =>
@@ -75,11 +70,10 @@ export async function readPerson(login: string, signs: boolean, host: Host, { pu
 /** Only the authors of new commands are looked up, and only as far as those commands need. */
 export async function readPeople(requests: Request[], host: Host, where: Where): Promise<Map<string, Person>> {
   const people = new Map<string, Person>();
+  const signatures = requests.filter(({ kind }) => kind === "approve" || kind === "waive");
   for (const { by } of requests) {
     if (by.bot || people.has(by.login)) continue;
-    const signs = requests.some(
-      (other) => other.by.login === by.login && (other.kind === "approve" || other.kind === "waive"),
-    );
+    const signs = signatures.some((other) => other.by.login === by.login);
     people.set(by.login, await readPerson(by.login, signs, host, where));
   }
   return people;

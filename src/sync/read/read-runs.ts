@@ -20,12 +20,7 @@ interface Reading extends Pick<Door, "recheck" | "ended" | "planFailed"> {
 }
 
 /** The jobs of one workflow run, and whether those of `runs` that have no result will never get one. */
-async function readJobs(
-  id: number,
-  runs: Run[],
-  host: Host,
-  { ended, doubted }: Reading,
-): Promise<{ jobs: WorkflowJob[]; over: boolean }> {
+async function readJobs(id: number, runs: Run[], host: Host, { ended, doubted }: Reading) {
   const jobs = await host.readJobs(id);
   const attempts = runs.flatMap((run) => {
     const job = findJob(run, jobs);

@@ -3,51 +3,14 @@ import type { Judged, Verdict } from "../../gate/judge.ts";
 import { afterMarker, sameText } from "../../gate/pull/markers.ts";
 import { COLUMNS, LABELS } from "../../gate/pull/pull.ts";
 import type { Opened } from "../../gate/record/open-record.ts";
-import type { PullRecord } from "../../gate/record/record.ts";
 import { encodeRecord } from "../../gate/record/record-format.ts";
-import { checklistComments, checksumOf, hasTicks, withoutStamp } from "../../gate/state/checklist-comments.ts";
 import { lapseOf } from "../../gate/state/in-force.ts";
 import { undecidedCycles } from "../../gate/state/selections.ts";
-import { ticksStamp } from "../../gate/state/stamps.ts";
 import type { State } from "../../gate/state/state.ts";
-import { renderChecklist, renderRetiredChecklist } from "../../render/comments/checklist.ts";
 import { noticesDue, reactionsDue, renderNotice } from "../../render/comments/notices.ts";
 import { renderSummary } from "../../render/comments/summary.ts";
 import { describeVerdict } from "../../render/sentences/verdict.ts";
 import type { Write } from "../host/host.ts";
-
-/** One comment for each checklist, edited in place. Also gives what the record keeps of them. */
-export function planChecklists(state: State, verdict: Verdict): { writes: Write[]; kept: PullRecord["checklists"] } {
-  const posted = checklistComments(state);
-  const writes: Write[] = verdict.checklists
-    .filter(({ id }) => !posted.some((one) => one.id === id))
-    .map((checklist) => {
-      const body = renderChecklist(checklist, { ticks: [], cleared: false }, { state, verdict });
-      const path = verdict.rows.find(({ id }) => id === checklist.id)?.selection?.file || state.facts.anchor;
-      const file = path ? { path, commit: state.pull.head } : undefined;
-      return { kind: "post", body, file, checklist: checklist.id };
-    });
-  // While the cycles are undecided, or the pull request is a draft again, ticks must survive.
-  const decided = !state.pull.draft && undecidedCycles(state).length === 0;
-  const kept = posted.map((found) => {
-    const { id, comment } = found;
-    const checklist = verdict.checklists.find((checklist) => checklist.id === id);
-    const before = state.record.checklists.find((kept) => kept.comment === comment.id);
-    if (!decided) return { ...before, id, comment: comment.id, ticks: found.ticks };
-    const stamp = checklist && ticksStamp(checklist, state);
-    const current = stamp !== undefined && !found.altered && found.stamp === stamp;
-    const marks = current ? found : { ticks: [], cleared: hasTicks(comment.body) || found.cleared };
-    const body = checklist ? renderChecklist(checklist, marks, { state, verdict }) : renderRetiredChecklist(id);
-    const entry = { id, comment: comment.id, ticks: marks.ticks };
-    if (sameText(body, comment.body)) return { ...entry, written: checksumOf(body) };
-    // Nobody sees the stamp, so a new one alone is not worth a write. The record holds it instead.
-    if (sameText(withoutStamp(body), withoutStamp(comment.body)))
-      return { ...entry, stamp, written: checksumOf(comment.body) };
-    writes.push({ kind: "edit", comment, body });
-    return { ...entry, written: checksumOf(body) };
-  });
-  return { writes, kept };
-}
 
 /** What the record keeps of a verdict. */
 export const keptVerdict = ({ column, iteration, rows }: Verdict) => ({
@@ -92,21 +55,13 @@ export function planLabels(state: State, verdict: Verdict): Write[] {
   const wanted = wantedLabels(state, verdict);
   const ours: string[] = Object.values(LABELS);
   const columns = COLUMNS.map((column) => LABELS[column]);
-  const each = (kind: "create-label" | "add-label" | "remove-label", names: string[]) =>
-    names.map((label) => ({ kind, label }));
+  const missing = ours.filter((label) => !repositoryLabels.includes(label));
+  const added = columns.filter((label) => wanted.includes(label) && !labels.includes(label));
+  const removed = ours.filter((label) => labels.includes(label) && !wanted.includes(label));
   return [
-    ...each(
-      "create-label",
-      ours.filter((label) => !repositoryLabels.includes(label)),
-    ),
-    ...each(
-      "add-label",
-      columns.filter((label) => wanted.includes(label) && !labels.includes(label)),
-    ),
-    ...each(
-      "remove-label",
-      ours.filter((label) => labels.includes(label) && !wanted.includes(label)),
-    ),
+    ...missing.map((label): Write => ({ kind: "create-label", label })),
+    ...added.map((label): Write => ({ kind: "add-label", label })),
+    ...removed.map((label): Write => ({ kind: "remove-label", label })),
   ];
 }
 

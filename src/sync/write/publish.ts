@@ -1,26 +1,27 @@
 import { sameCheckName } from "../../gate/pull/check-names.ts";
 import { noticeKeys } from "../../gate/pull/markers.ts";
-import type { CommitCheck, Head, Pull } from "../../gate/pull/pull.ts";
+import type { Head, Pull } from "../../gate/pull/pull.ts";
 import { type Notice, renderNotice } from "../../render/comments/notices.ts";
 import { renderSummary } from "../../render/comments/summary.ts";
 import { checkTitle, verdictTitle } from "../../render/sentences/check-title.ts";
-import { type Check, isPublished, lastCheck, publishedCheck, worstCheck } from "../host/check.ts";
+import { type Check, checksOn, worstCheck } from "../host/check.ts";
 import type { Host } from "../host/host.ts";
 import { type Assessment, assess, readCheckName } from "../read/assess.ts";
 
 export function checkOf(assessment: Assessment, host: Host): Check {
   const { state, verdict, name, opened } = assessment;
   const { pull } = state;
+  // Without links to checklists, which do not exist yet when a check is first written.
+  const unlinked = { verdict, state: { ...state, record: { ...state.record, checklists: [] } } };
+  const words = {
+    title: verdictTitle(assessment),
+    summary: host.publishes === "check-run" ? renderSummary(unlinked) : "",
+  };
   return {
     name,
     commit: pull.head,
     state: verdict.state,
-    title: verdictTitle(assessment),
-    // Without links to checklists, which do not exist yet when a check is first written.
-    summary:
-      host.publishes === "check-run"
-        ? renderSummary({ verdict, state: { ...state, record: { ...state.record, checklists: [] } } })
-        : "",
+    ...words,
     url: opened.summary?.url ?? pull.url,
     pull: pull.number,
   };
@@ -38,14 +39,6 @@ export async function siblingChecks(host: Host, pull: Pull, head: Head, name: st
   return checks;
 }
 
-/** Writes a check unless the commit shows it already. */
-export async function publish(host: Host, check: Check, shown: CommitCheck[], identity: string) {
-  const publisher = { kind: host.publishes, identity };
-  if (isPublished(check, shown, publisher)) return "shown";
-  if (isPublished(lastCheck(check), shown, publisher)) return "full";
-  return (await host.publish(check, publishedCheck(check.name, shown, publisher))) ?? "written";
-}
-
 /** Says something once. */
 export async function tell(host: Host, pull: Pull, notice: Notice): Promise<void> {
   if (!noticeKeys(pull.comments, pull.identity).has(notice.key))
@@ -59,17 +52,14 @@ export async function releaseHead(host: Host, pull: Pull, commit: string): Promi
     const [first, ...others] = await siblingChecks(host, { ...pull, head: commit }, head, name);
     if (!first) return false;
     const check = worstCheck(first, others);
-    return (await publish(host, check, head.checks, pull.identity)) === "written" && check.state === "success";
+    return (await checksOn(host, head.checks, pull.identity).publish(check)) === "written" && check.state === "success";
   };
   // The others are reconciled side by side with this one, so our green may have overwritten a newer verdict.
   if (await release()) await release();
 }
 
 /** Releases the check that a pull request has left, by a push or for a branch whose check has another name. */
-export async function releaseEarlier(
-  host: Host,
-  { state: { pull }, opened: { record }, name }: Assessment,
-): Promise<void> {
+export async function releaseEarlier(host: Host, { state: { pull }, opened: { record }, name }: Assessment) {
   const commit = record.facts?.head ?? pull.head;
   const earlier = { ...pull, target: { ...pull.target, branch: record.shown.at(-1)?.branch ?? pull.target.branch } };
   if (commit !== pull.head || (await readCheckName(host, earlier)) !== name) await releaseHead(host, earlier, commit);
@@ -82,7 +72,7 @@ export async function failQueue(host: Host, pull: Pull, check: Check): Promise<v
   const title = checkTitle(`#${pull.number} is no longer green`, "Its summary says why. Queue again once it is.");
   for (const { commit } of position < 0 ? [] : queue.slice(position)) {
     const { checks } = await host.readHead(commit);
-    const shown = publishedCheck(check.name, checks, { kind: host.publishes, identity: pull.identity });
+    const shown = checksOn(host, checks, pull.identity).named(check.name);
     if (shown?.state !== "failure") await host.publish({ ...check, commit, state: "failure", title, pull: 0 }, shown);
   }
 }
