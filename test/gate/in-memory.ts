@@ -87,7 +87,13 @@ export async function play(files, ...acts) {
     let step = steps.next();
     while (!step.done) step = steps.next(answers[step.value.need](...step.value.args));
     judged = step.value;
-    record = { ...judged.state.record, shown: judged.state.record.shown.map((one) => ({ ...one, at: one.at ?? now })) };
+    // As when the record is read back, it learns when it was written.
+    const { shown, decisions } = judged.state.record;
+    record = {
+      ...judged.state.record,
+      shown: shown.map((one) => ({ ...one, at: one.at ?? now })),
+      decisions: decisions.map((one) => (one.shownAt === null ? { ...one, shownAt: now } : one)),
+    };
   }
   return judged;
 }
