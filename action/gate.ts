@@ -1,22 +1,54 @@
 // The trusted modes. Neither checks out or runs anything of a pull request.
 
-import { getInput, info, setOutput } from "@actions/core";
+import { getInput, info, setOutput, summary, warning } from "@actions/core";
+import { messageOf } from "../src/base/problem.ts";
+import { safeLine } from "../src/base/terminal-text.ts";
 import type { PullNews } from "../src/gate/pull/news.ts";
 import { Budget } from "../src/github/api/budget.ts";
 import { githubHost } from "../src/github/github-host.ts";
 import { readNews } from "../src/github/read/read-news.ts";
+import { renderSummary } from "../src/render/comments/summary.ts";
+import { feedbackOf, renderFeedback } from "../src/render/feedback.ts";
 import { blockCode, OPEN_CODES } from "../src/render/sentences/results.ts";
+import { describeRows } from "../src/render/sentences/rows.ts";
+import { describeWarnings } from "../src/render/sentences/warnings.ts";
 import { catchUp } from "../src/sync/catch-up.ts";
-import type { Door } from "../src/sync/host/door.ts";
+import type { Door, Work } from "../src/sync/host/door.ts";
 import type { Host } from "../src/sync/host/host.ts";
 import type { MergeGroup } from "../src/sync/merge-group.ts";
 import { patiently } from "../src/sync/read/patiently.ts";
-import { reconcile } from "../src/sync/reconcile.ts";
+import { type Reconciled, reconcile } from "../src/sync/reconcile.ts";
 import { phaseGates } from "../src/tools/flow/phase-gates.ts";
 import { connectFromInputs, modelEnv, readEvent, thisRun } from "./context.ts";
-import { outputVerdict, outputWork, writeJobSummary } from "./outputs.ts";
 import { type Subject, subjectOf } from "./subject.ts";
 import { dispatcher, sweep } from "./sweep.ts";
+
+function outputWork({ jobs, head, rules }: Omit<Work, "pull">): void {
+  setOutput("cycles", JSON.stringify(jobs));
+  setOutput("head", head);
+  setOutput("rules", rules);
+}
+
+async function writeJobSummary(markdown: string): Promise<void> {
+  if (process.env.GITHUB_STEP_SUMMARY) await summary.addRaw(markdown, true).write();
+}
+
+async function outputVerdict(reconciled: Reconciled): Promise<void> {
+  const { verdict, unfinished } = reconciled;
+  const feedback = feedbackOf(reconciled);
+  const rows = describeRows(reconciled);
+  setOutput("verdict", feedback.verdict);
+  setOutput("column", verdict.column);
+  const selected = rows.filter((row) => row.by !== null && row.state !== "skipped");
+  setOutput("selected", JSON.stringify(selected.map(({ id }) => id)));
+  setOutput("feedback", verdict.state === "failure" ? renderFeedback(feedback) : "");
+
+  for (const { id, status, reason } of rows) info(safeLine(`Cycle ${id} ${status}: ${reason}`));
+  for (const text of describeWarnings(reconciled)) warning(safeLine(text));
+  if (unfinished) warning(safeLine(`A label or an answer is not written yet. ${messageOf(unfinished)}`));
+  info(safeLine(`${feedback.headline}. ${feedback.action}`));
+  await writeJobSummary(renderSummary(reconciled));
+}
 
 function planDoor(subject: Subject, sender: string): Door {
   const run = thisRun();

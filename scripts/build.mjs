@@ -1,5 +1,6 @@
 // Bundles each front door into a folder of dist/ that can ship alone.
-import { cpSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { createHash } from "node:crypto";
+import { cpSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { build, transform } from "esbuild";
 import { licenceNotices } from "./licence-notices.mjs";
@@ -113,5 +114,18 @@ async function toCommonJs(text) {
   return code;
 }
 
+/** Reading GitHub's schema takes a second or two, so it is done only when something that bears on the result has changed. */
+async function writeQueries() {
+  const [source, target] = ["src/github/api/queries.graphql", "generated/queries.ts"];
+  const read = (path) => readFileSync(path, "utf8");
+  const inputs = [source, "scripts/generate-queries.mjs", "package.json"].map(read).join();
+  const header = `// Built from ${source}. Do not edit. ${createHash("sha256").update(inputs).digest("hex")}\n`;
+  if (existsSync(target) && read(target).startsWith(header)) return;
+  const { generateQueries } = await import("./generate-queries.mjs");
+  mkdirSync("generated", { recursive: true });
+  writeFileSync(target, header + (await generateQueries(read(source))));
+}
+
+await writeQueries();
 rmSync("dist", { recursive: true, force: true });
 await Promise.all([bundleCommand(), bundleModule("action"), bundleModule("app")]);

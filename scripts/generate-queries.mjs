@@ -68,7 +68,7 @@ export async function generateQueries(source) {
   if (errors.length > 0) throw new Error(errors.join("\n\n"));
 
   const types = await codegen({
-    filename: "queries.generated.ts",
+    filename: "queries.ts",
     schemaAst: schema,
     schema: graphql.parse(graphql.printSchema(schema)),
     documents: [{ document }],
@@ -79,7 +79,6 @@ export async function generateQueries(source) {
   });
   const fragments = document.definitions;
   return [
-    "// Written by `npm run generate` from queries.graphql. Do not edit.",
     "/** Fields to ask for, whose answer is a `T`. */",
     "export type Fields<T> = string & { answer?: T };",
     "const literal = (value: string | number | null = null) => JSON.stringify(value);",

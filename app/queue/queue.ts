@@ -71,6 +71,7 @@ function gathering(backend: Backend) {
     } while (gathered.size > 0);
     handing = undefined;
   }
+
   return { add, repeat, count, drain };
 }
 

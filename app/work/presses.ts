@@ -42,9 +42,9 @@ export async function recordPresses(pull: Pull, { host, asks }: InRepository): P
     .filter(({ delivery }) => pull.open && !recorded.has(delivery))
     .sort((a, b) => a.receivedAt - b.receivedAt);
   const posted = [];
-  for (const pressed of presses)
-    posted.push(
-      await host.withReserve(() => host.apply(pull.number, { kind: "post", body: commentFor(pressed, pull) })),
-    );
+  for (const pressed of presses) {
+    const body = commentFor(pressed, pull);
+    posted.push(await host.withReserve(() => host.apply(pull.number, { kind: "post", body })));
+  }
   return posted.filter((comment) => comment !== undefined);
 }

@@ -1,10 +1,10 @@
 import { posix } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import * as q from "../../generated/queries.ts";
 import { SECOND } from "../../src/base/duration.ts";
 import { shortSha } from "../../src/gate/pull/pull.ts";
 import type { GitHub } from "../../src/github/api/client.ts";
 import { readRepository } from "../../src/github/api/graphql.ts";
-import * as q from "../../src/github/api/queries.generated.ts";
 import type { Work } from "../../src/sync/host/door.ts";
 import { GitHubError, Impossible } from "../../src/sync/host/errors.ts";
 import { RUNNER_WORKFLOW } from "../../src/tools/init/workflows.ts";

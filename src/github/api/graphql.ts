@@ -1,7 +1,7 @@
+import type { Fields, Paging } from "../../../generated/queries.ts";
 import { GitHubError } from "../../sync/host/errors.ts";
 import type { GitHub } from "./client.ts";
 import type { QueryError, QueryReply } from "./errors.ts";
-import type { Fields, Paging } from "./queries.generated.ts";
 
 export type Page<T> = { nodes: T[]; pageInfo: Paging };
 export type Cursor = { after: string | null };

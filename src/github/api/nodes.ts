@@ -1,8 +1,8 @@
 // The GraphQL objects that several queries share, and what we make of them.
 
+import type * as q from "../../../generated/queries.ts";
 import { isOurs } from "../../gate/pull/markers.ts";
 import { type Actor, COLUMNS, type Comment, LABELS, type LabelEvent } from "../../gate/pull/pull.ts";
-import type * as q from "./queries.generated.ts";
 
 /** GraphQL leaves out the `[bot]` that REST shows. A deleted account is null, and may decide nothing. */
 export function toActor(node: q.Actor | null): Actor {

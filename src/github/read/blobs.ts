@@ -1,8 +1,8 @@
 import { createHash } from "node:crypto";
+import * as q from "../../../generated/queries.ts";
 import { unless } from "../../sync/host/errors.ts";
 import type { GitHub } from "../api/client.ts";
 import { type Ask, quoted } from "../api/graphql.ts";
-import * as q from "../api/queries.generated.ts";
 
 export const BLOB = `... on Blob { ${q.blob()} }`;
 

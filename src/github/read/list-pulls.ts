@@ -1,8 +1,8 @@
+import * as q from "../../../generated/queries.ts";
 import { LABELS } from "../../gate/pull/pull.ts";
 import type { Host } from "../../sync/host/host.ts";
 import type { GitHub } from "../api/client.ts";
 import { type Ask, allNodes, batched } from "../api/graphql.ts";
-import * as q from "../api/queries.generated.ts";
 
 export type OpenPull = q.OpenPulls["pullRequests"]["nodes"][number];
 

@@ -1,8 +1,8 @@
+import * as q from "../../../generated/queries.ts";
 import { unless } from "../../sync/host/errors.ts";
 import type { Host } from "../../sync/host/host.ts";
 import type { GitHub } from "../api/client.ts";
 import { type Ask, allNodes, inPull } from "../api/graphql.ts";
-import * as q from "../api/queries.generated.ts";
 
 export const peopleOn = (
   { api, repo }: GitHub,

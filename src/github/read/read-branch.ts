@@ -1,8 +1,8 @@
+import * as q from "../../../generated/queries.ts";
 import { unless } from "../../sync/host/errors.ts";
 import type { Host, QueueEntry } from "../../sync/host/host.ts";
 import type { GitHub } from "../api/client.ts";
 import { type Ask, allNodes, batched, NO_PAGE } from "../api/graphql.ts";
-import * as q from "../api/queries.generated.ts";
 
 async function listedGroups(ask: Ask, branch: string): Promise<QueueEntry[]> {
   const entries = await allNodes(async (cursor) => (await ask(q.queue({ branch, ...cursor })))?.entries ?? NO_PAGE);

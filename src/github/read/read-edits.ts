@@ -1,10 +1,10 @@
+import * as q from "../../../generated/queries.ts";
 import type { Comment } from "../../gate/pull/pull.ts";
 import { unless } from "../../sync/host/errors.ts";
 import type { Edit } from "../../sync/host/host.ts";
 import type { GitHub } from "../api/client.ts";
 import { graphql } from "../api/graphql.ts";
 import { isUnsure, toActor } from "../api/nodes.ts";
-import * as q from "../api/queries.generated.ts";
 
 async function readComments<T>(github: GitHub, ids: string[], fields: q.Fields<T>) {
   const query = `{ nodes(ids: ${JSON.stringify(ids)}) { id ... on Comment { ${fields} } } }`;

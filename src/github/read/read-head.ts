@@ -1,9 +1,9 @@
+import * as q from "../../../generated/queries.ts";
 import type { CommitCheck, Head } from "../../gate/pull/pull.ts";
 import { unless } from "../../sync/host/errors.ts";
 import type { GitHub } from "../api/client.ts";
 import { type Ask, allNodes, batched, NO_PAGE, onCommit } from "../api/graphql.ts";
 import { timeOf, toActor } from "../api/nodes.ts";
-import * as q from "../api/queries.generated.ts";
 
 type ContextNode = q.Status | q.CheckRun;
 

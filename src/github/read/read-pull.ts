@@ -1,9 +1,9 @@
+import * as q from "../../../generated/queries.ts";
 import { type Comment, type Deletion, LABELS, type Pull } from "../../gate/pull/pull.ts";
 import { GitHubError } from "../../sync/host/errors.ts";
 import type { GitHub } from "../api/client.ts";
 import { type Ask, allNodes, graphql, inPull, quoted, readRepository } from "../api/graphql.ts";
 import { toActor, toComment, toLabelEvent } from "../api/nodes.ts";
-import * as q from "../api/queries.generated.ts";
 import { readEditors } from "./read-edits.ts";
 
 const LABEL_KEYS = Object.keys(LABELS) as (keyof typeof LABELS)[];

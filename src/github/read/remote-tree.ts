@@ -1,3 +1,4 @@
+import * as q from "../../../generated/queries.ts";
 import type { Entry, Tree } from "../../change/tree.ts";
 import { CONFIG_FILE } from "../../rules/config/config.ts";
 import { CYCLE_FOLDERS } from "../../rules/cycles/cycle.ts";
@@ -5,7 +6,6 @@ import { loadRules, type Rules } from "../../rules/load-rules.ts";
 import { GitHubError } from "../../sync/host/errors.ts";
 import type { GitHub } from "../api/client.ts";
 import { type Ask, quoted } from "../api/graphql.ts";
-import * as q from "../api/queries.generated.ts";
 import { BLOB, bytesOf } from "./blobs.ts";
 
 type ObjectNode = (Partial<q.Blob> & { entries?: (q.TreeEntry & { object?: ObjectNode })[] }) | null;

@@ -1,9 +1,9 @@
+import * as q from "../../../generated/queries.ts";
 import { UserError } from "../../base/problem.ts";
 import { git } from "../../change/git.ts";
 import { shortSha } from "../../gate/pull/pull.ts";
 import type { Host } from "../../sync/host/host.ts";
 import { graphql } from "../api/graphql.ts";
-import * as q from "../api/queries.generated.ts";
 import { inspectPull } from "./inspect.ts";
 
 /** Hands finished work to the gate, which moves it to Check once its commands pass. Nothing here can approve. */

@@ -1,10 +1,10 @@
+import * as q from "../../../generated/queries.ts";
 import { LOOP_LABEL } from "../../gate/loop/loop.ts";
 import { type Comment, LABELS } from "../../gate/pull/pull.ts";
 import { unless } from "../../sync/host/errors.ts";
 import type { Write } from "../../sync/host/host.ts";
 import type { GitHub } from "../api/client.ts";
 import { graphql } from "../api/graphql.ts";
-import * as q from "../api/queries.generated.ts";
 
 const LOOKS: Record<string, { color: string; description: string }> = {
   [LABELS.approved]: { color: "0e8a16", description: "Add this to approve all that waits" },

@@ -1,3 +1,4 @@
+import * as q from "../../../generated/queries.ts";
 import { LOOP_LABEL, type LoopIssue } from "../../gate/loop/loop.ts";
 import { readMarker } from "../../gate/pull/markers.ts";
 import { LABELS } from "../../gate/pull/pull.ts";
@@ -5,7 +6,6 @@ import type { Host, LoopHost } from "../../sync/host/host.ts";
 import type { GitHub } from "../api/client.ts";
 import { allNodes, batched, type Cursor, onCommit, readRepository } from "../api/graphql.ts";
 import { toActor, toComment } from "../api/nodes.ts";
-import * as q from "../api/queries.generated.ts";
 import { applyWrite } from "./apply.ts";
 
 export const loopsOn = (github: GitHub): Omit<LoopHost, keyof Host> => ({

@@ -13,18 +13,9 @@ export function checkOf(assessment: Assessment, host: Host): Check {
   const { pull } = state;
   // Without links to checklists, which do not exist yet when a check is first written.
   const unlinked = { verdict, state: { ...state, record: { ...state.record, checklists: [] } } };
-  const words = {
-    title: verdictTitle(assessment),
-    summary: host.publishes === "check-run" ? renderSummary(unlinked) : "",
-  };
-  return {
-    name,
-    commit: pull.head,
-    state: verdict.state,
-    ...words,
-    url: opened.summary?.url ?? pull.url,
-    pull: pull.number,
-  };
+  const summary = host.publishes === "check-run" ? renderSummary(unlinked) : "";
+  const [title, url] = [verdictTitle(assessment), opened.summary?.url ?? pull.url];
+  return { name, commit: pull.head, state: verdict.state, title, summary, url, pull: pull.number };
 }
 
 /** The checks that other open pull requests on this head call for, under the same name. */

@@ -1,10 +1,10 @@
+import * as q from "../../../generated/queries.ts";
 import { sourceOf } from "../../gate/commands/requests.ts";
 import { LOOP_LABEL } from "../../gate/loop/loop.ts";
 import { afterMarker, isOurs, readMarker } from "../../gate/pull/markers.ts";
 import type { GitHub } from "../../github/api/client.ts";
 import { allNodes, batched } from "../../github/api/graphql.ts";
 import { toActor, toComment } from "../../github/api/nodes.ts";
-import * as q from "../../github/api/queries.generated.ts";
 import type { Card, CardDecision } from "./board.ts";
 import { asSentence } from "./read-checklists.ts";
 

@@ -1,9 +1,9 @@
+import * as q from "../../../generated/queries.ts";
 import { findBoxes } from "../../base/markdown/boxes.ts";
 import { openRecord } from "../../gate/record/open-record.ts";
 import type { GitHub } from "../../github/api/client.ts";
 import { batched } from "../../github/api/graphql.ts";
 import { guessIdentity } from "../../github/api/nodes.ts";
-import * as q from "../../github/api/queries.generated.ts";
 import { readPull } from "../../github/read/read-pull.ts";
 import type { Card, CardChecklist } from "./board.ts";
 

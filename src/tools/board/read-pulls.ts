@@ -1,10 +1,10 @@
+import * as q from "../../../generated/queries.ts";
 import { MINUTE, SECOND } from "../../base/duration.ts";
 import { isOurs } from "../../gate/pull/markers.ts";
 import { type Comment, type LabelEvent } from "../../gate/pull/pull.ts";
 import type { GitHub } from "../../github/api/client.ts";
 import { type Ask, allNodes, batched, inPull, readRepository } from "../../github/api/graphql.ts";
 import { guessIdentity, toActor, toComment, toLabelEvent } from "../../github/api/nodes.ts";
-import * as q from "../../github/api/queries.generated.ts";
 
 /** As much of a pull request as its card needs. */
 export interface BoardPull {
