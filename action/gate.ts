@@ -65,12 +65,6 @@ function planDoor(subject: Subject, sender: string): Door {
   };
 }
 
-const reportDoor = (): Door => ({
-  recheck: true,
-  ended: thisRun().run,
-  planFailed: !["", "success"].includes(getInput("plan-result")),
-});
-
 async function gatePull(host: Host, { number, head }: Subject & { kind: "pull" }, door: Door, news: PullNews[]) {
   // After a plan that finished, the event is old.
   const first = await catchUp(host, number, door.start || door.planFailed ? news : []);
@@ -109,7 +103,9 @@ export async function gate(mode: "plan" | "report"): Promise<void> {
   const budget = new Budget();
   const host = githubHost(github, { publishes: "status", phaseGates, budget });
   const door =
-    mode === "plan" ? { ...planDoor(subject, payload.sender?.login ?? ""), wake: dispatcher(github) } : reportDoor();
+    mode === "plan"
+      ? { ...planDoor(subject, payload.sender?.login ?? ""), wake: dispatcher(github) }
+      : { recheck: true, ended: thisRun().run, planFailed: !["", "success"].includes(getInput("plan-result")) };
 
   if (subject.kind === "pull") await gatePull(host, subject, door, readNews(payload));
   else if (subject.kind === "group") await host.withReserve(() => gateGroup(host, subject.group, door), 0.5);

@@ -47,8 +47,7 @@ export function findSubject(name: string, payload: Payload): Subject | null {
 export function subjectOf(name: string, payload: Payload): Subject {
   const subject = findSubject(name, payload);
   if (subject) return subject;
-  throw new UserError(
-    `The gate does not run on \`${name}\`${payload.pull_request ? ", where a pull request can rewrite the workflow that judges it" : ""}.`,
-    "Use the triggers that `verify-cycles init` writes, such as `pull_request_target`.",
-  );
+  const why = payload.pull_request ? ", where a pull request can rewrite the workflow that judges it" : "";
+  const remedy = "Use the triggers that `verify-cycles init` writes, such as `pull_request_target`.";
+  throw new UserError(`The gate does not run on \`${name}\`${why}.`, remedy);
 }

@@ -11,7 +11,6 @@ import { measure } from "./operator/metrics.ts";
 import { readSettings } from "./operator/settings.ts";
 import { openQueue } from "./queue/queue.ts";
 import { SWEEP, type Task } from "./queue/task.ts";
-import { receiver } from "./receive.ts";
 import { attempt } from "./work/attempt.ts";
 import { createProbot } from "./work/clients.ts";
 
@@ -35,7 +34,7 @@ export async function serve(env: NodeJS.ProcessEnv): Promise<void> {
   const tools = { probot, settings, log, add: (task: Task) => queue.add(task) };
   const queue = await openQueue(settings, log, (task, stillMine) => attempt(task, stillMine, tools));
   measure(() => queue.count());
-  const server = await listen(settings, receiver(probot, queue, settings), log);
+  const server = await listen(tools);
 
   queue.add(SWEEP);
   queue.repeat(SWEEP, settings.VERIFY_CYCLES_SWEEP_EVERY);

@@ -22,7 +22,10 @@ export function memoryBackend(concurrency: number, run: Run): Backend {
     const key = keyOf(task);
     const isInLine = waiting.has(key) || active.has(key);
     // News does not wait for a retry that is due later.
-    waiting.set(key, fold(waiting.get(key) ?? takeDelayed(key), task));
+    const retry = delayed.get(key);
+    delayed.delete(key);
+    clearTimeout(retry?.timer);
+    waiting.set(key, fold(waiting.get(key) ?? retry?.task, task));
     if (!isInLine) lineUp(task);
   }
 
@@ -61,13 +64,6 @@ export function memoryBackend(concurrency: number, run: Run): Backend {
 
   function delay(task: Task, ms: number): void {
     delayed.set(keyOf(task), { task, timer: setTimeout(() => putOne(task), ms) });
-  }
-
-  function takeDelayed(key: string): Task | undefined {
-    const found = delayed.get(key);
-    delayed.delete(key);
-    clearTimeout(found?.timer);
-    return found?.task;
   }
 
   return {

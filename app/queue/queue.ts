@@ -80,6 +80,6 @@ export async function openQueue(settings: Settings, log: Log, run: Run): Promise
   if (!url) return gathering(memoryBackend(concurrency, run));
   const { redisBackend } = await import("./redis.ts");
   // Redis may come back empty.
-  const queue: Queue = gathering(redisBackend({ url, concurrency, log, run, onReconnect: () => queue.add(SWEEP) }));
+  const queue: Queue = gathering(redisBackend(url, concurrency, run, log, () => queue.add(SWEEP)));
   return queue;
 }

@@ -15,19 +15,11 @@ const TURN_MS = 100;
 const asksKey = (task: Task) => `${PREFIX}:asks:${keyOf(task)}`;
 const pauseKey = (task: Task) => `${PREFIX}:paused:${task.installation}`;
 
-interface Options {
-  url: string;
-  concurrency: number;
-  log: Log;
-  run: Run;
-  onReconnect: () => void;
-}
-
 /**
  * The queue that replicas share. BullMQ keeps one job for each key, and one more if that is active. It keeps only one
  * job's data, so asks are in a hash of their own until they have been acted on.
  */
-export function redisBackend({ url, concurrency, log, run, onReconnect }: Options): Backend {
+export function redisBackend(url: string, concurrency: number, run: Run, log: Log, onReconnect: () => void): Backend {
   const lanes = new Map<string, { active: number; nextTurn: number }>();
 
   const redis = new Redis(url, { maxRetriesPerRequest: null, retryStrategy: () => SECOND });
@@ -52,15 +44,13 @@ export function redisBackend({ url, concurrency, log, run, onReconnect }: Option
 
   async function put(tasks: Task[]): Promise<void> {
     if (redis.status !== "ready") throw new Error("Redis is down.");
-    await Promise.all(tasks.map((task) => keepAsks(task)));
-    await queue.addBulk(
-      tasks.map((task) => ({
-        name: "task",
-        data: { ...task, asks: [] },
-        // Jobs with no priority go first.
-        opts: { priority: isSweep(task) ? 1 : 0, deduplication: { id: keyOf(task), keepLastIfActive: true } },
-      })),
-    );
+    await Promise.all(tasks.map(keepAsks));
+    const jobs = tasks.map((task) => {
+      // Jobs with no priority go first.
+      const opts = { priority: isSweep(task) ? 1 : 0, deduplication: { id: keyOf(task), keepLastIfActive: true } };
+      return { name: "task", data: { ...task, asks: [] }, opts };
+    });
+    await queue.addBulk(jobs);
   }
 
   async function claim(name: string, periodMs: number): Promise<boolean> {
@@ -97,11 +87,7 @@ export function redisBackend({ url, concurrency, log, run, onReconnect }: Option
       return putOff(lane.nextTurn);
     }
     lane.active++;
-    try {
-      await takeTurn(job, token);
-    } finally {
-      lane.active--;
-    }
+    await takeTurn(job, token).finally(() => lane.active--);
   }
 
   async function takeTurn(job: Job<Task>, token: string): Promise<void> {

@@ -1,14 +1,11 @@
-import type { Probot } from "probot";
 import { MINUTE, SECOND } from "../../src/base/duration.ts";
 import { Budget } from "../../src/github/api/budget.ts";
 import { GitHubError, Impossible, NearlySpent } from "../../src/sync/host/errors.ts";
-import type { Log } from "../operator/log.ts";
 import { taskSeconds } from "../operator/metrics.ts";
-import type { Settings } from "../operator/settings.ts";
 import type { Again } from "../queue/backend.ts";
 import { isSweep, type Task } from "../queue/task.ts";
 import { connect } from "./clients.ts";
-import { type Context, inRepository } from "./context.ts";
+import { type Context, inRepository, type Tools } from "./context.ts";
 import { followCommit, followOtherRuns, followPush } from "./follow.ts";
 import { gateGroup, gateLoops, gatePull } from "./gate.ts";
 import { sweepApp, sweepInstallation, sweepPull, sweepRepository } from "./sweep.ts";
@@ -18,8 +15,6 @@ const BACKOFF_MS = [2 * SECOND, 10 * SECOND, MINUTE, 5 * MINUTE, 15 * MINUTE, 30
 
 /** By installation. */
 const budgets = new Map<number, Budget>();
-
-type Tools = { probot: Probot; settings: Settings; log: Log; add: (task: Task) => void };
 
 function retryFor(error: unknown, { tries = 0, asks = [] }: Task): Again | undefined {
   if (error instanceof GitHubError && error.waitMs !== null)
@@ -68,7 +63,7 @@ function perform(task: Task, context: Context): Promise<void> {
 
 /** Performs a task, and says whether and when to try it again. */
 export async function attempt(task: Task, stillMine: () => Promise<void>, tools: Tools): Promise<Again | undefined> {
-  const { probot, settings, log, add } = tools;
+  const { probot, log } = tools;
   const budget = budgets.get(task.installation) ?? new Budget();
   budgets.set(task.installation, budget);
   const waitMs = isSweep(task) && "repository" in task ? budget.sweepWaitMs : 0;
@@ -77,7 +72,7 @@ export async function attempt(task: Task, stillMine: () => Promise<void>, tools:
   const end = taskSeconds.startTimer({ kind: task.kind });
   try {
     const api = await connect(probot, task.installation, stillMine);
-    await perform(task, { api, settings, budget, add });
+    await perform(task, { ...tools, api, budget });
     const ms = Math.round(end({ outcome: "done" }) * SECOND);
     log[task.kind === "pull" || task.kind === "group" ? "info" : "debug"]({ ...describe(task), ms }, "Done");
     return undefined;

@@ -1,3 +1,4 @@
+import type { Probot } from "probot";
 import { Lru } from "toad-cache";
 import { decodeText } from "../../src/base/decode.ts";
 import type { Budget } from "../../src/github/api/budget.ts";
@@ -6,17 +7,14 @@ import { githubHost } from "../../src/github/github-host.ts";
 import type { Rules } from "../../src/rules/load-rules.ts";
 import { phaseGates } from "../../src/tools/flow/phase-gates.ts";
 import { GATE_WORKFLOW } from "../../src/tools/init/workflows.ts";
+import type { Log } from "../operator/log.ts";
 import type { Settings } from "../operator/settings.ts";
 import type { Ask, Repository, Subject, Task } from "../queue/task.ts";
 
-/** What a task works with. */
-export interface Context {
-  api: Api;
-  settings: Settings;
-  /** The installation's. */
-  budget: Budget;
-  add: (task: Task) => void;
-}
+export type Tools = { probot: Probot; settings: Settings; log: Log; add: (task: Task) => void };
+
+/** What a task works with. The budget is its installation's. */
+export type Context = Tools & { api: Api; budget: Budget };
 
 /** What a task in one repository works with. */
 export type InRepository = ReturnType<typeof inRepository>;

@@ -33,10 +33,8 @@ const REMEDIES: Record<number, string> = {
 export function explainError(error: unknown, { method, url }: { method: string; url: string }): GitHubError {
   if (error instanceof GitHubError) return error;
   const { status = 0, response } = error as { status?: number; response?: { headers: Headers } };
-  const message = messageOf(error)
-    .replace(/ - https?:\S+$/, "")
-    .replace(/\.$/, "")
-    .slice(0, 300);
+  const words = messageOf(error).replace(/ - https?:\S+$/, "");
+  const message = words.replace(/\.$/, "").slice(0, 300);
   if (!response)
     return new GitHubError(`GitHub could not be reached (${message}).`, "Check the network and try again.", 0);
   if (status === 429 || (status === 403 && /rate limit|abuse/i.test(message))) return rateLimited(response.headers);

@@ -31,8 +31,7 @@ export async function inspectPull(cwd: string, number: number | undefined, phase
   const github = await localGitHub(cwd);
   const host = lenient(githubHost(github, { publishes: "status", phaseGates }), github);
   const pull = await host.readPull(number ?? (await currentPull(github, cwd)));
-  const identity = guessIdentity(pull.comments, pull.labelEvents);
-  const assessment = await assess(host, { ...pull, identity });
+  const assessment = await assess(host, { ...pull, identity: guessIdentity(pull.comments, pull.labelEvents) });
   assessment.state.head.partial ||= host.hidesJobs;
   return { github, host, assessment };
 }

@@ -27,11 +27,8 @@ export class NearlySpent extends GitHubError {
 }
 
 /** For a request to which these statuses are an answer. A rate limit never is one. */
-export async function unless<T>(statuses: number[], request: Promise<T>): Promise<T | null> {
-  try {
-    return await request;
-  } catch (error) {
+export const unless = <T>(statuses: number[], request: Promise<T>): Promise<T | null> =>
+  request.catch((error: unknown) => {
     if (error instanceof GitHubError && statuses.includes(error.status)) return null;
     throw error;
-  }
-}
+  });
