@@ -116,6 +116,9 @@ export const FAULTS = [
   fault("reject-is-never-silent", [PARSE, "body.split(", 'body.replace(/wrote:.*/s, "").split('], {}, [
     step({ ...reject.act, form: "below-quote" }),
   ]),
+  fault("doubtful-rejection-gets-no-reply", [PARSE, '? "reject" :', "? false :"], {}, [
+    step({ do: "reject", by: "admin", form: "mailed" }),
+  ]),
 
   // Results
   fault("result-outlives-its-head", [STAMPS, "digest(commit, cycle.hash)", "digest(cycle.hash)"], unit, [push("b.js")]),
@@ -191,6 +194,15 @@ export const FAULTS = [
   ),
 
   // Reading and writing
+  fault("green-stays-while-a-read-lags", ["sync/catch-up.ts", "await withholdGreen(host, pull)", "void 0"], {}, [
+    { ...reject, lag: 9 },
+  ]),
+  fault(
+    "lost-role-still-counts",
+    ["gate/commands/who-may.ts", 'if (role === "none")', 'if (role === "none" && by.login === "stranger")'],
+    look,
+    [step({ do: "role", by: "reviewer", role: "none" }), approve],
+  ),
   fault("lagging-read-is-retried", ["sync/catch-up.ts", "news.length === 0", "true"], {}, [{ ...reject, lag: 1 }]),
   fault("shared-head-shows-the-best", ["sync/host/check.ts", "rank(a) - rank(b)", "rank(b) - rank(a)"], look, [
     approve,

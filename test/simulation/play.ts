@@ -8,9 +8,13 @@ import type { Trouble } from "./visit.ts";
 import { perform, pullOf } from "./world/acts.ts";
 import { adviceFor } from "./world/advice.ts";
 import type { Act, History, Step } from "./world/history.ts";
+import { type SimPull, US } from "./world/pull.ts";
 import { type Event, World } from "./world/world.ts";
 
 const MOST_ROUNDS = 12;
+
+const isGreen = (world: World, pull: SimPull, commit = pull.head) =>
+  world.checkOn(commit, world.requiredCheck(pull))?.state === "success";
 
 function act(world: World, one: Act) {
   const acts = one.do === "follow" ? (adviceFor(world, pullOf(world, one))?.acts ?? []) : [one];
@@ -69,6 +73,10 @@ async function playStep(world: World, step: Step) {
   const trouble = { mishap: step.mishap, race };
   const hasEvents = world.events.some((event) => !held.includes(event));
   await drain(world, held, trouble);
+  // However long GitHub takes to show a rejection, the check is not green meanwhile.
+  const rejected = step.act.do === "reject" && caused[0]?.lag && !step.mishap && !race ? caused[0].pull : undefined;
+  if (rejected?.open && isGreen(world, rejected) && judge(world, rejected).lacks === "a rejection stands")
+    throw new Error(`A green was left on #${rejected.number} while GitHub did not show its rejection.`);
   if (step.jobs === "running") return;
   world.endJobs(step.jobs ?? "success", world.history.legs && step.leg);
   await drain(world, held, hasEvents ? {} : trouble);
@@ -88,14 +96,21 @@ async function finishWork(world: World) {
 const openPulls = (world: World) => world.pulls.filter(({ open }) => open);
 
 function expectDeserved(world: World) {
-  const isGreen = (commit, pull) => world.checkOn(commit, world.requiredCheck(pull))?.state === "success";
   for (const pull of openPulls(world)) {
-    const lacks = isGreen(pull.head, pull) && judge(world, pull, true).lacks;
+    const lacks = isGreen(world, pull) && judge(world, pull, true).lacks;
     if (lacks) throw new Error(`An undeserved green was left on #${pull.number}: ${lacks}.`);
   }
   for (const group of world.queue) {
-    const lacks = isGreen(group.commit, group.pull) && memberLacks(world, group);
+    const lacks = isGreen(world, group.pull, group.commit) && memberLacks(world, group);
     if (lacks) throw new Error(`An undeserved green was left on the merge group of #${group.pull.number}: ${lacks}.`);
+  }
+}
+
+/** What looks like a rejection, and may not be meant as one, gets a reply. */
+function expectReplies({ number, comments, doubtful }: SimPull) {
+  for (const { id, place } of comments.filter(({ id, editor }) => doubtful.includes(id) && editor === null)) {
+    if (!comments.some(({ author, body }) => author.login === US && body.includes(`"key":"${place[0]}${id}"`)))
+      throw new Error(`What looks like a rejection of #${number} got no reply.`);
   }
 }
 
@@ -113,6 +128,7 @@ async function settle(world: World) {
   await finishWork(world);
   world.swept = order + 1;
   expectDeserved(world);
+  for (const pull of openPulls(world)) expectReplies(pull);
   for (const pull of stale) await expectQuiet(world, { kind: "look", pull });
 }
 
@@ -121,6 +137,8 @@ async function reachGreen(world: World) {
   // No advice can help if nobody is left who may follow it.
   for (const by of new Set(world.roleChanges.map(({ login }) => login)))
     perform(world, { do: "role", by, role: world.roleOf(by, 0) });
+  if (world.roleChanges.length > 0) world.events.push({ kind: "sweep" });
+  await finishWork(world);
   for (const pull of openPulls(world)) {
     for (let round = 0, advice = adviceFor(world, pull); advice; round++, advice = adviceFor(world, pull)) {
       if (advice.acts.length === 0) throw new Error(`The check on #${pull.number} names no action: ${advice.text}`);

@@ -125,8 +125,6 @@ export class Visit {
     if (checklist) pull.checklists.set(id, checklist);
     pull.shortened.delete(id);
     if (!write.body.startsWith(RECORD)) return;
-    // Two reconciles at once can each post a summary. The first one holds the record.
-    if (write.kind === "post" && pull.summary !== null && !pull.recordIsLost) return;
 
     const { body } = write;
     const rows = new Map([...body.matchAll(ROW)].map(([, icon, id, result]) => [id, { icon, result }]));
@@ -136,14 +134,16 @@ export class Visit {
     const needless = needlessWait(world, pull, kept.shown, shown);
     if (needless) world.violate(`We asked #${pull.number} for a needless second approval of ${needless}.`);
     const now = <T>(items: T[]) => items.map((item) => [item, shown] as const);
-    pull.summary = id;
-    pull.checklists.delete(id);
-    pull.kept = {
+    const written = {
       lost: kept.lost,
       shown: [...kept.shown, shown],
       recorded: new Map([...now([...found.said, ...this.starts]), ...kept.recorded]),
       weighed: new Map([...now(planned ? found.said : []), ...kept.weighed]),
     };
+    pull.checklists.delete(id);
+    // Two reconciles at once can each post a summary. The first one holds the record.
+    if (write.kind === "post" && pull.summary !== null && !pull.recordIsLost) pull.spares.set(id, written);
+    else Object.assign(pull, { summary: id, kept: written });
   }
 
   /** The first property. A green speaks for every open pull request on its commit that requires that check. */

@@ -202,6 +202,13 @@ const motifs = fc.oneof(
   fc.tuple(step("follow"), step("enqueue", { race: { at: 0, act: { do: "reject", by: "reviewer" } } })),
   fc.tuple(step("follow"), step("withdraw", plainly({ do: "withdraw", by: "reviewer" }))),
   fc.tuple(step("follow"), step("rebase")),
+  fc.tuple(
+    step("configure", plainly({ do: "configure", setting: "timer" })),
+    step("push", plainly({ do: "push", file: "workflow" })),
+    step("wait", { race: { at: 0, act: { do: "approve", by: "reviewer", id: "unit" } } }),
+  ),
+  fc.tuple(step("edit-cycle"), step("stack")),
+  step("label").map((label) => [label, label]),
   fc.tuple(step("follow"), step("configure")),
   fc.tuple(step("approve", { events: "late" }), step("role"), step("sweep")),
   fc.tuple(step("push", { jobs: "failure" }), step("change-of-mind"), step("push")),

@@ -100,8 +100,12 @@ export class SimPull {
   pushes: { actor: string; before: Commit | null; after: Commit; order: number }[] = [];
 
   said: Said[] = [];
+  /** The comments in which someone who may reject has a `/reject` that is perhaps not their word. */
+  doubtful: string[] = [];
   standings: (Standing & Moment)[] = [];
   kept = nothingKept();
+  /** What each further summary knows, by its comment. */
+  spares = new Map<string, Kept>();
   /** The comment that holds our latest summary, and the checklist that we last wrote into each other comment. */
   summary: string | null = null;
   checklists = new Map<string, string>();
@@ -142,11 +146,15 @@ export class SimPull {
     );
   }
 
-  get recordIsLost(): boolean {
-    if (this.summary === null) return false;
+  /** The comment that a reconcile would take the record from, unless somebody else has edited it. */
+  get untouchedSummary(): string | undefined {
     const first = this.comments.find(
       ({ author, place, body }) => author.login === US && place === "conversation" && body.startsWith(RECORD),
     );
-    return first?.id !== this.summary || (first.editor ?? US) !== US;
+    return (first?.editor ?? US) === US ? first?.id : undefined;
+  }
+
+  get recordIsLost(): boolean {
+    return this.summary !== null && this.untouchedSummary !== this.summary;
   }
 }

@@ -19,6 +19,9 @@ const FORMS = {
   question: (line: string) => `${line}?`,
 };
 
+/** No history changes their roles. */
+const ALWAYS_WRITERS = ["admin", "colleague", "pusher"];
+
 const say =
   (words: (act: Act, sha: string) => string): Doing =>
   (world, pull, act) => {
@@ -33,6 +36,7 @@ const say =
     const meant = id ?? (act.do === "approve" ? checklist : undefined);
     if (!form || form === "below-quote")
       pull.said.push({ kind: act.do, by, id: meant, thread: checklist, commit, bare, comment, ...world.moment() });
+    if (act.do === "reject" && form === "mailed" && ALWAYS_WRITERS.includes(by)) pull.doubtful.push(comment);
     const news = { kind: "comment", action: "created", by, id: comment, place, at: world.now, changedAt: world.now };
     // The doorbell does not say which reply rang it.
     if (act.do !== "talk") look(world, pull, world.history.door === "action" && thread ? undefined : news);
@@ -121,6 +125,9 @@ export const WORDS: Record<string, Doing> = {
     if (how === "delete") world.deleteComment(pull, comment, "pusher");
     else world.editComment(pull, comment.id, "pusher", bodies[how]);
     if (!wasLost && pull.recordIsLost) pull.tampered = ++world.order;
+    // A further summary that is not cleared away yet takes the place of the first.
+    const spare = pull.recordIsLost && pull.spares.get(pull.untouchedSummary);
+    if (spare) Object.assign(pull, { summary: pull.untouchedSummary, kept: spare });
     lookAgain(world, pull, comment);
   },
   /** Takes the last box out of a checklist that is on record. */
