@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { notYetWeighed, readRequests } from "../gate/commands/requests.ts";
-import type { Head, Pull } from "../gate/pull/pull.ts";
+import { type Head, LABELS, type Pull } from "../gate/pull/pull.ts";
 import { openRecord } from "../gate/record/open-record.ts";
 import { unstartedCycles } from "../gate/requirements/automated.ts";
 import { checksumOf } from "../gate/state/checklist-comments.ts";
@@ -45,9 +45,10 @@ async function applyAll(host: Host, { pull }: State, writes: Write[]): Promise<v
   for (const write of writes) await host.apply(pull.number, write);
 }
 
-/** A new rejection follows the work into the other pull requests that hold it. */
-async function wakeHolders(door: Door, { state: { record, head, pull }, opened }: Assessment): Promise<void> {
-  if (rejectionsIn(record).at(-1)?.id === rejectionsIn(opened.record).at(-1)?.id) return;
+/** A new rejection follows the work into the other pull requests that hold it. They find it by its label. */
+async function wakeHolders(door: Door, { state: { record, head, pull }, verdict, opened }: Assessment): Promise<void> {
+  const isNew = rejectionsIn(record).at(-1)?.id !== rejectionsIn(opened.record).at(-1)?.id;
+  if (!isNew && (verdict.column !== "todo" || pull.labels.includes(LABELS.todo))) return;
   for (const other of head.holders) if (other !== pull.number) await door.wake?.(other);
 }
 
@@ -76,10 +77,11 @@ async function write(host: Host, door: Door, assessment: Assessment): Promise<Re
   // None of these depends on another, so one that GitHub refuses holds back no other.
   let unfinished: unknown;
   const note = (error: unknown) => void (unfinished ??= error);
-  await applyAll(host, state, planLabels(state, verdict)).catch(note);
+  await applyAll(host, state, planLabels(state, verdict))
+    .then(() => wakeHolders(door, assessment))
+    .catch(note);
   await host.withReserve(() => applyAll(host, state, planAnswers(state, verdict)), 0.5).catch(note);
   await releaseEarlier(host, assessment).catch(note);
-  await wakeHolders(door, assessment).catch(note);
 
   outcome ??= await shown.publish(check);
   if (outcome === "full") await tell(host, pull, fullCommitNotice(pull));

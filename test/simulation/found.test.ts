@@ -94,6 +94,9 @@ const FOUND: Record<string, Partial<History>> = {
     cycles: ["unit"],
     steps: [failedRerun, step({ do: "enqueue" })],
   },
+  "a rejection whose label could not be added at first still reaches the pull requests that hold its commit": {
+    steps: [step({ do: "share-head" }), { ...reject, mishap: { kind: "crash", at: 3 } }],
+  },
   "a rejection's advice names the commit under require-sha": { settings: ["require-sha"], choice: 1, steps: [reject] },
   "a rejection's advice names the boxes under require-ticks": {
     settings: ["require-ticks"],

@@ -127,6 +127,9 @@ async function settle(world: World) {
   const stale = world.events.map(({ pull }) => pull);
   await finishWork(world);
   world.swept = order + 1;
+  // That may have put a rejection on record, which the next sweep finds in the pull requests that have a copy of the work.
+  if (stale.length > 0 && world.pulls.length > 2) world.events.push({ kind: "sweep" });
+  await finishWork(world);
   expectDeserved(world);
   for (const pull of openPulls(world)) expectReplies(pull);
   for (const pull of stale) await expectQuiet(world, { kind: "look", pull });
