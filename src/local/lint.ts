@@ -1,10 +1,11 @@
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { describeProblem } from "../base/problem.ts";
+import { describeProblem, lineWith, type Problem } from "../base/problem.ts";
 import { findRoot, git } from "../change/git.ts";
 import { diskTree } from "../change/local-trees.ts";
 import { readTextFile } from "../change/tree.ts";
-import { CONFIG_FILE } from "../rules/config/config.ts";
+import { isOwnCheck } from "../gate/pull/check-names.ts";
+import { CONFIG_FILE, type Config } from "../rules/config/config.ts";
 import { loadConfig } from "../rules/config/load-config.ts";
 import { findHints } from "../rules/hints.ts";
 import { ignoredRules } from "./ignored.ts";
@@ -16,10 +17,17 @@ export async function lint(cwd: string, folder?: string) {
   const root = await findRoot(cwd).catch((error: unknown) => (folder ? null : Promise.reject(error)));
   const tree = diskTree(root ?? cwd);
   const [set, loaded] = await Promise.all([readCycles(tree, folder && resolve(cwd, folder)), loadConfig(tree)]);
-  const problems = [...set.problems, ...loaded.problems, ...loaded.warnings];
+  const problems = [...set.problems, ...set.cycles.flatMap(waitsForItself), ...loaded.problems, ...loaded.warnings];
   if (root && !folder) problems.push(...(await ignoredRules(root, set)));
   const report = { ...listReport({ cycles: set.cycles, warnings: problems.map(describeProblem) }), problems };
   if (!root || loaded.problems.length > 0) return { ...report, hints: [] };
+
+function waitsForItself({ file, text, check }: Cycle): Problem[] {
+  if (check === null || !isOwnCheck(check)) return [];
+  const message = `"${check}" is this gate's own check, and can never pass first. Name a check of your own CI.`;
+  // The name may stand in the prose too.
+  return [{ file, line: lineWith(text, /^[^\w\n]{0,80}check\b.*verify-cycles.*/im.exec(text)?.[0] ?? check), message }];
+}
 
   const paths = (await git(root, ["ls-files", "-z", "--cached", "--others", "--exclude-standard"])).split("\0");
   const configText = await readTextFile(tree, CONFIG_FILE);

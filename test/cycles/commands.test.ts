@@ -43,6 +43,21 @@ test("lint's hints do not fail it", async () => {
   ]);
 });
 
+test("lint warns of a Check: that names the gate's own check", async () => {
+  const folder = createRepo({
+    "a.md": "# For verify-cycles\n\nWhen: always\n**Check:** verify-cycles",
+    "b.md": "When: always\nCheck: `Verify-Cycles (release)`",
+    "c.md": "When: always\nCheck: verify-cycles-docs",
+  }).dir;
+  const lint = await cli(scratch(), ["lint", "--cycles", folder, "--json"]);
+  expect(lint.code).toBe(1);
+  const message = expect.stringContaining("own check, and can never pass first. Name a check of your own CI.");
+  expect(lint.json().problems).toEqual([
+    { file: expect.stringMatching(/a\.md$/), line: 4, message },
+    { file: expect.stringMatching(/b\.md$/), line: 2, message },
+  ]);
+});
+
 test.each(["list", "lint"])("%s needs a repository, or --cycles", async (command) => {
   const folder = createRepo({ "a.md": "When: x" }).dir;
   const [without, given] = await Promise.all([

@@ -1,4 +1,7 @@
-// Glob libraries make a regular expression, which backtracks: `*-*-*-*-*.snap` takes seconds on a name full of dashes.
+// No library does this job. picomatch and minimatch make a regular expression, which backtracks: `*-*-*-*-*.snap` stalls
+// on a name full of dashes, and a pull request chooses its file names. Engines that never backtrack, such as RE2, refuse
+// the lookaheads in those expressions. A time limit has no safe answer: a match selects a cycle, but also excludes a
+// path, or gives a branch the main check's name.
 // Here each piece of a glob is tried once, from all the places in the path that the pieces before it reach.
 
 /** Both lists of places are in ascending order. */
