@@ -1,12 +1,8 @@
-import { type Document, isNode, LineCounter, parseDocument } from "yaml";
+import { isNode, LineCounter, parseDocument } from "yaml";
 
 export { isMap, isScalar, isSeq } from "yaml";
 
-export interface Yaml {
-  document: Document;
-  lineOf(this: void, node: unknown): number;
-  errors: { line: number; message: string }[];
-}
+export type Yaml = ReturnType<typeof readYaml>;
 
 const QUOTE = "Put a value in quotes if it starts with *, @, ! or a backtick, or holds a colon and a space.";
 const REMEDIES: Record<string, string> = {
@@ -15,7 +11,7 @@ const REMEDIES: Record<string, string> = {
   MULTIPLE_DOCS: 'Remove the "---" line.',
 };
 
-export function readYaml(text: string, schema: "core" | "failsafe"): Yaml {
+export function readYaml(text: string, schema: "core" | "failsafe") {
   const lineCounter = new LineCounter();
   const document = parseDocument(text, { schema, lineCounter, prettyErrors: false, logLevel: "error" });
   const lineAt = (offset: number) => Math.max(1, lineCounter.linePos(offset).line);
@@ -26,14 +22,12 @@ export function readYaml(text: string, schema: "core" | "failsafe"): Yaml {
     line: lineAt(pos[0]),
     message: `${message.split(/[;\n]/)[0]}. ${(text.startsWith("```", pos[0]) ? "Remove the code fence." : REMEDIES[code]) ?? `Check the indentation and brackets. ${QUOTE}`}`,
   }));
-  if (errors.length === 0) {
-    try {
-      document.toJS();
-    } catch {
-      // To YAML an unquoted `*.css` is a reference to something defined earlier.
-      const alias = text.search(/(?<=[\s[,])\*\S/);
-      errors.push({ line: lineAt(Math.max(0, alias)), message: `A value that starts with * cannot be read. ${QUOTE}` });
-    }
+  try {
+    if (errors.length === 0) document.toJS();
+  } catch {
+    // To YAML an unquoted `*.css` is a reference to something defined earlier.
+    const alias = text.search(/(?<=[\s[,])\*\S/);
+    errors.push({ line: lineAt(Math.max(0, alias)), message: `A value that starts with * cannot be read. ${QUOTE}` });
   }
   return { document, lineOf, errors };
 }

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { DAY, HOUR, MINUTE } from "../../src/base/duration.ts";
-import { findBoxes } from "../../src/base/markdown/boxes.ts";
+import { findBoxes } from "../../src/base/markdown/lines.ts";
 import { parseCycle } from "../../src/rules/cycles/parse-cycle.ts";
 import { cycleText } from "../../src/tools/init/cycle-text.ts";
 

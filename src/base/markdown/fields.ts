@@ -1,15 +1,9 @@
-export interface Field {
-  name: string;
-  /** The rest of the line, byte for byte. */
-  value: string;
-}
-
 // A symbol before the name, such as an emoji, is decoration.
 const FIELD =
   /^(?:[\p{So}\p{Cf}\uFE0F]{1,8}\s*)?(?<open>[*_`]{0,3})(?<name>\p{L}[\p{L}\d /()'-]{0,60}?)(?<close>[*_`]{0,3})\s{0,8}[:：](?<rest>.*)$/su;
 
-/** Reads `Name: x`, `**Name**: x`, `**Name:** x` or `**Name: x**` from a line's text. */
-export function readField(text: string): Field | null {
+/** Reads `Name: x`, `**Name**: x`, `**Name:** x` or `**Name: x**` from a line's text. The value is byte for byte. */
+export function readField(text: string): { name: string; value: string } | null {
   const { open = "", name, close, rest = "" } = FIELD.exec(text)?.groups ?? {};
   if (name === undefined) return null;
   const field = (value: string) => ({ name: name.trim(), value: value.trim() });

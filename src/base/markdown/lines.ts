@@ -1,4 +1,5 @@
 import { fromMarkdown } from "mdast-util-from-markdown";
+import { boxesOf } from "./boxes.ts";
 import { BEFORE_BLOCK, type Block, type Document, type Line, mayDelimitBlock, splitLines } from "./split-lines.ts";
 
 export type { Line };
@@ -31,3 +32,6 @@ export function readLines(text: string): Document {
   });
   return splitLines(text, blocks);
 }
+
+/** Every `- [ ]` item outside fences and comments. */
+export const findBoxes = (text: string) => boxesOf(readLines(text).lines);

@@ -1,5 +1,5 @@
-import { programName, UNKNOWN } from "./invocation.ts";
-import { outputOf } from "./printers.ts";
+import { posix } from "node:path";
+import { type Invocation, programName, UNKNOWN } from "./invocation.ts";
 import { COST, paid, pathIn, readIn, type Shell, spend, subshell } from "./shell.ts";
 import { afterDone, withInput, wrappedAt, wrapperFolder } from "./wrappers.ts";
 
@@ -26,7 +26,7 @@ export function followProgram(words: string[], shell: Shell, input: string, gues
   if (name === "tee") for (const path of args) written.set(pathIn(shell, path), input);
   if (name === "read" || name === "mapfile") shell.variables.set(args.at(-1) ?? "", [input.trim() || UNKNOWN]);
 
-  const output = paid(shell, outputOf(invocation) ?? shell.machine.outputOf(invocation));
+  const output = paid(shell, outputOf(name, args, invocation) ?? shell.machine.outputOf(invocation));
   const starts = wrappedAt(words);
   for (const start of starts) {
     const [options, command] = [words.slice(0, start), words.slice(start)];
@@ -60,4 +60,26 @@ function changeFolder(name: string, args: string[], shell: Shell): void {
   if (!shell.machine.exists(folder)) return;
   shell.variables.set("OLDPWD", [shell.cwd]).set("PWD", [folder]);
   shell.cwd = folder;
+}
+
+/** What a program prints, for the few with which comment bodies, paths and commands are commonly put together. */
+function outputOf(name: string, args: string[], call: Invocation): string | undefined {
+  const operands = args.filter((word) => word === "-" || !word.startsWith("-"));
+  if (name === "echo") return `${unescape(args.filter((word) => !/^-[neE]+$/.test(word)).join(" "))}\n`;
+  if (name === "printf") return printf(args[0] === "--" ? args.slice(1) : args);
+  if (name === "cat" && operands.length > 0) return operands.map((path) => call.readFile(path)).join("");
+  if (name === "cat" || name === "tee") return call.input;
+  if (name === "pwd") return call.cwd;
+  if (name === "dirname") return posix.dirname(operands[0] ?? "");
+  if (name === "export" || name === "cd") return "";
+  return /^(which|command|realpath|readlink)$/.test(name) ? operands[0] : undefined;
+}
+
+const unescape = (text: string): string => text.replaceAll("\\n", "\n");
+
+function printf([format = "", ...values]: string[]): string {
+  const fill = () => unescape(format.replace(/%[sbdq]/g, () => values.shift() ?? ""));
+  let text = fill();
+  while (values.length > 0 && /%[sbdq]/.test(format)) text += fill();
+  return text;
 }

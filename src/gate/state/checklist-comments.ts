@@ -1,5 +1,5 @@
 import { digest } from "../../base/digest.ts";
-import { findBoxes } from "../../base/markdown/boxes.ts";
+import { findBoxes } from "../../base/markdown/lines.ts";
 import { isOurs, marker, readMarker } from "../pull/markers.ts";
 import type { Comment } from "../pull/pull.ts";
 import type { Decision, Signed } from "../record/record.ts";

@@ -1,4 +1,4 @@
-import { findBoxes } from "../../base/markdown/boxes.ts";
+import { findBoxes } from "../../base/markdown/lines.ts";
 import { clip, code, plain } from "../../base/text.ts";
 import { lacksSigners } from "../../gate/commands/who-may.ts";
 import type { Judged, Verdict } from "../../gate/judge.ts";

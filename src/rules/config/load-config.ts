@@ -11,11 +11,8 @@ export async function loadConfig(tree: Tree): Promise<LoadedConfig> {
 
 /** A team that believes its config to be in force must hear that it is not. */
 async function findMisnamed(tree: Tree): Promise<Problem[]> {
-  const listed = ["", ".github"].map(async (folder) =>
-    (await tree.list(folder)).map(({ name }) => (folder ? `${folder}/${name}` : name)),
-  );
-  return (await Promise.all(listed))
-    .flat()
+  const [atRoot, inGitHub] = await Promise.all([tree.list(""), tree.list(".github")]);
+  return [...atRoot.map(({ name }) => name), ...inGitHub.map(({ name }) => `.github/${name}`)]
     .filter((file) => file !== CONFIG_FILE && /^(?:\.github\/)?\.?verify[-_]cycles\.ya?ml$/i.test(file))
     .map((file) => ({ file, line: 1, message: `This file is not read. Move its settings to ${CONFIG_FILE}.` }));
 }

@@ -1,17 +1,18 @@
 import { type Document, isMap, isScalar, isSeq, visit } from "yaml";
 import type * as z from "zod/mini";
+import type { Problem } from "../../base/problem.ts";
 import { suggest } from "../../base/suggest.ts";
 import { readYaml, type Yaml } from "../../base/yaml.ts";
 import { CONFIG_FILE, type Config, DEFAULTS, type LoadedConfig } from "./config.ts";
 import { configSchema, jsonSchema } from "./schema.ts";
 
+type Fault = Omit<Problem, "file">;
+
 const MAX_LENGTH = 64 * 1024;
 const MAX_PROBLEMS = 20;
 
-interface Fault {
-  line: number;
-  message: string;
-}
+/** Every key that the file may have. Only a slip or an empty key needs them. */
+const knownSettings = () => settingsIn(jsonSchema(), "");
 
 export function parseConfig(text: string): LoadedConfig {
   if (text.length > MAX_LENGTH) {
@@ -26,17 +27,13 @@ export function parseConfig(text: string): LoadedConfig {
   visit(yaml.document, {
     Pair(_, { key, value }) {
       const empty = isScalar(value) && value.source === "" && value.value === null;
-      return empty && settingsIn(jsonSchema(), "").some((known) => known.key === String(key))
-        ? visit.REMOVE
-        : undefined;
+      return empty && knownSettings().some((known) => known.key === String(key)) ? visit.REMOVE : undefined;
     },
   });
   const result = configSchema.safeParse(yaml.document.toJS() ?? {}, { error: requirement });
   if (result.success) return { config: result.data, problems: [], warnings: [] };
-  return broken(
-    result.error.issues.flatMap((issue) => explain(issue, yaml)),
-    yaml.document,
-  );
+  const faults = result.error.issues.flatMap((issue) => explain(issue, yaml));
+  return broken(faults, yaml.document);
 }
 
 /** Nothing goes to a model, since the part that cannot be read may forbid it. `branches` still names the check. */
@@ -91,7 +88,7 @@ function remedyForKey(key: string, section: string): string {
   if (/api.?key|token|secret|base.?url/i.test(key) || (section === "model" && /^(name|model|timeout)$/.test(key))) {
     return "Model settings come from the environment or the Action's inputs, never from this file. Remove it.";
   }
-  const known = settingsIn(jsonSchema(), "");
+  const known = knownSettings();
   const beside = known.filter((setting) => setting.section === section).map((setting) => setting.key);
   const near = suggest(key, beside);
   const elsewhere = known.find((setting) => setting.key === key || `${setting.section}.${setting.key}` === key);

@@ -6,11 +6,7 @@ export const LABELS = ["When", "Run", "Paths", "Timeout", "Check", "Approvers", 
 export type LabelName = (typeof LABELS)[number];
 
 /** A mistake in a cycle's file, and the label that it leaves in doubt. */
-export interface Fault {
-  line: number;
-  message: string;
-  about?: LabelName;
-}
+export type Fault = Omit<Problem, "file"> & { about?: LabelName };
 
 export interface Cycle {
   id: string;

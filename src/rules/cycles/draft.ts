@@ -1,6 +1,6 @@
 import { describeDuration, HOUR, parseDuration } from "../../base/duration.ts";
 import { plain } from "../../base/markdown/fields.ts";
-import type { Cycle, Fault, LabelName } from "./cycle.ts";
+import type { Fault, LabelName } from "./cycle.ts";
 import type { Label } from "./labels.ts";
 import { USE_CHECK } from "./near-misses.ts";
 import { APPROVER, isPlaceholder, readApprovers, readCommand, readGlobs, readPeriod } from "./values.ts";
@@ -9,24 +9,20 @@ import { APPROVER, isPlaceholder, readApprovers, readCommand, readGlobs, readPer
 const LONGEST_JOB = 6 * HOUR;
 
 /** A cycle while it is being read. */
-interface Draft extends Pick<Cycle, "when" | "always" | "run" | "paths" | "check" | "approvers" | "everyMs"> {
-  timeoutMs: number | null;
-}
-
-export const emptyDraft = (): Draft => ({
-  when: null,
+export const emptyDraft = () => ({
+  when: null as string | null,
   always: false,
-  run: [],
-  paths: [],
-  check: null,
-  approvers: [],
-  everyMs: null,
-  timeoutMs: null,
+  run: [] as string[],
+  paths: [] as string[],
+  check: null as string | null,
+  approvers: [] as string[],
+  everyMs: null as number | null,
+  timeoutMs: null as number | null,
 });
+type Draft = ReturnType<typeof emptyDraft>;
 
-type Reader = (draft: Draft, values: string[]) => string | undefined;
-
-const READERS: Record<LabelName, Reader> = {
+/** Each gives what is wrong with the label's values, if anything. */
+const READERS: Record<LabelName, (draft: Draft, values: string[]) => string | undefined> = {
   When(draft, values) {
     const when = values.join("; ").replaceAll(":; ", ": ").replace(/\s+/g, " ");
     draft.always ||= /^always[.!]?$/i.test(plain(values[0] ?? ""));
@@ -49,10 +45,8 @@ const READERS: Record<LabelName, Reader> = {
     if (ms === null) return `"${text}" is not a duration. Write it as 90s or 20 min. The default of 30 min applies.`;
     if (draft.timeoutMs !== null) return 'There is more than one "Timeout:", and the first applies. Keep one.';
     draft.timeoutMs = Math.min(ms, LONGEST_JOB);
-    const longest = describeDuration(LONGEST_JOB);
-    return ms > LONGEST_JOB
-      ? `GitHub ends a job after ${longest}, so that applies. Write ${longest} or less.`
-      : undefined;
+    const most = describeDuration(LONGEST_JOB);
+    return ms > LONGEST_JOB ? `GitHub ends a job after ${most}, so that applies. Write ${most} or less.` : undefined;
   },
   Check(draft, values) {
     const several = draft.check !== null || values.length > 1;

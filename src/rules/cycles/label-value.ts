@@ -101,19 +101,12 @@ export function joinValues({ name, inline }: Start, below: Line[]): string[] {
     const before = value?.at(-1) ?? "";
     // "Run: these two:" only introduces what follows.
     if (name === "Run" && before.endsWith(":") && kind !== "text") values.pop();
-    if (kind === "text" && value && name === "When") value.push(text);
-    else if (
-      kind === "text" &&
-      value &&
-      name === "Run" &&
-      inline &&
-      REST_OF_COMMAND.test(text) &&
-      !before.endsWith("\\")
-    ) {
-      value.splice(-1, 1, `${before} \\`, source);
-    }
     // Lines of one script share a shell, so that `cd` and `if` work.
-    else if (kind === "text" && value && name === "Run" && !before.endsWith("`")) value.push(source);
+    const isCommand = name === "Run" && kind === "text";
+    const lacksBackslash = isCommand && inline && REST_OF_COMMAND.test(text) && !before.endsWith("\\");
+    if (value && name === "When" && kind === "text") value.push(text);
+    else if (value && lacksBackslash) value.splice(-1, 1, `${before} \\`, source);
+    else if (value && isCommand && !before.endsWith("`")) value.push(source);
     else values.push([text.trim()]);
   }
   return values.map((value) => value.join("\n"));

@@ -24,17 +24,10 @@ const startsCheck = (name: LabelName) => name === "Run" || name === "Check";
 
 const INTRODUCES_EXAMPLE = /^<pre>$|^(?=.*:$).*\b(?:example|debug|e\.g\.|by hand|manually)|^(?:examples?|debugging)$/i;
 
-const example = (name: LabelName, { number }: Line): Fault => ({
-  line: number,
-  about: name,
-  message: `This "${name}:" may be an example, so it is not used. Move it beside the other labels, or into a code fence.`,
-});
-
-const leftOut = (name: LabelName, { number }: Line): Fault => ({
-  line: number,
-  about: name,
-  message: `This line is not read as part of "${name}:". Give it a "${name}:" of its own, or join the lines. If it is a remark, make it a paragraph.`,
-});
+const example = (name: LabelName) =>
+  `This "${name}:" may be an example, so it is not used. Move it beside the other labels, or into a code fence.`;
+const leftOut = (name: LabelName) =>
+  `This line is not read as part of "${name}:". Give it a "${name}:" of its own, or join the lines. If it is a remark, make it a paragraph.`;
 
 /** The labels, what is in doubt around them, and the lines that are left as prose. */
 export function findLabels(lines: Line[], inFrontMatter: boolean): { labels: Label[]; faults: Fault[]; prose: Line[] } {
@@ -68,13 +61,13 @@ export function findLabels(lines: Line[], inFrontMatter: boolean): { labels: Lab
     const commentedOut = label.depth === 1 && inline !== "" && hasPlainLabels;
     if (startsCheck(name) && (setApart || commentedOut)) {
       // It stays prose, so a label right below it is part of the same example.
-      faults.push(example(name, label));
+      faults.push({ line: label.number, about: name, message: example(name) });
       continue;
     }
     labels.push({ name, line: label.number, values: joinValues(start, below) });
     // An empty label has a warning of its own, and a model reads all that is near `When:`.
     const mayGoOn = /Run|Check|Paths|Approvers/.test(name) && (inline !== "" || below.length > 0);
-    if (stray && mayGoOn) faults.push(leftOut(name, stray));
+    if (stray && mayGoOn) faults.push({ line: stray.number, about: name, message: leftOut(name) });
     // `When:` takes in any line below it, so those lines must still be searched for near misses.
     const end = (name === "When" ? label : (below.at(-1) ?? label)).number;
     for (const line of [label, ...following]) if (line.number <= end) used.add(line);

@@ -6,16 +6,13 @@ const MAX_LINKS = 16;
 
 export const joinPath = (folder: string, name: string): string => (folder ? `${folder}/${name}` : name);
 
-/** A tree that lists each folder once, since a listing can cost a request. */
-export function listingOnce(tree: Tree): Tree {
-  const listings = new Map<string, Promise<Entry[]>>();
-  return {
-    read: (path) => tree.read(path),
-    list(folder) {
-      const listing = listings.get(folder) ?? tree.list(folder);
-      listings.set(folder, listing);
-      return listing;
-    },
+/** Asks once for each path, since an answer can cost a request. */
+export function onceEach<T>(ask: (path: string) => Promise<T>): (path: string) => Promise<T> {
+  const answers = new Map<string, Promise<T>>();
+  return (path) => {
+    const answer = answers.get(path) ?? ask(path);
+    answers.set(path, answer);
+    return answer;
   };
 }
 

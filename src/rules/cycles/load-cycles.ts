@@ -36,7 +36,11 @@ async function readCycle(tree: Tree, { id, file, real }: CycleFile): ReturnType<
   if (!bytes) throw new UserError(`${file} could not be read.`, "Check its permissions, and try again.");
   checkSizes([{ file, size: bytes.length }]);
   const text = decodeText(bytes);
-  checkBlocks(file, text);
+  // These are the only lines that cost the markdown parser time, and a pull request's own cycles are parsed too.
+  if (text.split("\n").filter(mayDelimitBlock).length > MAX_BLOCK_LINES) {
+    const excess = `more than ${MAX_BLOCK_LINES} lines that open or close a fence or a comment`;
+    throw new UserError(`${file} has ${excess}, which is the limit.`, MOVE_TEXT);
+  }
   const damaged = lostCharacters(bytes, text);
   const parsed = await parseCycle(id, file, text, { damaged, tree });
   // NULs pass only as padding in an otherwise sound cycle. Beside the first letter, they are half of each letter.
@@ -54,15 +58,6 @@ function checkSizes(files: { file: string; size: number }[]): void {
   if (files.reduce((total, { size }) => total + size, 0) > MAX_TOTAL_BYTES) {
     throw new UserError("The cycles together are larger than 8 MiB, which is the limit.", MOVE_TEXT);
   }
-}
-
-/** These are the only lines that cost the markdown parser time, and a pull request's own cycles are parsed too. */
-function checkBlocks(file: string, text: string): void {
-  if (text.split("\n").filter(mayDelimitBlock).length <= MAX_BLOCK_LINES) return;
-  throw new UserError(
-    `${file} has more than ${MAX_BLOCK_LINES} lines that open or close a fence or a comment, which is the limit.`,
-    MOVE_TEXT,
-  );
 }
 
 function withDistinctIds(found: CycleFile[]): { files: CycleFile[]; problems: Problem[] } {

@@ -1,16 +1,16 @@
 import { NOT_UTF8, withoutColours } from "../../base/decode.ts";
 import { digest } from "../../base/digest.ts";
 import { MINUTE } from "../../base/duration.ts";
-import { boxesOf } from "../../base/markdown/box-lines.ts";
+import { boxesOf } from "../../base/markdown/boxes.ts";
 import { plain } from "../../base/markdown/fields.ts";
 import { type Document, mayDelimitBlock, splitLines } from "../../base/markdown/split-lines.ts";
 import { lineWith, type Problem } from "../../base/problem.ts";
 import type { Tree } from "../../change/tree.ts";
 import { findDoubt } from "../globs/doubts.ts";
-import type { Cycle, Fault } from "./cycle.ts";
+import type { Cycle, Fault, LabelName } from "./cycle.ts";
 import { emptyDraft, take } from "./draft.ts";
 import { readFrontMatter } from "./front-matter.ts";
-import { findLabels, type Label } from "./labels.ts";
+import { findLabels } from "./labels.ts";
 import { findNearMisses } from "./near-misses.ts";
 
 const DEFAULT_TIMEOUT = 30 * MINUTE;
@@ -23,20 +23,7 @@ const NO_WHEN = 'No "When:" line, so this cycle is skipped. Add "When:", "Paths:
 // Doubt checks more: about what to check, it asks a person, and about when, it selects.
 const losesCheck = ({ about }: Fault) => about === "Run" || about === "Check";
 const selects = ({ about }: Fault) => about === "When" || about === "Paths";
-
-const problemOf = (file: string, { line, message }: Fault, consequence: string): Problem => ({
-  file,
-  line,
-  message: consequence ? `${message} ${consequence}` : message,
-});
-
-/** Where a label tried to say when the cycle applies, its own warning tells of the skip. */
-function whySkipped(file: string, faults: Fault[], labels: Label[]): Problem[] {
-  const tried = labels.find(({ name }) => name === "When")?.line;
-  const cause = faults.find(({ about, line }) => about === "Every" || line === tried);
-  const problems = faults.map((fault) => problemOf(file, fault, fault === cause ? SKIPPED : ""));
-  return cause ? problems : [{ file, line: 1, message: NO_WHEN }, ...problems];
-}
+const consequenceOf = (fault: Fault) => (losesCheck(fault) ? FOR_A_PERSON : selects(fault) ? EVERY_CHANGE : "");
 
 function neverEnds({ kind, line, hidden }: NonNullable<Document["unclosed"]>): Fault[] {
   const message = `This ${kind} never ends, so it hides the rest of the file. Close it.`;
@@ -54,24 +41,17 @@ async function readBody(body: string): Promise<Document> {
   return (await import("../../base/markdown/lines.ts")).readLines(text);
 }
 
-interface Origin {
-  /** The file was not UTF-8, and U+FFFD stands for what was lost. */
-  damaged?: boolean;
-  /** The repository, whose names can settle what a glob means. */
-  tree?: Tree;
-}
-
-/** The cycle is null if nothing says when it applies. */
-export async function parseCycle(
-  id: string,
-  file: string,
-  text: string,
-  { damaged = false, tree }: Origin = {},
-): Promise<{ cycle: Cycle | null; problems: Problem[] }> {
+/**
+ * The cycle is null if nothing says when it applies. A `damaged` file was not UTF-8, and U+FFFD stands for what was lost.
+ * The names in the repository's `tree` can settle what a glob means.
+ */
+export async function parseCycle(id: string, file: string, text: string, origin?: { damaged?: boolean; tree?: Tree }) {
+  const { damaged = false, tree } = origin ?? {};
   const front = await readFrontMatter(text);
   const { lines, unclosed } = await readBody(front.body);
   const { prose, ...body } = findLabels(lines, front.labels.length > 0);
   const labels = [...front.labels, ...body.labels];
+  const lineOf = (wanted: LabelName) => labels.find(({ name }) => name === wanted)?.line;
   const draft = emptyDraft();
   const explained = new Set(body.faults.map(({ line }) => line));
   const faults: Fault[] = [
@@ -85,20 +65,22 @@ export async function parseCycle(
   const doubt = await findDoubt(draft.paths, tree);
   if (doubt) faults.push({ line: lineWith(text, doubt.glob), message: doubt.message, about: "Paths" });
   if (draft.check !== null && draft.run.length > 0) {
-    const line = labels.find(({ name }) => name === "Check")?.line ?? 1;
     const message = '"Check:" stands in place of "Run:", and here there are both. Write a cycle for each.';
-    faults.push({ line, message, about: "Check" });
+    faults.push({ line: lineOf("Check") ?? 1, message, about: "Check" });
     draft.check = null;
   }
 
   faults.sort((a, b) => a.line - b.line);
   draft.always ||= faults.some(selects);
+  const shown = faults.slice(0, MAX_PROBLEMS);
+  const problemsWith = (consequence: (fault: Fault) => string): Problem[] =>
+    shown.map((one) => ({ file, line: one.line, message: [one.message, consequence(one)].filter(Boolean).join(" ") }));
   if (!draft.always && draft.when === null && draft.paths.length === 0 && draft.everyMs === null) {
-    return { cycle: null, problems: whySkipped(file, faults.slice(0, MAX_PROBLEMS), labels) };
+    // Where a label tried to say when the cycle applies, its own warning tells of the skip.
+    const cause = shown.find(({ about, line }) => about === "Every" || line === lineOf("When"));
+    const problems = problemsWith((fault) => (fault === cause ? SKIPPED : ""));
+    return { cycle: null, problems: cause ? problems : [{ file, line: 1, message: NO_WHEN }, ...problems] };
   }
-  const problems = faults
-    .slice(0, MAX_PROBLEMS)
-    .map((fault) => problemOf(file, fault, losesCheck(fault) ? FOR_A_PERSON : selects(fault) ? EVERY_CHANGE : ""));
   // What could not be automated goes on the checklist, so that it is never a pass.
   const leftOver = faults
     .filter(losesCheck)
@@ -120,5 +102,5 @@ export async function parseCycle(
     timeoutMs: draft.timeoutMs ?? DEFAULT_TIMEOUT,
     checklist: [...boxesOf(lines).map((box) => box.text), ...(automated ? leftOver.slice(0, MAX_PROBLEMS) : [])],
   };
-  return { cycle, problems };
+  return { cycle, problems: problemsWith(consequenceOf) };
 }

@@ -7,11 +7,8 @@
 /** Both lists of places are in ascending order. */
 type Step = (path: string, from: number[]) => number[];
 
-interface Group {
-  /** `{`, `(`, or an extended glob's `@(`, `?(`, `+(`, `*(` or `!(`. */
-  open: string;
-  choices: Step[][];
-}
+/** It opens with `{`, `(`, or an extended glob's `@(`, `?(`, `+(`, `*(` or `!(`. */
+type Group = { open: string; choices: Step[][] };
 
 const TOKEN = /\\.|(?<![^/{,(|])\*{2,}\/|[@?+*!]\(|\*+|\[[!^]?.[^\]/]{0,200}\]|\{\w\.\.\w\}|[\w./-]+|./gs;
 const LOOPS = /^[+*!]/;

@@ -60,15 +60,16 @@ export function callsOf(text: string, folder: string | null = "", script?: strin
   }
 }
 
-/** Splits a call's arguments into its options and the rest. `valued` matches the options that take a value. */
-export function readArguments(words: string[], valued: RegExp): { options: [string, string][]; operands: string[] } {
-  const options: [string, string][] = [];
+/** Splits a call's arguments into its options and the rest. `valued` match the options that take a value. */
+export function readArguments(words: string[], ...valued: RegExp[]) {
+  const options: { name: string; value: string }[] = [];
   const operands: string[] = [];
   for (let at = 0; at < words.length && words[at] !== "--"; at++) {
     const word = words[at] ?? "";
     const [, name = word, value] = /^(--[\w-]+)=(.*)$/s.exec(word) ?? /^(-[Cf])=?(.+)$/s.exec(word) ?? [];
     if (!word.startsWith("-")) operands.push(word);
-    else options.push([name, value ?? (valued.test(name) ? (words[++at] ?? "") : "")]);
+    else options.push({ name, value: value ?? (valued.some((one) => one.test(name)) ? (words[++at] ?? "") : "") });
   }
-  return { options, operands };
+  const valuesOf = (option: RegExp) => options.filter(({ name }) => option.test(name)).map(({ value }) => value);
+  return { operands, valuesOf };
 }

@@ -1,9 +1,8 @@
-import { posix } from "node:path";
 import { decodeText } from "../../base/decode.ts";
 import { shellWord } from "../../base/shell/shell-word.ts";
 import type { Tree } from "../../change/tree.ts";
 import type { Cycle } from "../cycles/cycle.ts";
-import { joinPath } from "../cycles/links.ts";
+import { joinPath, onceEach } from "../cycles/links.ts";
 import { matchPaths } from "../globs/match-paths.ts";
 import { type Call, callsOf, resolvePath } from "./calls.ts";
 import { isRunBy, type PackageCall, readPackageCall, scriptsIn } from "./package-scripts.ts";
@@ -33,130 +32,118 @@ export async function changedScripts(cycles: Cycle[], paths: string[], trees: Tr
     const started = new Set(commands.flatMap(scriptsOf));
     return paths.filter((path) => started.has(path));
   }
-  const search = new Search(paths, trees);
-  await Promise.all(commands.map((command) => search.command(command, "")));
-  return [...search.found].sort();
-}
+  const found = new Set<string>();
+  const changed = new Set(paths);
+  const visited = new Set<string>();
+  const isNew = (step: unknown) => visited.size < visited.add(JSON.stringify(step)).size;
+  const readBefore = textsOf(trees.before);
+  const readChanged = textsOf(trees.after);
+  const readAfter = (path: string) => (changed.has(path) ? readChanged(path) : readBefore(path));
 
-class Search {
-  readonly found = new Set<string>();
-  readonly #paths: string[];
-  readonly #changed: Set<string>;
-  readonly #trees: Trees;
-  readonly #visited = new Set<string>();
-  readonly #texts = new Map<string, Promise<string | null>>();
+  await Promise.all(commands.map((command) => followCommand(command, "")));
+  return [...found].sort();
 
-  constructor(paths: string[], trees: Trees) {
-    this.#paths = paths;
-    this.#changed = new Set(paths);
-    this.#trees = trees;
-  }
-
-  async command(text: string, folder: string | null, script?: string): Promise<void> {
-    if (!this.#isNew([text, folder, script])) return;
-    if (this.#visited.size > MAX_STEPS) return void this.#report(["**"]);
+  async function followCommand(text: string, folder: string | null, script?: string): Promise<void> {
+    if (!isNew([text, folder, script])) return;
+    if (visited.size > MAX_STEPS) return void report(["**"]);
     const calls = callsOf(text, folder, script).flatMap((call) => [call, ...guessesIn(call)]);
-    await Promise.all(calls.map((call) => this.#call(call)));
+    await Promise.all(calls.map(followCall));
   }
 
-  async #call(call: Call): Promise<void> {
+  async function followCall(call: Call): Promise<void> {
     const { words, folder } = call;
     const [program = ""] = words;
     const packageCall = readPackageCall(call);
     const taskCall = readTaskCall(call);
     await Promise.all([
-      ...scriptsStartedBy(call).map((path) => this.#script(path, folder)),
-      packageCall && this.#packages(packageCall),
-      taskCall && this.#tasks(taskCall),
-      this.#possibleProgram(program, folder),
+      ...scriptsStartedBy(call).map((path) => followScript(path, folder)),
+      packageCall && followPackages(packageCall),
+      taskCall && followTasks(taskCall),
+      followIfProgram(program, folder),
       // As in `concurrently "a b" "c d"` and `trap "a b" EXIT`.
-      /\s/.test(program) && this.command(program, folder),
+      /\s/.test(program) && followCommand(program, folder),
     ]);
   }
 
   /** A word that may be a program or only an argument counts if the file that it names is a script. */
-  async #possibleProgram(word: string, folder: string | null): Promise<void> {
+  async function followIfProgram(word: string, folder: string | null): Promise<void> {
     const path = resolvePath(folder, word) ?? "";
     const mayLeadOn = word.includes("/") && !path.includes("*") && SHELL_SCRIPT.test(path);
-    const here = mayLeadOn || this.#changed.has(path) ? [path] : [];
+    const here = mayLeadOn || changed.has(path) ? [path] : [];
     // What is not in this folder may be on PATH, in a container's copy, or in a folder that we lost track of.
     const end = `/${word.replace(/^(?:\.\.?\/)+/, "")}`;
-    const alike = /[./]/.test(word)
-      ? this.#paths.filter((one) => `/${one}`.endsWith(end) || end.endsWith(`/${one}`))
-      : [];
-    const isMissing = alike.length > 0 && (path === "" || (await this.#read("before", path)) === null);
+    const alike = /[./]/.test(word) ? paths.filter((one) => `/${one}`.endsWith(end) || end.endsWith(`/${one}`)) : [];
+    const isMissing = alike.length > 0 && (path === "" || (await readBefore(path)) === null);
     for (const file of isMissing ? [...here, ...alike] : here) {
-      if (await this.#isProgram(file)) await this.#script(file, folder);
+      if (await isProgram(file)) await followScript(file, folder);
     }
   }
 
-  async #isProgram(path: string): Promise<boolean> {
+  async function isProgram(path: string): Promise<boolean> {
     if (/\.(?:ba|z)?sh$/.test(path)) return true;
-    return ((await this.#read("before", path)) ?? (await this.#read("after", path)))?.startsWith("#!") ?? false;
+    return ((await readBefore(path)) ?? (await readAfter(path)))?.startsWith("#!") ?? false;
   }
 
   /** A script, or all that a pattern or a folder may stand for. */
-  async #script(pattern: string, folder: string | null): Promise<void> {
-    if (!this.#isNew([pattern, folder])) return;
+  async function followScript(pattern: string, folder: string | null): Promise<void> {
+    if (!isNew([pattern, folder])) return;
     const matches = matchPaths([`./${pattern}`]);
     const start = parentOf(pattern.split(WILDCARD)[0] ?? "");
-    const beside = WILDCARD.test(pattern) ? await this.#trees.before.list(start) : [];
-    const files = [...this.#paths, ...beside.map(({ name }) => joinPath(start, name))].filter(matches);
+    const beside = WILDCARD.test(pattern) ? await trees.before.list(start) : [];
+    const files = [...paths, ...beside.map(({ name }) => joinPath(start, name))].filter(matches);
     for (const path of new Set(WILDCARD.test(pattern) ? files : [pattern, ...files])) {
       // A folder, or `./$name`, does not say which of the files are scripts.
-      if (path !== pattern && !/\.\w+$/.test(pattern) && !(await this.#isProgram(path))) continue;
-      if (this.#changed.has(path)) this.found.add(path);
-      else if (SHELL_SCRIPT.test(path)) await this.#follow(path, folder);
+      if (path !== pattern && !/\.\w+$/.test(pattern) && !(await isProgram(path))) continue;
+      if (changed.has(path)) found.add(path);
+      else if (SHELL_SCRIPT.test(path)) await followText(path, folder);
     }
   }
 
-  async #follow(path: string, folder: string | null): Promise<void> {
-    const text = await this.#read("before", path);
+  async function followText(path: string, folder: string | null): Promise<void> {
+    const text = await readBefore(path);
     if (text === null || /^#!(?!.*sh\b)/.test(text)) return;
     // A link reads as its target, which is relative to the link's own folder.
     const link = /^\S+$/.test(text) && resolvePath(parentOf(path), text);
-    await Promise.all([link && this.#script(link, folder), this.command(text, folder, path)]);
+    await Promise.all([link && followScript(link, folder), followCommand(text, folder, path)]);
   }
 
-  async #tasks({ folder, files, targets }: TaskCall): Promise<void> {
-    if (!this.#isNew([files, targets, folder]) || this.#report(files)) return;
+  async function followTasks({ folder, files, targets }: TaskCall): Promise<void> {
+    if (!isNew([files, targets, folder]) || report(files)) return;
     for (const file of files) {
-      if ((await this.#read("before", file)) === null) continue;
-      const commands = commandsFor(await this.#withIncludes(file, folder), targets);
-      await Promise.all(commands.map((line) => this.command(line, folder)));
+      if ((await readBefore(file)) === null) continue;
+      const commands = commandsFor(await withIncludes(file, folder), targets);
+      await Promise.all(commands.map((line) => followCommand(line, folder)));
       return;
     }
   }
 
   /** The text of a Makefile and of all that it takes in. */
-  async #withIncludes(first: string, folder: string): Promise<string> {
+  async function withIncludes(first: string, folder: string): Promise<string> {
     const files = new Set([first]);
     let all = "";
     for (const file of files) {
-      const text = (await this.#read("before", file)) ?? "";
+      const text = (await readBefore(file)) ?? "";
       all += `${text}\n`;
       for (const name of includesOf(text)) {
         const included = resolvePath(folder, name);
-        if (included && !this.#report([included])) files.add(included);
+        if (included && !report([included])) files.add(included);
       }
     }
     return all;
   }
 
-  async #packages(call: PackageCall): Promise<void> {
-    if (!this.#isNew(call)) return;
-    const folders = call.workspaces.length > 0 ? this.#touchedPackages() : [call.folder];
-    await Promise.all([
-      ...folders.map((folder) => this.#package(folder, call)),
-      this.#npmrc(joinPath(call.folder, ".npmrc")),
-    ]);
+  async function followPackages(call: PackageCall): Promise<void> {
+    if (!isNew(call)) return;
+    const folders = call.workspaces.length > 0 ? touchedPackages(paths) : [call.folder];
+    const npmrc = compareNpmrc(joinPath(call.folder, ".npmrc"));
+    await Promise.all([npmrc, ...folders.map((folder) => followPackage(folder, call))]);
   }
 
-  async #package(folder: string, call: PackageCall): Promise<void> {
+  async function followPackage(folder: string, call: PackageCall): Promise<void> {
     const file = joinPath(folder, "package.json");
-    const [oldText, newText] = await Promise.all([this.#read("before", file), this.#read("after", file)]);
+    const [oldText, newText] = await Promise.all([readBefore(file), readAfter(file)]);
     // A package manager looks for package.json in the folders above too.
-    if (oldText === null && folder !== "" && call.workspaces.length === 0) await this.#package(parentOf(folder), call);
+    if (oldText === null && folder !== "" && call.workspaces.length === 0) await followPackage(parentOf(folder), call);
     // A package that is new cannot weaken the others of its workspace.
     if (oldText === null && call.workspaces.length > 0) return;
 
@@ -165,50 +152,40 @@ class Search {
     const names = [...new Set([...before.keys(), ...after.keys()])].filter((name) =>
       call.names.some((wanted) => isRunBy(name, wanted)),
     );
-    if (names.length === 0) await this.command(call.otherwise.map(shellWord).join(" "), folder);
+    if (names.length === 0) await followCommand(call.otherwise.map(shellWord).join(" "), folder);
     await Promise.all(
       names.map(async (name) => {
-        if (before.get(name) === after.get(name)) await this.command(before.get(name) ?? "", folder);
-        else this.found.add(`${file} script "${name}"`);
+        if (before.get(name) === after.get(name)) await followCommand(before.get(name) ?? "", folder);
+        else found.add(`${file} script "${name}"`);
       }),
     );
   }
 
-  async #npmrc(file: string): Promise<void> {
-    if (!this.#changed.has(file)) return;
-    const [before, after] = await Promise.all([this.#read("before", file), this.#read("after", file)]);
-    if (String(before?.match(SCRIPT_SETTINGS) ?? "") !== String(after?.match(SCRIPT_SETTINGS) ?? ""))
-      this.found.add(file);
-  }
-
-  /** The folders in which this change could have touched a workspace package's scripts. */
-  #touchedPackages(): string[] {
-    const folders = this.#paths.flatMap((path) => {
-      if (posix.basename(path) === "package.json") return [parentOf(path)];
-      const above = parentOf(path).split("/").slice(0, 3);
-      return LOOKS_LIKE_A_SCRIPT.test(path) ? above.map((_, index) => above.slice(0, index + 1).join("/")) : [];
-    });
-    return [...new Set(folders)];
+  async function compareNpmrc(file: string): Promise<void> {
+    if (!changed.has(file)) return;
+    const texts = await Promise.all([readBefore(file), readAfter(file)]);
+    const [before, after] = texts.map((text) => String(text?.match(SCRIPT_SETTINGS) ?? ""));
+    if (before !== after) found.add(file);
   }
 
   /** Notes the changed files that the patterns match, and says whether there are any. */
-  #report(patterns: string[]): boolean {
-    const matching = this.#paths.filter(matchPaths(patterns.map((pattern) => `./${pattern}`)));
-    for (const path of matching) this.found.add(path);
+  function report(patterns: string[]): boolean {
+    const matching = paths.filter(matchPaths(patterns.map((pattern) => `./${pattern}`)));
+    for (const path of matching) found.add(path);
     return matching.length > 0;
   }
-
-  #isNew(step: unknown): boolean {
-    return this.#visited.size < this.#visited.add(JSON.stringify(step)).size;
-  }
-
-  #read(wanted: keyof Trees, path: string): Promise<string | null> {
-    const side = this.#changed.has(path) ? wanted : "before";
-    const text =
-      this.#texts.get(`${side} ${path}`) ?? this.#trees[side].read(path).then((bytes) => bytes && decodeText(bytes));
-    this.#texts.set(`${side} ${path}`, text);
-    return text;
-  }
 }
+
+/** The folders in which a change could have touched a workspace package's scripts. */
+function touchedPackages(paths: string[]): string[] {
+  const folders = paths.flatMap((path) => {
+    if (/(?:^|\/)package\.json$/.test(path)) return [parentOf(path)];
+    const above = parentOf(path).split("/").slice(0, 3);
+    return LOOKS_LIKE_A_SCRIPT.test(path) ? above.map((_, index) => above.slice(0, index + 1).join("/")) : [];
+  });
+  return [...new Set(folders)];
+}
+
+const textsOf = (tree: Tree) => onceEach((path) => tree.read(path).then((bytes) => bytes && decodeText(bytes)));
 
 const parentOf = (path: string): string => path.slice(0, Math.max(0, path.lastIndexOf("/")));

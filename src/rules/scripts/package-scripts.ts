@@ -40,15 +40,9 @@ export function readPackageCall({ words, folder }: Call): PackageCall | null {
 function readManagerCall(program: string, words: string[], start: string): PackageCall | null {
   // To pnpm, -w is the workspace's root and takes no value.
   const filter = program === "npm" ? /^(?:-w|--workspace)$/ : FILTER;
-  const { options, operands } = readArguments(
-    words,
-    new RegExp([FOLDER, filter, OTHER_VALUES].map((one) => one.source).join("|")),
-  );
-  const folder = resolvePath(start, options.find(([name]) => FOLDER.test(name))?.[1] ?? ".");
-  const workspaces = options.flatMap(([name, value]) => {
-    if (filter.test(name)) return [value];
-    return EVERY_PACKAGE.test(name) ? ["*"] : [];
-  });
+  const { operands, valuesOf } = readArguments(words, FOLDER, filter, OTHER_VALUES);
+  const folder = resolvePath(start, valuesOf(FOLDER)[0] ?? ".");
+  const workspaces = [...valuesOf(filter), ...valuesOf(EVERY_PACKAGE).map(() => "*")];
 
   if (operands[0] === "workspace") workspaces.push(operands.splice(0, 2)[1] ?? "*");
   if (operands[0] === "workspaces" || operands[0] === "recursive") {

@@ -1,16 +1,11 @@
 import { programName, UNKNOWN } from "../../base/shell/invocation.ts";
 import { type Call, callsOf, resolvePath } from "./calls.ts";
 
-interface Interpreter {
-  program: RegExp;
-  /** What its scripts are called. `node test` may mean test.js, so that names no file for certain. */
-  script: RegExp;
-  /** Options whose value looks like a script, and those with which no script is run. */
-  valued?: RegExp;
-  noScript?: RegExp;
-}
-
-const INTERPRETERS: Interpreter[] = [
+/**
+ * `script` is what its scripts are called: `node test` may mean test.js, so that names no file for certain. `valued` are
+ * options whose value looks like a script, and `noScript` those with which no script is run.
+ */
+const INTERPRETERS = [
   { program: /^(?:(?:ba|z|da|k|fi)?sh|run-parts)$/, script: /./, valued: /^[-+]\w*[oO]$/, noScript: /^-\w*[cns]$/ },
   { program: /^(?:source|\.)$/, script: /\/|\.\w*sh$/ },
   {
@@ -57,7 +52,7 @@ export function scriptsStartedBy({ words, input, folder, guessed }: Call): strin
     .filter((path) => !NOT_OURS.test(path));
 }
 
-function scriptAmong(words: string[], { script, valued, noScript }: Interpreter): string | undefined {
+function scriptAmong(words: string[], { script, valued, noScript }: (typeof INTERPRETERS)[number]): string | undefined {
   // As in `deno run`, `uv run` and `go run`.
   for (let at = words[0] === "run" ? 1 : 0; at < words.length; at++) {
     const word = words[at] ?? "";

@@ -10,43 +10,25 @@ export interface TaskCall {
   targets: string[];
 }
 
-const TASKFILES = ["Taskfile", "taskfile", "Taskfile.dist", "taskfile.dist"].flatMap((name) => [
-  `${name}.yml`,
-  `${name}.yaml`,
-]);
+const TASKFILES = ["Taskfile", "taskfile", "Taskfile.dist", "taskfile.dist"];
 
-const TOOLS = [
-  {
-    program: /^g?make$/,
-    names: ["Makefile", "makefile", "GNUmakefile"],
-    file: /^(?:-f|--file|--makefile)$/,
-    folder: /^(?:-C|--directory)$/,
-  },
-  {
-    program: /^just$/,
-    names: ["justfile", "Justfile", ".justfile"],
-    file: /^(?:-f|--justfile)$/,
-    folder: /^(?:-d|--working-directory)$/,
-  },
-  { program: /^(?:go-)?task$/, names: TASKFILES, file: /^(?:-t|--taskfile)$/, folder: /^(?:-d|--dir)$/ },
-  {
-    program: /^rake$/,
-    names: ["Rakefile", "rakefile", "Rakefile.rb"],
-    file: /^(?:-f|--rakefile)$/,
-    folder: /^(?:-C|--directory)$/,
-  },
+/** The program, its options that name a file and a folder, and the files that it looks for by itself. */
+const TOOLS: [program: RegExp, file: RegExp, folder: RegExp, names: string[]][] = [
+  [/^g?make$/, /^(?:-f|--file|--makefile)$/, /^(?:-C|--directory)$/, ["Makefile", "makefile", "GNUmakefile"]],
+  [/^just$/, /^(?:-f|--justfile)$/, /^(?:-d|--working-directory)$/, ["justfile", "Justfile", ".justfile"]],
+  [/^(?:go-)?task$/, /^(?:-t|--taskfile)$/, /^(?:-d|--dir)$/, TASKFILES.flatMap((n) => [`${n}.yml`, `${n}.yaml`])],
+  [/^rake$/, /^(?:-f|--rakefile)$/, /^(?:-C|--directory)$/, ["Rakefile", "rakefile", "Rakefile.rb"]],
 ];
 
 export function readTaskCall({ words, folder: start }: Call): TaskCall | null {
-  const [program = "", ...rest] = words;
-  const tool = TOOLS.find((one) => one.program.test(programName(program)));
+  const tool = TOOLS.find(([program]) => program.test(programName(words[0])));
   if (!tool) return null;
-  const { options, operands } = readArguments(rest, new RegExp(`${tool.file.source}|${tool.folder.source}`));
-  const valuesOf = (option: RegExp) => options.filter(([name]) => option.test(name)).map(([, value]) => value);
-  const folder = valuesOf(tool.folder).reduce(resolvePath, start);
+  const [, fileOption, folderOption, usualNames] = tool;
+  const { operands, valuesOf } = readArguments(words.slice(1), fileOption, folderOption);
+  const folder = valuesOf(folderOption).reduce(resolvePath, start);
   if (folder === null) return null;
-  const named = valuesOf(tool.file);
-  const files = (named.length > 0 ? named : tool.names).flatMap((name) => resolvePath(folder, name) ?? []);
+  const named = valuesOf(fileOption);
+  const files = (named.length > 0 ? named : usualNames).flatMap((name) => resolvePath(folder, name) ?? []);
   return { folder, files, targets: operands.filter((word) => !/=|^\d+$/.test(word)) };
 }
 
@@ -55,12 +37,6 @@ export const includesOf = (text: string): string[] =>
   [...text.matchAll(/^(?:[-s]?include|import\??) +(.+)$/gm)].flatMap(([, names = ""]) =>
     names.replace(/["']/g, "").trim().split(/\s+/),
   );
-
-interface Rule {
-  names: string[];
-  needs: string[];
-  commands: string[];
-}
 
 /** The command lines behind some targets and all that they depend on, as far as the text shows without running it. */
 export function commandsFor(text: string, targets: string[]): string[] {
@@ -79,20 +55,17 @@ export function commandsFor(text: string, targets: string[]): string[] {
 }
 
 function withVariables(text: string): string {
-  const values = new Map([
-    ["MAKE", "make"],
-    ["CURDIR", "."],
-  ]);
+  const values = new Map(Object.entries({ MAKE: "make", CURDIR: "." }));
   for (const [, name = "", value = ""] of text.matchAll(/^(\w+) *[:?]?= *(.*)$/gm)) values.set(name, value);
   return text.replace(/\$(?:\$|[({](\w+)[)}])/g, (_, name = "") => values.get(name) ?? `$${name}`);
 }
 
 /** make, just and task all write a name and a colon, with the commands indented below. */
-function rulesOf(text: string): Rule[] {
+function rulesOf(text: string) {
   const indent = /^tasks:\s*\n(?:\s*#.*\n)*( +)/m.exec(text)?.[1];
   const header = indent ? new RegExp(`^${indent}(\\S+):(.*)$`) : /^@?([^\s#:][^:]*)::?(?!=)(.*)$/;
   const wordsOf = (line: string) => line.match(/[\w./%:-]+/g) ?? [];
-  const rules: Rule[] = [];
+  const rules: { names: string[]; needs: string[]; commands: string[] }[] = [];
   for (const line of text.split("\n")) {
     const [, names, needs = ""] = header.exec(line) ?? [];
     const rule = rules.at(-1);
