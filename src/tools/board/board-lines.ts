@@ -1,7 +1,6 @@
 import { COLUMNS } from "../../gate/pull/pull.ts";
 import type { Line } from "../../render/terminal.ts";
-import { type Board, type Card, COLUMN_NAMES } from "./board.ts";
-import { describeWait } from "./describe-wait.ts";
+import { type Board, type Card, COLUMN_NAMES, describeWait } from "./board.ts";
 
 const COLOURS = { todo: "red", doing: "bold", check: "yellow", done: "green" } as const;
 

@@ -1,5 +1,7 @@
 // The board as plain data: what `board --json` prints and the page draws. The page imports this, so it needs no Node.
+import { DAY, HOUR, MINUTE } from "../../base/duration.ts";
 import type { Column } from "../../gate/pull/pull.ts";
+import type { Charts } from "./charts.ts";
 
 export interface CardCycle {
   id: string;
@@ -55,18 +57,6 @@ export interface Card {
   failures: string[];
 }
 
-export interface Bar {
-  label: string;
-  count: number;
-}
-
-export interface Charts {
-  medianMsInCheck: number | null;
-  timeInCheck: Bar[];
-  iterations: Bar[];
-  failingCycles: Bar[];
-}
-
 export interface Board {
   repository: string;
   viewer: string;
@@ -99,3 +89,10 @@ export const MOST_REASON = 2000;
 export const MOST_AT_ONCE = 50;
 
 export const cardsOf = ({ columns }: Pick<Board, "columns">): Card[] => Object.values(columns).flat();
+
+/** A wait, as coarsely as a person would say it. */
+export function describeWait(ms: number): string {
+  if (ms < MINUTE) return "under a minute";
+  if (ms < HOUR) return `${Math.floor(ms / MINUTE)} min`;
+  return ms < 2 * DAY ? `${Math.floor(ms / HOUR)} h` : `${Math.floor(ms / DAY)} days`;
+}

@@ -1,31 +1,20 @@
 import { DAY, HOUR } from "../../base/duration.ts";
-import type { Bar, Card, Charts } from "./board.ts";
+import type { Card } from "./board.ts";
 
-type Bands = [label: string, below: number][];
-
-const WAITS: Bands = [
-  ["Under 1 h", HOUR],
-  ["1 to 4 h", 4 * HOUR],
-  ["4 to 24 h", DAY],
-  ["1 to 3 days", 3 * DAY],
-  ["Longer", Number.POSITIVE_INFINITY],
-];
-
-const ITERATIONS: Bands = [
-  ["First", 2],
-  ["Second", 3],
-  ["Third", 4],
-  ["Fourth", 5],
-  ["Later", Number.POSITIVE_INFINITY],
-];
+/** Each band's label, and the value that it stays below. */
+const WAITS = { "Under 1 h": HOUR, "1 to 4 h": 4 * HOUR, "4 to 24 h": DAY, "1 to 3 days": 3 * DAY, Longer: Infinity };
+const ITERATIONS = { First: 2, Second: 3, Third: 4, Fourth: 5, Later: Infinity };
 
 const MOST_CYCLES = 5;
 
-const inBands = (values: number[], bands: Bands): Bar[] =>
-  bands.map(([label, below], n) => ({
-    label,
-    count: values.filter((value) => value < below && (n === 0 || value >= (bands[n - 1]?.[1] ?? 0))).length,
-  }));
+/** A bar for each label, as long as the number of times that it is found. */
+const tally = (labels: string[], found: (string | undefined)[]) =>
+  labels.map((label) => ({ label, count: found.filter((one) => one === label).length }));
+
+function inBands(values: number[], bands: Record<string, number>) {
+  const bandOf = (value: number) => Object.entries(bands).find(([, below]) => value < below)?.[0];
+  return tally(Object.keys(bands), values.map(bandOf));
+}
 
 function median(values: number[]): number | null {
   const sorted = values.toSorted((a, b) => a - b);
@@ -34,17 +23,15 @@ function median(values: number[]): number | null {
   return low === undefined || high === undefined ? null : (low + high) / 2;
 }
 
-function mostFrequent(ids: string[]): Bar[] {
-  const counts = new Map<string, number>();
-  for (const id of ids) counts.set(id, (counts.get(id) ?? 0) + 1);
-  return [...counts]
-    .map(([label, count]) => ({ label, count }))
+const mostFrequent = (ids: string[]) =>
+  tally([...new Set(ids)], ids)
     .sort((a, b) => b.count - a.count || a.label.localeCompare(b.label))
     .slice(0, MOST_CYCLES);
-}
+
+export type Charts = ReturnType<typeof chartsOf>;
 
 /** A card without a record, or that never reached Check, is left out rather than counted as zero. */
-export function chartsOf(cards: Card[]): Charts {
+export function chartsOf(cards: Card[]) {
   const waits = cards.flatMap(({ msInCheck }) => msInCheck ?? []);
   const iterations = cards.flatMap(({ iteration }) => iteration ?? []);
   return {

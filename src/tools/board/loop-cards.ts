@@ -6,6 +6,7 @@ import type { GitHub } from "../../github/api/client.ts";
 import { allNodes, batched } from "../../github/api/graphql.ts";
 import { toActor, toComment } from "../../github/api/nodes.ts";
 import type { Card, CardDecision } from "./board.ts";
+import { NO_RECORD } from "./pull-card.ts";
 import { asSentence } from "./read-checklists.ts";
 
 /** An approval that counts closes the issue, so an open one can only hold refusals. */
@@ -51,11 +52,9 @@ function loopCard(issue: q.LoopCard): Card {
     ...(typeof id === "string" ? standing : unreadable),
     problem: typeof id === "string" ? null : "The issue does not say which cycle it is for.",
     waitsForApproval: manual === true,
-    iteration: null,
-    msInCheck: null,
+    ...NO_RECORD,
     cycles: manual === false ? [failed] : [],
     decisions: refusalsIn(issue),
-    failures: [],
   };
 }
 

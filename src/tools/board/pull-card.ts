@@ -1,16 +1,38 @@
 import { messageOf } from "../../base/problem.ts";
+import { isOurs } from "../../gate/pull/markers.ts";
 import { COLUMNS, LABELS, shortSha } from "../../gate/pull/pull.ts";
 import { openRecord } from "../../gate/record/open-record.ts";
 import type { Decision, PullRecord } from "../../gate/record/record.ts";
 import { REVIEW } from "../../gate/requirements/review.ts";
 import { lapseInRecord } from "../../gate/state/in-force.ts";
 import { timeInCheck } from "../../gate/waiting.ts";
+import { type Ask, inPull } from "../../github/api/graphql.ts";
+import { guessIdentity, toActor, toComment, toLabelEvent } from "../../github/api/nodes.ts";
+import * as q from "../../github/api/queries.generated.ts";
 import { describeRefusal } from "../../render/sentences/refusals.ts";
 import { JUST_WAIT } from "../../render/sentences/verdict.ts";
 import type { Card, CardCycle, CardDecision } from "./board.ts";
-import type { BoardPull } from "./read-pulls.ts";
 
-const REWRITE = "Comment `/verify` on it, and the gate looks again.";
+export const NO_RECORD = { iteration: null, msInCheck: null, cycles: [], decisions: [], failures: [] };
+
+export type BoardPull = Awaited<ReturnType<typeof readBoardPull>>;
+
+/** As much of a pull request as its card needs. `identity` is the login that the gate writes as. */
+export async function readBoardPull(ask: Ask, number: number, readAt: number) {
+  const node = await ask(inPull(number, q.pullCard()));
+  const { title, url, isDraft: draft, headRefOid: head } = node;
+  const about = { kind: "pull", number, title, url, author: toActor(node.author).login, draft, head } as const;
+  const labels = node.labels.nodes.map(({ name }) => name.toLowerCase());
+  const labelEvents = node.timelineItems.nodes.filter((item) => "label" in item).map(toLabelEvent);
+
+  for (let page = node.comments; ; ) {
+    const read = page.nodes.map((comment) => toComment(comment, "conversation"));
+    const identity = guessIdentity(read, labelEvents);
+    const summary = read.find((comment) => isOurs(comment, identity, "record"));
+    if (summary || !page.pageInfo.hasNextPage) return { about, labels, labelEvents, identity, summary, readAt };
+    page = (await ask(inPull(number, q.comments({ after: page.pageInfo.endCursor })))).comments;
+  }
+}
 
 /** The record if the gate would trust it, or else why not. */
 function recordOf({ summary, labelEvents, identity }: BoardPull, now: number): PullRecord | string {
@@ -25,64 +47,44 @@ function recordOf({ summary, labelEvents, identity }: BoardPull, now: number): P
   }
 }
 
-function cyclesOf({ verdict, selections, runs }: PullRecord): CardCycle[] {
-  return (verdict?.rows ?? []).map(({ id, state }) => {
-    const selection = selections.find((selection) => selection.id === id);
-    const run = state === "skipped" ? undefined : runs.findLast((run) => run.id === id);
-    return {
-      id,
-      title: selection?.title || (id === REVIEW ? "Review" : id.replace(/^flow:/, "Phase gate: ")),
-      state,
-      reason: selection?.reason ?? "",
-      detail: run?.detail ?? null,
-      output: run?.output ?? null,
-      url: run?.url ?? null,
-    };
-  });
+function cycleOf({ id, state }: { id: string; state: string }, { selections, runs }: PullRecord): CardCycle {
+  const selection = selections.find((selection) => selection.id === id);
+  const run = state === "skipped" ? undefined : runs.findLast((run) => run.id === id);
+  const title = selection?.title || (id === REVIEW ? "Review" : id.replace(/^flow:/, "Phase gate: "));
+  const { detail = null, output = null, url = null } = run ?? {};
+  return { id, title, state, reason: selection?.reason ?? "", detail, output, url };
 }
 
 function decisionOf(decision: Decision, record: PullRecord): CardDecision {
-  const { kind, source, by, at, text, iteration, from, refused } = decision;
-  return {
-    kind,
-    source,
-    by,
-    at: new Date(at).toJSON(),
-    text: text ?? "",
-    iteration: iteration ?? null,
-    restartFrom: from ?? null,
-    refused: refused ? describeRefusal(refused, kind) : null,
-    outdated: !refused && lapseInRecord(decision, record) !== null,
-  };
+  const { kind, source, by, text = "", iteration = null, from: restartFrom = null } = decision;
+  const refused = decision.refused ? describeRefusal(decision.refused, kind) : null;
+  const outdated = !decision.refused && lapseInRecord(decision, record) !== null;
+  return { kind, source, by, at: new Date(decision.at).toJSON(), text, iteration, restartFrom, refused, outdated };
 }
 
 /** With no verdict to read, the label is all that there is. Of several, the one furthest from Done is believed. */
-function fromLabels({ labels, summary }: BoardPull, problem: string | null) {
+function fromLabels({ about, labels, summary }: BoardPull, problem: string | null): Card {
   const column = COLUMNS.find((column) => labels.includes(LABELS[column]));
-  const unseen = column === undefined && !summary;
   return {
+    ...about,
     column: column ?? "doing",
     headline: column ? `Labelled \`${LABELS[column]}\`` : "The gate has not judged this yet",
-    action: REWRITE,
-    problem: unseen ? null : problem,
+    action: "Comment `/verify` on it, and the gate looks again.",
+    problem: column || summary ? problem : null,
     waitsForApproval: column === "check",
-    iteration: null,
+    ...NO_RECORD,
   };
 }
 
 /** The board repeats what the gate last said. It judges nothing itself. */
 export function pullCard(pull: BoardPull, now: number): Card {
-  const { number, title, url, author, draft, head } = pull;
-  const about = { kind: "pull", number, title, url, author, draft, head } as const;
   const record = recordOf(pull, now);
-  if (typeof record === "string" || !record.verdict) {
-    const standing = fromLabels(pull, typeof record === "string" ? record : null);
-    return { ...about, ...standing, msInCheck: null, cycles: [], decisions: [], failures: [] };
-  }
+  if (typeof record === "string") return fromLabels(pull, record);
+  if (!record.verdict) return fromLabels(pull, null);
 
   const { column, headline, action, iteration, rows } = record.verdict;
   const card: Card = {
-    ...about,
+    ...pull.about,
     column,
     headline,
     action,
@@ -90,18 +92,12 @@ export function pullCard(pull: BoardPull, now: number): Card {
     waitsForApproval: column === "check" && rows.some(({ state }) => state === "waiting"),
     iteration,
     msInCheck: record.stays.length > 0 ? timeInCheck(record, now) : null,
-    cycles: cyclesOf(record),
+    cycles: rows.map((row) => cycleOf(row, record)),
     decisions: record.decisions.map((decision) => decisionOf(decision, record)),
     failures: record.rounds.flatMap(({ failed }) => failed),
   };
-  if (!record.facts || record.facts.head === head) return card;
+  if (!record.facts || record.facts.head === card.head) return card;
   // That verdict was for another commit, and must neither show as Done nor invite an approval.
-  return {
-    ...card,
-    column: "doing",
-    headline: `The gate has not judged \`${shortSha(head)}\` yet`,
-    action: JUST_WAIT,
-    waitsForApproval: false,
-    cycles: [],
-  };
+  const unjudged = `The gate has not judged \`${shortSha(pull.about.head)}\` yet`;
+  return { ...card, column: "doing", headline: unjudged, action: JUST_WAIT, waitsForApproval: false, cycles: [] };
 }

@@ -25,7 +25,9 @@ function checklistIn(id: string, { url, body }: { url: string; body: string }): 
   return [{ id, url, items, text }];
 }
 
-async function ofPull(github: GitHub, number: number): Promise<CardChecklist[]> {
+/** Too much to read for every card, so it waits until one is opened. */
+export async function readChecklists(github: GitHub, { kind, number }: Card): Promise<CardChecklist[]> {
+  if (kind === "loop") return checklistIn("loop", await batched(github)(q.issueText({ number })));
   const pull = await readPull(github, batched(github), number);
   const identity = guessIdentity(pull.comments, pull.labelEvents);
   const { record } = openRecord({ ...pull, identity });
@@ -33,10 +35,4 @@ async function ofPull(github: GitHub, number: number): Promise<CardChecklist[]> 
     const comment = pull.comments.find(({ id, author }) => id === commentId && author.login === identity);
     return comment ? checklistIn(id, comment) : [];
   });
-}
-
-/** Too much to read for every card, so it waits until one is opened. */
-export async function readChecklists(github: GitHub, { kind, number }: Card): Promise<CardChecklist[]> {
-  if (kind === "pull") return ofPull(github, number);
-  return checklistIn("loop", await batched(github)(q.issueText({ number })));
 }

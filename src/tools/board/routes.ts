@@ -8,12 +8,6 @@ import { PHASES } from "../../gate/record/record.ts";
 import { MOST_AT_ONCE, MOST_REASON } from "./board.ts";
 import type { LiveBoard } from "./live-board.ts";
 
-export interface BoardReply {
-  status: number;
-  type: string;
-  body: string | Buffer;
-}
-
 /** scripts/build.mjs puts them beside the command. */
 const FILES = new Map([
   ["GET ", ["index.html", "text/html"]],
@@ -34,15 +28,15 @@ const decisionRequest = z.object({
   cards: z.array(seen).check(z.maxLength(MOST_AT_ONCE)),
 });
 
-const data = (value: unknown, status = 200): BoardReply => ({
-  status,
-  type: "application/json",
-  body: JSON.stringify(value),
+const reply = (type: string, body: string | Buffer) => ({
+  status: 200,
+  headers: { "content-type": `${type}; charset=utf-8` },
+  body,
 });
+const data = (value: unknown) => reply("application/json", JSON.stringify(value));
+export const refusal = (status: number, error: string) => ({ ...data({ error }), status });
 
-export const refusal = (status: number, error: string): BoardReply => data({ error }, status);
-
-async function decide(request: IncomingMessage, board: LiveBoard): Promise<BoardReply> {
+async function decide(request: IncomingMessage, board: LiveBoard) {
   const fits = Number(request.headers["content-length"]) <= MOST_BYTES;
   const parsed = decisionRequest.safeParse(fits ? await json(request).catch(() => null) : null);
   if (parsed.success) return data(await board.decide(parsed.data.decision, parsed.data.cards));
@@ -56,7 +50,7 @@ export async function route(request: IncomingMessage, path: string, board: LiveB
   const [file, type] = FILES.get(name) ?? [];
   const number = /^GET checklists\/(\d{1,9})$/.exec(name)?.[1];
   try {
-    if (file && type) return { status: 200, type, body: await readFile(join(import.meta.dirname, "board", file)) };
+    if (file && type) return reply(type, await readFile(join(import.meta.dirname, "board", file)));
     if (number) return data(await board.checklists(Number(number)));
     if (name === "GET board") return data({ board: await board.read(), refreshMs });
     if (name === "POST decisions") return await decide(request, board);

@@ -4,7 +4,7 @@ import { createServer, type IncomingMessage } from "node:http";
 import type { AddressInfo } from "node:net";
 import { messageOf, UserError } from "../../base/problem.ts";
 import type { LiveBoard } from "./live-board.ts";
-import { type BoardReply, refusal, route } from "./routes.ts";
+import { refusal, route } from "./routes.ts";
 
 const HEADERS = {
   "content-security-policy":
@@ -41,26 +41,25 @@ export async function serveBoard(board: LiveBoard, port: number, refreshMs: numb
   });
   const { host, origin } = new URL(`http://127.0.0.1:${(server.address() as AddressInfo).port}`);
   const secret = newSecret();
+  const toPage = { status: 303, headers: { location: `/${secret}/` }, body: undefined };
   let ticket = newSecret();
 
-  async function answer(request: IncomingMessage): Promise<BoardReply | "redirect"> {
+  async function answer(request: IncomingMessage) {
     // Another site can point a name of its own at loopback, or post a form here.
     if (request.headers.host !== host) return FORBIDDEN;
     if (request.method !== "GET" && request.headers.origin !== origin) return FORBIDDEN;
     const [, key = "", path] = /^\/([^/?]*)(?:\/([^?]*))?/.exec(request.url ?? "") ?? [];
     if (matches(key, ticket)) {
       ticket = newSecret();
-      return "redirect";
+      return toPage;
     }
     if (!matches(key, secret)) return FORBIDDEN;
-    return path === undefined ? "redirect" : route(request, path, board, refreshMs);
+    return path === undefined ? toPage : route(request, path, board, refreshMs);
   }
 
   server.on("request", async (request, response) => {
-    const reply = await answer(request);
-    if (reply === "redirect") response.writeHead(303, { ...HEADERS, location: `/${secret}/` }).end();
-    else
-      response.writeHead(reply.status, { ...HEADERS, "content-type": `${reply.type}; charset=utf-8` }).end(reply.body);
+    const { status, headers, body } = await answer(request);
+    response.writeHead(status, { ...HEADERS, ...headers }).end(body);
   });
   return { server, url: `${origin}/${secret}/`, launchUrl: `${origin}/${ticket}` };
 }

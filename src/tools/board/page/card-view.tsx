@@ -1,7 +1,7 @@
-import type { Card } from "../board.ts";
-import { describeWait } from "../describe-wait.ts";
-import { seen, useActions } from "./actions.ts";
+import { type Card, describeWait } from "../board.ts";
 import { AnswerNote, Button, Icon, lookOf, Sentence, selectedCycles, Warning } from "./parts.tsx";
+import { approve, isDecidable, isSelected, opened, reject, toggle } from "./state/decisions.ts";
+import { startDrag } from "./state/drag.ts";
 
 const MOST_CHIPS = 4;
 
@@ -11,8 +11,8 @@ function Chips({ card }: { card: Card }) {
   return (
     <ul class="chips" aria-label="Cycles">
       {cycles.slice(0, MOST_CHIPS).map(({ id, state }) => (
-        <li key={id} class={`chip ${lookOf(state)[1]}`} title={`${id}: ${state}`}>
-          <Icon name={lookOf(state)[0]} />
+        <li key={id} class={`chip ${lookOf(state).tone}`} title={`${id}: ${state}`}>
+          <Icon name={lookOf(state).icon} />
           <span>{id}</span>
           <span class="unseen">: {state}</span>
         </li>
@@ -32,42 +32,37 @@ export function Facts({ card: { iteration, msInCheck } }: { card: Card }) {
   );
 }
 
-function Buttons({ card }: { card: Card }) {
-  const { approve, reject } = useActions();
-  const { number } = card;
-  return (
-    <div class="buttons">
-      {card.kind === "pull" && (
-        <Button aria-keyshortcuts="r" aria-label={`Reject #${number}`} onClick={() => reject([seen(card)])}>
-          Reject…
-        </Button>
-      )}
-      <Button
-        look="soft"
-        aria-keyshortcuts="a"
-        aria-label={`Approve #${number}`}
-        // The second half of a double click must not approve whatever has moved under the pointer.
-        onClick={({ detail }) => detail < 2 && approve([seen(card)])}
-      >
-        <Icon name="tick" />
-        Approve
+const Buttons = ({ card }: { card: Card }) => (
+  <div class="buttons">
+    {card.kind === "pull" && (
+      <Button aria-keyshortcuts="r" aria-label={`Reject #${card.number}`} onClick={() => reject([card])}>
+        Reject…
       </Button>
-    </div>
-  );
-}
+    )}
+    <Button
+      look="soft"
+      icon="tick"
+      aria-keyshortcuts="a"
+      aria-label={`Approve #${card.number}`}
+      // The second half of a double click must not approve whatever has moved under the pointer.
+      onClick={({ detail }) => detail < 2 && approve([card])}
+    >
+      Approve
+    </Button>
+  </div>
+);
 
 export function CardView({ card }: { card: Card }) {
-  const actions = useActions();
   const { number, kind } = card;
-  const decidable = actions.isDecidable(card);
-  const selected = actions.isSelected(card);
+  const decidable = isDecidable(card);
+  const selected = isSelected(card);
   const draggable = decidable && kind === "pull";
   return (
     <article
       id={`card-${number}`}
       class={selected ? "card selected" : "card"}
       aria-label={`#${number} ${card.title}`}
-      onPointerDown={(event) => draggable && actions.startDrag(event, card)}
+      onPointerDown={(event) => draggable && startDrag(event, card)}
     >
       <div class="card-top">
         {(decidable || selected) && (
@@ -77,7 +72,7 @@ export function CardView({ card }: { card: Card }) {
               aria-label={`Select #${number}`}
               aria-keyshortcuts="x"
               checked={selected}
-              onChange={() => actions.toggle(card)}
+              onChange={() => toggle(card)}
             />
           </label>
         )}
@@ -97,17 +92,15 @@ export function CardView({ card }: { card: Card }) {
         )}
       </div>
       <h3>
-        <button type="button" class="title" aria-haspopup="dialog" onClick={() => actions.open(card)}>
+        <button type="button" class="title" aria-haspopup="dialog" onClick={() => (opened.value = card)}>
           {card.title}
         </button>
       </h3>
-      <p class="headline">
-        <Sentence text={card.headline} />
-      </p>
+      <Sentence class="headline" text={card.headline} />
       {card.problem && <Warning text={card.problem} />}
       <Chips card={card} />
       <Facts card={card} />
-      <AnswerNote answer={actions.answerOn(card)} />
+      <AnswerNote card={card} />
       {decidable && <Buttons card={card} />}
     </article>
   );

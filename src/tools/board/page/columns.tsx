@@ -1,10 +1,12 @@
+import { signal } from "@preact/signals";
 import { useState } from "preact/hooks";
 import { COLUMNS, type Column } from "../../../gate/pull/pull.ts";
 import { type Board, type Card, COLUMN_NAMES } from "../board.ts";
-import { nameCards, useActions } from "./actions.ts";
 import { CardView } from "./card-view.tsx";
 import { Button } from "./parts.tsx";
-import type { Drag } from "./use-drag.ts";
+import { nameCards } from "./state/by-number.ts";
+import { isDecidable, isSelected, toggle } from "./state/decisions.ts";
+import { drag } from "./state/drag.ts";
 
 const WHEN_EMPTY: Record<Column, string> = {
   todo: "Nothing was sent back, and no loop cycle is due.",
@@ -15,15 +17,16 @@ const WHEN_EMPTY: Record<Column, string> = {
 
 const DROPS: Partial<Record<Column, string>> = { todo: "reject", done: "approve" };
 
-function matches({ number, title, author, headline, cycles }: Card, filter: string): boolean {
+export const filter = signal("");
+
+function matches({ number, title, author, headline, cycles }: Card): boolean {
   const ids = cycles.flatMap(({ id, state }) => (state === "skipped" ? [] : id));
   const text = [`#${number}`, title, author, headline, ...ids].join(" ").toLowerCase();
-  const words = filter.toLowerCase().split(/\s+/);
+  const words = filter.value.toLowerCase().split(/\s+/);
   return words.every((word) => text.includes(word));
 }
 
 function SelectAll({ cards }: { cards: Card[] }) {
-  const { isDecidable, isSelected, toggle } = useActions();
   const choices = cards.filter(isDecidable);
   const left = choices.filter((card) => !isSelected(card));
   if (choices.length < 2) return null;
@@ -35,7 +38,7 @@ function SelectAll({ cards }: { cards: Card[] }) {
 }
 
 /** On a narrow screen the columns that take a drop are out of sight, so targets appear at the bottom. */
-function Dragging({ drag: { cards, x, y, over } }: { drag: Drag }) {
+function Dragging({ cards, x, y, over }: NonNullable<typeof drag.value>) {
   const verb = { approve: "Approve", reject: "Reject" };
   return (
     <div class="dragging" aria-hidden="true">
@@ -53,12 +56,9 @@ function Dragging({ drag: { cards, x, y, over } }: { drag: Drag }) {
   );
 }
 
-export function Columns({ board, filter, drag }: { board: Board; filter: string; drag: Drag | null }) {
+export function Columns({ board }: { board: Board }) {
   const [current, setCurrent] = useState<Column>("check");
-  const columns = COLUMNS.map((column) => ({
-    column,
-    cards: board.columns[column].filter((card) => matches(card, filter)),
-  }));
+  const columns = COLUMNS.map((column) => ({ column, cards: board.columns[column].filter(matches) }));
   return (
     <>
       <nav class="tabs" aria-label="Columns">
@@ -72,27 +72,29 @@ export function Columns({ board, filter, drag }: { board: Board; filter: string;
         {columns.map(({ column, cards }) => (
           <section
             key={column}
-            class={`column ${column}${drag?.over && drag.over === DROPS[column] ? " over" : ""}`}
+            class={`column ${column}${drag.value?.over && drag.value.over === DROPS[column] ? " over" : ""}`}
             aria-label={COLUMN_NAMES[column]}
             data-current={column === current}
-            data-drop={drag ? DROPS[column] : undefined}
+            data-drop={drag.value ? DROPS[column] : undefined}
           >
             <div class="column-top">
               <h2>{COLUMN_NAMES[column]}</h2>
               <span class="count">{cards.length}</span>
               {column === "check" && <SelectAll cards={cards} />}
-              {drag && DROPS[column] && <span class="hint">Drop to {DROPS[column]}</span>}
+              {drag.value && DROPS[column] && <span class="hint">Drop to {DROPS[column]}</span>}
             </div>
             <div class="cards">
               {cards.map((card) => (
                 <CardView key={card.number} card={card} />
               ))}
-              {cards.length === 0 && <p class="empty">{filter.trim() ? "No card matches." : WHEN_EMPTY[column]}</p>}
+              {cards.length === 0 && (
+                <p class="empty">{filter.value.trim() ? "No card matches." : WHEN_EMPTY[column]}</p>
+              )}
             </div>
           </section>
         ))}
       </div>
-      {drag && <Dragging drag={drag} />}
+      {drag.value && <Dragging {...drag.value} />}
     </>
   );
 }

@@ -1,34 +1,31 @@
 import { useState } from "preact/hooks";
 import { shortSha } from "../../../gate/pull/pull.ts";
 import { type Card, type CardDecision, COLUMN_NAMES, MOST_REASON } from "../board.ts";
-import { seen, useActions } from "./actions.ts";
 import { Facts } from "./card-view.tsx";
-import { Checklists } from "./checklists.tsx";
-import { Cycles } from "./cycles.tsx";
-import { History } from "./history.tsx";
 import { AnswerNote, Button, Link, Modal, Sentence, Warning } from "./parts.tsx";
-import { isPending } from "./use-decisions.ts";
+import { Checklists, Cycles, History } from "./sections.tsx";
+import { find } from "./state/by-number.ts";
+import { approve, isPending, opened, reject } from "./state/decisions.ts";
+import { cards } from "./state/reading.ts";
 
 /** A decision is for the head that was here when the drawer opened, until its reader says that they saw the new one. */
 function Decide({ card }: { card: Card }) {
-  const { approve, reject, answerOn } = useActions();
-  const [read, setRead] = useState(seen(card));
+  const [read, setRead] = useState(card);
   const [note, setNote] = useState("");
-  const answer = answerOn(card);
   const moved = read.head !== card.head;
   const isPull = card.kind === "pull";
   // Whoever rejected it, or a maintainer, can lift the rejection with an approval.
   const mayApprove = card.waitsForApproval || (isPull && card.column === "todo");
-  const offered = !moved && !isPending(answer);
+  const offered = !moved && !isPending(card);
   if (!mayApprove && !isPull) return null;
   return (
     <div class="dialog-bottom">
       <div role="status">
-        <AnswerNote answer={answer} />
+        <AnswerNote card={card} />
       </div>
       {moved && <Warning text={`\`${shortSha(card.head ?? "")}\` was pushed since you opened this.`} />}
       <div class="buttons">
-        {moved && <Button onClick={() => setRead(seen(card))}>I have seen the new commit</Button>}
+        {moved && <Button onClick={() => setRead(card)}>I have seen the new commit</Button>}
         {offered && mayApprove && (
           <input
             type="text"
@@ -52,10 +49,12 @@ function Decide({ card }: { card: Card }) {
 
 const isRejection = ({ kind, refused }: CardDecision) => kind === "reject" && refused === null;
 
-export function Drawer({ card, gone, onClose }: { card: Card; gone: boolean; onClose: () => void }) {
+export function Drawer({ chosen }: { chosen: Card }) {
+  const card = find(cards.value, chosen) ?? chosen;
+  const gone = !cards.value.includes(card);
   const { number, head, decisions } = card;
   return (
-    <Modal class="drawer" title={card.title} onClose={onClose}>
+    <Modal class="drawer" title={card.title} onClose={() => (opened.value = null)}>
       <div class="dialog-body">
         <p class="about">
           <span class={`chip ${card.column}`}>{COLUMN_NAMES[card.column]}</span>
@@ -67,12 +66,8 @@ export function Drawer({ card, gone, onClose }: { card: Card; gone: boolean; onC
         {gone && <Warning text="This was closed or merged, and has left the board." />}
         {card.problem && <Warning text={card.problem} />}
         <div class="verdict">
-          <strong>
-            <Sentence text={card.headline} />
-          </strong>
-          <p>
-            <Sentence text={card.action} />
-          </p>
+          <Sentence as="strong" text={card.headline} />
+          <Sentence text={card.action} />
           <Facts card={card} />
         </div>
         {!gone && <Checklists card={card} />}

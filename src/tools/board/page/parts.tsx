@@ -1,8 +1,7 @@
 // The small pieces that cards, the drawer and the dialogs share.
 import type { ComponentChildren, ComponentProps } from "preact";
-import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Card, CardCycle } from "../board.ts";
-import { type GateAnswer, isPending, type NotPosted } from "./use-decisions.ts";
+import { answerOn, type NotPosted } from "./state/decisions.ts";
 
 const ICONS = {
   tick: "M3.5 8.5l3 3 6-7",
@@ -25,25 +24,27 @@ export const Icon = ({ name }: { name: IconName }) => (
 );
 
 /** `look` adds classes, such as "primary". */
-export const Button = ({ look, ...rest }: { look?: string } & ComponentProps<"button">) => (
-  <button type="button" class={look ? `button ${look}` : "button"} {...rest} />
+type ButtonProps = { look?: string; icon?: IconName } & ComponentProps<"button">;
+
+export const Button = ({ look, icon, children, ...rest }: ButtonProps) => (
+  <button type="button" class={look ? `button ${look}` : "button"} {...rest}>
+    {icon && <Icon name={icon} />}
+    {children}
+  </button>
 );
 
-type Look = [icon: IconName, tone: "bad" | "busy" | "person" | "good" | "quiet"];
-
-/** For a cycle's state, and for the gate's answer. Each has a shape as well as a colour. */
-const LOOKS: Record<string, Look> = {
-  failed: ["cross", "bad"],
-  refused: ["cross", "bad"],
-  running: ["clock", "busy"],
-  waiting: ["eye", "person"],
-  waived: ["warning", "person"],
-  late: ["warning", "person"],
-  warning: ["warning", "person"],
-  passed: ["tick", "good"],
-  approved: ["tick", "good"],
-  counted: ["tick", "good"],
+/** For a cycle's state, and for a note. Each has a shape as well as a colour. */
+const LOOKS: Record<string, { icon: IconName; tone: string }> = {
+  failed: { icon: "cross", tone: "bad" },
+  running: { icon: "clock", tone: "busy" },
+  waiting: { icon: "eye", tone: "person" },
+  waived: { icon: "warning", tone: "person" },
+  warning: { icon: "warning", tone: "person" },
+  passed: { icon: "tick", tone: "good" },
+  approved: { icon: "tick", tone: "good" },
 };
+
+export const lookOf = (state: string) => LOOKS[state] ?? { icon: "dash", tone: "quiet" };
 
 const BY_URGENCY = ["failed", "waiting", "running", "waived", "approved", "passed", "note"];
 
@@ -51,29 +52,25 @@ const BY_URGENCY = ["failed", "waiting", "running", "waived", "approved", "passe
 export const selectedCycles = ({ cycles }: Card): CardCycle[] =>
   BY_URGENCY.flatMap((state) => cycles.filter((cycle) => cycle.state === state));
 
-export const lookOf = (state: string): Look => LOOKS[state] ?? ["dash", "quiet"];
+type SentenceProps = { as?: "p" | "span" | "strong"; class?: string; text: string };
 
 /** One of the gate's sentences: what is in backticks is code, and the rest is text. */
-export const Sentence = ({ text }: { text: string }) => (
-  <>{text.split(/`([^`]+)`/).map((part, n) => (n % 2 === 1 ? <code key={n}>{part}</code> : part))}</>
+export const Sentence = ({ as: Tag = "p", text, ...rest }: SentenceProps) => (
+  <Tag {...rest}>{text.split(/`([^`]+)`/).map((part, n) => (n % 2 === 1 ? <code key={n}>{part}</code> : part))}</Tag>
 );
 
-export function Note({ state, text }: { state: string; text: string }) {
-  const [icon, tone] = lookOf(state);
-  return (
-    <p class={`note ${tone}`}>
-      <Icon name={icon} />
-      <span>
-        <Sentence text={text} />
-      </span>
-    </p>
-  );
-}
+export const Note = ({ state, text }: { state: string; text: string }) => (
+  <p class={`note ${lookOf(state).tone}`}>
+    <Icon name={lookOf(state).icon} />
+    <Sentence as="span" text={text} />
+  </p>
+);
 
 export const Warning = ({ text }: { text: string }) => <Note state="warning" text={text} />;
 
-export function AnswerNote({ answer }: { answer: GateAnswer | null }) {
-  return answer && <Note state={isPending(answer) ? "running" : answer.state} text={answer.text} />;
+export function AnswerNote({ card }: { card: Card }) {
+  const answer = answerOn(card);
+  return answer && <Note {...answer} />;
 }
 
 /** Cards that failed for the same reason share a line. */
@@ -107,32 +104,27 @@ interface ModalProps {
   children: ComponentChildren;
 }
 
-/** A native dialog, open for as long as it is drawn. The browser traps focus in it. */
-export function Modal({ class: name, title, onClose, children }: ModalProps) {
-  const dialog = useRef<HTMLDialogElement>(null);
-  useLayoutEffect(() => {
-    const element = dialog.current;
-    element?.showModal();
-    // Only a dialog that is closed, and not merely removed, hands focus back.
-    return () => element?.close();
-  }, []);
-  return (
-    <dialog
-      ref={dialog}
-      class={name}
-      aria-label={title}
-      closedby="any"
-      // `close` comes a task later, by when a quick key may have asked for this dialog again.
-      onCancel={onClose}
-      onClose={() => dialog.current?.isConnected && onClose()}
-    >
-      <div class="dialog-top">
-        <h2>{title}</h2>
-        <Button look="plain" aria-label="Close" onClick={onClose}>
-          <Icon name="cross" />
-        </Button>
-      </div>
-      {children}
-    </dialog>
-  );
+function showModal(dialog: HTMLDialogElement | null) {
+  dialog?.showModal();
+  // Only a dialog that is closed, and not merely removed, hands focus back.
+  return () => dialog?.close();
 }
+
+/** A native dialog, open for as long as it is drawn. The browser traps focus in it. */
+export const Modal = ({ class: name, title, onClose, children }: ModalProps) => (
+  <dialog
+    ref={showModal}
+    class={name}
+    aria-label={title}
+    closedby="any"
+    // `close` comes a task later, by when a quick key may have asked for this dialog again.
+    onCancel={onClose}
+    onClose={({ currentTarget }) => currentTarget.isConnected && onClose()}
+  >
+    <div class="dialog-top">
+      <h2>{title}</h2>
+      <Button look="plain" icon="cross" aria-label="Close" onClick={onClose} />
+    </div>
+    {children}
+  </dialog>
+);

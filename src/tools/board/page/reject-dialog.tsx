@@ -1,25 +1,19 @@
 import { useState } from "preact/hooks";
 import { shortSha } from "../../../gate/pull/pull.ts";
-import { type BoardCommand, type Card, MOST_REASON, type Seen } from "../board.ts";
-import { nameCards } from "./actions.ts";
-import { find, has } from "./by-number.ts";
+import { type Card, MOST_REASON } from "../board.ts";
 import { Button, Failures, Modal, Warning } from "./parts.tsx";
-import type { NotPosted } from "./use-decisions.ts";
+import { find, has, nameCards } from "./state/by-number.ts";
+import { decide, type NotPosted, rejecting } from "./state/decisions.ts";
+import { cards } from "./state/reading.ts";
 
 const RESTARTS = { implementation: "Implementation", plan: "Plan", task: "Task" };
 
 /** By the cards that each is for. Closing the dialog by accident loses no words. */
 const drafts = new Map<string, string>();
 
-interface RejectDialogProps {
-  chosen: Seen[];
-  /** The board as it is now. */
-  cards: Card[];
-  send: (decision: BoardCommand, cards: Seen[]) => Promise<NotPosted[]>;
-  onClose: () => void;
-}
+const close = () => (rejecting.value = null);
 
-export function RejectDialog({ chosen, cards, send, onClose }: RejectDialogProps) {
+export function RejectDialog({ chosen }: { chosen: Card[] }) {
   const draft = chosen.map(({ number }) => number).join();
   const [reason, setReason] = useState(drafts.get(draft) ?? "");
   const [from, setFrom] = useState("plan");
@@ -28,7 +22,7 @@ export function RejectDialog({ chosen, cards, send, onClose }: RejectDialogProps
 
   // A second try is only for the cards that the first one missed.
   const left = chosen.filter((card) => failures.length === 0 || has(failures, card));
-  const now = (card: Seen) => find(cards, card);
+  const now = (card: Card) => find(cards.value, card);
   const moved = left.filter((card) => now(card) && now(card)?.head !== card.head);
 
   function write(field: HTMLTextAreaElement): void {
@@ -41,15 +35,15 @@ export function RejectDialog({ chosen, cards, send, onClose }: RejectDialogProps
     event.preventDefault();
     if (posting) return;
     setPosting(true);
-    const failed = await send({ kind: "reject", reason, from }, left);
+    const failed = await decide({ kind: "reject", reason, from }, left);
     setPosting(false);
     if (failed.length > 0) return setFailures(failed);
     drafts.delete(draft);
-    onClose();
+    close();
   }
 
   return (
-    <Modal class="sheet" title={`Reject ${nameCards(left)}`} onClose={onClose}>
+    <Modal class="sheet" title={`Reject ${nameCards(left)}`} onClose={close}>
       <form onSubmit={submit}>
         <div class="dialog-body">
           <ul class="chosen">
@@ -94,7 +88,7 @@ export function RejectDialog({ chosen, cards, send, onClose }: RejectDialogProps
           <Failures failures={failures} />
         </div>
         <div class="dialog-bottom buttons">
-          <Button onClick={onClose}>Cancel</Button>
+          <Button onClick={close}>Cancel</Button>
           <button type="submit" class="button danger" aria-disabled={posting}>
             {posting ? "Posting…" : "Reject"}
           </button>

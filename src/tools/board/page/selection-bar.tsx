@@ -1,34 +1,22 @@
-import { MOST_AT_ONCE, type Seen } from "../board.ts";
-import { useActions } from "./actions.ts";
-import { Button, Failures, Icon } from "./parts.tsx";
-import type { NotPosted } from "./use-decisions.ts";
+import { MOST_AT_ONCE } from "../board.ts";
+import { Button, Failures } from "./parts.tsx";
+import { approve, isSelected, notPosted, picked, reject, selected } from "./state/decisions.ts";
 
-interface SelectionBarProps {
-  selected: Seen[];
-  /** Of the last batch. */
-  failures: NotPosted[];
-  onClear: () => void;
-}
-
-export function SelectionBar({ selected, failures, onClear }: SelectionBarProps) {
-  const { approve, reject } = useActions();
-  if (selected.length === 0) return null;
-  const fits = selected.length <= MOST_AT_ONCE;
+export function SelectionBar() {
+  const cards = selected.value;
+  if (cards.length === 0) return null;
+  const fits = cards.length <= MOST_AT_ONCE;
   return (
     <section class="selection" aria-label="Selection">
-      <Failures failures={failures} />
+      <Failures failures={notPosted.value.filter(isSelected)} />
       <div class="buttons">
-        <Button look="plain" aria-label="Clear the selection" onClick={onClear}>
-          <Icon name="cross" />
-        </Button>
+        <Button look="plain" icon="cross" aria-label="Clear the selection" onClick={() => (picked.value = [])} />
         <strong role="status">
-          {selected.length} selected{!fits && `. Decide at most ${MOST_AT_ONCE} at a time.`}
+          {cards.length} selected{!fits && `. Decide at most ${MOST_AT_ONCE} at a time.`}
         </strong>
-        {fits && selected.every(({ head }) => head !== null) && (
-          <Button onClick={() => reject(selected)}>Reject…</Button>
-        )}
+        {fits && cards.every(({ head }) => head !== null) && <Button onClick={() => reject(cards)}>Reject…</Button>}
         {fits && (
-          <Button look="primary" onClick={() => approve(selected)}>
+          <Button look="primary" onClick={() => approve(cards)}>
             Approve
           </Button>
         )}

@@ -1,33 +1,27 @@
 import { useState } from "preact/hooks";
-import type { Board } from "../board.ts";
+import { filter } from "./columns.tsx";
 import { Button, Modal } from "./parts.tsx";
-import { KEYS } from "./use-keyboard.ts";
+import { KEYS } from "./state/keyboard.ts";
+import { reading } from "./state/reading.ts";
 
-interface TopBarProps {
-  board: Board | null;
-  /** What to say in place of "Live". */
-  trouble: string | null;
-  onFilter: (filter: string) => void;
-}
+const Keys = ({ onClose }: { onClose: () => void }) => (
+  <Modal class="sheet" title="Keys" onClose={onClose}>
+    <dl class="dialog-body keys">
+      {KEYS.map(([key, effect]) => (
+        <div key={key}>
+          <dt>
+            <kbd>{key}</kbd>
+          </dt>
+          <dd>{effect}</dd>
+        </div>
+      ))}
+    </dl>
+  </Modal>
+);
 
-function Keys({ onClose }: { onClose: () => void }) {
-  return (
-    <Modal class="sheet" title="Keys" onClose={onClose}>
-      <dl class="dialog-body keys">
-        {KEYS.map(([key, effect]) => (
-          <div key={key}>
-            <dt>
-              <kbd>{key}</kbd>
-            </dt>
-            <dd>{effect}</dd>
-          </div>
-        ))}
-      </dl>
-    </Modal>
-  );
-}
-
-export function TopBar({ board, trouble, onFilter }: TopBarProps) {
+export function TopBar() {
+  const { board, readAt, error } = reading.value;
+  const status = error ? `As of ${readAt?.toLocaleTimeString(undefined, { timeStyle: "short" })}` : "Live";
   const [showsKeys, setShowsKeys] = useState(false);
   return (
     <header class="top">
@@ -35,8 +29,8 @@ export function TopBar({ board, trouble, onFilter }: TopBarProps) {
       <div class="name">
         <h1>{board?.repository ?? "Verify Cycles"}</h1>
         {board && (
-          <p class={trouble ? "live bad" : "live good"}>
-            {trouble ?? "Live"} · deciding as {board.viewer}
+          <p class={error ? "live bad" : "live good"}>
+            {status} · deciding as {board.viewer}
           </p>
         )}
       </div>
@@ -47,7 +41,7 @@ export function TopBar({ board, trouble, onFilter }: TopBarProps) {
             aria-label="Filter cards"
             aria-keyshortcuts="/"
             placeholder="Filter by title, author or cycle"
-            onInput={({ currentTarget }) => onFilter(currentTarget.value)}
+            onInput={({ currentTarget }) => (filter.value = currentTarget.value)}
           />
           <a class="button plain" href="#charts">
             Charts

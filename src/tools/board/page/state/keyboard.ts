@@ -1,5 +1,3 @@
-import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
-
 export const KEYS = [
   ["↑ ↓ ← →", "Move between cards"],
   ["Enter", "Open the card"],
@@ -53,25 +51,16 @@ function onKey(event: KeyboardEvent): void {
 }
 
 /** Shortcuts, and focus that follows a card when an update redraws or moves it. */
-export function useKeyboard(): void {
-  const last = useRef<{ element: Element; card: string | undefined } | null>(null);
-
-  useEffect(() => {
-    const remember = ({ target }: FocusEvent) => {
-      if (!(target instanceof Element) || target.closest("dialog")) return;
-      last.current = { element: target, card: target.closest(".card")?.id };
-    };
-    addEventListener("keydown", onKey);
-    addEventListener("focusin", remember);
-    return () => {
-      removeEventListener("keydown", onKey);
-      removeEventListener("focusin", remember);
-    };
-  }, []);
-
-  useLayoutEffect(() => {
-    if (!last.current || last.current.element.isConnected || document.activeElement !== document.body) return;
-    const [title] = last.current.card ? shown(document, `#${last.current.card} .title`) : [];
-    (title ?? document.querySelector("main"))?.focus({ preventScroll: true });
+export function listenToKeys(): void {
+  let last: { element: Element; card?: string } | undefined;
+  addEventListener("keydown", onKey);
+  addEventListener("focusin", ({ target }) => {
+    if (!(target instanceof Element) || target.closest("dialog")) return;
+    last = { element: target, card: target.closest(".card")?.id };
   });
+  new MutationObserver(() => {
+    if (!last || last.element.isConnected || document.activeElement !== document.body) return;
+    const [title] = last.card ? shown(document, `#${last.card} .title`) : [];
+    (title ?? document.querySelector("main"))?.focus({ preventScroll: true });
+  }).observe(document.body, { childList: true, subtree: true });
 }

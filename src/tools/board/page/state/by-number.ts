@@ -8,3 +8,6 @@ export const has = (cards: Numbered[], card: Numbered): boolean => find(cards, c
 
 export const without = <T extends Numbered>(cards: T[], others: Numbered[]) =>
   cards.filter((card) => !has(others, card));
+
+export const nameCards = (cards: Numbered[]): string =>
+  cards.length === 1 ? `#${cards[0]?.number}` : `${cards.length} cards`;
