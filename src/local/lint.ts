@@ -5,12 +5,20 @@ import { findRoot, git } from "../change/git.ts";
 import { diskTree } from "../change/local-trees.ts";
 import { readTextFile } from "../change/tree.ts";
 import { isOwnCheck } from "../gate/pull/check-names.ts";
-import { CONFIG_FILE, type Config } from "../rules/config/config.ts";
+import { CONFIG_FILE } from "../rules/config/config.ts";
 import { loadConfig } from "../rules/config/load-config.ts";
+import type { Cycle } from "../rules/cycles/cycle.ts";
 import { findHints } from "../rules/hints.ts";
 import { ignoredRules } from "./ignored.ts";
 import { listReport } from "./report.ts";
 import { readCycles } from "./rules.ts";
+
+function waitsForItself({ file, text, check }: Cycle): Problem[] {
+  if (check === null || !isOwnCheck(check)) return [];
+  const message = `"${check}" is this gate's own check, and can never pass first. Name a check of your own CI.`;
+  // The name may stand in the prose too.
+  return [{ file, line: lineWith(text, /^[^\w\n]{0,80}check\b.*verify-cycles.*/im.exec(text)?.[0] ?? check), message }];
+}
 
 export async function lint(cwd: string, folder?: string) {
   // A folder of cycles can be linted outside any repository.
@@ -21,13 +29,6 @@ export async function lint(cwd: string, folder?: string) {
   if (root && !folder) problems.push(...(await ignoredRules(root, set)));
   const report = { ...listReport({ cycles: set.cycles, warnings: problems.map(describeProblem) }), problems };
   if (!root || loaded.problems.length > 0) return { ...report, hints: [] };
-
-function waitsForItself({ file, text, check }: Cycle): Problem[] {
-  if (check === null || !isOwnCheck(check)) return [];
-  const message = `"${check}" is this gate's own check, and can never pass first. Name a check of your own CI.`;
-  // The name may stand in the prose too.
-  return [{ file, line: lineWith(text, /^[^\w\n]{0,80}check\b.*verify-cycles.*/im.exec(text)?.[0] ?? check), message }];
-}
 
   const paths = (await git(root, ["ls-files", "-z", "--cached", "--others", "--exclude-standard"])).split("\0");
   const configText = await readTextFile(tree, CONFIG_FILE);
