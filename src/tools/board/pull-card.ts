@@ -1,3 +1,4 @@
+import * as q from "../../../generated/queries.ts";
 import { messageOf } from "../../base/problem.ts";
 import { isOurs } from "../../gate/pull/markers.ts";
 import { COLUMNS, LABELS, shortSha } from "../../gate/pull/pull.ts";
@@ -8,7 +9,6 @@ import { lapseInRecord } from "../../gate/state/in-force.ts";
 import { timeInCheck } from "../../gate/waiting.ts";
 import { type Ask, inPull } from "../../github/api/graphql.ts";
 import { guessIdentity, toActor, toComment, toLabelEvent } from "../../github/api/nodes.ts";
-import * as q from "../../github/api/queries.generated.ts";
 import { describeRefusal } from "../../render/sentences/refusals.ts";
 import { JUST_WAIT } from "../../render/sentences/verdict.ts";
 import type { Card, CardCycle, CardDecision } from "./board.ts";

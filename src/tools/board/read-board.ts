@@ -1,8 +1,8 @@
+import * as q from "../../../generated/queries.ts";
 import { MINUTE, SECOND } from "../../base/duration.ts";
 import type { Column } from "../../gate/pull/pull.ts";
 import type { GitHub } from "../../github/api/client.ts";
 import { allNodes, batched, readRepository } from "../../github/api/graphql.ts";
-import * as q from "../../github/api/queries.generated.ts";
 import { unless } from "../../sync/host/errors.ts";
 import type { Board, Card } from "./board.ts";
 import { chartsOf } from "./charts.ts";

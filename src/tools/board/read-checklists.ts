@@ -1,5 +1,5 @@
 import * as q from "../../../generated/queries.ts";
-import { findBoxes } from "../../base/markdown/boxes.ts";
+import { findBoxes } from "../../base/markdown/lines.ts";
 import { openRecord } from "../../gate/record/open-record.ts";
 import type { GitHub } from "../../github/api/client.ts";
 import { batched } from "../../github/api/graphql.ts";
