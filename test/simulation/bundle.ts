@@ -11,7 +11,7 @@ const ROOT = join(import.meta.dirname, "../..");
 /** Functions of text alone. Histories ask them the same things over and over, so the bundle remembers their answers. */
 const PURE = {
   "src/base/digest.ts": ["digest"],
-  "src/base/markdown/boxes.ts": ["findBoxes"],
+  "src/base/markdown/lines.ts": ["findBoxes"],
   "src/base/text.ts": ["plain", "code"],
   "src/gate/commands/parse-commands.ts": ["parseCommands"],
   "src/render/comments/markdown.ts": ["prose", "escapeText", "folded"],
