@@ -106,7 +106,7 @@ class AppServer {
   }
 
   /** Waits until no task is in one of these states. By default, a retry that is due later is not waited for. */
-  idle(states = "waiting|active", mostMs = undefined) {
+  idle(states = "waiting|active", mostMs) {
     return until(
       async () => (await this.metrics())(`^verify_cycles_tasks.*"(${states})"`) === 0,
       "the queue is empty",

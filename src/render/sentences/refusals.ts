@@ -24,7 +24,7 @@ const SENTENCES: { [Kind in Refusal["kind"]]: Sentence<Refusal & { kind: Kind }>
   "only-admins": () => "Only an admin can override.",
   "only-maintainers": () => "Only a maintainer or an admin can waive a cycle.",
   "own-work": ({ command }) =>
-    `The author, and anyone who wrote or pushed a change or asked an agent for it, cannot ${command}. Someone else can. ` +
+    `The author, and anyone who pushed a change, wrote one or asked an agent for it, cannot ${command}. Someone else can. ` +
     `If you work alone, set \`approval.allow-author: true\` in \`${CONFIG_FILE}\`; until that is merged, an admin can write \`/verify override REASON\`.`,
   "not-an-approver": ({ id, approvers, hiddenTeams }) => {
     const caveat = ` Our token cannot read the members of ${listed(hiddenTeams.map(code))}: name users, or use an App token.`;
