@@ -19,12 +19,15 @@ jobs:
       (!(github.event.comment.user.type == 'Bot' && github.event.action != 'deleted' &&
         startsWith(github.event.comment.body, '<!-- verify-cycles')) && (
         contains(github.event.review.body, '/approve') ||
+        contains(github.event.review.body, '/unapprove') ||
         contains(github.event.review.body, '/reject') ||
         contains(github.event.review.body, '/verify') ||
         contains(github.event.comment.body, '/approve') ||
+        contains(github.event.comment.body, '/unapprove') ||
         contains(github.event.comment.body, '/reject') ||
         contains(github.event.comment.body, '/verify') ||
         contains(github.event.changes.body.from, '/approve') ||
+        contains(github.event.changes.body.from, '/unapprove') ||
         contains(github.event.changes.body.from, '/reject') ||
         contains(github.event.changes.body.from, '/verify')))
     runs-on: ubuntu-latest

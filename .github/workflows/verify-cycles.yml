@@ -6,7 +6,7 @@ name: Verify cycles
 # Its code runs only in the job `run`, which has no secrets and cannot write.
 on: # zizmor: ignore[dangerous-triggers] for the reason above
   pull_request_target:
-    types: [opened, reopened, synchronize, ready_for_review, converted_to_draft, edited, labeled, closed]
+    types: [opened, reopened, synchronize, ready_for_review, converted_to_draft, edited, labeled, unlabeled, closed]
   issue_comment:
     types: [created, edited, deleted]
   merge_group:
@@ -31,7 +31,7 @@ jobs:
   plan: # trusted: never checks out the pull request
     # No job starts for another label, an edited title, a doorbell that did not ring, or a comment that is only talk.
     if: >-
-      (github.event.action != 'labeled' ||
+      (!endsWith(github.event.action, 'labeled') ||
         github.event.label.name == 'verify:approved' || github.event.label.name == 'verify:rejected') &&
       (github.event_name != 'pull_request_target' || github.event.action != 'edited' || github.event.changes.base) &&
       (github.event_name != 'workflow_run' || github.event.workflow_run.conclusion != 'skipped') &&
@@ -41,10 +41,12 @@ jobs:
           github.event.sender.login == github.event.comment.user.login) &&
         ((github.event.action == 'deleted' && github.event.sender.login != github.event.comment.user.login) ||
           contains(github.event.comment.body, '/approve') ||
+          contains(github.event.comment.body, '/unapprove') ||
           contains(github.event.comment.body, '/reject') ||
           contains(github.event.comment.body, '/verify') ||
           contains(github.event.comment.body, '<!-- verify-cycles') ||
           contains(github.event.changes.body.from, '/approve') ||
+          contains(github.event.changes.body.from, '/unapprove') ||
           contains(github.event.changes.body.from, '/reject') ||
           contains(github.event.changes.body.from, '/verify') ||
           contains(github.event.changes.body.from, '<!-- verify-cycles'))))
