@@ -4,6 +4,7 @@
 import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Script } from "node:vm";
+import { attempt } from "../base/attempt.ts";
 import { COMMANDS } from "./commands.ts";
 
 /** The chunks that main.ts and select-main.ts became. Every chunk's name holds a hash of its contents. */
@@ -27,14 +28,6 @@ function findCacheFolder(command: string): string | null {
   }
 }
 
-function readCompiled(name: string): Buffer | undefined {
-  try {
-    return cacheFolder ? readFileSync(join(cacheFolder, name)) : undefined;
-  } catch {
-    return undefined;
-  }
-}
-
 function load(specifier: string): unknown {
   if (!specifier.startsWith("./")) return require(specifier);
   const name = specifier.slice(2);
@@ -43,7 +36,8 @@ function load(specifier: string): unknown {
 
   const filename = join(__dirname, name);
   const source = `(function (exports, require, module, __filename, __dirname) {${readFileSync(filename, "utf8")}\n})`;
-  const script = new Script(source, { filename, cachedData: readCompiled(name) });
+  const cachedData = cacheFolder ? attempt(() => readFileSync(join(cacheFolder, name))) : undefined;
+  const script = new Script(source, { filename, cachedData });
   const module = { exports: {} };
   chunks.set(name, { script, cached: script.cachedDataRejected === false, module });
   script.runInThisContext()(module.exports, load, module, filename, __dirname);

@@ -1,7 +1,6 @@
 import { messageOf } from "../../base/problem.ts";
 import type { Tree } from "../../change/tree.ts";
-import type { Rules } from "../../rules/load-rules.ts";
-import { teamsIn } from "../../rules/load-rules.ts";
+import { type Rules, teamsIn } from "../../rules/load-rules.ts";
 import {
   DOORBELL_WORKFLOW,
   GATE_EVENTS,

@@ -1,3 +1,4 @@
+import { attempt } from "../../base/attempt.ts";
 import { type Detector, type RootFiles, run, uses } from "./toolchain.ts";
 
 interface Manifest {
@@ -19,7 +20,7 @@ const NO_CHECK = /no test specified|--watch(?:All)?(?:\s|$)|--fix\b|--write\b/;
 
 export const detectNode: Detector = (files) => {
   if (!files.has("package.json")) return null;
-  const { packageManager, scripts } = readManifest(files.text("package.json"));
+  const { packageManager, scripts } = attempt(() => JSON.parse(files.text("package.json")) as Manifest) ?? {};
   const pinned = typeof packageManager === "string" ? packageManager : "";
   const locked = (manager: Manager) => LOCKFILES[manager].some((name) => files.has(name));
   const manager = MANAGERS.find((name) => pinned.startsWith(`${name}@`)) ?? MANAGERS.find(locked) ?? "npm";
@@ -44,14 +45,6 @@ export const detectNode: Detector = (files) => {
     ],
   };
 };
-
-function readManifest(text: string): Manifest {
-  try {
-    return (JSON.parse(text) as Manifest | null) ?? {};
-  } catch {
-    return {};
-  }
-}
 
 function installManager(manager: Manager, pinned: boolean, files: RootFiles): string[] {
   if (manager === "bun") return [uses("oven-sh/setup-bun@v2", { "no-cache": "true" })];

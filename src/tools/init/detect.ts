@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { attempt } from "../../base/attempt.ts";
 import { decodeText } from "../../base/decode.ts";
 import { detectNode } from "./detect-node.ts";
 import { detectPython } from "./detect-python.ts";
@@ -96,13 +97,7 @@ function rootFiles(root: string): RootFiles {
   const names = new Set(readdirSync(root));
   return {
     has: (name) => names.has(name),
-    text(name) {
-      try {
-        return names.has(name) ? decodeText(readFileSync(join(root, name))) : "";
-      } catch {
-        // A folder of that name, or a broken link, tells us nothing.
-        return "";
-      }
-    },
+    // A folder of that name, or a broken link, tells us nothing.
+    text: (name) => (names.has(name) && attempt(() => decodeText(readFileSync(join(root, name))))) || "",
   };
 }
