@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { checkName } from "../../src/gate/pull/check-names.ts";
 import { matchPaths } from "../../src/rules/globs/match-paths.ts";
 
 test.each([
@@ -6,6 +7,16 @@ test.each([
   [["./src/", "/lib"], ["src/a", "lib/a"], ["a"]],
   [["src/**"], ["src/.env", "src/a\nb/c\n.ts", "src/\ta"], ["lib/a"]],
   [["src/*"], ["src/a"], ["src/a/b"]],
+  [["packages/*/"], ["packages/a/index.js", "packages/a/b/c.js"], ["lib/a/index.js"]],
+  [["services/api-*"], ["services/api-v2/main.go", "services/api-v2.go"], ["services/web/main.go"]],
+  [["services/api-*/", "test*/"], ["services/api-v2/main.go", "tests/a.js"], ["src/tests/a.js"]],
+  [
+    ["./*", "src\\*"],
+    ["a", "src/a"],
+    ["lib/a", "src/a/b"],
+  ],
+  [["src", "!src/test*", "!src/gen*/"], ["src/testing/a.ts", "src/general/a.ts"], ["src/test.ts"]],
+  [["!docs*", "!gen*/**"], ["docs-site/a.ts"], ["docs.md", "generated/a.ts"]],
   [["src/**.ts"], ["src/a.ts", "src/a/b.ts"], ["src/a.js"]],
   [["*.{css, scss}"], ["a.css", ".b/c/d.scss", "a\n/b\n.css"], ["a.js"]],
   [["./*.css"], ["a.css"], ["b/a.css"]],
@@ -33,4 +44,13 @@ test.each([
   const paths = [name, name + ending];
   expect(paths.filter(matchPaths([glob]))).toEqual([name + ending]);
   expect(paths.filter(matchPaths([`!${glob}`]))).toEqual([name]);
+});
+
+test("a branch pattern that ends in * takes in no branch below it", () => {
+  const isGated = (branch) => checkName(branch, "main", ["main*", "release/*/"]) === "verify-cycles";
+  expect(["main", "main-2", "main-2/lax", "release/1", "release/1/lax"].filter(isGated)).toEqual([
+    "main",
+    "main-2",
+    "release/1",
+  ]);
 });

@@ -18,7 +18,8 @@ export const ownCheckName = (branch: string): string => `${CHECK_NAME} (${inChec
 /** A branch that is not listed gets a name of its own, so that its green cannot be carried to a stricter one. */
 export function checkName(branch: string, defaultBranch: string, listed: string[]): string {
   // A folder glob would also match `main/x`, which anyone could create with lax rules.
-  const matches = (name: string) => (/[*?{[]/.test(name) ? matchPaths([name])(branch) : name === branch);
+  const matches = (name: string) =>
+    /[*?{[]/.test(name) ? matchPaths([name], { narrow: true })(branch) : name === branch;
   const gated = listed.length > 0 ? listed.some(matches) : branch === defaultBranch;
   return gated ? CHECK_NAME : ownCheckName(branch);
 }

@@ -9,10 +9,12 @@ export const isTooLong = (glob: string): boolean => glob.length >= 4096 || glob.
 export const excludes = (glob: string): boolean => /^!(?!\()/.test(glob);
 
 /** `!` excludes, a folder means all below it, and a list of exclusions alone means everything else. */
-export function matchPaths(globs: string[]): Matcher {
+export function matchPaths(globs: string[], { narrow = false } = {}): Matcher {
   const rules = globs.map((glob, index) => {
     const pattern = patternOf(glob);
-    return { index, excludes: excludes(glob), pattern, matches: matchOne(pattern) };
+    // `src/*` is what is directly in src. `api-*` and `src/*/` may be folders, unless matching more would check less.
+    const starIsFolder = !(narrow || excludes(glob) || /[/\\]\*$/.test(glob));
+    return { index, excludes: excludes(glob), pattern, matches: matchOne(pattern, starIsFolder) };
   });
   const exclusions = rules.filter((rule) => rule.excludes);
   const inclusions = rules.filter((rule) => !rule.excludes);
@@ -41,12 +43,13 @@ export function patternOf(written: string): string {
   return !glob.includes("/") && !forWindows && glob.startsWith("*") ? `**/${pattern}` : pattern;
 }
 
-function matchOne(pattern: string): Matcher {
+function matchOne(pattern: string, starIsFolder: boolean): Matcher {
   const wildcard = isTooLong(pattern) ? -1 : pattern.search(/[*?[{(\\]/);
   const folder = pattern.slice(0, pattern.lastIndexOf("/", wildcard) + 1).replace(/\/$/, "");
-  // `src/*` names what is directly in src, whereas `packages/*/src` may be a folder. `lib/**` may be a submodule.
+  // `lib/**` may be a submodule.
   const stem = pattern.replace(/(?<!\*)\/\*\*$/, "");
-  const isEnd = (path: string, at: number) => at === path.length || (path[at] === "/" && !stem.endsWith("*"));
+  const mayBeFolder = starIsFolder || !stem.endsWith("*");
+  const isEnd = (path: string, at: number) => at === path.length || (path[at] === "/" && mayBeFolder);
   let compiled: ReturnType<typeof compileGlob> | undefined;
   const matches: Matcher = (path) => {
     // Whatever signs a name holds, it is first of all itself.
