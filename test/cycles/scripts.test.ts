@@ -1,4 +1,3 @@
-import { basename, dirname } from "node:path";
 import { describe, expect, test } from "vitest";
 import { changedScripts } from "../../src/rules/scripts/changed-scripts.ts";
 import { scriptsOf } from "../../src/rules/scripts/scripts.ts";
@@ -27,8 +26,12 @@ const manifest = (scripts, more = {}) => JSON.stringify({ name: "root", scripts,
 
 async function changed(command, before, edits, reads = []) {
   const tree = (files) => ({
-    list: async (folder) =>
-      Object.keys(files).flatMap((path) => (dirname(path) === (folder || ".") ? { name: basename(path) } : [])),
+    async list(folder) {
+      const start = folder && `${folder}/`;
+      const inside = Object.keys(files).filter((path) => path.startsWith(start));
+      const names = new Set(inside.map((path) => path.slice(start.length).split("/")[0]));
+      return [...names].map((name) => ({ name, kind: start + name in files ? "file" : "folder" }));
+    },
     async read(path) {
       reads.push(path);
       return typeof files[path] === "string" ? Buffer.from(files[path]) : null;
@@ -104,6 +107,58 @@ describe("package scripts are compared by value", () => {
       reached ? ['apps/web/package.json script "test"'] : [],
     );
   });
+});
+
+describe("the packages that the root declares are followed", () => {
+  const web = {
+    "packages/web/package.json": manifest({ test: "sh ../../scripts/t.sh && node check.js" }, { name: "web" }),
+  };
+  const edits = { "scripts/t.sh": "", "packages/web/check.js": "", "packages/web/cart.js": "" };
+  const declaring = (workspaces) => ({ "package.json": manifest({}, { workspaces }) });
+
+  test.each([
+    ["npm test --workspaces", declaring(["packages/*"])],
+    ["npm test -w web", declaring(["./packages/web/"])],
+    ["yarn workspace web test", declaring({ nohoist: ["a"], packages: ["{apps,packages}/*"] })],
+    ["pnpm -r test", { "pnpm-workspace.yaml": "packages:\n  - 'packages/**' # all\n  - '!**/test/**'\n" }],
+  ])("%s", async (command, root) => {
+    expect(await changed(command, { ...root, ...web }, edits)).toEqual(["packages/web/check.js", "scripts/t.sh"]);
+  });
+
+  test("but not one that the filter leaves out", async () => {
+    expect(await changed("npm test -w api", { ...declaring(["packages/*"]), ...web }, edits)).toEqual([]);
+  });
+
+  test("past the limit none is read, and every changed file counts", async () => {
+    const many = Object.fromEntries(Array.from({ length: 1001 }, (_, n) => [`packages/${n}/package.json`, "{}"]));
+    const reads = [];
+    expect(await changed("npm test -ws", { ...declaring(["packages/*"]), ...many }, { "a.js": "" }, reads)).toEqual([
+      "a.js",
+    ]);
+    expect(reads.filter((path) => path.startsWith("packages/"))).toEqual([]);
+  });
+});
+
+test.each([
+  ["make check-site", "check-%:\n\tsh t.sh $*\n", "t.sh", true],
+  ["make check-site", "check-%:\n\tsh $*.sh\n", "site.sh", true],
+  ["make check-site", "check-%: lint-%\nlint-site:\n\tsh t.sh\n", "t.sh", true],
+  ["make t.ok", "%.ok: %.sh\n\tsh $<\n", "t.sh", true],
+  ["make", "%.o: %.c\n\tcc $<\nall:\n\tsh t.sh\n", "t.sh", true],
+  ["make lint", "check-%:\n\tsh t.sh\n", "t.sh", false],
+  ["make lint", "%: %.a %.b\n\tcp $< $@\n", "t.sh", false],
+  ["python3 -m scripts.check", "", "scripts/check.py", true],
+  ["uv run python -um scripts.check -v", "", "src/scripts/check/__main__.py", true],
+  ["$PYTHON -mcheck", "", "check.py", true],
+  ["python -m pytest tests/a.py", "", "tests/a.py", false],
+  ["node scripts/check", "", "scripts/check.js", true],
+  ["node scripts/check", "", "scripts/check", true],
+  ["node --no-warnings scripts/check", "", "scripts/check/index.js", true],
+  ["npx tsx scripts/check", "", "scripts/check.ts", true],
+  ["node scripts/check src/a", "", "src/a.js", false],
+  ["bun test", "", "test/a.test.ts", false],
+])("a script that is not named in full: %s with %j and a change to %s", async (command, Makefile, path, reached) => {
+  expect(await changed(command, { Makefile }, { [path]: "" })).toEqual(reached ? [path] : []);
 });
 
 const FILES = {

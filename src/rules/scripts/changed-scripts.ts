@@ -3,11 +3,13 @@ import { shellWord } from "../../base/shell/shell-word.ts";
 import type { Tree } from "../../change/tree.ts";
 import type { Cycle } from "../cycles/cycle.ts";
 import { joinPath, onceEach } from "../cycles/links.ts";
+import { compileGlob } from "../globs/compile-glob.ts";
 import { matchPaths } from "../globs/match-paths.ts";
 import { type Call, callsOf, resolvePath } from "./calls.ts";
 import { isRunBy, type PackageCall, readPackageCall, scriptsIn } from "./package-scripts.ts";
 import { guessesIn, scriptsOf, scriptsStartedBy } from "./scripts.ts";
 import { commandsFor, includesOf, readTaskCall, type TaskCall } from "./task-files.ts";
+import { declaredPackages } from "./workspaces.ts";
 
 type Trees = { before: Tree; after: Tree };
 
@@ -39,6 +41,7 @@ export async function changedScripts(cycles: Cycle[], paths: string[], trees: Tr
   const readBefore = textsOf(trees.before);
   const readChanged = textsOf(trees.after);
   const readAfter = (path: string) => (changed.has(path) ? readChanged(path) : readBefore(path));
+  const packagesOf = onceEach((root) => declaredPackages(root, trees.before));
 
   await Promise.all(commands.map((command) => followCommand(command, "")));
   return [...found].sort();
@@ -93,7 +96,8 @@ export async function changedScripts(cycles: Cycle[], paths: string[], trees: Tr
     const files = [...paths, ...beside.map(({ name }) => joinPath(start, name))].filter(matches);
     for (const path of new Set(WILDCARD.test(pattern) ? files : [pattern, ...files])) {
       // A folder, or `./$name`, does not say which of the files are scripts.
-      if (path !== pattern && !/\.\w+$/.test(pattern) && !(await isProgram(path))) continue;
+      const isChoice = pattern.endsWith("}") && compileGlob(pattern)(path).includes(path.length);
+      if (path !== pattern && !isChoice && !/\.\w+$/.test(pattern) && !(await isProgram(path))) continue;
       if (changed.has(path)) found.add(path);
       else if (SHELL_SCRIPT.test(path)) await followText(path, folder);
     }
@@ -134,9 +138,14 @@ export async function changedScripts(cycles: Cycle[], paths: string[], trees: Tr
 
   async function followPackages(call: PackageCall): Promise<void> {
     if (!isNew(call)) return;
-    const folders = call.workspaces.length > 0 ? touchedPackages(paths) : [call.folder];
+    const declared = call.workspaces.length > 0 ? await Promise.all([call.folder, ""].map(packagesOf)) : [];
+    if (declared.includes(null)) return void report(["**"]);
+    const folders =
+      declared.length > 0
+        ? new Set([...declared.flatMap((one) => one ?? []), ...touchedPackages(paths)])
+        : [call.folder];
     const npmrc = compareNpmrc(joinPath(call.folder, ".npmrc"));
-    await Promise.all([npmrc, ...folders.map((folder) => followPackage(folder, call))]);
+    await Promise.all([npmrc, ...[...folders].map((folder) => followPackage(folder, call))]);
   }
 
   async function followPackage(folder: string, call: PackageCall): Promise<void> {
@@ -176,7 +185,7 @@ export async function changedScripts(cycles: Cycle[], paths: string[], trees: Tr
   }
 }
 
-/** The folders in which a change could have touched a workspace package's scripts. */
+/** Where a change could have touched the scripts of a package that the root does not declare, as with nx. */
 function touchedPackages(paths: string[]): string[] {
   const folders = paths.flatMap((path) => {
     if (/(?:^|\/)package\.json$/.test(path)) return [parentOf(path)];

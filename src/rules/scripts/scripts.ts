@@ -3,7 +3,8 @@ import { type Call, callsOf, resolvePath } from "./calls.ts";
 
 /**
  * `script` is what its scripts are called: `node test` may mean test.js, so that names no file for certain. `valued` are
- * options whose value looks like a script, and `noScript` those with which no script is run.
+ * options whose value looks like a script, and `noScript` those with which no script is run. `endings` are what it tries
+ * after a bare name, and with `modules` it takes `-m a.b` for a/b.py.
  */
 const INTERPRETERS = [
   { program: /^(?:(?:ba|z|da|k|fi)?sh|run-parts)$/, script: /./, valued: /^[-+]\w*[oO]$/, noScript: /^-\w*[cns]$/ },
@@ -13,18 +14,20 @@ const INTERPRETERS = [
     script: /\.[cm]?[jt]sx?$/,
     valued: /^(?:-r|--(?:require|import|loader|config))$/,
     noScript: /^(?:-[epc]|--(?:eval|print|check|test|run|cwd))$/,
+    endings: "{,.js,.ts,/index.js,/index.ts}",
   },
   {
     program: /^(?:python[\d.]*|py|uv|poetry|pipenv|pdm|hatch|coverage)$/,
     script: /\.py$/,
     noScript: /^-[A-Za-z]*[cm]/,
+    modules: true,
   },
   { program: /^ruby$/, script: /\.rb$|\//, valued: /^-[Ir]$/, noScript: /^-[ecSC]$/ },
   { program: /^perl$/, script: /\.(?:pl|t)$/, noScript: /^-\w*[eE]$/ },
   { program: /^php$/, script: /\.php$|^artisan$/, noScript: /^-[rlS]$/ },
   { program: /^(?:pwsh|powershell)$/, script: /\.ps1$/ },
   // As in `$PYTHON check.py`.
-  { program: new RegExp(`^${UNKNOWN}$`), script: /\.(?:py|[cm]?[jt]s|rb|pl|php)$/ },
+  { program: new RegExp(`^${UNKNOWN}$`), script: /\.(?:py|[cm]?[jt]s|rb|pl|php)$/, modules: true },
   { program: /^(?:go|Rscript|lua|elixir|groovy)$/, script: /\.(?:go|[rR]|lua|exs|groovy)$/ },
 ];
 
@@ -47,22 +50,27 @@ export function scriptsStartedBy({ words, input, folder, guessed }: Call): strin
   const isFile = guessed ? /\.(?:ba|z)?sh$/.test(program) : program.includes("/");
   // As in `node < check.js`.
   const piped = /^\/\S+\n$/.test(input) ? [input.trim()] : [];
-  return [isFile ? program : undefined, interpreter && scriptAmong([...rest, ...piped], interpreter)]
+  return [isFile ? program : undefined, ...(interpreter ? scriptsAmong([...rest, ...piped], interpreter) : [])]
     .flatMap((word) => (word && word !== UNKNOWN && resolvePath(folder, word)) || [])
     .filter((path) => !NOT_OURS.test(path));
 }
 
-function scriptAmong(words: string[], { script, valued, noScript }: (typeof INTERPRETERS)[number]): string | undefined {
+function scriptsAmong(words: string[], interpreter: (typeof INTERPRETERS)[number]): string[] {
+  const { script, valued, noScript, endings, modules } = interpreter;
+  const possible: string[] = [];
   // As in `deno run`, `uv run` and `go run`.
   for (let at = words[0] === "run" ? 1 : 0; at < words.length; at++) {
     const word = words[at] ?? "";
-    if (noScript?.test(word)) return undefined;
+    const module = modules && /^-[A-Za-z]*?m ?([\w.]+)(?: |$)/.exec(`${word} ${words[at + 1] ?? ""}`)?.[1];
+    if (module) return [`{,src/}${module.replaceAll(".", "/")}{,/__main__}.py`];
+    if (noScript?.test(word)) return [];
     if (word.startsWith("-") || valued?.test(words[at - 1] ?? "")) continue;
-    if (script.test(word) && !/^\w+:/.test(word)) return word;
+    if (script.test(word) && !/^\w+:/.test(word)) return [...possible, word];
+    if (endings && /^[\w./-]+$/.test(word)) possible.push(word + endings);
     // After an option it may be that option's value.
-    if (!/^-[^=]*$/.test(words[at - 1] ?? "")) return undefined;
+    if (!/^-[^=]*$/.test(words[at - 1] ?? "")) break;
   }
-  return undefined;
+  return possible;
 }
 
 /** Any program may be a wrapper that we do not know, so a command may begin at each of its arguments. */

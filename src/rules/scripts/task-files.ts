@@ -10,6 +10,7 @@ export interface TaskCall {
   targets: string[];
 }
 
+const MAX_TARGETS = 200;
 const TASKFILES = ["Taskfile", "taskfile", "Taskfile.dist", "taskfile.dist"];
 
 /** The program, its options that name a file and a folder, and the files that it looks for by itself. */
@@ -41,17 +42,30 @@ export const includesOf = (text: string): string[] =>
 /** The command lines behind some targets and all that they depend on, as far as the text shows without running it. */
 export function commandsFor(text: string, targets: string[]): string[] {
   const rules = rulesOf(withVariables(text.replaceAll("\\\n", " ")));
-  const first = rules.find(({ names }) => !names[0]?.startsWith("."))?.names ?? [];
+  const first = rules.find(({ names }) => !/^\.|%/.test(names[0] ?? ""))?.names ?? [];
   const goal = /^\.DEFAULT_GOAL\s*:?=\s*(\S+)/m.exec(text)?.[1];
   const wanted = new Set(targets.length > 0 ? targets : [...first, goal ?? "default"]);
   const commands: string[] = [];
   for (const target of wanted) {
-    for (const rule of rules.filter(({ names }) => names.includes(target))) {
-      for (const need of rule.needs) wanted.add(need);
-      commands.push(...rule.commands);
+    for (const rule of rules) {
+      const [stem] = rule.names.flatMap((name) => stemOf(name, target) ?? []);
+      if (stem === undefined) continue;
+      // A rule such as `%: %.in` would lead on for ever.
+      const needs = rule.needs.map((need) => (wanted.size < MAX_TARGETS ? need.replace("%", stem) : need));
+      for (const need of needs) wanted.add(need);
+      commands.push(...rule.commands.map((line) => line.replaceAll("$*", stem).replaceAll("$<", needs[0] ?? "")));
     }
   }
   return commands;
+}
+
+/** What the `%` of a rule's name stands for in a target, or undefined if the rule is for other targets. */
+function stemOf(name: string, target: string): string | undefined {
+  const [start = "", end] = name.split("%");
+  if (end === undefined) return name === target ? "$*" : undefined;
+  return target.startsWith(start) && target.endsWith(end)
+    ? target.slice(start.length, -end.length || undefined)
+    : undefined;
 }
 
 function withVariables(text: string): string {
