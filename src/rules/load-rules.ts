@@ -1,9 +1,9 @@
-import { Outage, type Problem, UserError } from "../base/problem.ts";
+import type { Problem } from "../base/problem.ts";
 import type { Tree } from "../change/tree.ts";
 import type { Config } from "./config/config.ts";
 import { loadConfig } from "./config/load-config.ts";
-import type { Cycle, CycleSet } from "./cycles/cycle.ts";
-import { loadCycles } from "./cycles/load-cycles.ts";
+import { CYCLE_FOLDERS, type Cycle, type CycleSet } from "./cycles/cycle.ts";
+import { asProblem, loadCycles } from "./cycles/load-cycles.ts";
 
 /** What one commit, or a working tree, says about how changes are judged. */
 export interface Rules {
@@ -18,16 +18,19 @@ export interface Rules {
 }
 
 /** `cycles` stands in for the tree's own. */
-export async function loadRules(tree: Tree, cycles: Promise<CycleSet> = loadCycles(tree)): Promise<Rules> {
+export async function loadRules(tree: Tree, cycles?: Promise<CycleSet>): Promise<Rules> {
   const unreadable: Problem[] = [];
   const [{ config, problems, warnings }, set] = await Promise.all([
     loadConfig(tree),
-    cycles.catch((error: unknown): CycleSet => {
-      if (!(error instanceof UserError) || error instanceof Outage) throw error;
-      unreadable.push({ file: "", line: 0, message: error.message });
+    (cycles ?? loadCycles(tree, CYCLE_FOLDERS, unreadable)).catch((error: unknown): CycleSet => {
+      unreadable.push(asProblem(error));
       return { cycles: [], problems: [], linked: [] };
     }),
   ]);
+  // The pull request that repairs them is shown no error, and its reviewer must know what was left out.
+  const notRun = set.cycles.length > 0 ? "A cycle that cannot be read was not run" : "No cycle was run";
+  const message = `${notRun}, so check the change by hand.`;
+  if (unreadable[0]) warnings.push({ file: "", line: 0, message: `${message} ${unreadable[0].message}` });
   return {
     config,
     cycles: set.cycles,

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Ajv } from "ajv";
 import { expect, test } from "vitest";
-import { parse } from "yaml";
+import { parse, stringify } from "yaml";
 import { DAY } from "../../src/base/duration.ts";
 import { commitTree } from "../../src/change/local-trees.ts";
 import { DEFAULTS } from "../../src/rules/config/config.ts";
@@ -69,7 +69,32 @@ test.each([
 ])("mistake %# is refused with its line and remedy", async (text, line, remedy) => {
   const { config, problems } = await load(text);
   expect(problems).toEqual([{ file: ".github/verify-cycles.yml", line, message: expect.stringContaining(remedy) }]);
-  expect(config).toEqual({ ...DEFAULTS, branches: expect.any(Array), model: { send: "nothing" } });
+  expect(config).toMatchObject({ forks: "hold", approval: { reviews: false }, model: { send: "nothing" } });
+});
+
+test.each(["protekt: [a]", "limits: { iterations: 0 }", "flow: ["])("stricter settings survive %j", async (mistake) => {
+  const approval = { reviewers: 2, approvers: ["org/team"], "require-sha": true, "require-ticks": true };
+  const strict = { check: "required", forks: "never", protect: ["test"], approval };
+  const { config, problems } = await load(`${stringify(strict)}${mistake}`);
+  expect(problems).toHaveLength(1);
+  expect(config).toEqual({
+    ...DEFAULTS,
+    ...strict,
+    approval: { ...DEFAULTS.approval, ...approval },
+    model: { send: "nothing" },
+  });
+});
+
+test("laxer settings and wrong values do not survive a mistake", async () => {
+  const approval = {
+    reviewers: 0,
+    approvers: ["not ok"],
+    "allow-author": true,
+    reviews: true,
+    "auto-approve-after": "1 h",
+  };
+  const { config } = await load(stringify({ check: "disabled", forks: "run", approval }));
+  expect(config).toEqual({ ...DEFAULTS, model: { send: "nothing" } });
 });
 
 test.each(["check: nope", "check: [", "forks: a: b"])("branches survive %j", async (mistake) => {

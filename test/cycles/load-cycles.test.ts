@@ -3,6 +3,7 @@ import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { commitTree, diskTree } from "../../src/change/local-trees.ts";
 import { loadCycles } from "../../src/rules/cycles/load-cycles.ts";
+import { loadRules } from "../../src/rules/load-rules.ts";
 import { createRepo } from "../support/repo.ts";
 
 const CLAUDE = ".claude/verify-cycles";
@@ -91,4 +92,20 @@ test.each([
 
 test("a file made to stall the parser is refused", async () => {
   await expect(load({ [`${CLAUDE}/a.md`]: "```\n".repeat(50_000) })).rejects.toThrow("more than 1000 lines");
+});
+
+test.each([
+  ["binary files", ["\0\u0001", "\0\u0002", CYCLE], ["2"], 2, "A cycle that cannot be read was not run"],
+  ["one huge file", [CYCLE.padEnd(9 * 1024 * 1024), CYCLE], ["1"], 1, "A cycle that cannot be read was not run"],
+  ["too many cycles", Array(251).fill(CYCLE), [], 1, "No cycle was run"],
+  ["too much text", Array(33).fill(CYCLE.padEnd(256 * 1024)), [], 1, "No cycle was run"],
+])("with %s, the rules keep what can be read and say what is not run", async (_, texts, ids, errors, warning) => {
+  const folders = { "": [{ name: ".claude", kind: "folder" }], ".claude": [{ name: "verify-cycles", kind: "folder" }] };
+  folders[CLAUDE] = texts.map((text, n) => ({ name: `${n}.md`, kind: "file", size: text.length }));
+  const read = async (path) => (path.startsWith(CLAUDE) ? Buffer.from(texts[/\d+/.exec(path)[0]]) : null);
+  expect(await loadRules({ list: async (folder) => folders[folder] ?? [], read })).toMatchObject({
+    cycles: ids.map((id) => ({ id })),
+    errors: { length: errors },
+    warnings: [{ message: expect.stringContaining(warning) }],
+  });
 });

@@ -162,6 +162,17 @@ rule("broken-config: on the target or in the change it fails with file and line;
   expect(await world.settle(bystander)).toMatchObject(GREEN);
 });
 
+rule("broken-config: a repair is held to the cycles and the stricter settings that can be read", async (world) => {
+  const [notes, two] = [`${CYCLES}/notes.md`, "approval: { reviewers: 2 }"];
+  const repository = createShop(world, { [notes]: "\0\u0001\0\u0002", ...config(two, "protekt: [test]") });
+  const repair = { [notes]: null, ...config(two) };
+  const [failing, sound] = [repository.open({ ...repair, ...brokenPage }), repository.open(repair)];
+  expect(await world.settle(failing)).toMatchObject(FAILED);
+  expect(world.see(sound).summary).toMatch(/was not run.*notes\.md/);
+  expect(await world.say(sound, "/approve", "maintainer")).toMatchObject(WAITING);
+  expect(await world.say(sound, "/approve", "admin")).toMatchObject(GREEN);
+});
+
 rule("a change that adds a malformed cycle gets a warning, and needs a person", async (world) => {
   const seen = await world.settle(createShop(world).open(cycle("unfinished", "Unfinished", "Run: true")));
 

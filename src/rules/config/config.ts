@@ -7,7 +7,7 @@ export const CONFIG_FILE = ".github/verify-cycles.yml";
 export type Config = typeof DEFAULTS;
 
 export interface LoadedConfig {
-  /** Where there are problems: the defaults, with `model.send: nothing` and whatever `branches` could be read. */
+  /** Where there are problems: the defaults, `model.send: nothing`, and what could be read of the stricter settings. */
   config: Config;
   problems: Problem[];
   /** What should be mended, but leaves the config usable. */

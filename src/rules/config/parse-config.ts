@@ -3,6 +3,7 @@ import type * as z from "zod/mini";
 import type { Problem } from "../../base/problem.ts";
 import { suggest } from "../../base/suggest.ts";
 import { readYaml, type Yaml } from "../../base/yaml.ts";
+import { APPROVER } from "../cycles/values.ts";
 import { CONFIG_FILE, type Config, DEFAULTS, type LoadedConfig } from "./config.ts";
 import { configSchema, jsonSchema } from "./schema.ts";
 
@@ -36,13 +37,29 @@ export function parseConfig(text: string): LoadedConfig {
   return broken(faults, yaml.document);
 }
 
-/** Nothing goes to a model, since the part that cannot be read may forbid it. `branches` still names the check. */
+/** The repair is judged by this, so whatever asks for more than the defaults is kept. */
 export function broken(faults: Fault[], document?: Document): LoadedConfig {
-  const listed = document?.get("branches", true);
-  const branches = (isSeq(listed) ? listed.items : [listed]).flatMap((item) =>
-    isScalar(item) && item.source ? [item.source] : [],
-  );
-  const config: Config = { ...DEFAULTS, branches, model: { send: "nothing" } };
+  const listAt = (...path: string[]) => {
+    const listed = document?.getIn(path, true);
+    return (isSeq(listed) ? listed.items : [listed]).flatMap((item) => (isScalar(item) && item.source) || []);
+  };
+  const says = (value: string, ...path: string[]) => listAt(...path)[0]?.toLowerCase() === value;
+  const config: Config = {
+    ...DEFAULTS,
+    check: says("required", "check") ? "required" : DEFAULTS.check,
+    branches: listAt("branches"),
+    forks: says("never", "forks") ? "never" : DEFAULTS.forks,
+    protect: listAt("protect"),
+    approval: {
+      ...DEFAULTS.approval,
+      reviewers: Math.max(1, Number.parseInt(listAt("approval", "reviewers")[0] ?? "", 10) || 1),
+      approvers: listAt("approval", "approvers").flatMap((name) => (APPROVER.test(name) ? name.replace(/^@/, "") : [])),
+      "require-sha": says("true", "approval", "require-sha"),
+      "require-ticks": says("true", "approval", "require-ticks"),
+    },
+    // The part that cannot be read may forbid the model.
+    model: { send: "nothing" },
+  };
   const problems = faults.sort((a, b) => a.line - b.line).map((fault) => ({ file: CONFIG_FILE, ...fault }));
   return { config, problems: problems.slice(0, MAX_PROBLEMS), warnings: [] };
 }

@@ -1,6 +1,6 @@
 import { decodeText, lostCharacters, NOT_TEXT, SAVE_AS_UTF8 } from "../../base/decode.ts";
 import { mayDelimitBlock } from "../../base/markdown/split-lines.ts";
-import { type Problem, UserError } from "../../base/problem.ts";
+import { Outage, type Problem, UserError } from "../../base/problem.ts";
 import type { Tree } from "../../change/tree.ts";
 import { CYCLE_FOLDERS, type CycleSet } from "./cycle.ts";
 import { type CycleFile, findCycleFiles } from "./find-files.ts";
@@ -14,13 +14,23 @@ const MOVE_TEXT = "Move long text to another file, and link to it.";
 /** The built-in checklist, and the words that follow `/verify`. */
 export const RESERVED_IDS = ["review", "all", "approve", "reject", "waive", "override", "allow"];
 
-/** Throws a UserError past a limit, or if a file cannot be read: its checks must not vanish. */
-export async function loadCycles(tree: Tree, folders = CYCLE_FOLDERS): Promise<CycleSet> {
+/** What is wrong in the user's files. Any other error is thrown on. */
+export function asProblem(error: unknown): Problem {
+  if (!(error instanceof UserError) || error instanceof Outage) throw error;
+  return { file: "", line: 0, message: error.message };
+}
+
+/** Throws a UserError past a limit, or if a file cannot be read and `unreadable` is not there to take note of it. */
+export async function loadCycles(tree: Tree, folders = CYCLE_FOLDERS, unreadable?: Problem[]): Promise<CycleSet> {
   const found = await findCycleFiles(tree, folders);
-  checkSizes(found.files);
+  if (found.files.reduce((total, { size }) => total + (size > MAX_BYTES ? 0 : size), 0) > MAX_TOTAL_BYTES) {
+    throw new UserError("The cycles together are larger than 8 MiB, which is the limit.", MOVE_TEXT);
+  }
   const { files, problems } = withDistinctIds(found.files);
 
-  const parsed = await Promise.all(files.map((file) => readCycle(tree, file)));
+  const read = await Promise.all(files.map((file) => readCycle(tree, file).catch(unreadable && asProblem)));
+  unreadable?.push(...read.filter((one) => "message" in one));
+  const parsed = read.filter((one) => "cycle" in one);
   const inFolder = (path: string) => folders.some((folder) => path.startsWith(`${folder}/`));
   return {
     cycles: parsed.flatMap(({ cycle }) => cycle ?? []),
@@ -31,10 +41,11 @@ export async function loadCycles(tree: Tree, folders = CYCLE_FOLDERS): Promise<C
   };
 }
 
-async function readCycle(tree: Tree, { id, file, real }: CycleFile): ReturnType<typeof parseCycle> {
+async function readCycle(tree: Tree, { id, file, real, size }: CycleFile): ReturnType<typeof parseCycle> {
+  checkSize(file, size);
   const bytes = await tree.read(real);
   if (!bytes) throw new UserError(`${file} could not be read.`, "Check its permissions, and try again.");
-  checkSizes([{ file, size: bytes.length }]);
+  checkSize(file, bytes.length);
   const text = decodeText(bytes);
   // These are the only lines that cost the markdown parser time, and a pull request's own cycles are parsed too.
   if (text.split("\n").filter(mayDelimitBlock).length > MAX_BLOCK_LINES) {
@@ -52,12 +63,9 @@ async function readCycle(tree: Tree, { id, file, real }: CycleFile): ReturnType<
 
 const byFile = (a: Problem, b: Problem): number => Number(a.file > b.file) - Number(a.file < b.file);
 
-function checkSizes(files: { file: string; size: number }[]): void {
-  const large = files.find(({ size }) => size > MAX_BYTES);
-  if (large) throw new UserError(`${large.file} is larger than 256 KiB, which is the limit for a cycle.`, MOVE_TEXT);
-  if (files.reduce((total, { size }) => total + size, 0) > MAX_TOTAL_BYTES) {
-    throw new UserError("The cycles together are larger than 8 MiB, which is the limit.", MOVE_TEXT);
-  }
+function checkSize(file: string, size: number): void {
+  if (size > MAX_BYTES)
+    throw new UserError(`${file} is larger than 256 KiB, which is the limit for a cycle.`, MOVE_TEXT);
 }
 
 function withDistinctIds(found: CycleFile[]): { files: CycleFile[]; problems: Problem[] } {
