@@ -2,6 +2,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { DAY, HOUR, MINUTE } from "../../src/base/duration.ts";
 import { findBoxes } from "../../src/base/markdown/lines.ts";
+import { needsPerson } from "../../src/rules/cycles/cycle.ts";
 import { parseCycle } from "../../src/rules/cycles/parse-cycle.ts";
 import { cycleText } from "../../src/tools/init/cycle-text.ts";
 
@@ -182,6 +183,23 @@ describe("what cannot be read is a warning with its line, and never a pass", () 
     const { cycle, problems } = await parse(text);
     expect(cycle).toBeNull();
     expect(problems).toMatchObject([{ message: expect.stringMatching(/this cycle is skipped.*"When:"/) }]);
+  });
+
+  test.each([
+    ["Approvers: @reviewer", true, []],
+    ["Approvers:", true, ["is empty"]],
+    ["Approver: @reviewer", true, ['"Approvers:"']],
+    ...["- [] Read", "[ ] Read", "-[] Read", "1. [  ] Read", "- [ ]Read", "- \\[ \\] Read"].map((box) => [
+      box,
+      true,
+      ['"- [ ] ITEM"'],
+    ]),
+    ["- [x](https://example.com)", false, []],
+    [`${FENCE}\n[ ] Read\n${FENCE}`, false, []],
+  ])("whether %j beside a command asks for a person", async (line, asks, messages) => {
+    const { cycle, problems } = await parse(`When: always\nRun: a\n\n${String(line)}\n`);
+    expect(needsPerson(cycle)).toBe(asks);
+    expect(problems).toMatchObject(messages.map((part) => ({ line: 4, message: expect.stringContaining(part) })));
   });
 
   test("a second check goes to a person", async () => {

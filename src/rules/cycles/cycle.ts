@@ -40,5 +40,6 @@ export interface CycleSet {
   linked: string[];
 }
 
-/** An automated cycle that has boxes needs its commands and a person. */
-export const needsPerson = (cycle: Cycle): boolean => cycle.kind === "manual" || cycle.checklist.length > 0;
+/** An automated cycle that has boxes or approvers needs its commands and a person. */
+export const needsPerson = (cycle: Cycle): boolean =>
+  cycle.kind === "manual" || cycle.checklist.length > 0 || cycle.approvers.length > 0;

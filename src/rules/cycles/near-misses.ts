@@ -65,6 +65,14 @@ export function findNearMisses(prose: Line[], labels: Label[]): Fault[] {
   });
 }
 
+const NEARLY_A_BOX = /^[-*+>\s]{0,8}(?:\\?\[[\sx_]{0,3}\\?\](?![([:])|☐)\s*\S/i;
+
+/** Markdown shows `- [] item` and `[ ] item` as plain text, but they ask for a person all the same. */
+export const findBrokenBoxes = (lines: Line[]): Fault[] =>
+  lines
+    .filter(({ kind, text }) => kind !== "box" && kind !== "fence" && NEARLY_A_BOX.test(text))
+    .map(({ number }) => ({ line: number, about: "Check", message: 'This is not read as a box. Write "- [ ] ITEM".' }));
+
 /** `Paths = x`, `Paths src/**`, a table's row, or a colon that another encoding has swallowed. */
 const WITHOUT_COLON =
   /^[|*_\s]{0,8}(paths(?=[*_:\s]{0,8}[|;]|\s\S*[/*]\S*$)|(?:when|run|paths|check|approvers)(?=[*_\s]{0,8}[=\uFFFD]))/i;

@@ -11,7 +11,7 @@ import type { Cycle, Fault, LabelName } from "./cycle.ts";
 import { emptyDraft, take } from "./draft.ts";
 import { readFrontMatter } from "./front-matter.ts";
 import { findLabels } from "./labels.ts";
-import { findNearMisses } from "./near-misses.ts";
+import { findBrokenBoxes, findNearMisses } from "./near-misses.ts";
 
 const DEFAULT_TIMEOUT = 30 * MINUTE;
 const MAX_PROBLEMS = 20;
@@ -21,7 +21,7 @@ const SKIPPED = 'Until then this cycle is skipped: it needs "When:", "Paths:" or
 const NO_WHEN = 'No "When:" line, so this cycle is skipped. Add "When:", "Paths:" or "Every:".';
 
 // Doubt checks more: about what to check, it asks a person, and about when, it selects.
-const losesCheck = ({ about }: Fault) => about === "Run" || about === "Check";
+const losesCheck = ({ about }: Fault) => about === "Run" || about === "Check" || about === "Approvers";
 const selects = ({ about }: Fault) => about === "When" || about === "Paths";
 const consequenceOf = (fault: Fault) => (losesCheck(fault) ? FOR_A_PERSON : selects(fault) ? EVERY_CHANGE : "");
 
@@ -60,6 +60,7 @@ export async function parseCycle(id: string, file: string, text: string, origin?
     ...body.faults,
     ...labels.flatMap((label) => take(draft, label, damaged)),
     ...findNearMisses(prose, labels).filter(({ line }) => !explained.has(line)),
+    ...findBrokenBoxes(lines),
     ...(unclosed ? neverEnds(unclosed) : []),
   ];
   const doubt = await findDoubt(draft.paths, tree);
