@@ -5,17 +5,27 @@ import { defineConfig } from "vitest/config";
 // Each of these folders needs a program beyond Node and git, or the package registry, and has an npm script of its own.
 const separate = ["act", "browser", "docker", "install", "llama", "recipes", "redis"];
 
+// These wait on real servers and agents. Shorter tests of the same features are in `npm test`, and these in the matrix.
+const slow = ["test/app/*.test.ts", "test/demo.test.ts", "test/flow/{run,resume}.test.ts"];
+
 function filesOf(mode) {
   if (separate.includes(mode)) return [`test/${mode}/**/*.test.ts`];
   if (mode !== "matrix") return ["test/**/*.test.ts"];
   const tellsRule = (file) => /\brule\(/.test(readFileSync(join(import.meta.dirname, file), "utf8"));
-  return ["test/scenarios/*.test.ts", ...globSync("test/**/*.test.ts", { cwd: import.meta.dirname }).filter(tellsRule)];
+  return [
+    ...slow,
+    "test/scenarios/*.test.ts",
+    ...globSync("test/**/*.test.ts", { cwd: import.meta.dirname }).filter(tellsRule),
+  ];
 }
 
 export default defineConfig(({ mode }) => ({
   test: {
     include: filesOf(mode),
-    exclude: separate.filter((name) => name !== mode).map((name) => `test/${name}/**`),
+    exclude: [
+      ...separate.filter((name) => name !== mode).map((name) => `test/${name}/**`),
+      ...(mode === "matrix" ? [] : slow),
+    ],
     // With the cache, only the first start of a program pays for compiling it.
     env: { VERIFY_CYCLES_TESTS: mode, NODE_COMPILE_CACHE: join(import.meta.dirname, "node_modules/.cache/compiled") },
     globalSetup: separate.includes(mode) ? [] : ["test/support/memory-disk.ts"],

@@ -73,8 +73,9 @@ const READERS: { [Name in Heard]: (event: Context<Name>["payload"], origin: Orig
     if (event.action === "rerequested") return pull(number, rerun(event.sender, origin));
     const kind = event.requested_action?.identifier;
     if (kind !== "approve" && kind !== "reject" && kind !== "verify") return null;
+    const shownAt = Date.parse(event.check_run.completed_at ?? "") || undefined;
     const press = { by: event.sender.login, kind, commit } as const;
-    return pull(number, { kind: "press", press, delivery: origin.delivery, receivedAt: Date.now() });
+    return pull(number, { kind: "press", press, delivery: origin.delivery, receivedAt: Date.now(), shownAt });
   },
 
   check_suite({ action, check_suite, sender }, origin) {

@@ -10,7 +10,8 @@ export interface Repository {
 
 /** What reading a pull request would not tell us. Asks with one `delivery` are one ask. */
 export type Ask =
-  | { kind: "press"; press: Press; delivery: string; receivedAt: number }
+  /** `shownAt` is when the check run that bears the button was written. */
+  | { kind: "press"; press: Press; delivery: string; receivedAt: number; shownAt?: number }
   | { kind: "rerun"; by: string; delivery: string }
   /** What the read must show before it is believed. */
   | { kind: "news"; news: PullNews; delivery: string }

@@ -13,9 +13,10 @@ type Pressed = Ask & { kind: "press" };
 const BUTTONS = { approve: "Approve", reject: "Reject", verify: "Rerun" };
 
 /** The gate goes by when a comment was posted. An Approve that an outage held up would seem to answer a later rejection. */
-function isOvertaken({ press, receivedAt }: Pressed, pull: Pull): boolean {
-  const pressedAt = pull.now - (Date.now() - receivedAt);
-  const laterRejection = readRequests(pull, true).some(({ kind, at }) => kind === "reject" && at > pressedAt - SECOND);
+function isOvertaken({ press, receivedAt, shownAt = Infinity }: Pressed, pull: Pull): boolean {
+  // GitHub does not date a press, and may deliver it late.
+  const since = Math.min(shownAt, pull.now - (Date.now() - receivedAt) - SECOND);
+  const laterRejection = readRequests(pull, true).some(({ kind, at }) => kind === "reject" && at > since);
   return press.kind === "approve" && laterRejection;
 }
 

@@ -3,13 +3,14 @@ import type { Judged } from "./judge.ts";
 import type { Run } from "./record/record.ts";
 import { commandResult, runOf } from "./requirements/automated.ts";
 import { type Result, standingOf } from "./requirements/result.ts";
+import { ruleFilesIn } from "./state/facts.ts";
 import { selectedCycles } from "./state/selections.ts";
 
 export type GroupVerdict =
-  | { kind: "member-blocked"; state: "failure"; member: Judged }
+  | { kind: "member-blocked" | "rules-change"; state: "failure"; member: Judged }
   | { kind: "failed"; state: "failure"; failures: { id: string; result: Result }[] }
   | { kind: "running"; state: "pending"; cycles: number }
-  | { kind: "passed"; state: "success"; cycles: number; excused: string[] };
+  | { kind: "passed"; state: "success"; cycles: number; excused: string[]; members: Judged[] };
 
 /** In a green pull request, a selected command that did not pass was waived or overridden. It would fail here too. */
 export function groupCycles(members: Judged[]): { cycles: Cycle[]; excused: string[] } {
@@ -28,11 +29,14 @@ export function groupCycles(members: Judged[]): { cycles: Cycle[]; excused: stri
 export function judgeGroup(members: Judged[], runs: Run[]): GroupVerdict {
   const member = members.find(({ verdict }) => verdict.state !== "success");
   if (member) return { kind: "member-blocked", state: "failure", member };
+  // Those behind it were judged by the rules as they were before it.
+  const ahead = members.slice(0, -1).find(({ state }) => ruleFilesIn(state.facts.judges, state.rules).length > 0);
+  if (ahead) return { kind: "rules-change", state: "failure", member: ahead };
   const { cycles, excused } = groupCycles(members);
   const results = cycles.map(({ id }) => ({ id, result: commandResult(runs.find((run) => run.id === id)) }));
   const failures = results.filter(({ result }) => standingOf(result) === "failed");
   if (failures.length > 0) return { kind: "failed", state: "failure", failures };
   return results.every(({ result }) => standingOf(result) === "passed")
-    ? { kind: "passed", state: "success", cycles: cycles.length, excused }
+    ? { kind: "passed", state: "success", cycles: cycles.length, excused, members }
     : { kind: "running", state: "pending", cycles: cycles.length };
 }

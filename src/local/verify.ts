@@ -32,6 +32,13 @@ export async function verify(project: Project, options: VerifyOptions = {}): Pro
   }
 
   const selection = await select(project, options);
+  // As on a pull request, a failure counts until the cycle passes, whatever selection says.
+  const receipt = isForced(options) ? undefined : readReceipt(root);
+  for (const row of receipt?.tree === change.tree ? selection.cycles : []) {
+    const hasFailed = receipt?.cycles.some(({ id, outcome }) => id === row.id && outcome === "failed");
+    if (hasFailed && !row.selected)
+      Object.assign(row, { selected: true, by: "forced", reason: "It failed on this content." });
+  }
   options.onSelected?.(selection);
   const selected = project.cycles.filter((_, index) => selection.cycles[index]?.selected);
   const asked = isForced(options);

@@ -65,6 +65,14 @@ describe("failure-voids-the-receipt", () => {
     expect(await repo.status()).toMatchObject({ holds: false, needed: ["unit"] });
   });
 
+  test("a run that would skip the cycle runs it again", async () => {
+    const repo = editedRepo({ ".claude/verify-cycles/unit.md": "Run: false\nPaths: elsewhere\n" });
+    repo.commit();
+    await repo.cli(["run", "unit"]);
+    expect((await repo.cli(["run"])).stdout).toContain("Selected unit: It failed on this content.");
+    expect(await repo.status()).toMatchObject({ holds: false, needed: ["unit"] });
+  });
+
   test("runs in one tree take turns, so the later failure stands", async () => {
     const repo = editedRepo(cycle("unit", 'eval "$THEN"'));
     const go = join(scratch(), "go");

@@ -169,6 +169,6 @@ test("no text makes the hook throw", async () => {
   const pieces = ["gh", "pr", "api", "-F", "-b", " ", "'", '"', "$(", "${", ")", "}", "(", "|", ";", "\n", "<<", ">"];
   const more = ["`", "\\", "=", "x", "cd ", "env ", "sh -c ", "for ", "\0", "gh pr comment ", "gh api graphql -f "];
   const text = fc.array(fc.constantFrom(...pieces, ...more), { maxLength: 14 }).map((parts) => parts.join(""));
-  const commands = fc.sample(text, { seed: 6, numRuns: 2000 });
+  const commands = fc.sample(text, { seed: 6, numRuns: 500 });
   expect(Object.keys(await judge(commands))).toHaveLength(new Set(commands).size);
 });

@@ -12,6 +12,9 @@ export function followEdits(requests: Request[], state: State): PullRecord {
     const request = current.get(decision.id);
     if (decision.refused !== undefined) return decision;
     if (OPENING.includes(decision.kind) && (!request || request.edited)) return { ...decision, withdrawn: true };
+    // Version 1 of the record kept no marks.
+    if (decision.kind === "reject" && !decision.marks && decision.change === state.facts.fingerprint)
+      return { ...decision, marks: state.facts.marks };
     // We ask for a missing reason, and an edit is a natural way to give it.
     const givesReason = decision.kind === "reject" && !decision.text && request && !request.editor;
     return givesReason ? { ...decision, ...readRejection(request, state) } : decision;

@@ -11,7 +11,7 @@ import { isHeld, neverRuns, type State } from "../state/state.ts";
 import type { Request } from "./requests.ts";
 import { seenBy, showingNow } from "./showings.ts";
 import { refuseSigner } from "./who-may.ts";
-import { type Named, readApproval, unknownWords } from "./words.ts";
+import { DECLINES, type Named, readApproval, unknownWords } from "./words.ts";
 
 const idsOf = (checklists: Signed[]) => checklists.map(({ id }) => id);
 
@@ -56,7 +56,7 @@ function meant(
   const thread = state.record.checklists.find(({ comment }) => comment === request.thread)?.id;
   const named = ids.length > 0 ? ids : thread === undefined ? [] : [thread];
 
-  if (/^(no|not)\b/i.test(rest)) return { kind: "takes-back" };
+  if (DECLINES.test(rest)) return { kind: "takes-back" };
   const mayNameOne =
     waiting.length > 1 || seen.checklists.some(({ id }) => !waiting.includes(id) && resembles(rest, id, state));
   if (rest !== "" && mayNameOne && (thread === undefined || ids.length > 0))

@@ -50,3 +50,6 @@ export const unknownWords = (words: string, known: string[]): { words: string; n
   words: plain(words),
   nearest: suggest(words.split(/[\s,]/)[0] ?? "", known),
 });
+
+/** As in `/approve not yet`. */
+export const DECLINES = /^(no|not)\b/i;

@@ -47,15 +47,16 @@ export function planIssue(
   now: number,
 ): IssueChange | null {
   const standing = news && standingOf(news.result);
-  if (news && standing === "failed") return issue?.about === news.about ? null : { to: "failing", news };
-
   const open = issue !== undefined && issue.closedAt === null;
+  if (news && standing === "failed") return open && issue.about === news.about ? null : { to: "failing", news };
   if (open && !issue.manual && news && standing === "passed") {
     return needsPerson(cycle) ? { to: "due", about: `passed ${news.about}` } : { to: "closed", news };
   }
   if (!needsPerson(cycle) || (open && (issue.manual || cycle.kind === "automated"))) return null;
   // A cycle with a command and boxes asks a person only once its command has passed.
   if (cycle.kind === "automated" && standing !== "passed") return null;
-  const due = issue === undefined || issue.closedAt === null || isDue(cycle, issue.closedAt, now);
+  // A pass is news only once, so a late signature must not put the next one off.
+  const due =
+    !issue || issue.closedAt === null || isDue(cycle, cycle.run.length > 0 ? issue.since : issue.closedAt, now);
   return due ? { to: "due", about: `due ${now}` } : null;
 }

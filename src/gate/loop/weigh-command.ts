@@ -2,12 +2,13 @@ import type { Rules } from "../../rules/load-rules.ts";
 import { type Command, parseCommands } from "../commands/parse-commands.ts";
 import { sourceOf } from "../commands/requests.ts";
 import { refusePerson, refuseSigner } from "../commands/who-may.ts";
+import { DECLINES } from "../commands/words.ts";
 import { isOurs, noticeKeys } from "../pull/markers.ts";
 import type { Comment, Person } from "../pull/pull.ts";
 import type { Refusal } from "../record/refusal.ts";
 import type { LoopCycle, LoopIssue } from "./loop.ts";
 
-export type LoopCommand = Pick<Command, "kind" | "doubt"> & { comment: Comment };
+export type LoopCommand = Pick<Command, "kind" | "words" | "doubt"> & { comment: Comment };
 
 /** The commands on an open issue since it fell due or failed that have no answer yet. An answer is all that we keep of one. */
 export function openCommands({ closedAt, comments, since }: LoopIssue, identity: string): LoopCommand[] {
@@ -22,7 +23,7 @@ export function openCommands({ closedAt, comments, since }: LoopIssue, identity:
 
 /** Null if the command counts. */
 export function refuseOnLoop(
-  { kind, comment, doubt }: LoopCommand,
+  { kind, words, comment, doubt }: LoopCommand,
   person: Person,
   { issue, cycle, rules }: { issue: LoopIssue; cycle: LoopCycle; rules: Rules },
 ): Refusal | null {
@@ -30,5 +31,6 @@ export function refuseOnLoop(
   const refusal = refusePerson({ kind, doubt, by: comment.author, edited: comment.editor !== null }, person);
   if (refusal) return refusal;
   if (kind === "verify") return cycle.run.length > 0 ? null : { kind: "no-command" };
+  if (DECLINES.test(words)) return { kind: "unclear" };
   return issue.manual ? refuseSigner(cycle.id, comment.author.login, person, rules) : { kind: "only-a-pass" };
 }

@@ -3,7 +3,7 @@ import type { GroupVerdict } from "../../gate/merge-group.ts";
 import { shortSha } from "../../gate/pull/pull.ts";
 import { checkTitle } from "../sentences/check-title.ts";
 import { describeResult } from "../sentences/results.ts";
-import { describeVerdict } from "../sentences/verdict.ts";
+import { describeExceptions, describeVerdict } from "../sentences/verdict.ts";
 import { fenced, folded, link, paragraphs, prose } from "./markdown.ts";
 import { renderNotice } from "./notices.ts";
 
@@ -11,6 +11,8 @@ function headlineOf(verdict: GroupVerdict): string {
   switch (verdict.kind) {
     case "member-blocked":
       return `#${verdict.member.state.pull.number} is not green: ${describeVerdict(verdict.member).headline}`;
+    case "rules-change":
+      return `#${verdict.member.state.pull.number} is ahead and changes the rules, so queue this again once it has merged`;
     case "failed": {
       const notStarted = verdict.failures.find(({ result }) => result.kind === "never-ran")?.result.detail;
       return notStarted ?? listed(verdict.failures.map(({ id, result }) => `${plain(id)} ${describeResult(result)}`));
@@ -18,8 +20,10 @@ function headlineOf(verdict: GroupVerdict): string {
     case "running":
       return `Running ${counted(verdict.cycles, "cycle")} on the merge group`;
     case "passed": {
-      const excused = listed(verdict.excused.map((id) => plain(id)));
-      return `Verified: ${counted(verdict.cycles, "cycle")} passed on the merge group${excused && `; waived or overridden: ${excused}`}`;
+      const own = verdict.members.flatMap((member) => describeExceptions(member.verdict));
+      const exceptions = listed(verdict.excused.length > 0 ? verdict.excused.map((id) => plain(id)) : own);
+      const lead = verdict.excused.length > 0 ? "waived or overridden" : "exceptions";
+      return `Verified: ${counted(verdict.cycles, "cycle")} passed on the merge group${exceptions && `; ${lead}: ${exceptions}`}`;
     }
   }
 }

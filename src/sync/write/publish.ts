@@ -50,10 +50,22 @@ export async function releaseHead(host: Host, pull: Pull, commit: string): Promi
 }
 
 /** Releases the check that a pull request has left, by a push or for a branch whose check has another name. */
-export async function releaseEarlier(host: Host, { state: { pull }, opened: { record }, name }: Assessment) {
+export async function releaseEarlier(host: Host, assessment: Assessment) {
+  const {
+    state: { pull, head },
+    opened: { record },
+    name,
+  } = assessment;
   const commit = record.facts?.head ?? pull.head;
   const earlier = { ...pull, target: { ...pull.target, branch: record.shown.at(-1)?.branch ?? pull.target.branch } };
-  if (commit !== pull.head || (await readCheckName(host, earlier)) !== name) await releaseHead(host, earlier, commit);
+  const left = commit === pull.head ? await readCheckName(host, earlier) : null;
+  const shown = checksOn(host, head.checks, pull.identity);
+  // Its green would otherwise stand, whatever happens here, for when the pull request moves back.
+  if (left && left !== name && shown.named(left)?.state === "success") {
+    const title = checkTitle(`#${pull.number} has moved to another target, whose check is ${name}`);
+    await shown.publish({ ...checkOf(assessment, host), name: left, state: "pending", title, summary: title });
+  }
+  if (left !== name) await releaseHead(host, earlier, commit);
 }
 
 /** A queued pull request that stops being green must not merge, nor be carried in by those behind it. */
