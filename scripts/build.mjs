@@ -63,7 +63,9 @@ async function bundleModule(name) {
 
 async function bundleCommand() {
   mkdirSync("dist/cli", { recursive: true });
-  cpSync("src/tools/flow/advice/templates", "dist/cli/templates", { recursive: true });
+  for (const tool of ["flow/advice", "init"]) {
+    cpSync(`src/tools/${tool}/templates`, "dist/cli/templates", { recursive: true });
+  }
   const [main, select] = await Promise.all(["src/cli/main.ts", "src/cli/select-main.ts"].map(bundleForLauncher));
   await build({
     ...COMMON,

@@ -1,7 +1,7 @@
 import { data, Evaluator, Lexer, Parser } from "@actions/expressions";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
-import { doorbellWorkflow, gateWorkflow, runnerWorkflow } from "../../src/tools/init/workflows.ts";
+import { doorbellWorkflow, gateWorkflow, runnerWorkflow } from "../../src/tools/init/workflow-text.ts";
 
 const settings = { action: "org/gate@v1", ghes: false, defaultBranch: "main", setup: [], listensTo: [] };
 const { jobs } = parse(gateWorkflow(settings));

@@ -3,7 +3,7 @@ import { inspectPull } from "../../github/user/inspect.ts";
 import { readPullNumber } from "../../github/user/local-github.ts";
 import { explanationOf, renderExplanation } from "../../render/explanation.ts";
 import { phaseGates } from "../../tools/flow/phase-gates.ts";
-import { JSON_FLAG, type JsonFlag, PULL_ARGUMENT, printJson } from "../shared/flags.ts";
+import { JSON_FLAG, type JsonFlag, PULL_ARGUMENT, printResult } from "../shared/flags.ts";
 
 export const HELP = `
 Judges the pull request as the gate would, with your own token (GH_TOKEN, or that of gh).
@@ -13,11 +13,10 @@ export function define(command: Command): void {
   command
     .argument(...PULL_ARGUMENT, readPullNumber)
     .option(...JSON_FLAG)
-    .action(async (pr: number | undefined, { json }: JsonFlag) => {
+    .action(async (pr: number | undefined, flags: JsonFlag) => {
       const { assessment } = await inspectPull(process.cwd(), pr, phaseGates);
       const explanation = explanationOf(assessment);
-      if (json) printJson(explanation);
-      else console.log(renderExplanation(explanation));
+      printResult(flags, explanation, renderExplanation(explanation));
       process.exitCode = assessment.verdict.state === "success" ? 0 : 1;
     });
 }

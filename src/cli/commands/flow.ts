@@ -6,11 +6,10 @@ import type { FlowReport } from "../../tools/flow/gates/outcome.ts";
 import { checkWorkingTree, type FlowWorkspace, openWorkspace } from "../../tools/flow/workspace/check-working-tree.ts";
 import { keepSettings } from "../../tools/flow/workspace/load-settings.ts";
 import type { Begun } from "../../tools/flow/workspace/start.ts";
-import { JSON_FLAG, type JsonFlag, printJson } from "../shared/flags.ts";
+import { JSON_FLAG, type JsonFlag, printJson, printResult } from "../shared/flags.ts";
 
-function showReport(report: FlowReport, { json }: JsonFlag): void {
-  if (json) printJson(report);
-  else console.log(describeReport(report));
+function showReport(report: FlowReport, flags: JsonFlag): void {
+  printResult(flags, report, describeReport(report));
   process.exitCode = report.outcome === "SUCCESS" ? 0 : 1;
 }
 
@@ -59,8 +58,7 @@ export function define(flow: Command): void {
       const localGitHub = () => import("../../github/user/local-github.ts");
       const pr = flags.pr === undefined ? undefined : (await localGitHub()).readPullNumber(flags.pr);
       const next = await nextAction(process.cwd(), { ...flags, pr });
-      if (flags.json) printJson(next);
-      else console.log(next.text);
+      printResult(flags, next, next.text);
     });
 
   command("run", "Drive the configured agents to an outcome, or resume doing so")

@@ -4,20 +4,14 @@ import { diskTree } from "../../change/local-trees.ts";
 import { ignoredFiles } from "../../local/ignored.ts";
 import { loadConfig } from "../../rules/config/load-config.ts";
 import { type AgentHost, HOSTS } from "../../tools/agents/hosts.ts";
-import {
-  type Installed,
-  type InstallOptions,
-  installHooks,
-  uninstallHooks,
-} from "../../tools/agents/install/install-hooks.ts";
-import { JSON_FLAG, type JsonFlag, printJson } from "../shared/flags.ts";
+import * as hooks from "../../tools/agents/install/install-hooks.ts";
+import { JSON_FLAG, type JsonFlag, printResult } from "../shared/flags.ts";
 
 const agents = (otherwise: string) => new Argument("[agent...]", `by default ${otherwise}`).choices(HOSTS);
 
-function show(installed: Installed, json?: boolean): void {
+function show(installed: hooks.Installed, flags: JsonFlag): void {
   const lines = [...installed.files.map(({ file, action }) => `${action.padEnd(9)} ${file}`), ...installed.notes];
-  if (json) printJson(installed);
-  else console.log(lines.join("\n"));
+  printResult(flags, installed, lines.join("\n"));
 }
 
 export function define(command: Command): void {
@@ -29,15 +23,13 @@ export function define(command: Command): void {
     .addOption(new Option("--prompt", "the weaker kind: a model judges what the agent says").conflicts("run"))
     .option("--instructions", "also write a section in AGENTS.md and, for Cursor, a rule and a command")
     .option(...JSON_FLAG)
-    .action(async (hosts: AgentHost[], flags: InstallOptions & JsonFlag) => {
+    .action(async (hosts: AgentHost[], flags: hooks.InstallOptions & JsonFlag) => {
       const root = await findRoot(process.cwd());
       const { config } = await loadConfig(diskTree(root));
-      const installed = installHooks(root, hosts, flags, config.agents["max-blocks"]);
-      const ignored = await ignoredFiles(
-        root,
-        installed.files.map(({ file }) => file),
-      );
-      show({ ...installed, notes: [...installed.notes, ...ignored.map(({ message }) => message)] }, flags.json);
+      const installed = hooks.installHooks(root, hosts, flags, config.agents["max-blocks"]);
+      const files = installed.files.map(({ file }) => file);
+      const ignored = (await ignoredFiles(root, files)).map(({ message }) => message);
+      show({ ...installed, notes: [...installed.notes, ...ignored] }, flags);
     });
 
   command
@@ -45,7 +37,7 @@ export function define(command: Command): void {
     .description("Remove what install added, and nothing else")
     .addArgument(agents("all"))
     .option(...JSON_FLAG)
-    .action(async (hosts: AgentHost[], { json }: JsonFlag) => {
-      show(uninstallHooks(await findRoot(process.cwd()), hosts), json);
+    .action(async (hosts: AgentHost[], flags: JsonFlag) => {
+      show(hooks.uninstallHooks(await findRoot(process.cwd()), hosts), flags);
     });
 }

@@ -1,8 +1,8 @@
 import type { Command } from "commander";
 import { safeText } from "../../base/terminal-text.ts";
 import { findRoot } from "../../change/git.ts";
-import { type SetUp, type SetUpOptions, setUp } from "../../tools/init/set-up.ts";
-import { JSON_FLAG, type JsonFlag, printJson } from "../shared/flags.ts";
+import { type SetUpOptions, setUp } from "../../tools/init/set-up.ts";
+import { JSON_FLAG, type JsonFlag, printResult } from "../shared/flags.ts";
 
 export const HELP = `
 It looks for Node, Python, Go, Rust, Java, Ruby and Make, and uses their test and lint
@@ -18,19 +18,21 @@ export function define(command: Command): void {
     .option(...JSON_FLAG)
     .action(async (flags: SetUpOptions & JsonFlag) => {
       const result = await setUp(await findRoot(process.cwd()), flags);
-      if (flags.json) printJson(result);
-      else console.log(safeText(describe(result).join("\n")));
+      const { toolchains, written, kept, warnings, steps } = result;
+      const lines = [
+        toolchains.length > 0
+          ? `Found ${toolchains.join(", ")}.`
+          : "Found no toolchain. Add its set-up to the workflow yourself.",
+        ...written.map((file) => `Wrote ${file}`),
+        ...kept.map((file) => `Kept ${file}, which was there already`),
+        ...warnings.map((warning) => `Warning: ${warning}`),
+        "",
+        "What is left, in this order:",
+        ...steps.flatMap(({ text, command }, index) => [
+          `${index + 1}. ${text}`,
+          ...(command ? [`     ${command}`] : []),
+        ]),
+      ];
+      printResult(flags, result, safeText(lines.join("\n")));
     });
 }
-
-const describe = ({ toolchains, written, kept, warnings, steps }: SetUp): string[] => [
-  toolchains.length > 0
-    ? `Found ${toolchains.join(", ")}.`
-    : "Found no toolchain. Add its set-up to the workflow yourself.",
-  ...written.map((file) => `Wrote ${file}`),
-  ...kept.map((file) => `Kept ${file}, which was there already`),
-  ...warnings.map((warning) => `Warning: ${warning}`),
-  "",
-  "What is left, in this order:",
-  ...steps.flatMap(({ text, command }, index) => [`${index + 1}. ${text}`, ...(command ? [`     ${command}`] : [])]),
-];

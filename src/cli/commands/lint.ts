@@ -3,7 +3,7 @@ import { describeProblem } from "../../base/problem.ts";
 import { safeText } from "../../base/terminal-text.ts";
 import { counted } from "../../base/text.ts";
 import { lint } from "../../local/lint.ts";
-import { CYCLES_FLAG, JSON_FLAG, printJson } from "../shared/flags.ts";
+import { CYCLES_FLAG, JSON_FLAG, printResult } from "../shared/flags.ts";
 
 export const HELP = `
 Exit 1 on a problem in a cycle or the config. A hint, such as a glob that matches no
@@ -17,11 +17,9 @@ export function define(command: Command): void {
       const report = await lint(process.cwd(), flags.cycles);
       const { cycles, warnings, problems, hints } = report;
       process.exitCode = problems.length > 0 ? 1 : 0;
-      if (flags.json) return printJson(report);
-
       const found = problems.length > 0 ? counted(problems.length, "problem") : "no problems";
       const hintLines = hints.map((hint) => `Hint: ${describeProblem(hint)}`);
       const lines = [...warnings, ...hintLines, `${counted(cycles.length, "cycle")}, ${found}.`];
-      console.log(safeText(lines.join("\n")));
+      printResult(flags, report, safeText(lines.join("\n")));
     });
 }

@@ -5,7 +5,7 @@ import { findRoot } from "../../change/git.ts";
 import { ignoredFiles } from "../../local/ignored.ts";
 import type { CycleFields } from "../../tools/init/cycle-text.ts";
 import { createCycle, saysWhen } from "../../tools/init/new-cycle.ts";
-import { JSON_FLAG, printJson } from "../shared/flags.ts";
+import { JSON_FLAG, type JsonFlag, printJson } from "../shared/flags.ts";
 
 export const HELP = `
 Examples:
@@ -13,11 +13,6 @@ Examples:
   verify-cycles new looks --paths "*.css" --item "It reads well on a phone"
 
 Without --when, --paths or --every it asks on a terminal, and otherwise leaves a placeholder.`;
-
-interface Flags extends Partial<CycleFields> {
-  item?: string[];
-  json?: boolean;
-}
 
 const collect = (value: string, earlier: string[] = []) => [...earlier, value];
 
@@ -34,7 +29,7 @@ export function define(command: Command): void {
     .option("--timeout <duration>", "such as 90s or 20 min")
     .option("--every <duration>", "also run it on a schedule, such as 7 days")
     .option(...JSON_FLAG)
-    .action(async (name: string, { item, json, ...given }: Flags) => {
+    .action(async (name: string, { item, json, ...given }: Partial<CycleFields> & JsonFlag & { item?: string[] }) => {
       const root = await findRoot(process.cwd());
       const canAsk = process.stdin.isTTY && process.stdout.isTTY && !json;
       const fields = canAsk && !saysWhen(given) ? await askFor(given) : given;

@@ -3,7 +3,7 @@ import { UserError } from "../../base/problem.ts";
 import { counted } from "../../base/text.ts";
 import { planReplay } from "../../tools/replay/replay.ts";
 import { replayLines } from "../../tools/replay/report-lines.ts";
-import { CYCLES_FLAG, JSON_FLAG, printJson } from "../shared/flags.ts";
+import { CYCLES_FLAG, JSON_FLAG, type JsonFlag, printJson } from "../shared/flags.ts";
 import { openTerminal } from "../shared/terminal.ts";
 
 const MAX_COMMITS = 1000;
@@ -16,13 +16,6 @@ Examples:
   verify-cycles replay --last 50 --dry-run
   verify-cycles replay v1.0..main --json`;
 
-interface Flags {
-  last?: string;
-  cycles?: string;
-  dryRun?: boolean;
-  json?: boolean;
-}
-
 export function define(command: Command): void {
   command
     .argument("[revision]", "a branch, or a range such as v1.0..main", "HEAD")
@@ -33,7 +26,7 @@ export function define(command: Command): void {
     .action(replay);
 }
 
-async function replay(revision: string, flags: Flags): Promise<void> {
+async function replay(revision: string, flags: JsonFlag & { last?: string; cycles?: string; dryRun?: boolean }) {
   const last = Number(flags.last ?? (revision.includes("..") ? MAX_COMMITS : 20));
   if (!Number.isInteger(last) || last < 1 || last > MAX_COMMITS) {
     throw new UserError(`--last "${flags.last}" is not a number of commits.`, `Give one from 1 to ${MAX_COMMITS}.`);
@@ -41,19 +34,15 @@ async function replay(revision: string, flags: Flags): Promise<void> {
   const output = openTerminal(flags.json ? process.stderr : process.stdout);
   const progress = openTerminal(process.stderr);
   const endProgress = progress.progress("Reading the commits");
-  const { commits, requests, start } = await planReplay(process.cwd(), revision, last, flags.cycles).finally(
-    endProgress,
-  );
+  const { planned, start } = await planReplay(process.cwd(), revision, last, flags.cycles).finally(endProgress);
+  const { commits, requests } = planned;
   output.print([[`Replaying ${counted(commits, "commit")} takes ${counted(requests, "request")} to the model.`]]);
-  if (flags.dryRun) {
-    if (flags.json) printJson({ planned: { commits, requests } });
-    return;
-  }
+  if (flags.dryRun) return flags.json ? printJson({ planned }) : undefined;
 
   let done = 0;
   const report = await start(({ commit, subject }) =>
     progress.print([[`[${++done}/${commits}] ${commit.slice(0, 7)} ${subject}`, "dim"]]),
   );
-  if (flags.json) printJson({ planned: { commits, requests }, ...report });
+  if (flags.json) printJson({ planned, ...report });
   else output.print([[""], ...replayLines(report)]);
 }

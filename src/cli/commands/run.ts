@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import { openProject, type ProjectOptions } from "../../local/project.ts";
 import { isBlocked } from "../../local/report.ts";
 import { isForced } from "../../local/select.ts";
-import { BASE_FLAG, CYCLES_FLAG, HEAD_FLAG, JSON_FLAG, printJson } from "../shared/flags.ts";
+import { BASE_FLAG, CYCLES_FLAG, HEAD_FLAG, JSON_FLAG, type JsonFlag, printJson } from "../shared/flags.ts";
 import { showRun } from "../shared/show-run.ts";
 
 export const HELP = `
@@ -13,11 +13,6 @@ The last line is the verdict:
   BLOCK:script-not-found:<path>  a cycle starts a script that is not there (exit 1)
 With --json, the commands' output goes to stderr.`;
 
-interface Flags extends ProjectOptions {
-  all?: boolean;
-  json?: boolean;
-}
-
 export function define(command: Command): void {
   command
     .option(...BASE_FLAG)
@@ -26,7 +21,7 @@ export function define(command: Command): void {
     .argument("[id...]", "run only these cycles, whatever changed")
     .option("--all", "run every cycle, whatever changed")
     .option(...JSON_FLAG)
-    .action(async (ids: string[], flags: Flags) => {
+    .action(async (ids: string[], flags: ProjectOptions & JsonFlag & { all?: boolean }) => {
       const wanted = { ids, all: flags.all };
       const project = await openProject(process.cwd(), { ...flags, baseOptional: isForced(wanted) });
       const report = await showRun(project, flags.json ? process.stderr : process.stdout, wanted);

@@ -4,18 +4,13 @@ import { openProject, type Project, type ProjectOptions } from "../../local/proj
 import { selectionLines, warningLines } from "../../local/report-lines.ts";
 import { select, selectionRequest } from "../../local/select.ts";
 import { showPrompts } from "../../select/select-cycles.ts";
-import { BASE_FLAG, CYCLES_FLAG, HEAD_FLAG, JSON_FLAG, printJson } from "../shared/flags.ts";
+import { BASE_FLAG, CYCLES_FLAG, HEAD_FLAG, JSON_FLAG, type JsonFlag, printJson } from "../shared/flags.ts";
 import { openTerminal } from "../shared/terminal.ts";
 
 export const HELP = `
 The model comes from OPENAI_API_KEY, OPENAI_BASE_URL and VERIFY_CYCLES_MODEL, or from
 VERIFY_CYCLES_MODEL_COMMAND (such as "claude -p"). With none, every cycle that its
 Paths: cannot decide is selected.`;
-
-interface Flags extends ProjectOptions {
-  showPrompt?: boolean;
-  json?: boolean;
-}
 
 export function define(command: Command): void {
   command
@@ -24,20 +19,17 @@ export function define(command: Command): void {
     .option(...CYCLES_FLAG)
     .option("--show-prompt", "print what would be sent to the model, and send nothing")
     .option(...JSON_FLAG)
-    .action(async (flags: Flags) => {
+    .action(async (flags: ProjectOptions & JsonFlag & { showPrompt?: boolean }) => {
       const project = await openProject(process.cwd(), flags);
-      await (flags.showPrompt ? printPrompts(project, flags) : printSelection(project, flags));
+      if (flags.showPrompt) return printPrompts(project, flags);
+      const terminal = openTerminal(flags.json ? process.stderr : process.stdout);
+      const report = await select(project).finally(terminal.progress("Selecting cycles"));
+      if (flags.json) printJson(report);
+      else terminal.print([...selectionLines(project, report), ...warningLines(report)]);
     });
 }
 
-async function printSelection(project: Project, { json }: Flags): Promise<void> {
-  const terminal = openTerminal(json ? process.stderr : process.stdout);
-  const report = await select(project).finally(terminal.progress("Selecting cycles"));
-  if (json) printJson(report);
-  else terminal.print([...selectionLines(project, report), ...warningLines(report)]);
-}
-
-async function printPrompts(project: Project, { json }: Flags): Promise<void> {
+async function printPrompts(project: Project, { json }: JsonFlag): Promise<void> {
   const prompts = await showPrompts(selectionRequest(project));
   if (json) return printJson({ prompts, warnings: project.warnings });
   if (prompts.length === 0)

@@ -12,3 +12,7 @@ export type JsonFlag = { json?: boolean };
 
 /** What `--json` leaves on stdout, with nothing else. */
 export const printJson = (value: object): void => console.log(JSON.stringify(value, null, 2));
+
+/** Prints a command's result, as JSON or as text. */
+export const printResult = ({ json }: JsonFlag, result: object, text: string): void =>
+  json ? printJson(result) : console.log(text);

@@ -26,3 +26,6 @@ export function findingsOn(topic: Finding["topic"]) {
     },
   };
 }
+
+export const workflow = findingsOn("workflow");
+export const permissions = findingsOn("permissions");

@@ -1,8 +1,25 @@
-import { type Definition, jobIn } from "./definition.ts";
-import { type Found, findingsOn } from "./finding.ts";
+import { type Found, permissions, workflow } from "./finding.ts";
 
-const workflow = findingsOn("workflow");
-const permissions = findingsOn("permissions");
+type Permissions = string | Record<string, string>;
+
+interface Job {
+  name?: string;
+  "runs-on"?: unknown;
+  permissions?: Permissions;
+  steps?: { uses?: string; with?: Record<string, unknown> }[];
+}
+
+/** The little that `doctor` reads of a workflow file. */
+export interface Definition {
+  on?: string | string[] | Record<string, { workflows?: string[] } | null>;
+  permissions?: Permissions;
+  jobs?: Record<string, Job | null>;
+}
+
+export const stepIn = (job: Job | null | undefined, mode: string) =>
+  job?.steps?.find((step) => step?.with?.mode === mode);
+export const jobIn = ({ jobs }: Definition, mode: string) => Object.values(jobs ?? {}).find((job) => stepIn(job, mode));
+
 export const COMPARE = 'Move the file away, run "verify-cycles init", and compare the two.';
 
 const NEEDS = {

@@ -3,13 +3,13 @@ import { checkName } from "../../gate/pull/check-names.ts";
 import type { GitHub } from "../../github/api/client.ts";
 import type { Rules } from "../../rules/load-rules.ts";
 import { GitHubError, unless } from "../../sync/host/errors.ts";
-import { type Finding, findingsOn } from "./finding.ts";
+import { type Finding, findingsOn, workflow } from "./finding.ts";
 import type { Setup } from "./workflow.ts";
 
 const ACTIONS_APP = 15368;
 
 async function checkInstalled({ api, repo }: GitHub, { path }: Setup, branch: string): Promise<Finding> {
-  const { ok, stuck } = findingsOn("workflow");
+  const { ok, stuck } = workflow;
   const file = posix.basename(path);
   const found = await unless([404], api.rest.actions.getWorkflow({ ...repo, workflow_id: file }));
   if (!found) return stuck(`GitHub does not know ${file}.`, `Merge it into ${branch} before you require the check.`);
@@ -30,17 +30,14 @@ async function checkPolicy({ api, repo }: GitHub, { path, events }: Setup): Prom
   const remedy = 'Have an admin run the policy command that "verify-cycles init" prints.';
   const { data } = await api.request("GET /repos/{owner}/{repo}/actions/policies", { ...repo, per_page: 100 });
   const allowLists: string[][] = [];
-  for (const listed of (data as { policies: Policy[] }).policies.filter(
-    ({ enforcement }) => enforcement === "active",
-  )) {
+  const { policies } = data as { policies: Policy[] };
+  for (const listed of policies.filter(({ enforcement }) => enforcement === "active")) {
     const one = () =>
       api.request("GET /repos/{owner}/{repo}/actions/policies/{policy_id}", { ...repo, policy_id: listed.id });
     const { conditions, rules = [] } = listed.rules ? listed : ((await one()).data as Policy);
     const covers = conditions?.workflow_path?.include?.some((glob) => glob === path || /[*~]/.test(glob)) ?? true;
-    if (covers)
-      allowLists.push(
-        ...rules.flatMap(({ parameters }) => (parameters?.allowed_events ? [parameters.allowed_events] : [])),
-      );
+    const allowed = rules.map(({ parameters }) => parameters?.allowed_events);
+    if (covers) allowLists.push(...allowed.filter((list) => !!list));
   }
   if (allowLists.length === 0)
     return stuck("This repository is public, and no policy allows `pull_request_target`.", remedy);

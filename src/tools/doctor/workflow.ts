@@ -1,3 +1,5 @@
+import { parse } from "yaml";
+import { decodeText } from "../../base/decode.ts";
 import { messageOf } from "../../base/problem.ts";
 import type { Tree } from "../../change/tree.ts";
 import { type Rules, teamsIn } from "../../rules/load-rules.ts";
@@ -8,9 +10,8 @@ import {
   PLACEHOLDER_ACTION,
   RUNNER_WORKFLOW,
 } from "../init/workflows.ts";
-import { type Definition, eventsOf, jobIn, readDefinition, stepIn } from "./definition.ts";
-import { type Finding, type Found, findingsOn } from "./finding.ts";
-import { COMPARE, checkRunJob, checkTrustedJob } from "./jobs.ts";
+import { type Finding, type Found, permissions, workflow } from "./finding.ts";
+import { COMPARE, checkRunJob, checkTrustedJob, type Definition, jobIn, stepIn } from "./jobs.ts";
 
 /** Which front door a repository uses. */
 export interface Setup {
@@ -23,8 +24,13 @@ export interface Setup {
   hostedRunner: boolean;
 }
 
-const workflow = findingsOn("workflow");
-const permissions = findingsOn("permissions");
+const eventsOf = ({ on = {} }: Definition) =>
+  typeof on === "string" || Array.isArray(on) ? [on].flat() : Object.keys(on ?? {});
+
+async function readDefinition(tree: Tree, path: string): Promise<Definition | null> {
+  const bytes = await tree.read(path);
+  return bytes && ((parse(decodeText(bytes)) as Definition | null) ?? {});
+}
 
 function checkGate(definition: Definition, setup: Setup, doorbell: Definition | null, rules: Rules): Found {
   const heard = [...setup.events, ...(doorbell ? eventsOf(doorbell) : [])];
@@ -67,7 +73,7 @@ export async function checkWorkflows(tree: Tree, rules: Rules): Promise<{ setup:
     const definition = gate ?? runner;
     if (!definition)
       return { setup: null, findings: [workflow.stuck(`There is no ${GATE_WORKFLOW}.`, 'Run "verify-cycles init".')] };
-    const token = stepIn(jobIn(definition, "plan") ?? null, "plan")?.with?.token;
+    const token = stepIn(jobIn(definition, "plan"), "plan")?.with?.token;
     const ownToken = typeof token === "string" && !/github[._]token/i.test(token);
     const hostedRunner = /"runs-on":\[?"(?:ubuntu|windows|macos)-(?:latest|\d)/.test(
       JSON.stringify([definition, doorbell]),

@@ -12,9 +12,10 @@ import { CYCLE_FOLDERS } from "../../rules/cycles/cycle.ts";
 import { loadCycles } from "../../rules/cycles/load-cycles.ts";
 import { createFile } from "./create-file.ts";
 import { detectToolchains } from "./detect.ts";
-import { nextSteps, type Step } from "./next-steps.ts";
+import { nextSteps } from "./next-steps.ts";
 import { starterCycles } from "./starter-cycles.ts";
-import * as workflows from "./workflows.ts";
+import { doorbellWorkflow, gateWorkflow, runnerWorkflow } from "./workflow-text.ts";
+import { DOORBELL_WORKFLOW, GATE_WORKFLOW, HOSTED_RUNNER, PLACEHOLDER_ACTION, RUNNER_WORKFLOW } from "./workflows.ts";
 
 export interface SetUpOptions {
   solo?: boolean;
@@ -24,21 +25,13 @@ export interface SetUpOptions {
   runsOn?: string;
 }
 
-export interface SetUp {
-  toolchains: string[];
-  written: string[];
-  /** Files that were there already, and were left as they are. */
-  kept: string[];
-  warnings: string[];
-  steps: Step[];
-}
-
 const SOLO_CONFIG = `approval:
   allow-author: true # you may approve your own pull requests; remove this once someone else can review
 `;
 
-export async function setUp(root: string, options: SetUpOptions): Promise<SetUp> {
-  const { solo = false, ghes = false, app = false, action = workflows.PLACEHOLDER_ACTION } = options;
+/** Files that were there already are `kept` as they are. */
+export async function setUp(root: string, options: SetUpOptions) {
+  const { solo = false, ghes = false, app = false, action = PLACEHOLDER_ACTION } = options;
   if (!/^[\w-]+(?:\/[\w.-]+)+@[\w./+-]+$/.test(action)) {
     throw new UserError(`--action "${action}" is not an Action's address.`, "Write it as OWNER/REPO@REF.");
   }
@@ -55,22 +48,15 @@ export async function setUp(root: string, options: SetUpOptions): Promise<SetUp>
     files.set(`${CYCLE_FOLDERS[0]}/${id}.md`, text);
   }
   if (solo) files.set(CONFIG_FILE, SOLO_CONFIG);
-  const addWorkflow = (file: string, text: string) =>
-    files.set(
-      file,
-      text.replaceAll(`runs-on: ${workflows.HOSTED_RUNNER}`, (line) => runsOn ?? line),
-    );
-  if (app) addWorkflow(workflows.RUNNER_WORKFLOW, workflows.runnerWorkflow(settings));
-  else {
-    addWorkflow(workflows.GATE_WORKFLOW, workflows.gateWorkflow(settings));
-    addWorkflow(workflows.DOORBELL_WORKFLOW, workflows.doorbellWorkflow());
-  }
+  const texts = app
+    ? { [RUNNER_WORKFLOW]: runnerWorkflow(settings) }
+    : { [GATE_WORKFLOW]: gateWorkflow(settings), [DOORBELL_WORKFLOW]: doorbellWorkflow() };
+  const onOwnRunners = (text: string) => text.replaceAll(`runs-on: ${HOSTED_RUNNER}`, (line) => runsOn ?? line);
+  for (const [file, text] of Object.entries(texts)) files.set(file, onOwnRunners(text));
   const written = [...files].filter(([file, text]) => createFile(root, file, text)).map(([file]) => file);
   const kept = [...existing.cycles.map(({ file }) => file), ...files.keys()].filter((file) => !written.includes(file));
 
-  const [own, other] = app
-    ? [workflows.RUNNER_WORKFLOW, workflows.GATE_WORKFLOW]
-    : [workflows.GATE_WORKFLOW, workflows.RUNNER_WORKFLOW];
+  const [own, other] = app ? [RUNNER_WORKFLOW, GATE_WORKFLOW] : [GATE_WORKFLOW, RUNNER_WORKFLOW];
   const { config, problems } = await loadConfig(tree);
   const ignored = await ignoredRules(root, await loadCycles(tree));
   const steps = nextSteps({

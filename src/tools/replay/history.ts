@@ -3,12 +3,6 @@ import { tryGit } from "../../change/git.ts";
 import { type GitChange, readGitChange } from "../../change/git-change.ts";
 import { isShallow } from "../../change/merge-base.ts";
 
-export interface PastCommit {
-  commit: string;
-  subject: string;
-  change: GitChange;
-}
-
 /**
  * The newest commits of a branch or range, each against its first parent. So a merged pull request is one change, as it
  * was to the gate. Commits that change nothing, and the very first, are left out.
@@ -20,7 +14,7 @@ export async function readHistory(root: string, revision: string, last: number) 
     throw new UserError(`"${revision}" names no commits here.`, "Name a branch, or a range such as v1.0..main.");
   }
 
-  const commits: PastCommit[] = [];
+  const commits: { commit: string; subject: string; change: GitChange }[] = [];
   let reachedStart = false;
   for (const line of stdout.toString().split("\n").filter(Boolean)) {
     const [commit = "", parents = "", subject = ""] = line.split("\0");

@@ -2,15 +2,13 @@ import { digest } from "../../base/digest.ts";
 import type { Cycle } from "../../rules/cycles/cycle.ts";
 import { hasModel } from "../../select/model/settings.ts";
 import { countRequests, selectCycles } from "../../select/select-cycles.ts";
-import type { Selected, Selection, SelectionRequest } from "../../select/selection.ts";
+import type { Selection, SelectionRequest } from "../../select/selection.ts";
 import { selectWithoutModel } from "../../select/without-model.ts";
 
-export interface Replayed extends Selection {
+interface Replayed extends Selection {
   /** What the model said, where it and the cycle's `Paths:` differ. */
   disagreement?: { paths: "run" | "skip"; model: "run" | "skip"; reason: string };
 }
-
-export type CommitOutcome = Omit<Selected, "selections"> & { selections: Replayed[] };
 
 const PATHS_LINE = /^\W*paths\W*:.*$/gim;
 
@@ -30,7 +28,7 @@ function withSecondOpinions(request: SelectionRequest): SelectionRequest {
 export const requestsToReplay = (request: SelectionRequest): Promise<number> =>
   countRequests(withSecondOpinions(request));
 
-export async function replayCommit(request: SelectionRequest): Promise<CommitOutcome> {
+export async function replayCommit(request: SelectionRequest) {
   const { selections: asked, warnings, usage } = await selectCycles(withSecondOpinions(request));
   const selections = request.cycles.flatMap((cycle, index): Replayed[] => {
     const opinion = asked[index];

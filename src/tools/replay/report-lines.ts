@@ -1,7 +1,9 @@
 import { counted } from "../../base/text.ts";
 import { describeUsage } from "../../local/report-lines.ts";
 import { type Line } from "../../render/terminal.ts";
-import type { CycleHistory, ReplayReport } from "./report.ts";
+import type { ReplayReport } from "./replay.ts";
+
+type CycleHistory = ReplayReport["cycles"][number];
 
 const MAX_EXAMPLES = 5;
 

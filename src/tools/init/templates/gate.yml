@@ -1,0 +1,86 @@
+name: Verify cycles
+
+# These triggers use the default branch's copy of this file, so a pull request cannot rewrite its own judge.
+# Its code runs only in the job `run`, which has no secrets and cannot write.
+on: # zizmor: ignore[dangerous-triggers] for the reason above
+  pull_request_target:
+    types: [opened, reopened, synchronize, ready_for_review, converted_to_draft, edited, labeled, unlabeled, closed]
+  issue_comment:
+    types: [created, edited, deleted]
+  merge_group:
+  workflow_dispatch:
+    inputs:
+      pr: { description: "Pull request number, or all", required: true, type: string }
+      cycles: { description: "Cycle ids to force, or all", type: string }
+  workflow_run:
+    # If a cycle has `Check:`, add the name of the workflow that makes that check, so that its end is heard at once.
+    workflows: {{workflows}}
+    types: [completed]
+  schedule: # loop cycles, and whatever a lost event left waiting
+    - cron: "23 * * * *"
+  push: # new rules apply to every open pull request
+    branches: {{branches}}
+    paths: {{paths}}
+
+permissions: {}
+cache-mode: read # a dispatched run could otherwise write the default branch's cache
+
+jobs:
+  plan: # trusted: never checks out the pull request
+    # No job starts for another label, an edited title, a doorbell that did not ring, or a comment that is only talk.
+    if: >-
+      (!endsWith(github.event.action, 'labeled') ||
+        github.event.label.name == 'verify:approved' || github.event.label.name == 'verify:rejected') &&
+      (github.event_name != 'pull_request_target' || github.event.action != 'edited' || github.event.changes.base) &&
+      (github.event_name != 'workflow_run' || github.event.workflow_run.conclusion != 'skipped') &&
+      (github.event_name != 'issue_comment' || (
+        (github.event.issue.pull_request || contains(github.event.issue.labels.*.name, 'verify:loop')) &&
+        !(startsWith(github.event.comment.body, '<!-- verify-cycles') &&
+          github.event.sender.login == github.event.comment.user.login) &&
+        ((github.event.action == 'deleted' && github.event.sender.login != github.event.comment.user.login) ||
+          contains(github.event.comment.body, '/approve') ||
+          contains(github.event.comment.body, '/unapprove') ||
+          contains(github.event.comment.body, '/reject') ||
+          contains(github.event.comment.body, '/verify') ||
+          contains(github.event.comment.body, '<!-- verify-cycles') ||
+          contains(github.event.changes.body.from, '/approve') ||
+          contains(github.event.changes.body.from, '/unapprove') ||
+          contains(github.event.changes.body.from, '/reject') ||
+          contains(github.event.changes.body.from, '/verify') ||
+          contains(github.event.changes.body.from, '<!-- verify-cycles'))))
+    runs-on: ubuntu-latest
+    timeout-minutes: 10
+    permissions: { contents: read, checks: read, actions: write, issues: write, pull-requests: write, statuses: write }
+    {{concurrency}}
+    outputs: # ids and commits only: GitHub drops an output that contains a masked value
+      cycles: ${{ steps.plan.outputs.cycles }}
+      head: ${{ steps.plan.outputs.head }}
+      rules: ${{ steps.plan.outputs.rules }}
+    steps:
+      - id: plan
+        uses: {{action}}
+        with:
+          mode: plan
+          openai-api-key: ${{ secrets.OPENAI_API_KEY }} # zizmor: ignore[secrets-outside-env] only this trusted job has it
+          openai-base-url: ${{ vars.OPENAI_BASE_URL }}
+          model: ${{ vars.VERIFY_CYCLES_MODEL }}
+          model-timeout: ${{ vars.VERIFY_CYCLES_MODEL_TIMEOUT }}
+
+  run: # untrusted: no secrets, no write scope, a fresh machine for each cycle
+    name: cycle ${{ matrix.cycle.key }} ${{ matrix.cycle.id }}
+    needs: plan
+    if: needs.plan.outputs.cycles != '' && needs.plan.outputs.cycles != '[]'
+    {{runJob}}
+
+  report: # trusted: reads the jobs' conclusions from GitHub
+    needs: [plan, run]
+    if: always() && needs.plan.result != 'skipped'{{notCancelled}} && (needs.plan.result != 'success' || needs.plan.outputs.cycles != '[]')
+    runs-on: ubuntu-latest
+    timeout-minutes: 5
+    permissions: { contents: read, checks: read, actions: read, issues: write, pull-requests: write, statuses: write }
+    {{concurrency}}
+    steps:
+      - uses: {{action}}
+        with:
+          mode: report
+          plan-result: ${{ needs.plan.result }}
