@@ -63,7 +63,7 @@ async function bundleModule(name) {
 
 async function bundleCommand() {
   mkdirSync("dist/cli", { recursive: true });
-  for (const tool of ["flow/advice", "init"]) {
+  for (const tool of ["agents/install", "flow/advice", "init"]) {
     cpSync(`src/tools/${tool}/templates`, "dist/cli/templates", { recursive: true });
   }
   const [main, select] = await Promise.all(["src/cli/main.ts", "src/cli/select-main.ts"].map(bundleForLauncher));

@@ -1,6 +1,7 @@
 import { createPrivateKey } from "node:crypto";
 import { getPrivateKey } from "@probot/get-private-key";
 import * as z from "zod";
+import { attempt } from "../../src/base/attempt.ts";
 import { DAY, parseDuration, SECOND } from "../../src/base/duration.ts";
 import { UserError } from "../../src/base/problem.ts";
 import { apiUrlOf } from "../../src/github/api/client.ts";
@@ -43,12 +44,9 @@ const Variables = z.object({
 });
 
 function readKey(env: NodeJS.ProcessEnv): string {
-  try {
-    const key = getPrivateKey({ env }) ?? "";
-    if (createPrivateKey(key).asymmetricKeyType === "rsa") return key;
-  } catch {
-    // The libraries' messages name no remedy.
-  }
+  // The libraries' messages name no remedy.
+  const key = attempt(() => getPrivateKey({ env }));
+  if (key && attempt(() => createPrivateKey(key))?.asymmetricKeyType === "rsa") return key;
   throw new UserError(
     "The App's private key is missing or unreadable.",
     "Generate one in the App's settings on GitHub, and set PRIVATE_KEY to the .pem file's text or PRIVATE_KEY_PATH to its path.",

@@ -2,16 +2,8 @@ import { spawnSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import { attempt } from "../base/attempt.ts";
 
-export interface LiveProcess {
-  pid: number;
-  parent: number;
-  group: number;
-  /** Whether its environment holds the mark that was asked for. */
-  marked: boolean;
-}
-
-/** Every process that has not ended. A zombie has, though it still answers signals. */
-export function listProcesses(mark: string): LiveProcess[] {
+/** Every process that has not ended, and whether its environment holds `mark`. A zombie has ended, yet answers signals. */
+export function listProcesses(mark: string) {
   if (process.platform !== "linux") return listFromPs(mark);
   return readdirSync("/proc").flatMap((pid) => {
     const [state, parent, group] = /^\d+$/.test(pid) ? readStat(pid) : [];
@@ -42,7 +34,7 @@ export const send = (pid: number, signal: NodeJS.Signals | 0): boolean =>
 /** A process may end while we look, or be someone else's. */
 const readOrEmpty = (file: string) => attempt(() => readFileSync(file, "latin1")) ?? "";
 
-function listFromPs(mark: string): LiveProcess[] {
+function listFromPs(mark: string) {
   const withEnvironment = process.platform === "darwin" ? "-E" : "-e";
   const args = ["-A", "-ww", withEnvironment, "-o", "pid=,ppid=,pgid=,stat=,command="];
   const { stdout } = spawnSync("ps", args, { encoding: "latin1", maxBuffer: 2 ** 28 });

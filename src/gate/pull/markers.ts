@@ -1,3 +1,4 @@
+import { attempt } from "../../base/attempt.ts";
 import type { Comment } from "./pull.ts";
 
 /** Each of our comments starts with hidden JSON that says what it is. */
@@ -17,12 +18,9 @@ export const isOurs = (comment: Comment, identity: string, kind?: Kind): boolean
 
 /** The marker's data; empty if it is damaged. */
 export function readMarker(body: string): Record<string, unknown> {
-  try {
-    const data: unknown = JSON.parse(body.slice(body.indexOf(" ", PREFIX.length), body.indexOf(" -->")));
-    return typeof data === "object" ? { ...data } : {};
-  } catch {
-    return {};
-  }
+  const json = body.slice(body.indexOf(" ", PREFIX.length), body.indexOf(" -->"));
+  const data: unknown = attempt(() => JSON.parse(json));
+  return typeof data === "object" ? { ...data } : {};
 }
 
 export const afterMarker = (body: string): string => body.slice(body.indexOf(" -->") + " -->".length);

@@ -7,11 +7,7 @@ import { INSTRUCTIONS } from "./instructions.ts";
 import { maskText } from "./secrets.ts";
 import { showChange } from "./show-change.ts";
 
-export interface Prompt {
-  text: string;
-  /** Numbers at its start, middle and end. A model that repeats only some of them was sent only some of it. */
-  codes: string[];
-}
+export type Prompt = ReturnType<typeof writePrompt>;
 
 type Limits = Record<"requestChars" | "maxRequests", number>;
 
@@ -32,7 +28,8 @@ export async function writePrompts(cycles: Cycle[], change: Change, send: string
   return parts.map((part, index) => writePrompt(cycles, legend, opening + part, index + 1, parts.length));
 }
 
-function writePrompt(cycles: Cycle[], legend: string, data: string, number: number, count: number): Prompt {
+/** `codes` stand at its start, middle and end. A model that repeats only some of them was sent only some of it. */
+function writePrompt(cycles: Cycle[], legend: string, data: string, number: number, count: number) {
   // The change cannot hold its own hash, so it cannot close the tag or know the codes.
   const seal = hash("sha256", data);
   const tag = `change-${seal.slice(0, 16)}`;

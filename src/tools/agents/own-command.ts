@@ -2,17 +2,11 @@ import { existsSync, realpathSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { shellWord } from "../../base/shell/shell-word.ts";
 
-/** How `verify-cycles` can be started later, from another shell. No way of ours downloads anything. */
-interface OwnCommand {
-  /** What to type in the repository's root. */
-  typed: string;
-  /** What a hook starts, from any subfolder, in sh or PowerShell. */
-  inHook: string;
-  /** It names a path on this machine. */
-  isLocal?: boolean;
-}
-
-export function findOwnCommand(root: string): OwnCommand {
+/**
+ * How `verify-cycles` can be started later, from another shell. No way of ours downloads anything. `typed` is for the
+ * repository's root, and `inHook` for any subfolder, in sh or PowerShell. With `isLocal` they name a path on this machine.
+ */
+export function findOwnCommand(root: string) {
   if (existsSync(join(root, "node_modules/verify-cycles/dist/cli/main.js"))) {
     // Node's own look-up climbs to the repository's node_modules, and takes no longer than a path.
     const inHook = `node -e "import('verify-cycles/dist/cli/main.js')" verify-cycles`;

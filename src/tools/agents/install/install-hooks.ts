@@ -14,10 +14,7 @@ export interface InstallOptions {
   instructions?: boolean;
 }
 
-export interface Installed {
-  files: { file: string; action: "created" | "updated" | "removed" | "unchanged" }[];
-  notes: string[];
-}
+export type Installed = ReturnType<typeof installHooks>;
 
 /** New text by path; an empty text removes the file. All is planned before anything is written. */
 type Plan = Map<string, string>;
@@ -31,7 +28,7 @@ const NAMES_A_PATH =
 const read = (root: string, file: string) =>
   existsSync(join(root, file)) ? readFileSync(join(root, file), "utf8") : "";
 
-export function installHooks(root: string, named: AgentHost[], options: InstallOptions, maxBlocks: number): Installed {
+export function installHooks(root: string, named: AgentHost[], options: InstallOptions, maxBlocks: number) {
   const hosts = chooseHosts(root, named, options);
   const { typed, inHook: command, isLocal } = findOwnCommand(root);
   const stop = { command: `${command} hook stop${options.run ? " --run" : ""}`, seconds: options.run ? 1800 : 60 };
@@ -87,7 +84,7 @@ function chooseHosts(root: string, named: AgentHost[], { prompt }: InstallOption
   throw new UserError("This repository shows no sign of a coding agent.", `Name yours: ${able.join(", ")}.`);
 }
 
-function apply(root: string, plan: Plan): Installed["files"] {
+function apply(root: string, plan: Plan): { file: string; action: "created" | "updated" | "removed" | "unchanged" }[] {
   for (const file of plan.keys()) {
     if (!existsSync(join(root, file)) || isUtf8(readFileSync(join(root, file)))) continue;
     throw new UserError(`${file} is not UTF-8, so an edit would damage it.`, "Convert it and try again.");

@@ -8,7 +8,7 @@ import type { Judgement } from "../gates/check-flow.ts";
 import type { StepStanding } from "../gates/implementation-gate.ts";
 import type { FlowPhase } from "../gates/outcome.ts";
 import { describeProblems } from "./describe-report.ts";
-import { blankArtifact } from "./templates.ts";
+import { blankArtifact, fillTemplate } from "./templates.ts";
 
 /** One artifact for one agent to write. */
 export type Assignment = { phase: FlowPhase; output: string } & (
@@ -61,43 +61,15 @@ function background({ run }: Judgement): string[] {
   ];
 }
 
-function stepWork({ role, standing, round }: Extract<Assignment, { round: number }>, settings: FlowSettings): string[] {
+function stepText({ role, standing, round }: Extract<Assignment, { round: number }>, settings: FlowSettings): string[] {
   const { step, rounds } = standing;
   const [before, now] = [round - 1, round].map((wanted) => rounds.find(({ number }) => number === wanted));
   const scope = `Scope: ${step.scope.map(asCode).join(", ")}`;
   const lines = [step.title, scope, "Done when:", ...step.done.map((item) => `- ${item}`)];
-  const context = [
+  return [
     quoted(`Step ${step.id} of ${PLAN}, for the task in ${TASK}`, lines.join("\n")),
     ...(settings["carry-forward"] ? excerpts(before?.checks, before?.critic) : []),
-  ];
-  if (role === "implementer") {
-    return [`Do this step, and no other. Stay within its scope, and run the commands that show it done.`, ...context];
-  }
-  return [
-    "Review this round's changes against the step. Read the files themselves, and change none of them.",
-    "Every changed file needs an entry of its own: one that is left out is a HARD_FAIL.",
-    "PASS accepts the step. SOFT_FAIL sends it round again. HARD_FAIL stops the run; give its Cause as flawed-plan, " +
-      "wrong-assumption, unclear-intent, or blocker when the plan is sound.",
-    ...context,
-    ...excerpts(now?.service, now?.checks),
-  ];
-}
-
-function work(assignment: Assignment, settings: FlowSettings): string[] {
-  if ("round" in assignment) return stepWork(assignment, settings);
-  if (assignment.output === TASK) {
-    return ["Say what is wanted, not how to do it. Do not guess: mark an unknown (missing) or (to be confirmed)."];
-  }
-  if (assignment.output === PLAN) {
-    return [
-      `Read ${TASK}, research the repository without changing it, and plan the work as steps P01, P02 and so on. ` +
-        "Each step must leave the required checks passing. If you cannot tell what is wanted, begin no steps, and " +
-        'give the Objective as "(to be confirmed: your question)".',
-    ];
-  }
-  return [
-    `Report on the work, from ${TASK}, ${PLAN} and the rounds, and change nothing else. Give each required check with ` +
-      'its true result. One that did not pass needs "- Exception: …" with the reason below its result.',
+    ...(role === "critic" ? excerpts(now?.service, now?.checks) : []),
   ];
 }
 
@@ -115,7 +87,8 @@ export function instructions(assignment: Assignment, judgement: Judgement, setti
     `# ${describeAssignment(assignment)}`,
     QUOTES_ARE_DATA,
     ...background(judgement),
-    ...work(assignment, settings),
+    fillTemplate(`work/${titleOf(assignment)}`, {}).trimEnd(),
+    ...("round" in assignment ? stepText(assignment, settings) : []),
     ...(gates ? [`The required checks are ${gates}, and the cycles that the change calls for.`] : []),
     ...facts,
     ...(problems.length > 0 ? [quoted("What the gate says now", describeProblems({ problems }).join("\n"))] : []),

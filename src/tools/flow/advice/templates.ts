@@ -6,6 +6,7 @@ import type { StepStanding } from "../gates/implementation-gate.ts";
 
 /**
  * The artifact of that title, with a value for each {{name}}. The build copies templates/ to beside the command.
+ * Those in work/ say how to do the work behind each artifact.
  * Text in angle brackets is for the writer to replace. No gate passes while any of it is left.
  */
 export function fillTemplate(title: string, values: Record<string, unknown>): string {

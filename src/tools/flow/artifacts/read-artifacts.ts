@@ -1,3 +1,4 @@
+import { attempt } from "../../../base/attempt.ts";
 import { decodeText, withoutColours } from "../../../base/decode.ts";
 import type { Problem } from "../../../base/problem.ts";
 import type { Entry, Tree } from "../../../change/tree.ts";
@@ -70,15 +71,12 @@ export interface FlowRun {
   restart: { from: Boundary; reason: string; previous: string | null } | null;
 }
 
+/** Throws where the text has not even the shape of a run. */
 function parseRun(text: string): FlowRun | null {
-  try {
-    const { version, id, request, started, restart } = JSON.parse(text) as FlowRun & { version: unknown };
-    const named = version === 1 && typeof id === "string" && isRunId(id) && typeof request === "string";
-    const explained = restart === null || (BOUNDARIES.includes(restart.from) && typeof restart.reason === "string");
-    return named && typeof started === "string" && explained ? { id, request, started, restart } : null;
-  } catch {
-    return null;
-  }
+  const { version, id, request, started, restart } = JSON.parse(text) as FlowRun & { version: unknown };
+  const named = version === 1 && typeof id === "string" && isRunId(id) && typeof request === "string";
+  const explained = restart === null || (BOUNDARIES.includes(restart.from) && typeof restart.reason === "string");
+  return named && typeof started === "string" && explained ? { id, request, started, restart } : null;
 }
 
 /** The run that run.json names. Where the artifacts were written without us, the run whose id sorts last. */
@@ -87,7 +85,7 @@ export async function currentRun(reader: ArtifactReader): Promise<{ run: FlowRun
   const [files, ids] = await Promise.all([reader.read(AGENT_STATE, isRunFile), reader.folders(RUNS)]);
   const file = files.get("run.json");
   if (file) {
-    const run = parseRun(file.text);
+    const run = attempt(() => parseRun(file.text)) ?? null;
     const message = "This does not name a run, or a newer verify-cycles wrote it. Restore it, delete it or upgrade.";
     return { run, problem: run ? null : { file: RUN_FILE, line: 1, message } };
   }
