@@ -115,7 +115,7 @@ test.each([
   ],
   ["a rejected change comes back", {}, [REJECT, PUSH, APPROVE, { head: "a", content: "1" }], "rejected", "failure"],
 ])("not green: %s", async (_, files, acts, kind, state) => {
-  expect((await play(files, ...acts)).verdict).toMatchObject({ state, reason: { kind } });
+  expect((await play(files, ...[acts].flat())).verdict).toMatchObject({ state, reason: { kind } });
 });
 
 test("old-rejection-is-kept: the first of 406 rejected changes is still rejected when it comes back", async () => {
