@@ -125,7 +125,7 @@ function editWorkflow(repository, file, edit) {
 
 test("the end of a workflow that the gate listens for brings in its Check: at once", async () => {
   const world = await quickWorld();
-  const ci = { name: "CI", on: "pull_request", jobs: { e2e: { steps: [{ run: "npm run e2e" }] } } };
+  const ci = { name: "CI", on: "pull_request", jobs: { e2e: { steps: [{ run: "true" }] } } };
   const repository = world.createRepository({
     ".github/workflows/ci.yml": stringify(ci),
     ...cycle("e2e", "End to end", "Check: e2e", "When: always"),

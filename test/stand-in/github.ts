@@ -36,7 +36,10 @@ class GitHub {
     hidesBotEditor: false,
     hidesBotEdits: false,
     bareViewer: false,
+    announcesReruns: false,
   };
+  /** Whoever runs the workflows, and so acts on a request to `rerun` or `cancel` one. */
+  runner;
   #accounts = new Map();
   #listeners = [];
   #lastId = 1000;

@@ -165,6 +165,10 @@ export function checkRunShape(repository, { app, suite, actions: _actions, outpu
   };
 }
 
+export function checkSuiteShape(repository, { app, ...suite }) {
+  return { ...suite, status: "completed", app: appShape(app), pull_requests: pullsOn(repository, suite.head_sha) };
+}
+
 export function workflowShape({ id, name, path, state }) {
   return { id, name, path, state };
 }

@@ -1,6 +1,7 @@
 import { createSign } from "node:crypto";
 import { Octokit } from "@octokit/rest";
 import { expect, onTestFinished, test } from "vitest";
+import { Runner } from "../world/runner/runner.ts";
 import { startGitHub } from "./github.ts";
 import { handlers } from "./rest/handlers.ts";
 
@@ -8,7 +9,7 @@ const at = { owner: "acme", repo: "shop" };
 const silent = { debug() {}, info() {}, warn() {}, error() {} };
 const SCOPES = ["actions", "checks", "contents", "issues", "pull_requests", "statuses", "administration", "secrets"];
 const WRITE_ALL = Object.fromEntries([...SCOPES, "members"].map((scope) => [scope, "write"]));
-const WORKFLOW = "on: { workflow_dispatch: { inputs: { pr: { required: true } } } }\njobs: {}\n";
+const WORKFLOW = "on: { workflow_dispatch: { inputs: { pr: { required: true } } } }\njobs: { a: { steps: [] } }\n";
 
 async function start(options) {
   const github = await startGitHub(options);
@@ -77,6 +78,16 @@ test("every operation that it serves answers in GitHub's published shape", async
   for (const path of [`issues/comments/${comment.id}`, `pulls/comments/${reply.id}`, "issues/1/labels/bug"]) {
     await call(`DELETE ~/${path}`);
   }
+  new Runner(github).receive(run.cause);
+  for (const rerun of [
+    () => `runs/${run.id}/rerun`,
+    () => `runs/${run.id}/rerun-failed-jobs`,
+    () => `jobs/${run.jobs.at(-1).id}/rerun`,
+  ]) {
+    await call(`POST ~/actions/runs/${run.id}/cancel`);
+    await call(`POST ~/actions/${rerun()}`);
+  }
+  for (const verb of ["disable", "enable"]) await call(`PUT ~/actions/workflows/ci.yml/${verb}`);
 
   const served = new Set(github.requests.map(({ operation }) => operation));
   expect(Object.keys(handlers).filter((id) => !served.has(id))).toEqual([]);

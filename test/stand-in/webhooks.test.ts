@@ -37,7 +37,9 @@ function doEverything(github) {
   const run = checks.addRun({ name: "ci", head_sha: pull.head, conclusion: "failure", actions: buttons });
   checks.press(run, "Fix");
   checks.rerequest(run);
-  actions.completeRun(actions.dispatch("w.yml", { inputs: { pr: "1" }, by: "admin" }), "success");
+  const dispatched = actions.dispatch("w.yml", { inputs: { pr: "1" }, by: "admin" });
+  actions.addJob(dispatched, { name: "a", conclusion: "success" });
+  actions.completeRun(dispatched, "success");
   pull.merge();
 }
 

@@ -4,6 +4,7 @@ import { actionDoor } from "./doors.ts";
 import { Events } from "./events.ts";
 import { filesFromInit } from "./project.ts";
 import { Runner } from "./runner/runner.ts";
+import { nextDue } from "./runner/schedule.ts";
 import { view } from "./view.ts";
 
 const MOST_STEPS = 1000;
@@ -21,6 +22,8 @@ export async function startWorld(door = actionDoor, { modelEnv, ...options } = {
 
 class World {
   events = new Events();
+  /** Events that the gate is to hear only when a race is over. */
+  #unheard = [];
 
   constructor(door, github, model) {
     Object.assign(this, { door, github, model, runner: new Runner(github, door.startAction) });
@@ -54,13 +57,32 @@ class World {
 
   /** Delivers what is pending, or else runs one job. Returns false if there was nothing to do. */
   async step() {
+    const late = this.runner.race ? [] : this.#unheard.splice(0);
+    for (const event of late) await this.gate.deliver(event);
     const events = this.events.take();
     for (const event of events) {
       this.runner.receive(event);
-      await this.gate.deliver(event);
+      if (this.runner.race) this.#unheard.push(event);
+      else await this.gate.deliver(event);
     }
     await this.gate.idle();
-    return events.length > 0 || (await this.runner.step());
+    return late.length + events.length > 0 || (await this.runner.step()) || this.#endRace();
+  }
+
+  /**
+   * The gate does nothing until a select step has waited `waits` times, and then all that it can within that wait. By
+   * default it comes too late: only once no other job can run.
+   */
+  selectFirst({ waits = Infinity } = {}) {
+    this.runner.race = async () => {
+      if (--waits === 0 && this.#endRace()) await this.settle();
+    };
+  }
+
+  #endRace() {
+    const wasOn = Boolean(this.runner.race);
+    this.runner.race = undefined;
+    return wasOn;
   }
 
   see(pull) {
@@ -95,17 +117,33 @@ class World {
     for (const repository of this.github.repositories.values()) this.github.emit("schedule", repository, "admin", {});
   }
 
+  /** Lets `ms` go by. Each cron of an enabled workflow fires when it is due, and all settles after each. */
+  async pass(ms) {
+    const { github } = this;
+    const start = Date.parse(github.now);
+    const goTo = (time) => github.advance(Math.max(0, time - Date.parse(github.now)));
+    await this.settle();
+    for (let due = nextDue(github, start); due.time <= start + ms; due = nextDue(github, due.time)) {
+      goTo(due.time);
+      for (const { repository, cron } of due.crons) github.emit("schedule", repository, "admin", { schedule: cron });
+      await this.settle();
+    }
+    goTo(start + ms);
+  }
+
   /** The gate looks at everything, as it does at intervals. */
   async sweep() {
     await this.gate.sweep();
     await this.gate.idle();
   }
 
-  /** The jobs that were not skipped, oldest first, each with its `run`. `name` is a pattern. */
+  /** The jobs that were not skipped, oldest first, each with its `run` and `workflow` file. `name` is a pattern. */
   jobs(name = "") {
     return [...this.github.repositories.values()]
       .flatMap((repository) => repository.actions.runs)
-      .flatMap((run) => run.jobs.map((job) => ({ ...job, run })))
+      .flatMap((run) =>
+        run.jobs.map((job) => ({ started: false, labels: [], ...job, run, workflow: run.workflow.file })),
+      )
       .filter((job) => job.conclusion !== "skipped" && job.name.match(name))
       .sort((a, b) => a.id - b.id);
   }

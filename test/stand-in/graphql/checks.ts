@@ -9,13 +9,36 @@ function statusNode(repository, { id, context, state, description, target_url, b
   return { ...identity("StatusContext", id), ...fields };
 }
 
-function checkRunNode(repository, { id, name, app, suite, output, ...run }) {
-  const workflowRun = (_, caller) => {
-    const found = repository.actions.runs.find((each) => each.id === suite);
-    if (!found) return null;
-    demand(caller, repository, "actions", "read");
-    return { databaseId: suite, event: found.event, workflow: { id: found.workflow.path, name: found.workflow.name } };
+function workflowRunNode(repository, { id, event, attempt, number, createdAt, updatedAt, workflow }) {
+  return {
+    ...identity("WorkflowRun", id),
+    event,
+    createdAt,
+    updatedAt,
+    runAttempt: attempt,
+    runNumber: number,
+    url: `${repository.url}/actions/runs/${id}`,
+    file: { path: workflow.path },
+    workflow: { id: workflow.path, databaseId: workflow.id, name: workflow.name },
   };
+}
+
+function checkSuiteNode(repository, { suite, app, head_sha }) {
+  const run = repository.actions.runs.find((each) => each.id === suite);
+  const isOpen = () => repository.checks.latestRuns(head_sha).some((each) => each.suite === suite && !each.conclusion);
+  return {
+    ...identity("CheckSuite", suite),
+    app: { databaseId: app.id, slug: app.slug, name: app.slug },
+    status: () => run?.status.toUpperCase() ?? (isOpen() ? "IN_PROGRESS" : "COMPLETED"),
+    workflowRun(_, caller) {
+      if (!run) return null;
+      demand(caller, repository, "actions", "read");
+      return workflowRunNode(repository, run);
+    },
+  };
+}
+
+function checkRunNode(repository, { id, name, output, ...run }) {
   const url = `${repository.url}/runs/${id}`;
   return {
     ...identity("CheckRun", id),
@@ -31,11 +54,7 @@ function checkRunNode(repository, { id, name, app, suite, output, ...run }) {
     detailsUrl: run.details_url,
     startedAt: run.started_at,
     completedAt: run.completed_at,
-    checkSuite: {
-      ...identity("CheckSuite", suite),
-      workflowRun,
-      app: { databaseId: app.id, slug: app.slug, name: app.slug },
-    },
+    checkSuite: checkSuiteNode(repository, run),
   };
 }
 

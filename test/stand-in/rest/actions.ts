@@ -1,8 +1,8 @@
-import { found } from "../refusal.ts";
+import { found, Refusal } from "../refusal.ts";
 import { jobShape, runShape, workflowShape } from "../shapes.ts";
 
-function findRun({ repository, needs }, id) {
-  needs("actions", "read");
+function findRun({ repository, needs }, id, level = "read") {
+  needs("actions", level);
   return found(repository.actions.runs.find((run) => run.id === id));
 }
 
@@ -28,6 +28,11 @@ function listJobs({ repository, page }, run, attempt) {
   return { total_count: jobs.length, jobs: page(jobs).map((job) => jobShape(repository, run, job)) };
 }
 
+function rerun({ github, caller }, run, which) {
+  github.runner.rerun(run, which, caller.login);
+  return {};
+}
+
 /** Where the redirect for a job's log leads. It takes no token. */
 export function downloadLog(github, path) {
   const [, , owner, name, id] = path.split("/");
@@ -44,6 +49,16 @@ export const actions = {
   "actions/get-workflow"({ workflow_id }, { repository, needs }) {
     needs("actions", "read");
     return workflowShape(repository.actions.workflow(workflow_id));
+  },
+
+  "actions/enable-workflow"({ workflow_id }, { repository: { actions }, needs }) {
+    needs("actions", "write");
+    actions.disabled.delete(actions.workflow(workflow_id).file);
+  },
+
+  "actions/disable-workflow"({ workflow_id }, { repository: { actions }, needs }) {
+    needs("actions", "write");
+    actions.disabled.add(actions.workflow(workflow_id).file);
   },
 
   "actions/create-workflow-dispatch"({ workflow_id }, { github, repository, caller, body, needs, reply }) {
@@ -65,6 +80,30 @@ export const actions = {
   "actions/get-workflow-run-attempt"({ run_id, attempt_number }, context) {
     const run = findRun(context, run_id);
     return runShape(context.repository, found([...(run.earlierAttempts ?? []), run][attempt_number - 1]));
+  },
+
+  "actions/re-run-workflow": ({ run_id }, context) => rerun(context, findRun(context, run_id, "write"), "all"),
+
+  "actions/re-run-workflow-failed-jobs"({ run_id }, context) {
+    const run = findRun(context, run_id, "write");
+    if (["success", "skipped"].includes(run.conclusion)) throw new Refusal(403, "This workflow run cannot be retried");
+    return rerun(context, run, "failed");
+  },
+
+  "actions/re-run-job-for-workflow-run"({ job_id }, context) {
+    const { repository, needs } = context;
+    needs("actions", "write");
+    const job = findJob(repository, job_id);
+    const run = repository.actions.runs.find(({ jobs }) => jobs.includes(job));
+    if (job.attempt !== run.attempt) throw new Refusal(403, "Only jobs from the current attempt can be re-run");
+    return rerun(context, run, job);
+  },
+
+  "actions/cancel-workflow-run"({ run_id }, context) {
+    const run = findRun(context, run_id, "write");
+    if (run.status === "completed") throw new Refusal(409, "Cannot cancel a workflow run that is completed.");
+    context.github.runner.cancel(run);
+    return {};
   },
 
   "actions/list-jobs-for-workflow-run"({ run_id, filter }, context) {

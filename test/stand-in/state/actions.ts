@@ -1,9 +1,11 @@
 import { parse } from "yaml";
 import { ACTIONS_APP } from "../access.ts";
 import { found, Refusal } from "../refusal.ts";
-import { runShape, workflowShape } from "../shapes.ts";
+import { jobShape, runShape, workflowShape } from "../shapes.ts";
 
 const FOLDER = ".github/workflows";
+const RERUN_MS = 30 * 24 * 3_600_000;
+const MOST_RERUNS = 50;
 const definitions = new Map();
 
 /** Workflows, and the record of their runs and jobs. Running them is left to whoever listens for events. */
@@ -75,23 +77,40 @@ export class Actions {
     Object.assign(job, fields);
     Object.assign(run, { status: "in_progress", updatedAt: now });
     this.repository.checks.updateRun(job.check, { status: job.status, conclusion: job.conclusion });
+    if (fields.conclusion) {
+      const payload = { action: "completed", workflow_job: jobShape(this.repository, run, job) };
+      this.repository.github.emit("workflow_job", this.repository, run.triggeredBy, payload);
+    }
     return job;
   }
 
   completeRun(run, conclusion) {
     const { github } = this.repository;
     Object.assign(run, { status: "completed", conclusion, updatedAt: github.tick() });
+    this.repository.checks.completeSuite({ id: run.id, head_sha: run.sha, app: ACTIONS_APP, conclusion });
+    // The end of a rerun is reported to fire no `workflow_run` (sglang#25812). A dispatched run is taken to keep it.
+    if (run.attempt > 1 && run.event !== "workflow_dispatch" && !github.quirks.announcesReruns) return;
     const shapes = { workflow_run: runShape(this.repository, run), workflow: workflowShape(run.workflow) };
     github.emit("workflow_run", this.repository, run.triggeredBy, { action: "completed", ...shapes });
   }
 
-  /** Starts the next attempt. The jobs in `kept` are not run again, and appear in it under new ids. */
-  reattempt(run, kept, by) {
+  /** Starts the next attempt, which has no jobs yet. */
+  reattempt(run, by) {
     if (run.status !== "completed") throw new Refusal(403, "This workflow is already running");
+    if (Date.parse(this.repository.github.now) - Date.parse(run.createdAt) > RERUN_MS) {
+      throw new Refusal(403, "Unable to retry this workflow run because it was created over a month ago");
+    }
+    if (run.attempt > MOST_RERUNS || this.disabled.has(run.workflow.file)) {
+      throw new Refusal(403, "This workflow run cannot be retried");
+    }
     run.earlierAttempts = [...(run.earlierAttempts ?? []), { ...run }];
     Object.assign(run, { attempt: run.attempt + 1, status: "queued", conclusion: null, triggeredBy: by });
     run.startedAt = this.repository.github.tick();
-    return kept.map(({ id: _id, check: _check, ...job }) => this.addJob(run, { ...job, attempt: run.attempt }));
+  }
+
+  /** A job that is not run again appears in the new attempt under a new id, with its old times and outputs. */
+  keepJob(run, { id: _id, check: _check, ...job }) {
+    return this.addJob(run, { ...job, attempt: run.attempt, started: false });
   }
 }
 

@@ -1,5 +1,5 @@
 import { invalid, limitLength, Refusal } from "../refusal.ts";
-import { checkRunShape, statusShape } from "../shapes.ts";
+import { checkRunShape, checkSuiteShape, statusShape } from "../shapes.ts";
 
 const OTHER_CI = { id: 7, slug: "other-ci", login: "other-ci[bot]", permissions: {}, events: [] };
 const OUTPUT_BYTES = 65_535;
@@ -78,14 +78,19 @@ export class Checks {
     this.#apply(run, fields);
     this.#runs.set(head_sha, [run, ...this.runs(head_sha)]);
     this.#announce("created", run);
-    if (run.status === "completed") this.#announce("completed", run);
+    if (run.status === "completed") this.#complete(run);
     return run;
   }
 
   updateRun(run, fields) {
     this.#apply(run, fields);
-    if (fields.conclusion) this.#announce("completed", run);
+    if (fields.conclusion) this.#complete(run);
     return run;
+  }
+
+  completeSuite(suite) {
+    const payload = { action: "completed", check_suite: checkSuiteShape(this.repository, suite) };
+    this.repository.github.emit("check_suite", this.repository, suite.app.login, payload);
   }
 
   /** Presses one of a completed run's own buttons, by its label. */
@@ -115,6 +120,17 @@ export class Checks {
     // A completed run never goes back to in progress, and GitHub does not say so.
     if (run.conclusion) Object.assign(run, { status: "completed", completed_at: run.completed_at ?? now });
     else if (status) run.status = status;
+  }
+
+  /** The other CI's suite ends with its last run. */
+  #complete(run) {
+    this.#announce("completed", run);
+    if (run.app !== OTHER_CI) return;
+    const { suite: id, head_sha, app } = run;
+    const conclusions = this.latestRuns(head_sha).flatMap((each) => (each.suite === id ? [each.conclusion] : []));
+    if (conclusions.includes(null)) return;
+    const conclusion = conclusions.find((each) => !["success", "neutral", "skipped"].includes(each)) ?? "success";
+    this.completeSuite({ id, head_sha, app, conclusion });
   }
 
   #announce(action, run, by = run.app.login, fields = {}) {

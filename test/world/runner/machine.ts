@@ -3,12 +3,23 @@ import { dirname, join } from "node:path";
 import { gitEnv } from "../../stand-in/git/objects.ts";
 import { expandToText, holds } from "./expressions.ts";
 import { Log } from "./log.ts";
-import { runStep } from "./steps.ts";
+import { hasMode, runStep } from "./steps.ts";
 
 const VARIABLES = [
   "actor api_url event_name graphql_url job ref ref_name repository repository_id repository_owner run_attempt run_id",
-  "run_number server_url sha triggering_actor workflow workflow_ref workflow_sha",
+  "base_ref head_ref run_number server_url sha triggering_actor workflow workflow_ref workflow_sha",
 ].flatMap((line) => line.split(" "));
+
+const SCOPES = "actions checks contents issues pull-requests statuses".split(" ");
+
+/** A restricted token may only read, whatever the workflow asks for. */
+function grant(asked = { contents: "read" }, isRestricted = false) {
+  const levels =
+    typeof asked === "string" ? SCOPES.map((scope) => [scope, asked.replace("-all", "")]) : Object.entries(asked);
+  return Object.fromEntries(
+    levels.map(([scope, level]) => [scope, isRestricted && level === "write" ? "read" : level]),
+  );
+}
 
 /** A fresh machine for one job. */
 export class Machine {
@@ -16,8 +27,8 @@ export class Machine {
   /** Ends the Action's process at once, as a machine that dies would. */
   kill = () => {};
 
-  constructor(repository, job, { env, startAction }) {
-    Object.assign(this, { repository, startAction });
+  constructor(repository, job, { env, startAction, race }) {
+    Object.assign(this, { repository, startAction, race });
     this.dir = join(repository.github.dir, "machines", String(job.id));
     [this.workspace, this.temp] = ["workspace", "temp"].map((name) => join(this.dir, name));
     this.env = {
@@ -36,15 +47,13 @@ export class Machine {
   }
 
   /** Runs a job's steps, and returns what is to be recorded of it. */
-  async run({ workflow, definition, contexts: ofJob, isRestricted }) {
+  async run({ workflow, definition, contexts: ofJob, owner, isRestricted, ...task }) {
     const { github, settings } = this.repository;
-    const granted = Object.entries(definition.permissions ?? workflow.permissions ?? { contents: "read" });
-    const permissions = Object.fromEntries(granted.map(([scope, level]) => [scope, isRestricted ? "read" : level]));
+    const permissions = grant(task.permissions, isRestricted);
     const token = github.access.workflowToken(this.repository, permissions);
-    const secrets = {
-      ...(!isRestricted && { ...settings.organizationSecrets, ...settings.secrets }),
-      GITHUB_TOKEN: token,
-    };
+    const stored = isRestricted ? {} : { ...settings.organizationSecrets, ...settings.secrets };
+    const secrets = { ...(task.secrets?.(stored) ?? stored), GITHUB_TOKEN: token };
+    this.isGates = owner.run.workflow.file.startsWith("verify-cycles") || hasMode(definition, "run");
     const contexts = { ...ofJob, github: { ...ofJob.github, token }, secrets, steps: {}, runner: { temp: this.temp } };
     contexts.env = expandToText({ ...workflow.env, ...definition.env }, contexts);
 

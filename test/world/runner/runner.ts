@@ -1,5 +1,8 @@
+import { displacedBy, hasTurn } from "./concurrency.ts";
+import { resultOf } from "./job-graph.ts";
 import { Machine } from "./machine.ts";
 import { spawnAction } from "./start-action.ts";
+import { hasMode } from "./steps.ts";
 import { isStartedBy, occasions } from "./triggers.ts";
 import { WorkflowRun } from "./workflow-run.ts";
 
@@ -21,12 +24,16 @@ export class Runner {
   restricted = [];
   /** Logins whose runs wait for a person's approval, as Copilot's may. */
   held = [];
+  /** While select steps go before the gate, `race()` is awaited in place of each of their waits. */
+  race;
   #runs = new Map();
+  #unfinished = [];
   #waiting = [];
   #mishaps = [];
 
   constructor(github, startAction = spawnAction) {
     Object.assign(this, { github, startAction });
+    github.runner = this;
   }
 
   /** Starts the workflows that listen for an event. */
@@ -39,7 +46,7 @@ export class Runner {
         this.#runs.set(run, new WorkflowRun(repository, occasion, run));
         if (this.held.includes(run.by) && run.event !== "workflow_run")
           repository.actions.completeRun(run, "action_required");
-        else this.#enqueue(this.#runs.get(run).advance());
+        else this.#admit(this.#runs.get(run));
       }
     }
   }
@@ -68,46 +75,66 @@ export class Runner {
     return mishap;
   }
 
-  /** `which` is "all", "failed" or a pattern for one job's name: GitHub's three re-run buttons. */
+  /** `which` is "all", "failed", or a job or a pattern for its name: GitHub's three re-run buttons. */
   rerun(run, which = "all", by = "author") {
-    const chosen = { all: () => true, failed: (job) => !["success", "skipped"].includes(job.conclusion) };
-    this.#enqueue(this.#runs.get(run).rerun(chosen[which] ?? ((job) => job.name.match(which)), by));
+    const buttons = { all: () => true, failed: (job) => !["success", "skipped"].includes(job.conclusion) };
+    const owner = this.#ownerOf(run);
+    owner.reopen(buttons[which] ?? ((job) => (which.id ? job === which : job.name.match(which))), by);
+    this.#admit(owner);
   }
 
   /** The "Approve and run" button. */
   approve(run) {
     Object.assign(run, { status: "queued", conclusion: null });
-    this.#enqueue(this.#runs.get(run).advance());
+    this.#admit(this.#ownerOf(run));
   }
 
   /** The "Cancel workflow" button. Jobs with `if: always()` still run. */
   cancel(run) {
-    const owner = this.#runs.get(run);
+    const owner = this.#ownerOf(run);
     owner.isCancelled = true;
-    for (const task of this.#waiting.filter((each) => each.owner === owner))
-      this.#end(task, { conclusion: "cancelled" });
+    if (run.status === "pending") {
+      owner.repository.actions.completeRun(run, "cancelled");
+      return this.#leave(owner);
+    }
+    this.#cancel(this.#waiting.filter((task) => task.owner === owner && !task.graph.allows(task.id)));
   }
 
   /** Takes the next job as far as it goes. Returns false if none can move. */
   async step() {
-    const isHeld = (task) => task.delay && !task.delay.isReleased;
-    const task = this.#waiting.find((each) => !isHeld(each) && this.#inGroupOf(each)[0] === each);
+    const task = this.#next();
     if (!task) return false;
-    const { repository, run } = task.owner;
+    const { repository, run, occasion } = task.owner;
     const mishap = task.delay ? undefined : this.#takeMishap(task.job);
-    repository.actions.updateJob(run, task.job, { status: "in_progress" });
+    repository.actions.updateJob(run, task.job, { status: "in_progress", started: true });
     if (mishap?.fate === "delay") {
       task.delay = mishap;
     } else if (mishap) {
       if (mishap.fate === "lose") run.jobs = run.jobs.filter((job) => job !== task.job);
       this.#end(task, { conclusion: CONCLUSIONS[mishap.fate] });
     } else {
+      const waitingMachine = this.machine;
+      task.isRunning = true;
       this.machine = new Machine(repository, task.job, this);
-      const isRestricted = task.isFork || this.restricted.includes(run.by);
+      const isRestricted = occasion.isFork || this.restricted.includes(run.by);
       this.#end(task, await this.machine.run({ ...task, isRestricted }));
-      this.machine = undefined;
+      this.machine = waitingMachine;
     }
     return true;
+  }
+
+  /** `mode: select` waits for what the gate's `plan` writes, so `plan` goes first unless a story wants a race. */
+  #next() {
+    const isHeld = (task) => task.isRunning || (task.delay && !task.delay.isReleased);
+    const ready = this.#waiting.filter((task) => !isHeld(task) && hasTurn(task, this.#waiting));
+    const first = (mode) => ready.find((task) => hasMode(task.definition, mode));
+    if (this.race) return first("select") ?? ready.find((task) => !hasMode(task.definition, "plan"));
+    return (ready[0] === first("select") && first("plan")) || ready[0];
+  }
+
+  #ownerOf(run) {
+    if (!this.#runs.has(run)) throw new Error(`Run ${run.id} was added by hand, so the runner cannot act on it.`);
+    return this.#runs.get(run);
   }
 
   #takeMishap(job) {
@@ -116,21 +143,36 @@ export class Runner {
     return mishap;
   }
 
-  #inGroupOf(task) {
-    const groupOf = ({ concurrency, owner }) => {
-      const group = typeof concurrency === "string" ? concurrency : concurrency.group;
-      return group && `${owner.repository.id} ${group}`;
-    };
-    return groupOf(task) ? this.#waiting.filter((other) => groupOf(other) === groupOf(task)) : [task];
+  #admit(owner) {
+    this.#unfinished.push(owner);
+    owner.run.status = "pending";
+    for (const { run } of displacedBy(owner, this.#unfinished).reverse()) this.cancel(run);
+    this.#startRuns();
   }
 
-  #enqueue(tasks) {
-    for (const task of tasks) {
-      this.#waiting.push(task);
-      // A group keeps one job running and one pending, unless it has a queue.
-      const earlier = this.#inGroupOf(task).slice(task.concurrency["cancel-in-progress"] ? 0 : 1, -1);
-      if (task.concurrency.queue !== "max") for (const other of earlier) this.#end(other, { conclusion: "cancelled" });
+  #leave(owner) {
+    this.#unfinished = this.#unfinished.filter((other) => other !== owner);
+    this.#startRuns();
+  }
+
+  #startRuns() {
+    for (const owner of this.#unfinished) {
+      if (owner.run.status !== "pending" || !hasTurn(owner, this.#unfinished)) continue;
+      owner.run.status = "queued";
+      this.#advance(owner);
     }
+  }
+
+  #advance(owner) {
+    for (const task of owner.advance()) {
+      this.#waiting.push(task);
+      this.#cancel(displacedBy(task, this.#waiting));
+    }
+    if (owner.run.status === "completed") this.#leave(owner);
+  }
+
+  #cancel(tasks) {
+    for (const task of tasks) this.#end(task, { conclusion: "cancelled" });
   }
 
   #end(task, result) {
@@ -138,6 +180,9 @@ export class Runner {
     const { repository, run } = task.owner;
     this.#waiting = this.#waiting.filter((other) => other !== task);
     repository.actions.updateJob(run, task.job, result);
-    this.#enqueue(task.owner.advance());
+    if (task.failsFast && resultOf([task]) === "failure") {
+      this.#cancel(this.#waiting.filter(({ graph, id }) => graph === task.graph && id === task.id));
+    }
+    this.#advance(task.owner);
   }
 }

@@ -15,10 +15,16 @@ import { asProcess } from "./as-process.ts";
 export const manifest = parse(readFileSync(join(project, "action.yml"), "utf8"));
 const builtAction = join(project, manifest.runs.main);
 
-/** The built Action, as GitHub starts it. */
-export async function spawnAction(machine, env) {
-  const options = { cwd: machine.workspace, env, stdio: ["ignore", "pipe", "pipe"] };
-  const child = spawn(process.execPath, [builtAction], options);
+const isSelect = (env) => env.INPUT_MODE === "select";
+
+/** The built Action, as GitHub starts it. No other job runs meanwhile, so a select step has nothing to wait for. */
+export function spawnAction(machine, env) {
+  const preload = isSelect(env) ? ["--import", import.meta.resolve("./no-waits.ts")] : [];
+  return spawnOn(machine, [process.execPath, ...preload, builtAction], { cwd: machine.workspace, env });
+}
+
+export async function spawnOn(machine, [program, ...args], options) {
+  const child = spawn(program, args, { ...options, stdio: ["ignore", "pipe", "pipe"] });
   machine.kill = () => child.kill("SIGKILL");
   for (const input of [child.stdout, child.stderr]) {
     createInterface({ input, crlfDelay: Infinity }).on("line", (line) => machine.log.read(line));
@@ -45,11 +51,19 @@ export async function importAction(machine, given) {
   let output = "";
   const print = (text) => (output += text);
   const main = () => import(`${pathToFileURL(builtAction).href}?start=${++starts}`);
+  const { github } = machine.repository;
+  const wait = async (ms) => {
+    const summary = readFileSync(summaryFile);
+    github.advance(ms);
+    await machine.race?.();
+    writeFileSync(summaryFile, summary);
+  };
   const code = await asProcess(main, {
     cwd: machine.workspace,
     env,
     print,
-    fetch: fetchFrom(machine.repository.github),
+    fetch: fetchFrom(github),
+    wait: isSelect(env) ? wait : undefined,
   });
   renameSync(summaryFile, given.GITHUB_STEP_SUMMARY);
   const lines = output.split(/\r\n?|\n/);

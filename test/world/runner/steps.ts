@@ -5,7 +5,7 @@ import { promisify } from "node:util";
 import { gitEnv } from "../../stand-in/git/objects.ts";
 import { ACTION } from "../project.ts";
 import { expandToText } from "./expressions.ts";
-import { manifest } from "./start-action.ts";
+import { importAction, manifest, spawnOn } from "./start-action.ts";
 
 const run = promisify(execFile);
 
@@ -16,13 +16,42 @@ git remote add origin "$origin"
 git fetch --quiet --no-tags --no-auto-gc "$url" "$commit" "$wanted"
 git checkout --quiet --detach "$commit"`;
 
-/** Runs one step on `machine`, and returns `{ passed, outputs }`. A toolchain's set-up is skipped. */
+const isOurs = ({ uses }) => uses === ACTION || uses === "OWNER/verify-cycles@v1";
+
+export const hasMode = (job, mode) => job.steps.some((step) => isOurs(step) && step.with?.mode === mode);
+
+/** Runs one step on `machine`, and returns `{ passed, outputs }`. An action that is not known here just passes. */
 export function runStep(machine, step, contexts) {
-  const inputs = expandToText(step.with, contexts);
-  if (step.uses === ACTION) return runAction(machine, inputs, expandToText(step.env, contexts), contexts);
-  if (step.uses?.startsWith("actions/checkout@")) return checkOut(machine, inputs, contexts.github);
-  if (step.uses?.startsWith("actions/create-github-app-token@")) return createAppToken(machine, inputs);
+  const inputs = () => expandToText(step.with, contexts);
+  if (isOurs(step)) return runAction(machine, inputs(), step, contexts);
+  if (step.uses?.startsWith("actions/checkout@")) return checkOut(machine, inputs(), contexts.github);
+  if (step.uses?.startsWith("actions/create-github-app-token@")) return createAppToken(machine, inputs());
+  // The gate's own scripts install a toolchain, which needs the network, unless they are about git.
+  if (step.run && (!machine.isGates || /^\s*git /m.test(step.run))) return runScript(machine, step, contexts);
   return { passed: true, outputs: {} };
+}
+
+/** Gives `start` the step's environment, and then reads the files through which a step speaks to the runner. */
+async function withFiles(machine, step, contexts, start) {
+  const names = ["GITHUB_OUTPUT", "GITHUB_STEP_SUMMARY", "GITHUB_ENV", "GITHUB_PATH", "GITHUB_STATE"];
+  const files = Object.fromEntries(names.map((name) => [name, join(machine.temp, name)]));
+  for (const file of Object.values(files)) writeFileSync(file, "");
+  const code = await start({ ...machine.env, ...expandToText(step.env, contexts), ...files });
+  const read = (name) => readFileSync(files[name], "utf8");
+  machine.log.endStep();
+  machine.summary += read("GITHUB_STEP_SUMMARY");
+  for (const env of [machine.env, contexts.env]) Object.assign(env, readOutputs(read("GITHUB_ENV")));
+  return { passed: code === 0, outputs: readOutputs(read("GITHUB_OUTPUT")) };
+}
+
+function runScript(machine, step, contexts) {
+  const { script, folder } = expandToText({ script: step.run, folder: step["working-directory"] }, contexts);
+  machine.log.write(`##[group]Run ${script.trimEnd()}\n##[endgroup]`);
+  return withFiles(machine, step, contexts, async (env) => {
+    const code = await spawnOn(machine, ["bash", "-ec", script], { env, cwd: join(machine.workspace, folder) });
+    if (code !== 0) machine.log.write(`##[error]Process completed with exit code ${code}.`);
+    return code;
+  });
 }
 
 async function checkOut({ repository, workspace, log }, inputs, { sha, event, event_name }) {
@@ -52,24 +81,20 @@ function createAppToken({ repository, log }, inputs) {
   return { passed: true, outputs: { token, "app-slug": app.slug } };
 }
 
-async function runAction(machine, given, stepEnv, contexts) {
+async function runAction(machine, given, step, contexts) {
   const unknown = Object.keys(given).find((name) => !(name in manifest.inputs));
   if (unknown) throw new Error(`The workflow gives the input "${unknown}", which action.yml lacks.`);
   const defaults = Object.fromEntries(Object.entries(manifest.inputs).map(([name, input]) => [name, input.default]));
   const inputs = Object.entries({ ...expandToText(defaults, contexts), ...given });
 
-  const names = ["GITHUB_OUTPUT", "GITHUB_STEP_SUMMARY", "GITHUB_ENV", "GITHUB_PATH", "GITHUB_STATE"];
-  const files = Object.fromEntries(names.map((name) => [name, join(machine.temp, name)]));
-  for (const file of Object.values(files)) writeFileSync(file, "");
-  const env = { ...machine.env, ...stepEnv, ...files, ACTIONS_RUNTIME_TOKEN: "stand-in-runtime-token" };
+  const env = { ACTIONS_RUNTIME_TOKEN: "stand-in-runtime-token" };
   for (const [name, value] of inputs) env[`INPUT_${name.toUpperCase()}`] = value;
 
   machine.log.write(`##[group]Run ${ACTION}\nwith:\n  mode: ${given.mode}\n##[endgroup]`);
-  const code = await machine.startAction(machine, env);
-  machine.log.endStep();
-  machine.summary += readFileSync(files.GITHUB_STEP_SUMMARY, "utf8");
-  machine.action = { env, outputs: readOutputs(readFileSync(files.GITHUB_OUTPUT, "utf8")) };
-  return { passed: code === 0, outputs: machine.action.outputs };
+  const start = machine.race && given.mode === "select" ? importAction : machine.startAction;
+  const result = await withFiles(machine, step, contexts, (ofStep) => start(machine, Object.assign(env, ofStep)));
+  machine.action = { env, outputs: result.outputs };
+  return result;
 }
 
 function readOutputs(text) {

@@ -21,6 +21,7 @@ export function occasions(repository, { name, payload }) {
     const { head_ref, head_sha, base_ref } = payload.merge_group;
     return [{ ...at(head_ref, head_sha)[0], target: branchOf(base_ref) }];
   }
+  if (name === "workflow_run") return [{ ...trusted, target: payload.workflow_run.head_branch }];
   if (!payload.pull_request) return [trusted];
 
   const { number, head, base } = payload.pull_request;
@@ -50,6 +51,7 @@ export function isStartedBy(workflow, occasion, repository, payload) {
   const types = filters.types ?? DEFAULT_TYPES[event];
   if (types && ![types].flat().includes(payload.action)) return false;
   if (event === "workflow_run" && !filters.workflows.includes(payload.workflow.name)) return false;
+  if (payload.schedule && !filters.some(({ cron }) => cron === payload.schedule)) return false;
   if (event === "push" && filters.tags && !filters.branches) return false;
   if (!passes(filters.branches, filters["branches-ignore"], [target])) return false;
   if (!filters.paths && !filters["paths-ignore"]) return true;
@@ -64,7 +66,8 @@ function changedPaths(repository, { pull_request, created, before, after }) {
 }
 
 function passes(wanted, ignored, names) {
-  const lastMatch = (globs, name) => globs.findLast((glob) => picomatch(glob.replace(/^!/, ""), { dot: true })(name));
+  const lastMatch = (globs, name) =>
+    [globs].flat().findLast((glob) => picomatch(glob.replace(/^!/, ""), { dot: true })(name));
   const matches = (globs, name) => lastMatch(globs, name)?.startsWith("!") === false;
   return names.some((name) => (!wanted || matches(wanted, name)) && !(ignored && matches(ignored, name)));
 }
