@@ -37,7 +37,6 @@ export async function serve(env: NodeJS.ProcessEnv): Promise<void> {
   const server = await listen(tools);
 
   queue.add(SWEEP);
-  queue.repeat(SWEEP, settings.VERIFY_CYCLES_SWEEP_EVERY);
   process.on("SIGHUP", () => {
     queue.add(SWEEP);
     log.info("Sweeping now");

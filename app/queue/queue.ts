@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { SECOND } from "../../src/base/duration.ts";
 import type { Log } from "../operator/log.ts";
 import type { Settings } from "../operator/settings.ts";
-import type { Backend, Counts, Run } from "./backend.ts";
+import type { Counts, Run } from "./backend.ts";
 import { memoryBackend } from "./memory.ts";
 import { fold, keyOf, SWEEP, type Task } from "./task.ts";
 
@@ -12,13 +12,16 @@ const MOST_GATHER_MS = SECOND;
 /** As many new tasks as this, in one such moment, are a flood. */
 const FLOOD = 10;
 
-export type Queue = ReturnType<typeof gathering>;
-
-/** Gathers tasks for a moment, and keeps them for as long as the backend cannot take them. */
-function gathering(backend: Backend) {
+/** Gathers tasks for a moment, and keeps them for as long as the backend cannot take them. Adds the sweeps. */
+export async function openQueue(settings: Settings, log: Log, run: Run) {
   const gathered = new Map<string, Task>();
   let added = 0;
   let handing: Promise<void> | undefined;
+  const { REDIS_URL: url, VERIFY_CYCLES_CONCURRENCY: concurrency, VERIFY_CYCLES_SWEEP_EVERY: everyMs } = settings;
+  // Redis may come back empty.
+  const backend = url
+    ? (await import("./redis.ts")).redisBackend(url, concurrency, run, log, () => add(SWEEP))
+    : memoryBackend(concurrency, run);
 
   function add(task: Task): void {
     const key = keyOf(task);
@@ -27,12 +30,9 @@ function gathering(backend: Backend) {
     handing ??= handOver();
   }
 
-  function repeat(task: Task, everyMs: number): void {
-    const addIfOurs = async () => {
-      // A little under the period, or a timer that fires early would find its own last claim.
-      if ((await backend.claim?.(keyOf(task), Math.floor(everyMs * 0.9))) ?? true) add(task);
-    };
-    setInterval(() => void addIfOurs(), everyMs);
+  async function sweepIfOurs(): Promise<void> {
+    // A little under the period, or a timer that fires early would find its own last claim.
+    if ((await backend.claim?.(keyOf(SWEEP), Math.floor(everyMs * 0.9))) ?? true) add(SWEEP);
   }
 
   async function count(): Promise<Counts> {
@@ -72,14 +72,6 @@ function gathering(backend: Backend) {
     handing = undefined;
   }
 
-  return { add, repeat, count, drain };
-}
-
-export async function openQueue(settings: Settings, log: Log, run: Run): Promise<Queue> {
-  const { REDIS_URL: url, VERIFY_CYCLES_CONCURRENCY: concurrency } = settings;
-  if (!url) return gathering(memoryBackend(concurrency, run));
-  const { redisBackend } = await import("./redis.ts");
-  // Redis may come back empty.
-  const queue: Queue = gathering(redisBackend(url, concurrency, run, log, () => queue.add(SWEEP)));
-  return queue;
+  setInterval(() => void sweepIfOurs(), everyMs);
+  return { add, count, drain };
 }

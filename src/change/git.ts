@@ -56,6 +56,8 @@ export interface Repository {
   objectFolder: string;
 }
 
+export class NoRepository extends UserError {}
+
 export async function findRepository(cwd: string): Promise<Repository> {
   const questions = ["--git-path", "index", "--git-path", "objects", "--absolute-git-dir", "--show-toplevel"];
   // Without a working tree git fails at the last question, having answered the others.
@@ -64,7 +66,7 @@ export async function findRepository(cwd: string): Promise<Repository> {
   if (indexFile?.startsWith("--")) throw new UserError("This git is too old.", "Install git 2.34 or later.");
   if (indexFile && objectFolder && gitFolder) return { root: top || gitFolder, bare: !ok, indexFile, objectFolder };
   if (!stderr.includes("not a git repository")) throw gitFailed(stderr);
-  throw new UserError(`${cwd} is not in a git repository.`, 'Go to your project\'s folder, or run "git init".');
+  throw new NoRepository(`${cwd} is not in a git repository.`, 'Go to your project\'s folder, or run "git init".');
 }
 
 export const findRoot = async (cwd: string): Promise<string> => (await findRepository(cwd)).root;

@@ -14,18 +14,16 @@ const chunks = new Map<string, { script: Script; cached: boolean; module: { expo
 const cacheFolder = findCacheFolder(process.argv[2] ?? "");
 
 /** Each command has its own, since only the functions that ran are kept. */
-function findCacheFolder(command: string): string | null {
+function findCacheFolder(command: string): string | null | undefined {
   const { NODE_DISABLE_COMPILE_CACHE, XDG_CACHE_HOME, LOCALAPPDATA, HOME } = process.env;
   const home = XDG_CACHE_HOME || LOCALAPPDATA || (HOME && join(HOME, ".cache"));
   if (NODE_DISABLE_COMPILE_CACHE || !home || !Object.hasOwn(COMMANDS, command)) return null;
   const folder = join(home, "verify-cycles", `${process.version}-${process.arch}-${command}`);
-  try {
+  return attempt(() => {
     mkdirSync(folder, { recursive: true, mode: 0o700 });
     // What is in it gets executed, so under sudo it must not be another user's.
     return !process.getuid || statSync(folder).uid === process.getuid() ? folder : null;
-  } catch {
-    return null;
-  }
+  });
 }
 
 function load(specifier: string): unknown {

@@ -28,7 +28,12 @@ export async function runProgram(args: string[], loadCommand: (name: string) => 
     const match = Object.entries(COMMANDS).find(([name]) => name === wanted);
     if (match) {
       const { define, HELP = "" } = await loadCommand(match[0]);
-      define(program.command(match[0]).description(match[1]).addHelpText("after", HELP));
+      const command = program.command(match[0]).description(match[1]).addHelpText("after", HELP);
+      define(command);
+      const leaves = command.commands.length > 0 ? command.commands : [command];
+      // These two speak a protocol of their own.
+      if (wanted !== "hook" && wanted !== "mcp")
+        for (const leaf of leaves) leaf.option("--json", "print one JSON object");
     } else for (const [name, summary] of Object.entries(COMMANDS)) program.command(name).description(summary);
     await program.parseAsync(args, { from: "user" });
   } catch (error) {

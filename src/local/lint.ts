@@ -24,8 +24,10 @@ export async function lint(cwd: string, folder?: string) {
   // A folder of cycles can be linted outside any repository.
   const root = await findRoot(cwd).catch((error: unknown) => (folder ? null : Promise.reject(error)));
   const tree = diskTree(root ?? cwd);
-  const [set, loaded] = await Promise.all([readCycles(tree, folder && resolve(cwd, folder)), loadConfig(tree)]);
-  const problems = [...set.problems, ...set.cycles.flatMap(waitsForItself), ...loaded.problems, ...loaded.warnings];
+  const problems: Problem[] = [];
+  const set = await readCycles(tree, folder && resolve(cwd, folder), problems);
+  const loaded = await loadConfig(tree);
+  problems.push(...set.problems, ...set.cycles.flatMap(waitsForItself), ...loaded.problems, ...loaded.warnings);
   if (root && !folder) problems.push(...(await ignoredRules(root, set)));
   const report = { ...listReport({ cycles: set.cycles, warnings: problems.map(describeProblem) }), problems };
   if (!root || loaded.problems.length > 0) return { ...report, hints: [] };

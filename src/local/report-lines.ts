@@ -11,15 +11,18 @@ import type { Usage } from "../select/selection.ts";
 import type { Project } from "./project.ts";
 import { isFailure, type Report } from "./report.ts";
 
+const NO_CYCLES = 'There are no cycles. Start with "verify-cycles init".';
+const NONE_USABLE = "No usable cycle was found, so nothing is checked. Fix the warnings below.";
+
 const indented = (text: string, indent: string): Line[] =>
   safeText(text.trimEnd())
     .split("\n")
     .map((line) => [line && indent + line]);
 
-export function selectionLines({ change, cycles }: Project, report: Report): Line[] {
+export function selectionLines({ change, cycles, warnings }: Project, report: Report): Line[] {
   const files = change.files.length === 0 ? "No files" : counted(change.files.length, "file");
   const lines: Line[] = [[`${files} changed since ${change.mergeBase.slice(0, 7)}.`, "dim"]];
-  if (cycles.length === 0) lines.push(['There are no cycles. Start with "verify-cycles init".']);
+  if (cycles.length === 0) lines.push([warnings.length > 0 ? NONE_USABLE : NO_CYCLES]);
   for (const { id, selected, reason } of report.cycles) {
     lines.push(selected ? [`Selected ${id}: ${reason}`] : [`Skipped ${id}: ${reason}`, "dim"]);
   }
@@ -46,8 +49,9 @@ export function endLine({ id }: Cycle, { result, detail, ms }: CycleEnd): Line {
   if (result === "script-not-found") {
     return [`Failed ${id}: ${detail} does not exist. Create it or, if the base has it, update this branch.`, "red"];
   }
-  const remedy = result === "timed-out" ? '. If it needs longer, raise its "Timeout:".' : "";
-  return [`Failed ${id}: ${detail}${remedy}`, "red"];
+  const failed = `Failed ${id}: ${detail}`;
+  if (result === "timed-out") return [`${failed}. If it needs longer, raise its "Timeout:".`, "red"];
+  return [detail === "exit code 127" ? `${failed}. A program may not be installed, or not on PATH.` : failed, "red"];
 }
 
 /** What follows the commands' output: all that is left to do, and last the verdict. */

@@ -7,7 +7,7 @@ import type { Selection, Usage } from "../select/selection.ts";
 import type { UsableRules } from "./rules.ts";
 
 /** One cycle in the JSON of `list`, `select` and `run`. What a command does not know is null. */
-export interface CycleReport
+interface CycleReport
   extends Pick<Cycle, "id" | "title" | "file" | "kind" | "when" | "run" | "paths" | "check" | "checklist"> {
   selected: boolean | null;
   by: Selection["by"] | null;

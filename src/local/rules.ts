@@ -1,11 +1,11 @@
 import { realpathSync, statSync } from "node:fs";
 import { basename, dirname, resolve } from "node:path";
-import { describeProblem, UserError } from "../base/problem.ts";
+import { describeProblem, type Problem, UserError } from "../base/problem.ts";
 import { findRepository } from "../change/git.ts";
 import { commitTree, diskTree } from "../change/local-trees.ts";
 import { requireCommit } from "../change/merge-base.ts";
 import type { Tree } from "../change/tree.ts";
-import type { CycleSet } from "../rules/cycles/cycle.ts";
+import { CYCLE_FOLDERS, type CycleSet } from "../rules/cycles/cycle.ts";
 import { loadCycles } from "../rules/cycles/load-cycles.ts";
 import { loadRules, type Rules } from "../rules/load-rules.ts";
 
@@ -39,11 +39,11 @@ export async function readRules(tree: Tree, cyclesFolder?: string): Promise<Usab
 }
 
 /** The tree's own cycles, or those in a folder on disk. */
-export async function readCycles(tree: Tree, folder?: string): Promise<CycleSet> {
-  if (!folder) return loadCycles(tree);
+export async function readCycles(tree: Tree, folder?: string, unreadable?: Problem[]): Promise<CycleSet> {
+  if (!folder) return loadCycles(tree, CYCLE_FOLDERS, unreadable);
   if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) {
     throw new UserError(`--cycles ${folder} is not a folder.`, "Name the folder that holds the cycles' .md files.");
   }
   const real = realpathSync(folder);
-  return loadCycles(diskTree(dirname(real), basename(real)), [basename(real)]);
+  return loadCycles(diskTree(dirname(real), basename(real)), [basename(real)], unreadable);
 }

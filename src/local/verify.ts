@@ -1,5 +1,6 @@
 import { UserError } from "../base/problem.ts";
 import { changedPaths } from "../change/change.ts";
+import { tryGit } from "../change/git.ts";
 import { commitTree, diskTree } from "../change/local-trees.ts";
 import type { Cycle } from "../rules/cycles/cycle.ts";
 import { changedScripts } from "../rules/scripts/changed-scripts.ts";
@@ -12,7 +13,7 @@ import { voidReceipt, withReceipt } from "./receipt/write-receipt.ts";
 import { localResults, localVerdict, type Report, reportResult } from "./report.ts";
 import { isForced, select, type Wanted } from "./select.ts";
 
-export interface VerifyOptions extends Wanted {
+interface VerifyOptions extends Wanted {
   /** Aborting ends the running command. `verify` then throws the signal's reason, and writes no receipt. */
   signal?: AbortSignal;
   onSelected?(report: Report): void;
@@ -32,8 +33,9 @@ export async function verify(project: Project, options: VerifyOptions = {}): Pro
   }
 
   const selection = await select(project, options);
+  const asked = isForced(options);
   // As on a pull request, a failure counts until the cycle passes, whatever selection says.
-  const receipt = isForced(options) ? undefined : readReceipt(root);
+  const receipt = asked ? undefined : readReceipt(root);
   for (const row of receipt?.tree === change.tree ? selection.cycles : []) {
     const hasFailed = receipt?.cycles.some(({ id, outcome }) => id === row.id && outcome === "failed");
     if (hasFailed && !row.selected)
@@ -41,12 +43,11 @@ export async function verify(project: Project, options: VerifyOptions = {}): Pro
   }
   options.onSelected?.(selection);
   const selected = project.cycles.filter((_, index) => selection.cycles[index]?.selected);
-  const asked = isForced(options);
   const toRun = selected.filter(
     ({ id, run }) => run.length > 0 && (asked || !config.agents["leave-to-ci"].includes(id)),
   );
 
-  const warnings = [...selection.warnings, ...(await warnOfScripts(project))];
+  const warnings = [...selection.warnings, ...(await warnOfScripts(project)), ...(await warnOfUnstaged(project))];
   const outcomes = new Map<Cycle, CycleEnd>();
   const { signal, onOutput } = options;
   const runIn = async (cwd: string) => {
@@ -89,4 +90,14 @@ async function warnOfScripts({ root, cycles, change, head }: Project): Promise<s
   const scripts = await changedScripts(cycles, changedPaths(change.files), trees).catch(() => []);
   const edits = `This change edits what a cycle starts (${nameSome(scripts)})`;
   return scripts.length === 0 ? [] : [`${edits}, so its pull request will need a person's review.`];
+}
+
+/** Git names the index that it is about to commit to its hooks, and that may hold less than the working tree. */
+async function warnOfUnstaged({ root, head }: Project): Promise<string[]> {
+  const { GIT_INDEX_FILE } = process.env;
+  if (!GIT_INDEX_FILE || head !== undefined) return [];
+  const args = ["ls-files", "-z", "--deduplicate", "--modified", "--others", "--exclude-standard"];
+  const paths = (await tryGit(root, args, { env: { GIT_INDEX_FILE } })).stdout.toString().split("\0").filter(Boolean);
+  const differs = `The verdict is for the working tree, which differs from what is staged (${nameSome(paths)}).`;
+  return paths.length === 0 ? [] : [`${differs} Stage or stash those files to verify the commit itself.`];
 }

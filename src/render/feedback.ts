@@ -42,7 +42,7 @@ export function feedbackOf(judged: Judged) {
   };
 }
 
-export type Feedback = ReturnType<typeof feedbackOf>;
+type Feedback = ReturnType<typeof feedbackOf>;
 
 /** The tag depends on the text, so the text cannot close it. */
 function quote(what: string, text: string): string {

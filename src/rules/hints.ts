@@ -4,7 +4,7 @@ import type { Cycle } from "./cycles/cycle.ts";
 import { excludes, matchPaths } from "./globs/match-paths.ts";
 import { scriptsOf } from "./scripts/scripts.ts";
 
-export interface Workspace {
+interface Workspace {
   /** Every file that git tracks or would add. */
   paths: string[];
   exists(path: string): boolean;

@@ -57,7 +57,7 @@ export interface Waiting {
 }
 
 /** Does the work once nobody else holds the lock. Where no lock can be written, as in a read-only tree, it goes ahead. */
-export async function inTurn<T>(root: string, name: string, waiting: Waiting, work: () => Promise<T>): Promise<T> {
+export async function serially<T>(root: string, name: string, waiting: Waiting, work: () => Promise<T>): Promise<T> {
   const take = () => attempt(() => tryLock(root, name));
   let lock = take();
   if (lock === null) waiting.onWait?.();

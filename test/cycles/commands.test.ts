@@ -33,6 +33,18 @@ test("lint exits 1 with file and line, for cycles and the config", async () => {
   expect(list).toMatchObject({ code: 2, stderr: expect.stringContaining("verify-cycles.yml:2:") });
 });
 
+test("lint reports an unreadable cycle beside the other problems", async () => {
+  const repo = createRepo({
+    [`${FOLDER}/a.md`]: "# A\n\nWhen: x\nEvery: so often\n",
+    [`${FOLDER}/big.md`]: "x".repeat(300_000),
+  });
+  for (const flags of [[], ["--cycles", FOLDER]]) {
+    const { code, stdout } = await repo.cli(["lint", ...flags]);
+    expect(stdout).toMatch(/big\.md is larger than 256 KiB.*\n.*a\.md:4: .*\n1 cycle, 2 problems/);
+    expect(code).toBe(1);
+  }
+});
+
 test("lint's hints do not fail it", async () => {
   const repo = createRepo({ [`${FOLDER}/a.md`]: "Run: ./gone.sh\nPaths: src, scr\n", "src/a.ts": "" });
   const lint = await repo.cli(["lint", "--json"]);

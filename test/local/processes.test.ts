@@ -130,6 +130,23 @@ test("git-hook-keeps-the-commit: a cycle's own repository stays apart from the u
   expect(repo.git("config", "core.bare")).toBe("false");
 });
 
+test("a pre-commit hook is warned when the working tree is not what is staged", () => {
+  const repo = createRepo({ "a.txt": "1", ".claude/verify-cycles/unit.md": "Run: grep good a.txt\nWhen: always\n" });
+  const log = join(scratch(), "log");
+  repo.write({ ".git/hooks/pre-commit": `#!/bin/sh\nexec "${process.execPath}" "${builtCommand}" run > ${log}\n` });
+  repo.write({ "a.txt": "bad" });
+  repo.git("add", "a.txt");
+  repo.write({ "a.txt": "good", "new.txt": "" });
+  repo.git("commit", "-qm", "part");
+  expect(readFileSync(log, "utf8")).toMatch(
+    /Warning: .* differs from what is staged \(new.txt, a.txt\).*\nAPPROVED\n$/,
+  );
+
+  repo.git("add", "new.txt");
+  repo.git("commit", "-qam", "all");
+  expect(readFileSync(log, "utf8")).toMatch(/Passed unit.*\n\nAPPROVED\n$/);
+});
+
 test("script-behind-a-wrapper: a local run warns of a changed script", async () => {
   const repo = createRepo({
     "scripts/lint.sh": "#!/bin/sh\nexit 1\n",

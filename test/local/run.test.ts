@@ -127,6 +127,18 @@ test.each([
   if (result === null) expect(ran.stderr).toMatch(/^Left to CI: c /m);
 });
 
+test("a command that exits 127 may not be installed", async () => {
+  const { stdout } = await changed({ c: "When: always\nRun: no-such-program\n" }).cli(["run"]);
+  expect(stdout).toContain("Failed c: exit code 127. A program may not be installed");
+});
+
+test("cycles that were all skipped are not said to be missing", async () => {
+  const repo = changed({ c: "# C\nRun: true\n" });
+  for (const command of ["run", "select", "list"]) {
+    expect((await repo.cli([command])).stdout).toMatch(/No usable cycle.*Warning: .*c\.md/s);
+  }
+});
+
 test("--head judges that commit with its own cycles, also in a bare clone", async () => {
   const repo = createRepo({ ...inFolder({ c: "Run: grep -q good file\nPaths: file\n" }), file: "" });
   repo.commit({ file: "bad" });

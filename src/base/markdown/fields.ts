@@ -24,4 +24,4 @@ export function withoutBackticks(text: string): string {
 }
 
 /** A word or a name without the bold, italics, backticks or quotes around it. */
-export const plain = (text: string): string => /^([*_`]{1,3}|["'])(.+)\1\.?$/s.exec(text)?.[2]?.trim() ?? text;
+export const withoutMarks = (text: string): string => /^([*_`]{1,3}|["'])(.+)\1\.?$/s.exec(text)?.[2]?.trim() ?? text;

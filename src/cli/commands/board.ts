@@ -4,7 +4,7 @@ import { messageOf } from "../../base/problem.ts";
 import { localGitHub } from "../../github/user/local-github.ts";
 import { boardLines } from "../../tools/board/board-lines.ts";
 import { boardReader } from "../../tools/board/read-board.ts";
-import { JSON_FLAG, printJson } from "../shared/flags.ts";
+import { printJson } from "../shared/flags.ts";
 import { openTerminal } from "../shared/terminal.ts";
 
 export const HELP = `
@@ -51,7 +51,6 @@ async function servePage({ port = 0, refresh = 15 * SECOND, open }: Flags): Prom
 export function define(command: Command): void {
   const forPage = (flags: string, text: string) => new Option(flags, text).implies({ web: true }).conflicts("json");
   command
-    .option(...JSON_FLAG)
     .addOption(new Option("--web", "serve it as a page on this machine").conflicts("json"))
     .addOption(forPage("--port <number>", "the page's port (default: any free one)").argParser(readPort))
     .addOption(

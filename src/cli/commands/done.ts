@@ -6,7 +6,7 @@ import { safeLine } from "../../base/terminal-text.ts";
 import { openProject } from "../../local/project.ts";
 import { isBlocked } from "../../local/report.ts";
 import { findUnverified } from "../../tools/agents/receipt-status.ts";
-import { BASE_FLAG, JSON_FLAG, printJson } from "../shared/flags.ts";
+import { BASE_FLAG, printJson } from "../shared/flags.ts";
 import { showRun } from "../shared/show-run.ts";
 
 export const HELP = `
@@ -33,7 +33,6 @@ export function define(command: Command): void {
     .argument("<command>", "what says that the work is done")
     .argument("[argument...]")
     .option(...BASE_FLAG)
-    .option(...JSON_FLAG)
     .passThroughOptions()
     .action(async (program: string, args: string[], { base, json }: { base?: string; json?: boolean }) => {
       const project = await openProject(process.cwd(), { base });

@@ -1,12 +1,12 @@
 import { type Command, Option } from "commander";
 import { safeLine, safeText } from "../../base/terminal-text.ts";
+import { recallConfig } from "../../local/recall-config.ts";
 import { BOUNDARIES, type Boundary } from "../../rules/config/flow-settings.ts";
 import { describeReport } from "../../tools/flow/advice/describe-report.ts";
 import type { FlowReport } from "../../tools/flow/gates/outcome.ts";
 import { checkWorkingTree, type FlowWorkspace, openWorkspace } from "../../tools/flow/workspace/check-working-tree.ts";
-import { keepSettings } from "../../tools/flow/workspace/load-settings.ts";
 import type { Begun } from "../../tools/flow/workspace/start.ts";
-import { JSON_FLAG, type JsonFlag, printJson, printResult } from "../shared/flags.ts";
+import { type JsonFlag, printJson, printResult } from "../shared/flags.ts";
 
 function showReport(report: FlowReport, flags: JsonFlag): void {
   printResult(flags, report, describeReport(report));
@@ -16,10 +16,9 @@ function showReport(report: FlowReport, flags: JsonFlag): void {
 async function exclusively<T>(work: (workspace: FlowWorkspace) => Promise<T>): Promise<T> {
   const workspace = await openWorkspace(process.cwd());
   const { withLock } = await import("../../tools/flow/run-lock.ts");
-  return withLock(workspace.root, async () => {
-    await keepSettings(workspace.root);
-    return work(workspace);
-  });
+  // For `flow check`, which writes nothing itself.
+  await recallConfig(workspace.root, { keep: true });
+  return withLock(workspace.root, () => work(workspace));
 }
 
 async function showBegun(begun: Begun, flags: JsonFlag): Promise<void> {
@@ -32,11 +31,7 @@ async function showBegun(begun: Begun, flags: JsonFlag): Promise<void> {
 }
 
 export function define(flow: Command): void {
-  const command = (usage: string, description: string) =>
-    flow
-      .command(usage)
-      .description(description)
-      .option(...JSON_FLAG);
+  const command = (usage: string, description: string) => flow.command(usage).description(description);
 
   command("start <request>", "Begin a run: preflight, a run id, the journal and a TASK.md to fill in")
     .option("--run-id <id>", "name the run")

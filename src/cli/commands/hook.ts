@@ -1,5 +1,4 @@
 import type { Command } from "commander";
-import { answerHook } from "../../tools/agents/hook.ts";
 
 export const HELP = `
 Reads the JSON of Claude Code, Cursor, Codex, Copilot or Gemini CLI on stdin, and answers in that agent's dialect.
@@ -7,9 +6,9 @@ Reads the JSON of Claude Code, Cursor, Codex, Copilot or Gemini CLI on stdin, an
   shell  denies agents.done-commands until the receipt holds, and the agent's own approvals always
 "verify-cycles hooks install" sets both up.`;
 
+/** Only for --help. main.ts answers the hook itself. */
 export function define(command: Command): void {
   command
     .argument("<event>", "stop or shell")
-    .option("--run", "with stop: run the cycles in the hook, rather than ask the agent to")
-    .action((event: string, { run }: { run?: boolean }) => answerHook(run ? [event, "--run"] : [event]));
+    .option("--run", "with stop: run the cycles in the hook, rather than ask the agent to");
 }

@@ -5,7 +5,7 @@ import { ignoredFiles } from "../../local/ignored.ts";
 import { loadConfig } from "../../rules/config/load-config.ts";
 import { type AgentHost, HOSTS } from "../../tools/agents/hosts.ts";
 import * as hooks from "../../tools/agents/install/install-hooks.ts";
-import { JSON_FLAG, type JsonFlag, printResult } from "../shared/flags.ts";
+import { type JsonFlag, printResult } from "../shared/flags.ts";
 
 const agents = (otherwise: string) => new Argument("[agent...]", `by default ${otherwise}`).choices(HOSTS);
 
@@ -22,7 +22,6 @@ export function define(command: Command): void {
     .option("--run", "have the stop hook run the cycles itself")
     .addOption(new Option("--prompt", "the weaker kind: a model judges what the agent says").conflicts("run"))
     .option("--instructions", "also write a section in AGENTS.md and, for Cursor, a rule and a command")
-    .option(...JSON_FLAG)
     .action(async (hosts: AgentHost[], flags: hooks.InstallOptions & JsonFlag) => {
       const root = await findRoot(process.cwd());
       const { config } = await loadConfig(diskTree(root));
@@ -36,7 +35,6 @@ export function define(command: Command): void {
     .command("uninstall")
     .description("Remove what install added, and nothing else")
     .addArgument(agents("all"))
-    .option(...JSON_FLAG)
     .action(async (hosts: AgentHost[], flags: JsonFlag) => {
       show(hooks.uninstallHooks(await findRoot(process.cwd()), hosts), flags);
     });

@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import { safeText } from "../../base/terminal-text.ts";
 import { findRoot } from "../../change/git.ts";
 import { type SetUpOptions, setUp } from "../../tools/init/set-up.ts";
-import { JSON_FLAG, type JsonFlag, printResult } from "../shared/flags.ts";
+import { type JsonFlag, printResult } from "../shared/flags.ts";
 
 export const HELP = `
 It looks for Node, Python, Go, Rust, Java, Ruby and Make, and uses their test and lint
@@ -15,7 +15,6 @@ export function define(command: Command): void {
     .option("--ghes", "write workflows for GitHub Enterprise Server")
     .option("--runs-on <labels>", "the labels of your runners, comma separated (default: ubuntu-latest)")
     .option("--app", "write the workflow that the App dispatches, in place of the Action's own gate")
-    .option(...JSON_FLAG)
     .action(async (flags: SetUpOptions & JsonFlag) => {
       const result = await setUp(await findRoot(process.cwd()), flags);
       const { toolchains, written, kept, warnings, steps } = result;

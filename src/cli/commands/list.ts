@@ -4,7 +4,7 @@ import { safeLine } from "../../base/terminal-text.ts";
 import { listReport } from "../../local/report.ts";
 import { openRules, type RulesOptions } from "../../local/rules.ts";
 import { CYCLE_FOLDERS, type Cycle } from "../../rules/cycles/cycle.ts";
-import { BASE_FLAG, CYCLES_FLAG, HEAD_FLAG, JSON_FLAG, type JsonFlag, printJson } from "../shared/flags.ts";
+import { BASE_FLAG, CYCLES_FLAG, HEAD_FLAG, type JsonFlag, printJson } from "../shared/flags.ts";
 
 const WRITE_SOME = '"verify-cycles init" writes starters, and "verify-cycles new NAME" one of your own.';
 
@@ -14,13 +14,13 @@ export function define(command: Command): void {
     .addOption(new Option(...BASE_FLAG).hideHelp())
     .option(...HEAD_FLAG)
     .option(...CYCLES_FLAG)
-    .option(...JSON_FLAG)
     .action(async (flags: RulesOptions & JsonFlag) => {
       const rules = await openRules(process.cwd(), flags);
       if (flags.json) return printJson(listReport(rules));
 
       const blocks = rules.cycles.map(describe);
-      if (blocks.length === 0) blocks.push([`No cycles in ${flags.cycles ?? CYCLE_FOLDERS[0]}. ${WRITE_SOME}`]);
+      const none = rules.warnings.length > 0 ? "No usable cycles" : "No cycles";
+      if (blocks.length === 0) blocks.push([`${none} in ${flags.cycles ?? CYCLE_FOLDERS[0]}. ${WRITE_SOME}`]);
       if (rules.warnings.length > 0) blocks.push(rules.warnings.map((warning) => `Warning: ${warning}`));
       console.log(blocks.map((lines) => lines.map(safeLine).join("\n")).join("\n\n"));
     });

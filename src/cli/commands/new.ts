@@ -5,7 +5,7 @@ import { findRoot } from "../../change/git.ts";
 import { ignoredFiles } from "../../local/ignored.ts";
 import type { CycleFields } from "../../tools/init/cycle-text.ts";
 import { createCycle, saysWhen } from "../../tools/init/new-cycle.ts";
-import { JSON_FLAG, type JsonFlag, printJson } from "../shared/flags.ts";
+import { type JsonFlag, printJson } from "../shared/flags.ts";
 
 export const HELP = `
 Examples:
@@ -28,7 +28,6 @@ export function define(command: Command): void {
     .option("--approvers <names>", "the users or teams who may sign it")
     .option("--timeout <duration>", "such as 90s or 20 min")
     .option("--every <duration>", "also run it on a schedule, such as 7 days")
-    .option(...JSON_FLAG)
     .action(async (name: string, { item, json, ...given }: Partial<CycleFields> & JsonFlag & { item?: string[] }) => {
       const root = await findRoot(process.cwd());
       const canAsk = process.stdin.isTTY && process.stdout.isTTY && !json;

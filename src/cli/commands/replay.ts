@@ -3,7 +3,7 @@ import { UserError } from "../../base/problem.ts";
 import { counted } from "../../base/text.ts";
 import { planReplay } from "../../tools/replay/replay.ts";
 import { replayLines } from "../../tools/replay/report-lines.ts";
-import { CYCLES_FLAG, JSON_FLAG, type JsonFlag, printJson } from "../shared/flags.ts";
+import { CYCLES_FLAG, type JsonFlag, printJson } from "../shared/flags.ts";
 import { openTerminal } from "../shared/terminal.ts";
 
 const MAX_COMMITS = 1000;
@@ -22,7 +22,6 @@ export function define(command: Command): void {
     .option("-n, --last <count>", `how many commits (default: 20; of a range, all up to ${MAX_COMMITS})`)
     .option(...CYCLES_FLAG)
     .option("--dry-run", "say how many requests it would make, and make none")
-    .option(...JSON_FLAG)
     .action(replay);
 }
 

@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import { openProject, type ProjectOptions } from "../../local/project.ts";
 import { isBlocked } from "../../local/report.ts";
 import { isForced } from "../../local/select.ts";
-import { BASE_FLAG, CYCLES_FLAG, HEAD_FLAG, JSON_FLAG, type JsonFlag, printJson } from "../shared/flags.ts";
+import { BASE_FLAG, CYCLES_FLAG, HEAD_FLAG, type JsonFlag, printJson } from "../shared/flags.ts";
 import { showRun } from "../shared/show-run.ts";
 
 export const HELP = `
@@ -20,7 +20,6 @@ export function define(command: Command): void {
     .option(...CYCLES_FLAG)
     .argument("[id...]", "run only these cycles, whatever changed")
     .option("--all", "run every cycle, whatever changed")
-    .option(...JSON_FLAG)
     .action(async (ids: string[], flags: ProjectOptions & JsonFlag & { all?: boolean }) => {
       const wanted = { ids, all: flags.all };
       const project = await openProject(process.cwd(), { ...flags, baseOptional: isForced(wanted) });

@@ -4,7 +4,7 @@ import { openProject, type Project, type ProjectOptions } from "../../local/proj
 import { selectionLines, warningLines } from "../../local/report-lines.ts";
 import { select, selectionRequest } from "../../local/select.ts";
 import { showPrompts } from "../../select/select-cycles.ts";
-import { BASE_FLAG, CYCLES_FLAG, HEAD_FLAG, JSON_FLAG, type JsonFlag, printJson } from "../shared/flags.ts";
+import { BASE_FLAG, CYCLES_FLAG, HEAD_FLAG, type JsonFlag, printJson } from "../shared/flags.ts";
 import { openTerminal } from "../shared/terminal.ts";
 
 export const HELP = `
@@ -18,7 +18,6 @@ export function define(command: Command): void {
     .option(...HEAD_FLAG)
     .option(...CYCLES_FLAG)
     .option("--show-prompt", "print what would be sent to the model, and send nothing")
-    .option(...JSON_FLAG)
     .action(async (flags: ProjectOptions & JsonFlag & { showPrompt?: boolean }) => {
       const project = await openProject(process.cwd(), flags);
       if (flags.showPrompt) return printPrompts(project, flags);

@@ -7,7 +7,6 @@ export const BASE_FLAG = [
 export const HEAD_FLAG = ["--head <ref>", "use this commit in place of the working tree"] as const;
 export const CYCLES_FLAG = ["--cycles <dir>", "read the cycles from this folder"] as const;
 export const PULL_ARGUMENT = ["[pr]", "its number or address (default: this branch's)"] as const;
-export const JSON_FLAG = ["--json", "print one JSON object"] as const;
 export type JsonFlag = { json?: boolean };
 
 /** What `--json` leaves on stdout, with nothing else. */

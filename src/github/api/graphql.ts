@@ -3,13 +3,13 @@ import { GitHubError } from "../../sync/host/errors.ts";
 import type { GitHub } from "./client.ts";
 import type { QueryError, QueryReply } from "./errors.ts";
 
-export type Page<T> = { nodes: T[]; pageInfo: Paging };
+type Page<T> = { nodes: T[]; pageInfo: Paging };
 export type Cursor = { after: string | null };
 
 export const NO_PAGE: Page<never> = { nodes: [], pageInfo: { hasNextPage: false, endCursor: null } };
 
 /** As a GraphQL string. */
-export const quoted = (text: string): string => JSON.stringify(text);
+export const asLiteral = (text: string): string => JSON.stringify(text);
 
 /** Our token may not see a private fork, another team's private App or a workflow run. Each is then null, which is safe. */
 const MAY_BE_HIDDEN = ["headRepository", "app", "workflowRun"];
@@ -40,13 +40,13 @@ export async function readRepository<T>(github: GitHub, fields: Fields<T>) {
 }
 
 const inRepository = ({ repo }: GitHub, fields: string): string =>
-  `repository(owner: ${quoted(repo.owner)}, name: ${quoted(repo.repo)}) { ${fields} }`;
+  `repository(owner: ${asLiteral(repo.owner)}, name: ${asLiteral(repo.repo)}) { ${fields} }`;
 
 export const inPull = <T>(number: number, fields: Fields<T>): Fields<{ pullRequest: T }> =>
   `pullRequest(number: ${number}) { ${fields} }`;
 
 export const onCommit = <T>(commit: string, fields: Fields<T>): Fields<{ object: T | null }> =>
-  `object(oid: ${quoted(commit)}) { ... on Commit { ${fields} } }`;
+  `object(oid: ${asLiteral(commit)}) { ... on Commit { ${fields} } }`;
 
 /** Asks for one field of the repository, and gives its value. */
 export type Ask = <T>(field: Fields<T>) => Promise<T[keyof T]>;

@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import * as q from "../../../generated/queries.ts";
 import { unless } from "../../sync/host/errors.ts";
 import type { GitHub } from "../api/client.ts";
-import { type Ask, quoted } from "../api/graphql.ts";
+import { type Ask, asLiteral } from "../api/graphql.ts";
 
 export const BLOB = `... on Blob { ${q.blob()} }`;
 
@@ -22,7 +22,7 @@ export async function bytesOf({ api, repo }: GitHub, blob: q.Blob): Promise<Uint
 
 /** A hundred to a request. Only a blob that GraphQL garbles or cuts short takes a request of its own. */
 export async function readBlobs(github: GitHub, ask: Ask, ids: string[], maxBytes: number) {
-  const askFor = (id: string) => ask<{ object: q.Blob | null }>(`object(oid: ${quoted(id)}) { ${BLOB} }`);
+  const askFor = (id: string) => ask<{ object: q.Blob | null }>(`object(oid: ${asLiteral(id)}) { ${BLOB} }`);
   const blobs = new Map<string, Uint8Array>();
   for (const blob of await Promise.all([...new Set(ids)].map(askFor))) {
     if (blob?.byteSize === undefined || blob.byteSize > maxBytes) continue;

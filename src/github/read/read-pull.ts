@@ -2,14 +2,14 @@ import * as q from "../../../generated/queries.ts";
 import { type Comment, type Deletion, LABELS, type Pull } from "../../gate/pull/pull.ts";
 import { GitHubError } from "../../sync/host/errors.ts";
 import type { GitHub } from "../api/client.ts";
-import { type Ask, allNodes, graphql, inPull, quoted, readRepository } from "../api/graphql.ts";
+import { type Ask, allNodes, asLiteral, graphql, inPull, readRepository } from "../api/graphql.ts";
 import { toActor, toComment, toLabelEvent } from "../api/nodes.ts";
 import { readEditors } from "./read-edits.ts";
 
 const LABEL_KEYS = Object.keys(LABELS) as (keyof typeof LABELS)[];
 
 /** By name, since GitHub does not say how a search treats the colon, or how soon it finds a new label. */
-const OUR_LABELS = LABEL_KEYS.map((key) => `${key}: label(name: ${quoted(LABELS[key])}) { id }`).join(" ");
+const OUR_LABELS = LABEL_KEYS.map((key) => `${key}: label(name: ${asLiteral(LABELS[key])}) { id }`).join(" ");
 
 type Answer = q.DefaultBranch & { pullRequest: q.Pull & Partial<q.Stack> } & Record<keyof typeof LABELS, object | null>;
 
@@ -25,7 +25,7 @@ function queryPull(github: GitHub, number: number) {
 
 async function readThread(github: GitHub, { id, comments }: q.Replies & { id: string }) {
   const nodes = await allNodes(async ({ after }) => {
-    const query = `{ node(id: ${quoted(id)}) { ... on PullRequestReviewThread { ${q.replies({ afterReply: after })} } } }`;
+    const query = `{ node(id: ${asLiteral(id)}) { ... on PullRequestReviewThread { ${q.replies({ afterReply: after })} } } }`;
     return (await graphql<{ node: q.Replies }>(github, query)).data.node.comments;
   }, comments);
   return nodes.map((node) => ({ ...node, thread: String(nodes[0]?.fullDatabaseId) }));

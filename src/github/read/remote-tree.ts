@@ -5,7 +5,7 @@ import { CYCLE_FOLDERS } from "../../rules/cycles/cycle.ts";
 import { loadRules, type Rules } from "../../rules/load-rules.ts";
 import { GitHubError } from "../../sync/host/errors.ts";
 import type { GitHub } from "../api/client.ts";
-import { type Ask, quoted } from "../api/graphql.ts";
+import { type Ask, asLiteral } from "../api/graphql.ts";
 import { BLOB, bytesOf } from "./blobs.ts";
 
 type ObjectNode = (Partial<q.Blob> & { entries?: (q.TreeEntry & { object?: ObjectNode })[] }) | null;
@@ -29,7 +29,7 @@ export function remoteTree(github: GitHub, ask: Ask, commit: string): Tree & { r
   }
 
   function objectAt(path: string, depth = 0): Promise<ObjectNode> {
-    const field = `object(expression: ${quoted(`${commit}:${path}`)}) { ${objectFields(depth)} }`;
+    const field = `object(expression: ${asLiteral(`${commit}:${path}`)}) { ${objectFields(depth)} }`;
     const found = objects.get(path) ?? ask<{ object: ObjectNode }>(field).then((node) => keepContents(path, node));
     objects.set(path, found);
     return found;

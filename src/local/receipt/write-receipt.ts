@@ -9,7 +9,7 @@ import { snapshot } from "../../change/snapshot.ts";
 import { loadConfig } from "../../rules/config/load-config.ts";
 import type { Cycle } from "../../rules/cycles/cycle.ts";
 import { loadCycles } from "../../rules/cycles/load-cycles.ts";
-import { inTurn, type Waiting } from "../../run/lock.ts";
+import { serially, type Waiting } from "../../run/lock.ts";
 import type { Receipt, ReceiptEntry } from "./receipt-file.ts";
 import { digestRules, editedBetween, listContents, nameSome, RECEIPT_FILE, readReceipt } from "./receipt-file.ts";
 
@@ -29,7 +29,7 @@ interface Run {
  * recorded. There is no receipt meanwhile, so an old pass cannot outlive a failure that we never get to write down.
  */
 export function withReceipt(run: Run, waiting: Waiting, runCycles: () => Promise<Outcomes>): Promise<string[]> {
-  return inTurn(run.root, "locks/run", waiting, async () => {
+  return serially(run.root, "locks/run", waiting, async () => {
     const earlier = readReceipt(run.root);
     const warnings = earlier ? voidReceipt(run.root) : [];
     const ran = await runCycles();

@@ -1,5 +1,5 @@
 import { describeDuration, HOUR, parseDuration } from "../../base/duration.ts";
-import { plain } from "../../base/markdown/fields.ts";
+import { withoutMarks } from "../../base/markdown/fields.ts";
 import type { Fault, LabelName } from "./cycle.ts";
 import type { Label } from "./labels.ts";
 import { USE_CHECK } from "./near-misses.ts";
@@ -25,7 +25,7 @@ type Draft = ReturnType<typeof emptyDraft>;
 const READERS: Record<LabelName, (draft: Draft, values: string[]) => string | undefined> = {
   When(draft, values) {
     const when = values.join("; ").replaceAll(":; ", ": ").replace(/\s+/g, " ");
-    draft.always ||= /^always[.!]?$/i.test(plain(values[0] ?? ""));
+    draft.always ||= /^always[.!]?$/i.test(withoutMarks(values[0] ?? ""));
     draft.when = draft.when ? `${draft.when}; ${when}` : when;
     return undefined;
   },
@@ -40,7 +40,7 @@ const READERS: Record<LabelName, (draft: Draft, values: string[]) => string | un
     return globs.length > 0 ? undefined : '"Paths:" has no glob. Write one after it, or remove the line.';
   },
   Timeout(draft, values) {
-    const text = plain(values.join(" "));
+    const text = withoutMarks(values.join(" "));
     const ms = text.length > 100 ? null : parseDuration(text);
     if (ms === null) return `"${text}" is not a duration. Write it as 90s or 20 min. The default of 30 min applies.`;
     if (draft.timeoutMs !== null) return 'There is more than one "Timeout:", and the first applies. Keep one.';
@@ -50,7 +50,7 @@ const READERS: Record<LabelName, (draft: Draft, values: string[]) => string | un
   },
   Check(draft, values) {
     const several = draft.check !== null || values.length > 1;
-    draft.check ??= plain(values[0] ?? "");
+    draft.check ??= withoutMarks(values[0] ?? "");
     return several ? 'A cycle takes one "Check:". Write a cycle for each check.' : undefined;
   },
   Approvers(draft, values) {
@@ -61,7 +61,7 @@ const READERS: Record<LabelName, (draft: Draft, values: string[]) => string | un
     return odd && `"${odd}" is not a GitHub user or team. Write @login or @org/team.`;
   },
   Every(draft, values) {
-    const text = plain(values.join(" "));
+    const text = withoutMarks(values.join(" "));
     const ms = text.length > 100 ? null : readPeriod(text);
     if (ms === null) return `"Every: ${text}" cannot be read, so it schedules nothing. Write it as 7 days or 12 h.`;
     if (draft.everyMs !== null) return 'There is more than one "Every:", and the first applies. Keep one.';

@@ -1,5 +1,5 @@
 // Which lines below a label are part of its value.
-import { plain, readField } from "../../base/markdown/fields.ts";
+import { readField, withoutMarks } from "../../base/markdown/fields.ts";
 import type { Line } from "../../base/markdown/split-lines.ts";
 import type { LabelName } from "./cycle.ts";
 
@@ -57,7 +57,7 @@ function belongs(line: Line, { name, label, inline, last, afterGap }: Place): bo
   const before = last?.text ?? inline;
   const awaited = before === "" || before.endsWith(":");
   if (line.kind === "fence") return awaited || (name === "Run" && last?.kind === "fence");
-  if (last?.kind === "fence" || (name === "When" && /^always\.?$/i.test(plain(inline)))) return false;
+  if (last?.kind === "fence" || (name === "When" && /^always\.?$/i.test(withoutMarks(inline)))) return false;
 
   if (isItem(line)) {
     if (isItem(label) && line.indent <= label.indent) return false;

@@ -2,7 +2,7 @@ import { NOT_UTF8, withoutColours } from "../../base/decode.ts";
 import { digest } from "../../base/digest.ts";
 import { MINUTE } from "../../base/duration.ts";
 import { boxesOf } from "../../base/markdown/boxes.ts";
-import { plain } from "../../base/markdown/fields.ts";
+import { withoutMarks } from "../../base/markdown/fields.ts";
 import { type Document, mayDelimitBlock, splitLines } from "../../base/markdown/split-lines.ts";
 import { lineWith, type Problem } from "../../base/problem.ts";
 import type { Tree } from "../../change/tree.ts";
@@ -91,7 +91,7 @@ export async function parseCycle(id: string, file: string, text: string, origin?
   let hash: string | undefined;
   const cycle: Cycle = {
     id,
-    title: plain(prose.find((line) => line.kind === "heading" && line.text)?.text ?? "") || id,
+    title: withoutMarks(prose.find((line) => line.kind === "heading" && line.text)?.text ?? "") || id,
     file,
     text,
     // On demand, so that `select` without a model does not load node:crypto.

@@ -1,10 +1,10 @@
 import { DAY, parseDuration } from "../../base/duration.ts";
-import { plain, withoutBackticks } from "../../base/markdown/fields.ts";
+import { withoutBackticks, withoutMarks } from "../../base/markdown/fields.ts";
 
 /** A login, or a team as `org/team`. */
 export const APPROVER = /^@?[\w-]+(?:\/[\w.-]+)?$/;
 
-export const isPlaceholder = (value: string): boolean => /^(?:<[^<>]*>|todo|tbd|\.\.\.|…)$/i.test(plain(value));
+export const isPlaceholder = (value: string): boolean => /^(?:<[^<>]*>|todo|tbd|\.\.\.|…)$/i.test(withoutMarks(value));
 
 /** The command to run, or why there is none. */
 export function readCommand(value: string): { command: string } | { fault: string } {

@@ -1,6 +1,6 @@
 import { fstatSync, readSync, writeSync } from "node:fs";
 import { messageOf } from "../../base/problem.ts";
-import { type Answer, NO_OBJECTION, readEvent, tellUser } from "./hosts.ts";
+import { type HookAnswer, NO_OBJECTION, readEvent, tellUser } from "./hosts.ts";
 
 const USAGE = 'verify-cycles: use "hook stop", "hook stop --run" or "hook shell", with the agent\'s JSON on stdin.';
 
@@ -15,7 +15,7 @@ export async function answerHook(args: string[]): Promise<void> {
   process.exitCode = exitCode;
 }
 
-async function decide([name, ...flags]: string[]): Promise<Answer> {
+async function decide([name, ...flags]: string[]): Promise<HookAnswer> {
   if (name !== "stop" && name !== "shell") return { json: {}, stderr: USAGE };
   const event = readEvent(await readInput());
   if (!event) return NO_OBJECTION;

@@ -20,14 +20,14 @@ export interface HookEvent {
   pausing: boolean;
 }
 
-export interface Answer {
+export interface HookAnswer {
   json: object;
   stderr?: string;
   exitCode?: number;
 }
 
 /** Never "allow", which on Claude Code would skip the user's own permission prompt. */
-export const NO_OBJECTION: Answer = { json: {} };
+export const NO_OBJECTION: HookAnswer = { json: {} };
 
 type Payload = Record<string, unknown>;
 
@@ -74,18 +74,18 @@ export function readEvent(input: string): HookEvent | undefined {
 
 // Each answer has only the keys that its host knows: Codex rejects any other.
 
-export function keepWorking({ host, isTask }: HookEvent, reason: string): Answer {
+export function keepWorking({ host, isTask }: HookEvent, reason: string): HookAnswer {
   if (isTask) return { json: {}, stderr: reason, exitCode: 2 };
   if (host === "cursor") return { json: { followup_message: reason } };
   return { json: { decision: host === "gemini" ? "deny" : "block", reason } };
 }
 
 /** Cursor and Copilot have no key for this, and show standard error in their hook logs. */
-export function tellUser({ host }: HookEvent, message: string): Answer {
+export function tellUser({ host }: HookEvent, message: string): HookAnswer {
   return host === "cursor" || host === "copilot" ? { json: {}, stderr: message } : { json: { systemMessage: message } };
 }
 
-export function denyCommand({ host }: HookEvent, reason: string): Answer {
+export function denyCommand({ host }: HookEvent, reason: string): HookAnswer {
   // Cursor documents agent_message, but gives the agent user_message.
   if (host === "cursor") return { json: { permission: "deny", user_message: reason, agent_message: reason } };
   if (host === "gemini") return { json: { decision: "deny", reason } };

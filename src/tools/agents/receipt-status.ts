@@ -24,12 +24,10 @@ interface ReceiptStatus {
   tree: string | null;
 }
 
-export type Status = ReceiptStatus & { warnings: string[] };
-
 const ALL_PASSED = "Every selected command passed on this content.";
 
 /** The report of `status`. It warns of malformed cycles, which hooks leave out so that they need parse none. */
-export async function readStatus(root: string, base?: string): Promise<Status> {
+export async function readStatus(root: string, base?: string): Promise<ReceiptStatus & { warnings: string[] }> {
   const { loadCycles } = await import("../../rules/cycles/load-cycles.ts");
   const [status, { problems }] = await Promise.all([readReceiptStatus(root, base), loadCycles(diskTree(root))]);
   return { ...status, warnings: problems.map(describeProblem) };

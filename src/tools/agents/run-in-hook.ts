@@ -3,7 +3,7 @@ import { safeLine, safeText } from "../../base/terminal-text.ts";
 import { openProject } from "../../local/project.ts";
 import { isFailure, type Report } from "../../local/report.ts";
 import { verify } from "../../local/verify.ts";
-import { inTurn } from "../../run/lock.ts";
+import { serially } from "../../run/lock.ts";
 
 /** Most hosts pass a reason on as the user's own prompt, so output is cut short and marked as data. */
 const MAX_OUTPUT = 1500;
@@ -14,7 +14,7 @@ export async function runInHook(root: string): Promise<string> {
   let waited = false;
   const run = async () => (waited ? "" : describeFailure(await verify(await openProject(root))));
   try {
-    return await inTurn(root, "locks/hook", { onWait: () => (waited = true) }, run);
+    return await serially(root, "locks/hook", { onWait: () => (waited = true) }, run);
   } catch (error) {
     return `The cycles could not be run. ${safeText(messageOf(error)).slice(0, MAX_OUTPUT)}`;
   }

@@ -1,14 +1,14 @@
 import { runInNewContext } from "node:vm";
 import { findInvocations } from "../../base/shell/find-invocations.ts";
 import { findSubcommand, type Invocation, programName, TooIntricate, UNKNOWN } from "../../base/shell/invocation.ts";
-import { findWorkTree, readAgentSettings } from "./agent-settings.ts";
-import { type Answer, denyCommand, type HookEvent, NO_OBJECTION } from "./hosts.ts";
-import { THIS_MACHINE } from "./this-machine.ts";
+import { recallConfig } from "../../local/recall-config.ts";
+import { denyCommand, type HookAnswer, type HookEvent, NO_OBJECTION } from "./hosts.ts";
+import { findWorkTree, THIS_MACHINE } from "./this-machine.ts";
 
 const TOO_LONG = "verify-cycles: this command is too long to check. Split it, or put it in a script file.";
 
 /** Denies an agent's own approval always, and a done-command until the receipt holds where it would run. */
-export async function answerShell(event: HookEvent): Promise<Answer> {
+export async function answerShell(event: HookEvent): Promise<HookAnswer> {
   const { command, folders } = event;
   if (command === undefined) return NO_OBJECTION;
   // PowerShell may put its call operator first, where bash would see an error.
@@ -62,7 +62,7 @@ async function refuseEarlyDone(invocations: Invocation[]): Promise<string | unde
     if (root && !guarded) unchecked.set(root, [...(unchecked.get(root) ?? []), invocation]);
   }
   for (const [root, started] of unchecked) {
-    const patterns = (await readAgentSettings(root))["done-commands"].map(atStart);
+    const patterns = (await recallConfig(root, { keep: true })).agents["done-commands"].map(atStart);
     const cause = whyDone(started, patterns);
     if (!cause) continue;
     const unverified = await (await import("./receipt-status.ts")).findUnverified(root);

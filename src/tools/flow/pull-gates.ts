@@ -6,7 +6,7 @@ import type { Rules } from "../../rules/load-rules.ts";
 import { isArtifact } from "./artifacts/layout.ts";
 import { commandKey } from "./artifacts/values.ts";
 import { checkFlow } from "./gates/check-flow.ts";
-import { noLaterThan, PHASES } from "./gates/outcome.ts";
+import { FLOW_PHASES, noLaterThan } from "./gates/outcome.ts";
 
 const MAX_PROBLEMS = 20;
 
@@ -38,9 +38,9 @@ export async function pullGates(tree: Tree, changed: string[], settings: FlowSet
   const problems = report.problems
     .slice(0, MAX_PROBLEMS)
     .map((problem) => (inherited.has(problem.file) ? { ...problem, message } : problem));
-  const failedAt = failure ? PHASES.indexOf(phase) : PHASES.length;
+  const failedAt = failure ? FLOW_PHASES.indexOf(phase) : FLOW_PHASES.length;
 
-  return PHASES.map((name, index) => {
+  return FLOW_PHASES.map((name, index) => {
     const claims = name === "verification" ? (verification?.claims ?? []) : [];
     const state = index < failedAt ? "passed" : "not-reached";
     if (index !== failedAt) return { phase: name, state, restartFrom: null, problems: [], claims } as const;

@@ -8,7 +8,7 @@ export interface Step {
   command?: string;
 }
 
-export interface Situation {
+interface Situation {
   app: boolean;
   ghes: boolean;
   defaultBranch: string;

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 // The package's default build cannot be bundled.
 import * as jsonc from "jsonc-parser/lib/esm/main.js";
 import { describeProblem, UserError } from "../../../base/problem.ts";
-import { isOurs } from "./host-settings.ts";
+import { isOurHandler } from "./host-settings.ts";
 
 const JSONC = { allowTrailingComma: true };
 
@@ -28,7 +28,7 @@ export function editSettings(file: string, original: string) {
   function removeFrom(event: string): boolean {
     const paths = entriesOf(event).flatMap((entry, at): jsonc.JSONPath[] => {
       const handlers = handlersOf(entry);
-      const ours = handlers.flatMap((handler, index) => (isOurs(handler) ? [[at, "hooks", index]] : []));
+      const ours = handlers.flatMap((handler, index) => (isOurHandler(handler) ? [[at, "hooks", index]] : []));
       return ours.length > 0 && ours.length === handlers.length ? [[at]] : ours;
     });
     for (const path of paths.toReversed()) set(["hooks", event, ...path], undefined);
@@ -58,7 +58,7 @@ export function editSettings(file: string, original: string) {
       for (const [key, to] of Object.entries(preamble)) if (!(key in value())) set([key], to);
       for (const [event, entry] of Object.entries(entries)) {
         expect(["hooks", event], "array");
-        const ours = entriesOf(event).filter((other) => handlersOf(other).some(isOurs));
+        const ours = entriesOf(event).filter((other) => handlersOf(other).some(isOurHandler));
         if (isDeepStrictEqual(ours, [entry])) continue;
         removeFrom(event);
         set(["hooks", event, -1], entry);

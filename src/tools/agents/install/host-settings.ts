@@ -96,7 +96,7 @@ export const HOST_SETTINGS: Record<AgentHost, HostSettings> = {
 };
 
 /** Whether a handler in a settings file is one that we wrote, however our program was installed. */
-export function isOurs(handler: unknown): boolean {
+export function isOurHandler(handler: unknown): boolean {
   const { command, bash, prompt } = (handler ?? {}) as Record<string, unknown>;
   const started = command ?? bash;
   if (typeof prompt === "string") return prompt.startsWith("verify-cycles:");

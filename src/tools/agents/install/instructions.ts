@@ -1,14 +1,10 @@
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
+import { fillTemplateIn } from "../../../base/template.ts";
 
 const SECTION = /<!-- verify-cycles:begin -->.*?<!-- verify-cycles:end -->/s;
 
-/** A text of templates/, which the build copies to beside the command, with its {{command}} and {{rules}}. */
-function fill(name: string, command: string): string {
-  const template = readFileSync(join(import.meta.dirname, "templates", `${name}.md`), "utf8");
-  const rules = () => fill("agent-rules", command).trimEnd();
-  return template.replace(/\{\{\w+\}\}/g, (slot) => (slot === "{{rules}}" ? rules() : command));
-}
+const fillTemplate = fillTemplateIn.bind(null, import.meta.dirname);
+const fill = (name: string, command: string): string =>
+  fillTemplate(name, { command, rules: fillTemplate("agent-rules", { command }).trimEnd() });
 
 /** AGENTS.md with our section added or brought up to date. */
 export function withSection(text: string, command: string): string {

@@ -1,12 +1,12 @@
 import { type Card, describeWait } from "../board.ts";
-import { AnswerNote, Button, Icon, lookOf, Sentence, selectedCycles, Warning } from "./parts.tsx";
+import { AnswerNote, Button, Icon, lookOf, Sentence, urgentFirst, Warning } from "./parts.tsx";
 import { approve, isDecidable, isSelected, opened, reject, toggle } from "./state/decisions.ts";
 import { startDrag } from "./state/drag.ts";
 
 const MOST_CHIPS = 4;
 
 function Chips({ card }: { card: Card }) {
-  const cycles = selectedCycles(card);
+  const cycles = urgentFirst(card);
   if (cycles.length === 0) return null;
   return (
     <ul class="chips" aria-label="Cycles">
@@ -22,7 +22,7 @@ function Chips({ card }: { card: Card }) {
   );
 }
 
-export function Facts({ card: { iteration, msInCheck } }: { card: Card }) {
+export function CardFacts({ card: { iteration, msInCheck } }: { card: Card }) {
   if (iteration === null) return null;
   return (
     <p class="facts">
@@ -99,7 +99,7 @@ export function CardView({ card }: { card: Card }) {
       <Sentence class="headline" text={card.headline} />
       {card.problem && <Warning text={card.problem} />}
       <Chips card={card} />
-      <Facts card={card} />
+      <CardFacts card={card} />
       <AnswerNote card={card} />
       {decidable && <Buttons card={card} />}
     </article>

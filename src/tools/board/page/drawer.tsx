@@ -1,7 +1,7 @@
 import { useState } from "preact/hooks";
 import { shortSha } from "../../../gate/pull/pull.ts";
 import { type Card, type CardDecision, COLUMN_NAMES, MOST_REASON } from "../board.ts";
-import { Facts } from "./card-view.tsx";
+import { CardFacts } from "./card-view.tsx";
 import { AnswerNote, Button, Link, Modal, Sentence, Warning } from "./parts.tsx";
 import { Checklists, Cycles, History } from "./sections.tsx";
 import { find } from "./state/by-number.ts";
@@ -68,7 +68,7 @@ export function Drawer({ chosen }: { chosen: Card }) {
         <div class="verdict">
           <Sentence as="strong" text={card.headline} />
           <Sentence text={card.action} />
-          <Facts card={card} />
+          <CardFacts card={card} />
         </div>
         {!gone && <Checklists card={card} />}
         {card.cycles.length > 0 && <Cycles card={card} />}

@@ -49,7 +49,7 @@ export const lookOf = (state: string) => LOOKS[state] ?? { icon: "dash", tone: "
 const BY_URGENCY = ["failed", "waiting", "running", "waived", "approved", "passed", "note"];
 
 /** Those that the change calls for, with what needs attention first. */
-export const selectedCycles = ({ cycles }: Card): CardCycle[] =>
+export const urgentFirst = ({ cycles }: Card): CardCycle[] =>
   BY_URGENCY.flatMap((state) => cycles.filter((cycle) => cycle.state === state));
 
 type SentenceProps = { as?: "p" | "span" | "strong"; class?: string; text: string };

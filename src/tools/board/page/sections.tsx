@@ -3,7 +3,7 @@ import type { ComponentChildren } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { messageOf } from "../../../base/problem.ts";
 import type { Card, CardChecklist, CardCycle, CardDecision } from "../board.ts";
-import { Icon, Link, lookOf, Sentence, selectedCycles, Warning } from "./parts.tsx";
+import { Icon, Link, lookOf, Sentence, urgentFirst, Warning } from "./parts.tsx";
 import { askServer } from "./state/reading.ts";
 
 const Section = ({ title, children }: { title: string; children: ComponentChildren }) => (
@@ -84,7 +84,7 @@ export function Cycles({ card }: { card: Card }) {
   const skipped = card.cycles.filter(({ state }) => state === "skipped");
   return (
     <Section title="Cycles">
-      <ul class="list">{selectedCycles(card).map(cycleRow)}</ul>
+      <ul class="list">{urgentFirst(card).map(cycleRow)}</ul>
       {skipped.length > 0 && (
         <details class="skipped">
           <summary>{skipped.length} skipped</summary>

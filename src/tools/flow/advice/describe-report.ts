@@ -1,7 +1,7 @@
 import { describeProblem } from "../../../base/problem.ts";
 import { shellWord } from "../../../base/shell/shell-word.ts";
 import { safeLine } from "../../../base/terminal-text.ts";
-import { type FlowReport, PHASES } from "../gates/outcome.ts";
+import { FLOW_PHASES, type FlowReport } from "../gates/outcome.ts";
 
 const MAX_LINES = 50;
 
@@ -27,9 +27,9 @@ export function restartCommand(from: string, reason: string): string {
 /** Each gate, the problems and warnings, what to do, and last the outcome. */
 export function describeReport(report: FlowReport): string {
   const { outcome, phase, restartFrom, warnings } = report;
-  const reached = outcome === "SUCCESS" ? PHASES.length : PHASES.findIndex((name) => name === phase);
+  const reached = outcome === "SUCCESS" ? FLOW_PHASES.length : FLOW_PHASES.findIndex((name) => name === phase);
   const current = outcome === "IN_PROGRESS" ? "in progress" : "failed";
-  const gates = PHASES.map((name, index) => {
+  const gates = FLOW_PHASES.map((name, index) => {
     const state = index < reached ? "passed" : index === reached ? current : "not reached";
     return `${name.padEnd(16)}${state}`;
   });

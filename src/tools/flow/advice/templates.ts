@@ -1,22 +1,13 @@
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import { describeProblem } from "../../../base/problem.ts";
-import { quote } from "../artifacts/values.ts";
+import { fillTemplateIn } from "../../../base/template.ts";
+import { blockQuote } from "../artifacts/values.ts";
 import type { StepStanding } from "../gates/implementation-gate.ts";
 
-/**
- * The artifact of that title, with a value for each {{name}}. The build copies templates/ to beside the command.
- * Those in work/ say how to do the work behind each artifact.
- * Text in angle brackets is for the writer to replace. No gate passes while any of it is left.
- */
-export function fillTemplate(title: string, values: Record<string, unknown>): string {
-  const template = readFileSync(join(import.meta.dirname, "templates", `${title}.md`), "utf8");
-  return template.replace(/\{\{(\w+)\}\}/g, (_, name: string) => String(values[name]));
-}
+export const fillTemplate = fillTemplateIn.bind(null, import.meta.dirname);
 
-/** An artifact as its writer is given it. Only TASK.md quotes the request. */
+/** An artifact as its writer is given it. No gate passes while any of its text in angle brackets is left. */
 export const blankArtifact = (title: string, request = ""): string =>
-  fillTemplate(title, { request: request === "" ? "<What is to be done, in a sentence or two>" : quote(request) });
+  fillTemplate(title, { request: request === "" ? "<What is to be done, in a sentence or two>" : blockQuote(request) });
 
 export const bullets = (items: string[]): string =>
   (items.length > 0 ? items : ["(none)"]).map((item) => `  - ${item.replaceAll("\n", " ")}`).join("\n");

@@ -12,6 +12,8 @@ export const RUN_FILE = `${AGENT_STATE}/run.json`;
 export const RUNS = `${AGENT_STATE}/runs`;
 /** Where rounds are kept by those who start no run. */
 export const LOOSE_ROUNDS = `${AGENT_STATE}/cycles`;
+/** What every new run makes afresh. */
+export const AFTER_PLAN = [STEP, REPORT, LOOSE_ROUNDS];
 
 export const ARTIFACT_GLOBS = [...ROOT_ARTIFACTS, `${AGENT_STATE}/*`];
 

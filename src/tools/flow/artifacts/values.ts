@@ -79,7 +79,7 @@ export function leadingPaths(entry: string): string[] {
 }
 
 /** Someone else's text, which must not be read as our headings or fields, nor as our instructions. */
-export const quote = (text: string): string =>
+export const blockQuote = (text: string): string =>
   text
     .trim()
     .split(/\r\n|[\n\r\u2028\u2029]/)

@@ -6,8 +6,8 @@ import {
   type RestartCause,
 } from "../../../rules/config/flow-settings.ts";
 
-export const PHASES = [...BOUNDARIES, "verification"] as const;
-export type FlowPhase = (typeof PHASES)[number];
+export const FLOW_PHASES = [...BOUNDARIES, "verification"] as const;
+export type FlowPhase = (typeof FLOW_PHASES)[number];
 
 /** What every flow command answers, and what `--json` prints. */
 export interface FlowReport {
@@ -45,7 +45,7 @@ const BOUNDARY_OF: Record<RestartCause, Boundary> = {
 
 /** A restart never skips ahead of the phase that failed. */
 export const noLaterThan = (boundary: Boundary, phase: FlowPhase): Boundary =>
-  phase !== "verification" && PHASES.indexOf(phase) < PHASES.indexOf(boundary) ? phase : boundary;
+  phase !== "verification" && FLOW_PHASES.indexOf(phase) < FLOW_PHASES.indexOf(boundary) ? phase : boundary;
 
 /** Where a failure leaves a run. */
 export function outcomeOf(phase: FlowPhase, failure: GateFailure | null, settings: FlowSettings) {

@@ -9,7 +9,7 @@ import type { Assignment } from "../advice/instructions.ts";
 import { bullets, fillTemplate } from "../advice/templates.ts";
 import { roundFile } from "../artifacts/layout.ts";
 import type { PlanStep } from "../artifacts/plan-steps.ts";
-import { asCode, quote } from "../artifacts/values.ts";
+import { asCode, blockQuote } from "../artifacts/values.ts";
 import type { Judgement } from "../gates/check-flow.ts";
 import { unreviewed } from "../gates/implementation-gate.ts";
 import { writeArtifact } from "../workspace/artifact-files.ts";
@@ -47,7 +47,7 @@ export function describeChecks(results: CheckResult[]): string {
   const lines = results.map(({ command, passed }) => `${asCode(command)} -> ${passed ? "PASS" : "FAIL"}`);
   const outputs = results
     .filter(({ output }) => output !== "")
-    .map(({ command, output }) => `\n## Output of ${asCode(command)}\n\n${quote(output)}\n`);
+    .map(({ command, output }) => `\n## Output of ${asCode(command)}\n\n${blockQuote(output)}\n`);
   return `- Gates/commands run:\n${bullets(lines)}\n${outputs.join("")}`;
 }
 

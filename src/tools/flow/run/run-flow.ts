@@ -1,7 +1,7 @@
 import type { Problem } from "../../../base/problem.ts";
 import { CONFIG_FILE } from "../../../rules/config/config.ts";
 import { describeOutcome, describeProblems } from "../advice/describe-report.ts";
-import { type Assignment, describeAssignment, instructions, nextAssignment, quoted } from "../advice/instructions.ts";
+import { type Assignment, cited, describeAssignment, instructions, nextAssignment } from "../advice/instructions.ts";
 import { stepTracker } from "../advice/templates.ts";
 import { REPORT, STEP } from "../artifacts/layout.ts";
 import type { Judgement } from "../gates/check-flow.ts";
@@ -15,7 +15,7 @@ import { describeChecks, gatherEvidence } from "./required-checks.ts";
 
 function factsFor({ state }: Driver, { role }: Assignment): string[] {
   if (role === "reporter")
-    return [quoted("What the required checks gave just now", describeChecks(state.results ?? []))];
+    return [cited("What the required checks gave just now", describeChecks(state.results ?? []))];
   if (role !== "critic") return [];
   return [
     'CHECKS_RESULT has what git says changed, and what the checks gave. Judge each file "Outside the step\'s scope" on ' +

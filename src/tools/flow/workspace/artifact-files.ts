@@ -4,9 +4,9 @@ import { decodeText } from "../../../base/decode.ts";
 import { UserError } from "../../../base/problem.ts";
 import { makeStateFolder } from "../../../base/state-folder.ts";
 import { acceptedFolder, journalFile, PLAN, TASK } from "../artifacts/layout.ts";
-import { quote } from "../artifacts/values.ts";
+import { blockQuote } from "../artifacts/values.ts";
 import type { Judgement } from "../gates/check-flow.ts";
-import { PHASES } from "../gates/outcome.ts";
+import { FLOW_PHASES } from "../gates/outcome.ts";
 
 /** Makes the folders above a path. A link among them could lead our writes out of the repository. */
 function prepare(root: string, path: string): string {
@@ -44,7 +44,7 @@ export function moveArtifact(root: string, from: string, to: string): void {
 /** Adds an entry, unless it would repeat the last one. `details` is someone else's text, and so is quoted. */
 export function logEntry(root: string, run: string, title: string, details = ""): void {
   const journal = readArtifact(root, journalFile(run)) ?? `# Run ${run}\n\n- Version: 1\n`;
-  const entry = ` - ${title}\n${details === "" ? "" : `\n${quote(details)}\n`}`;
+  const entry = ` - ${title}\n${details === "" ? "" : `\n${blockQuote(details)}\n`}`;
   if (!journal.endsWith(entry))
     writeArtifact(root, journalFile(run), `${journal}\n## ${new Date().toISOString()}${entry}`);
 }
@@ -52,12 +52,12 @@ export function logEntry(root: string, run: string, title: string, details = "")
 /** Logs each gate that has passed since we last looked, and keeps TASK.md and PLAN.md as they were accepted. */
 export function logTransitions(root: string, run: string, { phase, failure, artifacts }: Judgement): void {
   const journal = readArtifact(root, journalFile(run)) ?? "";
-  const passed = PHASES.slice(0, failure ? PHASES.indexOf(phase) : undefined);
+  const passed = FLOW_PHASES.slice(0, failure ? FLOW_PHASES.indexOf(phase) : undefined);
   for (const [index, name] of passed.entries()) {
     const artifact = artifacts.get([TASK, PLAN][index] ?? "");
     const copy = artifact && `${acceptedFolder(run)}/${artifact.file}`;
     if (copy && readArtifact(root, copy) !== artifact.text) writeArtifact(root, copy, artifact.text);
-    const next = PHASES[index + 1];
+    const next = FLOW_PHASES[index + 1];
     const title = `Transition: ${name} -> ${next}`;
     if (next && !new RegExp(`^## \\S+ - ${title}$`, "m").test(journal)) logEntry(root, run, title);
   }

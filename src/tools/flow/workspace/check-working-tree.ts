@@ -1,24 +1,32 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { messageOf, UserError } from "../../../base/problem.ts";
-import { findRepository, type Repository } from "../../../change/git.ts";
+import { describeProblem, type Problem, UserError } from "../../../base/problem.ts";
+import { findRepository, NoRepository, type Repository } from "../../../change/git.ts";
 import { diskTree } from "../../../change/local-trees.ts";
+import { recallConfig } from "../../../local/recall-config.ts";
 import { readReceipt } from "../../../local/receipt/receipt-file.ts";
 import type { FlowSettings } from "../../../rules/config/flow-settings.ts";
+import { loadConfig } from "../../../rules/config/load-config.ts";
 import { TASK } from "../artifacts/layout.ts";
 import type { FlowRun } from "../artifacts/read-artifacts.ts";
 import { commandKey } from "../artifacts/values.ts";
 import { checkFlow, type Judgement } from "../gates/check-flow.ts";
 import { type FlowReport, mustRestart, outcomeOf } from "../gates/outcome.ts";
 import type { OwnResults } from "../gates/verification-gate.ts";
-import { loadSettings, recallSettings } from "./load-settings.ts";
 import { type Content, loadState, readContent, sameContent, withoutArtifacts } from "./run-state.ts";
 
 export type FlowWorkspace = Repository & { settings: FlowSettings };
 
+function usable({ flow, problems }: { flow: FlowSettings; problems: Problem[] }): FlowSettings {
+  if (problems.length === 0) return flow;
+  throw new UserError(problems.map(describeProblem).join("\n"), "Fix the config and try again.");
+}
+
+/** A command that is to be run comes from the config itself, and never from what was kept of it. */
 export async function openWorkspace(cwd: string): Promise<FlowWorkspace> {
   const repository = await findRepository(cwd);
-  return { ...repository, settings: await loadSettings(repository.root) };
+  const { config, problems } = await loadConfig(diskTree(repository.root));
+  return { ...repository, settings: usable({ ...config, problems }) };
 }
 
 /** Whether the work is still as it was. A base that git no longer has leaves that unknown. */
@@ -65,11 +73,10 @@ export async function judgeWorkspace(workspace: FlowWorkspace, driven?: string):
 export async function checkWorkingTree(cwd: string): Promise<FlowReport> {
   const hasTask = (folder: string) => existsSync(join(folder, TASK));
   const repository = await findRepository(cwd).catch((error: unknown) => {
-    if (messageOf(error).includes("not in a git repository")) return null;
+    if (error instanceof NoRepository) return null;
     throw error;
   });
-  if (repository && (hasTask(repository.root) || !hasTask(cwd))) {
-    return (await judgeWorkspace({ ...repository, settings: await recallSettings(repository.root) })).report;
-  }
-  return (await checkFlow(diskTree(cwd), { settings: await loadSettings(cwd) })).report;
+  const atRoot = repository && (hasTask(repository.root) || !hasTask(cwd));
+  const settings = usable(await recallConfig(atRoot ? repository.root : cwd, { keep: false }));
+  return (await (atRoot ? judgeWorkspace({ ...repository, settings }) : checkFlow(diskTree(cwd), { settings }))).report;
 }

@@ -3,18 +3,7 @@ import { tryGit } from "../../../change/git.ts";
 import { findCommit, findMergeBase } from "../../../change/merge-base.ts";
 import type { Boundary } from "../../../rules/config/flow-settings.ts";
 import { blankArtifact } from "../advice/templates.ts";
-import {
-  isRunId,
-  LOOSE_ROUNDS,
-  PLAN,
-  REPORT,
-  REVISE,
-  RUN_FILE,
-  RUNS,
-  referencesFolder,
-  STEP,
-  TASK,
-} from "../artifacts/layout.ts";
+import { AFTER_PLAN, isRunId, PLAN, REVISE, RUN_FILE, RUNS, referencesFolder, TASK } from "../artifacts/layout.ts";
 import type { FlowRun } from "../artifacts/read-artifacts.ts";
 import { type FlowReport, noLaterThan } from "../gates/outcome.ts";
 import { artifactExists, logEntry, moveArtifact, readArtifact, writeArtifact } from "./artifact-files.ts";
@@ -118,7 +107,7 @@ export async function startRun(
   logEntry(root, run.id, "Started", run.request);
   if (unfinished) logEntry(root, current.id, `Replaced by ${run.id}`);
   const kept = artifacts.size > 0 ? referencesFolder(run.id) : undefined;
-  keepAsReferences(root, run.id, [TASK, PLAN, STEP, REPORT, LOOSE_ROUNDS]);
+  keepAsReferences(root, run.id, [TASK, PLAN, ...AFTER_PLAN]);
   writeArtifact(root, TASK, blankArtifact("TASK", run.request));
   return { run: recordRun(root, run, state), kept };
 }
@@ -149,7 +138,7 @@ export async function restartRun(
     if (noLaterThan(from, owner) === from && !text.includes(REVISE)) writeArtifact(root, name, `${REVISE}\n\n${text}`);
   }
   if (!artifacts.has(TASK)) writeArtifact(root, TASK, blankArtifact("TASK", run.request));
-  keepAsReferences(root, run.id, [STEP, REPORT, LOOSE_ROUNDS]);
+  keepAsReferences(root, run.id, AFTER_PLAN);
   return { run: recordRun(root, run, state), kept: referencesFolder(run.id) };
 }
 
