@@ -71,11 +71,10 @@ story("a press whose comment was posted, though the reply was lost, is not doubl
 story("Rerun, GitHub's re-run of the check, its suite or a job, and a dispatch all run it again", async (world) => {
   const repository = createShop(world);
   const pull = repository.open(page("Sale"));
-  const suite = { action: "rerequested", check_suite: { head_sha: pull.head, app: { id: world.gate.app.id } } };
   const ways = [
     () => press(pull, "Rerun", "author"),
     () => repository.checks.rerequest(checkRun(pull)),
-    () => world.github.emit("check_suite", repository, "author", suite),
+    () => repository.checks.rerequestSuite(checkRun(pull)),
     () => world.dispatch(repository, { pr: "#1" }),
   ];
   world.runner.befall(/homepage/, "fail", { times: ways.length + 1 });

@@ -166,7 +166,9 @@ export function checkRunShape(repository, { app, suite, actions: _actions, outpu
 }
 
 export function checkSuiteShape(repository, { app, ...suite }) {
-  return { ...suite, status: "completed", app: appShape(app), pull_requests: pullsOn(repository, suite.head_sha) };
+  // The description of this event lacks some that an App can listen for, such as `merge_group`.
+  const brief = { ...appShape(app), events: undefined };
+  return { ...suite, status: "completed", app: brief, pull_requests: pullsOn(repository, suite.head_sha) };
 }
 
 export function workflowShape({ id, name, path, state }) {

@@ -37,6 +37,7 @@ function doEverything(github) {
   const run = checks.addRun({ name: "ci", head_sha: pull.head, conclusion: "failure", actions: buttons });
   checks.press(run, "Fix");
   checks.rerequest(run);
+  checks.rerequestSuite(run);
   const dispatched = actions.dispatch("w.yml", { inputs: { pr: "1" }, by: "admin" });
   actions.addJob(dispatched, { name: "a", conclusion: "success" });
   actions.completeRun(dispatched, "success");

@@ -1,6 +1,9 @@
 // The scenarios are worth only as much as these rules of GitHub Actions are kept.
+import { tmpdir } from "node:os";
+import timers from "node:timers/promises";
 import { expect, test } from "vitest";
 import { breaks, createCi, source } from "./ci.ts";
+import { asProcess } from "./runner/as-process.ts";
 import { Log } from "./runner/log.ts";
 import { quickWorld } from "./scenario.ts";
 
@@ -229,6 +232,44 @@ test("a team's CI tests the merge result, after the gate has planned", async () 
     "quality / types": "success",
   });
   expect(world.jobs("plan")[0].completedAt < world.jobs("^cycles$")[0].completedAt).toBe(true);
+});
+
+test("a fork's run may only read and has no secrets, and a conflict or a path filter starts none", async () => {
+  const { world, repository } = await start(`
+on: { pull_request: { paths-ignore: [a.txt] } }
+permissions: write-all
+jobs: { a: { steps: [{ env: { KEY: "\${{ secrets.KEY }}" }, run: 'echo "\${#KEY}" >> "$GITHUB_STEP_SUMMARY"' }] } }`);
+  repository.settings.secrets.KEY = "hunter2";
+  repository.open({ "b.txt": "b\n" });
+  repository.open({ "b.txt": "b\n" }, { by: "stranger", fork: true });
+  repository.open({ "c.txt": "mine\n" });
+  repository.commit({ "c.txt": "theirs\n" });
+  await world.settle();
+
+  expect(world.jobs()).toMatchObject([
+    { permissions: { contents: "write" }, summary: "7\n" },
+    { permissions: { contents: "read" }, summary: "0\n" },
+  ]);
+});
+
+test("a program in this process gives it back while it sleeps, so that another can run", async () => {
+  const seen = [];
+  const note = () => seen.push(process.env.WHO);
+  const as = (WHO, main, wait) => asProcess(main, { cwd: tmpdir(), env: { WHO }, print() {}, fetch, wait });
+  const sleeper = async () => {
+    await timers.setTimeout(DAY);
+    note();
+  };
+  await as("sleeper", sleeper, () => as("other", note));
+  expect(seen).toEqual(["other", "sleeper"]);
+});
+
+test("selectFirst lets a select step go before the gate", async () => {
+  const world = await quickWorld();
+  createCi(world).open(source("A change"));
+  world.selectFirst();
+  await world.settle();
+  expect(world.jobs("^cycles$")[0].completedAt < world.jobs("plan")[0].startedAt).toBe(true);
 });
 
 test("a log obeys workflow commands unless they are stopped, and masks secrets", () => {

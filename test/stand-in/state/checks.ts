@@ -105,6 +105,12 @@ export class Checks {
     this.#announce("rerequested", run, by);
   }
 
+  /** The "Re-run all checks" link of a run's suite. */
+  rerequestSuite({ suite: id, head_sha, app, conclusion }, by = "author") {
+    const check_suite = checkSuiteShape(this.repository, { id, head_sha, app, conclusion });
+    this.repository.github.emit("check_suite", this.repository, by, { action: "rerequested", check_suite });
+  }
+
   #apply(run, { status, output, ...fields }) {
     for (const part of ["summary", "text"]) {
       if (Buffer.byteLength(output?.[part] ?? "") > OUTPUT_BYTES) {
