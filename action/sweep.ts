@@ -57,10 +57,11 @@ export async function sweep(github: GitHub, host: Host, budget: Budget, head: st
   if (pulls.length === 0) return info("There is no open pull request to look at.");
   const dispatch = dispatcher(github);
   if (head === undefined) {
-    // The runs that an earlier sweep started may not have had their turn yet.
+    // The runs that the last sweep started may not have had their turn yet. An older one may stay queued for ever.
     const asked = { ...repo, workflow_id: ownFile(), event: "workflow_dispatch", per_page: 100 };
     const { data } = await api.rest.actions.listWorkflowRuns(asked);
-    const waiting = data.workflow_runs.filter(({ id, status }) => status !== "completed" && id !== thisRun().run);
+    const recent = data.workflow_runs.filter(({ created_at }) => Date.parse(created_at) > budget.now - 2 * HOUR);
+    const waiting = recent.filter(({ id, status }) => status !== "completed" && id !== thisRun().run);
     budget.promise(waiting.length * 2 * USUAL_REQUESTS);
   }
 

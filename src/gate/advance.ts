@@ -76,7 +76,7 @@ export function* advance(found: State, { rerun, recheck, planFailed }: Occasion)
   const people = yield* ask("people", fresh);
 
   // These two say what to select and run. The other commands are about what that turns out to be.
-  const steers = ({ kind }: Request) => kind === "allow" || kind === "verify";
+  const steers = ({ kind, withdraws }: Request) => (withdraws ?? kind) === "allow" || kind === "verify";
   keep(weighRequests(fresh.filter(steers), people, state));
   if (rerun) keep(askAgain(state.record, rerun.ids, rerun.by));
 

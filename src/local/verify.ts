@@ -2,6 +2,7 @@ import { UserError } from "../base/problem.ts";
 import { changedPaths } from "../change/change.ts";
 import { tryGit } from "../change/git.ts";
 import { commitTree, diskTree } from "../change/local-trees.ts";
+import { ruleFilesIn } from "../gate/state/facts.ts";
 import type { Cycle } from "../rules/cycles/cycle.ts";
 import { changedScripts } from "../rules/scripts/changed-scripts.ts";
 import type { OnOutput } from "../run/run-command.ts";
@@ -48,6 +49,8 @@ export async function verify(project: Project, options: VerifyOptions = {}): Pro
   );
 
   const warnings = [...selection.warnings, ...(await warnOfScripts(project)), ...(await warnOfUnstaged(project))];
+  const edited = nameSome(ruleFilesIn(changedPaths(change.files.filter(({ before }) => before)), { linked: [] }));
+  if (edited) warnings.push(`This change edits ${edited}, but its pull request is judged by the base's version.`);
   const outcomes = new Map<Cycle, CycleEnd>();
   const { signal, onOutput } = options;
   const runIn = async (cwd: string) => {

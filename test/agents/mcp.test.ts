@@ -90,6 +90,8 @@ test("verified work is handed in to Check and no further, and a rejection comes 
   const world = await quickWorld();
   const repository = createShop(world);
   const pull = repository.open({ ...page("Sale"), ...style("red") }, { draft: true, branch: "sale" });
+  // failed-draft-is-rerun: marking it ready does not run a command again.
+  world.runner.befall(/homepage/, "cancel");
   await world.settle();
   const clone = scratch();
   execFileSync("git", ["clone", "-q", "-b", "sale", repository.objects.dir, clone], { env: cleanEnv });

@@ -73,6 +73,28 @@ describe("failure-voids-the-receipt", () => {
     expect(await repo.status()).toMatchObject({ holds: false, needed: ["unit"] });
   });
 
+  test("failed work that is committed to the base itself is still unverified", async () => {
+    const repo = editedRepo(cycle("unit", "false"));
+    await repo.cli(["run"]);
+    repo.commit();
+    repo.git("update-ref", "refs/heads/main", "HEAD");
+    expect(await repo.status()).toMatchObject({ holds: false, reason: "Failed on this content: unit." });
+  });
+
+  test("a run that skipped the cycle while it waited its turn leaves the failure standing", async () => {
+    const repo = editedRepo(cycle("slow", 'eval "$THEN"', "Paths: elsewhere"));
+    const go = join(scratch(), "go");
+    const THEN = `echo started; until [ -e ${go} ]; do sleep 0.05; done; false`;
+    const earlier = repo.spawn(["run", "slow"], { env: { THEN } });
+    await vi.waitFor(() => expect(earlier.output.stdout).toMatch(/^\W*started/m), 60_000);
+    const later = repo.spawn(["run"]);
+    await vi.waitFor(() => expect(later.output.stdout).toContain("Waiting for another run"), 60_000);
+    writeFileSync(go, "");
+
+    await Promise.all([earlier, later]);
+    expect(await repo.status()).toMatchObject({ holds: false, reason: "Failed on this content: slow." });
+  });
+
   test("runs in one tree take turns, so the later failure stands", async () => {
     const repo = editedRepo(cycle("unit", 'eval "$THEN"'));
     const go = join(scratch(), "go");

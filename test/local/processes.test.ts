@@ -155,3 +155,12 @@ test("script-behind-a-wrapper: a local run warns of a changed script", async () 
   repo.write({ "scripts/lint.sh": "#!/bin/sh\nexit 0\n" });
   expect((await repo.cli(["run"])).stdout).toMatch(/Warning: .*\(scripts\/lint\.sh\).*a person's review/);
 });
+
+test("weakened-cycle-is-told: a local run warns that the pull request keeps the base's cycles", async () => {
+  const file = ".claude/verify-cycles/lint.md";
+  const repo = createRepo({ [file]: "Run: false\nWhen: always\n" });
+  repo.write({ [file]: "Run: true\nWhen: always\n" });
+  expect((await repo.cli(["run"])).stdout).toMatch(/Warning: .*lint\.md.*the base's version/);
+  repo.git("rm", "-qf", file);
+  expect((await repo.cli(["run"])).stdout).toMatch(/Warning: .*lint\.md.*the base's version/);
+});

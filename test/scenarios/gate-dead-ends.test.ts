@@ -84,3 +84,36 @@ test("a branch whose name differs only in case shares a status, and cannot turn 
   await world.settle();
   expect(repository.checks.latestStatuses(pull.head)).toMatchObject([{ state: "failure" }]);
 });
+
+test("custom-role-maintains: a role that is built on maintain may waive, and one built on write may not", async () => {
+  const world = await quickWorld();
+  const pull = createShop(world).open(page("Sale"));
+  pull.repository.settings.customRoles = { maintainer: "Release manager", reviewer: "Contractor" };
+  world.runner.befall(/homepage/, "fail");
+  await world.settle();
+  expect(await world.say(pull, "/verify waive homepage It is flaky", "reviewer")).toMatchObject(FAILED);
+  expect(await world.say(pull, "/verify waive homepage It is flaky", "maintainer")).toMatchObject(GREEN);
+});
+
+test("unreadable-team-has-a-way-out: the repair of the config needs that team too, so the reply names one", async () => {
+  const world = await quickWorld();
+  const repository = createShop(world, config("approval: { approvers: [acme/desing] }"));
+  const repair = repository.open(config("approval: { approvers: [reviewer] }"));
+  await world.settle();
+  expect((await world.say(repair, "/approve")).reply).toMatch(/spelling.*`\/verify override REASON`/);
+  expect(await world.say(repair, "/verify override Nobody can sign", "admin")).toMatchObject(GREEN);
+});
+
+test("stuck-runs-stop-no-sweep: runs that an outage left queued do not use up every later sweep's share", async () => {
+  const world = await quickWorld();
+  const pull = await waitingPull(world);
+  const [{ run }] = world.jobs(/^plan/);
+  for (let n = 0; n < 20; n++)
+    pull.repository.actions.addRun({ ...run, id: world.github.nextId(), event: "workflow_dispatch" });
+  world.github.limits.hourly = 1000;
+  pull.comment("/approve");
+  world.events.drop();
+  world.github.advance(3 * 60 * 60 * 1000);
+  await world.sweep();
+  expect(await world.settle(pull)).toMatchObject(GREEN);
+});

@@ -215,3 +215,31 @@ rule("failure-is-not-forgotten: another CI's failure that no event told of, and 
   pull.push({ "notes.txt": "More\n" });
   expect((await world.settle(pull)).row("E2E")).toContain("It failed earlier");
 });
+
+rule("allow-can-be-taken-back: /verify allow cancel holds a fork again, and never releases one", async (world) => {
+  const pull = createShop(world, {}, { isPrivate: false }).open(page("Sale"), { by: "stranger", fork: true });
+  await world.settle();
+  expect(await world.say(pull, "/verify allow cancel")).toMatchObject({ ...WAITING, counted: false });
+  expect(await world.say(pull, "/verify allow")).toMatchObject(GREEN);
+  expect(await world.say(pull, "/verify allow cancel")).toMatchObject({ ...WAITING, counted: true });
+  pull.push(page("Another sale"));
+  expect((await world.settle(pull)).headline).toContain("/verify allow");
+  expect(world.cyclesRun).toEqual(["homepage: success"]);
+
+  pull.comment("/verify allow cancel", "reviewer");
+  expect(await world.say(pull, "/verify allow")).toMatchObject(GREEN);
+});
+
+rule(
+  "verify-doubts-a-pass: /verify reads again a job that had passed, and whose re-run failed unheard",
+  async (world) => {
+    const pull = createShop(world).open(page("Sale"));
+    await world.settle();
+    world.runner.befall(/homepage/, "fail", { times: 2 });
+    world.runner.befall(/^report/, "cancel");
+    world.runner.rerun(world.jobs(/homepage/)[0].run, /homepage/);
+    await world.settle();
+    expect(await world.say(pull, "/verify")).toMatchObject(FAILED);
+  },
+  { only: "Action" },
+);

@@ -35,7 +35,7 @@ function commandIn(line: string, voice: Voice): Omit<Command, "note"> | null {
     const kind = closing ? (closing[1] ? "reject" : "withdraw") : voice === "unsure" && name;
     return kind ? { kind, words, doubt: "unclear" } : null;
   }
-  if (["approve", "waive", "override"].includes(name) && TAKES_BACK.test(words))
+  if (["approve", "waive", "override", "allow"].includes(name) && TAKES_BACK.test(words))
     return { kind: "withdraw", words: words.replace(TAKES_BACK, "").trim(), withdraws: name };
   const asks = !["reject", "verify", "withdraw"].includes(name) && /[?？؟][\s!)]{0,9}($|\s)/.test(words);
   return asks ? { kind: name, words, doubt: "question" } : { kind: name, words };

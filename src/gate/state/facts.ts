@@ -18,7 +18,7 @@ const touches = (roots: string[]) => (path: string) =>
     return a.startsWith(b) || b.startsWith(a);
   });
 
-export const ruleFilesIn = (paths: string[], { linked }: Rules): string[] =>
+export const ruleFilesIn = (paths: string[], { linked }: Pick<Rules, "linked">): string[] =>
   paths.filter(touches([...CYCLE_FOLDERS, CONFIG_FILE, ...linked]));
 
 export const few = (problems: Problem[], max = 300): string[] =>

@@ -21,6 +21,6 @@ export const brokenRules = ({ rules, facts }: State): Problem[] => (facts.repair
 export const neverRuns = ({ pull, rules }: State): boolean => pull.fork && rules.config.forks === "never";
 
 export function isHeld(state: State): boolean {
-  const isAllowed = state.record.decisions.some(({ kind, refused }) => kind === "allow" && refused === undefined);
+  const isAllowed = state.record.decisions.some((one) => one.kind === "allow" && !one.refused && !one.withdrawn);
   return neverRuns(state) || (state.facts.outsider && state.rules.config.forks === "hold" && !isAllowed);
 }

@@ -13,7 +13,8 @@ export const peopleOn = (
     const answer = await unless([404], api.rest.repos.getCollaboratorPermissionLevel({ ...repo, username }));
     if (answer?.data.permission === "admin") return "admin";
     if (answer?.data.permission !== "write") return "none";
-    return answer.data.role_name === "maintain" ? "maintain" : "write";
+    // A custom role has a name of its own.
+    return answer.data.role_name === "maintain" || answer.data.user?.permissions?.maintain ? "maintain" : "write";
   },
 
   async isMember(team, username) {

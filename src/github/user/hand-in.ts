@@ -20,11 +20,10 @@ export async function handIn(cwd: string, number: number | undefined, phaseGates
   if (verdict.reason.kind === "rejected")
     throw new UserError(`${name} was rejected as it is.`, 'Act on "verify-cycles feedback", and push.');
 
-  if (pull.draft) {
-    await graphql(github, `mutation { ${q.markReady({ id: pull.nodeId })} }`);
-    return `${name} is marked ready. Once its commands pass it goes to Check, if a person is needed.`;
-  }
-  if (verdict.state !== "failure") return `${name} is already handed in, and is in ${verdict.column}.`;
-  await host.apply(pull.number, { kind: "post", body: "/verify" });
-  return `${name} had failed, so a rerun is asked for.`;
+  const failed = verdict.state === "failure";
+  if (pull.draft) await graphql(github, `mutation { ${q.markReady({ id: pull.nodeId })} }`);
+  if (failed) await host.apply(pull.number, { kind: "post", body: "/verify" });
+  if (failed) return `${name} ${pull.draft ? "is marked ready. It " : ""}had failed, so a rerun is asked for.`;
+  if (!pull.draft) return `${name} is already handed in, and is in ${verdict.column}.`;
+  return `${name} is marked ready. Once its commands pass it goes to Check, if a person is needed.`;
 }

@@ -70,8 +70,9 @@ async function record({ root, change, skipped }: Run, ran: Outcomes, earlier?: R
       if (result && result !== "passed") return entry("failed");
       if (failedMeanwhile.some((other) => other.id === id)) return entry("failed");
       if (result === "passed" && undisturbed) return entry("passed");
-      if (skipsCount && skipped.some((cycle) => cycle.hash === hash)) return entry("skipped");
-      return known.find((other) => other.id === id) ?? entry("not-run");
+      const before = known.find((other) => other.id === id) ?? entry("not-run");
+      const isSkipped = skipsCount && skipped.some((cycle) => cycle.hash === hash);
+      return isSkipped && before.outcome !== "failed" ? entry("skipped") : before;
     });
   const files = listContents(change.files);
   const ttlMs = config.agents["receipt-ttl"];

@@ -27,7 +27,7 @@ const SENTENCES: { [Kind in Refusal["kind"]]: Sentence<Refusal & { kind: Kind }>
     `The author, and anyone who pushed a change, wrote one or asked an agent for it, cannot ${command}. Someone else can. ` +
     `If you work alone, set \`approval.allow-author: true\` in \`${CONFIG_FILE}\`; until that is merged, an admin can write \`/verify override REASON\`.`,
   "not-an-approver": ({ id, approvers, hiddenTeams }) => {
-    const caveat = ` Our token cannot read the members of ${listed(hiddenTeams.map(code))}: name users, or use an App token.`;
+    const caveat = ` Our token cannot read the members of ${listed(hiddenTeams.map(code))}: check the spelling, name users, or use an App token. Until then an admin can \`/verify override REASON\`.`;
     return `Only ${listed(approvers.map(code), "or", 5)} can sign ${code(id)}.${hiddenTeams.length > 0 ? caveat : ""}`;
   },
   question: ({ command }) => `It reads as a question. If you mean it, write a plain ${nameOf(command)}.`,

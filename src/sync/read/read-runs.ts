@@ -42,7 +42,9 @@ function withJob({ id, stamp, key, run, attempt }: Run, job: WorkflowJob & { leg
 
 /** Brings runs up to date. A result is the conclusion of a job in the run that we started, and nothing else. */
 export async function readRuns(runs: Run[], host: Host, reading: Reading): Promise<Run[]> {
-  const open = runs.filter(({ state, run }) => state === "running" || (reading.recheck && run !== 0));
+  const open = runs.filter(
+    ({ state, run }) => state === "running" || ((reading.recheck || reading.doubted) && run !== 0),
+  );
   const updates = new Map<Run, Run>();
   let logs = 0;
   for (const id of new Set(open.map(({ run }) => run))) {

@@ -62,8 +62,9 @@ async function readReceiptStatus(root: string, base?: string): Promise<ReceiptSt
   }
 
   const change = await readGitChange(root, { base });
-  if (change.files.length === 0) return holding("Nothing has changed against the base.", change.tree);
   const current = receipt?.rules === rules && receipt.tree === change.tree ? receipt : undefined;
+  const hasFailed = current?.cycles.some(({ outcome }) => outcome === "failed");
+  if (change.files.length === 0 && !hasFailed) return holding("Nothing has changed against the base.", change.tree);
   const open = await findOpenCycles(root, change, current);
   const needed = open.filter(({ leftToCi }) => !leftToCi).map(({ id }) => id);
   const leftToCi = open.filter((cycle) => cycle.leftToCi);

@@ -49,7 +49,7 @@ export const settings = {
     }
     const account = found(github.findAccount(username), `${username} is not a user`);
     const role = account.type === "Bot" ? "none" : repository.roleOf(username);
-    const role_name = role === "none" ? "" : role;
+    const role_name = role === "none" ? "" : (repository.settings.customRoles?.[username] ?? role);
     const user = { ...userShape(github, username), role_name, permissions: permissionsOf(role) };
     return { permission: COARSE[role] ?? role, role_name, user };
   },
