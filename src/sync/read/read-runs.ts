@@ -42,9 +42,8 @@ function withJob({ id, stamp, key, run, attempt }: Run, job: WorkflowJob & { leg
 
 /** Brings runs up to date. A result is the conclusion of a job in the run that we started, and nothing else. */
 export async function readRuns(runs: Run[], host: Host, reading: Reading): Promise<Run[]> {
-  const open = runs.filter(
-    ({ state, run }) => state === "running" || ((reading.recheck || reading.doubted) && run !== 0),
-  );
+  const readsAll = reading.recheck || reading.doubted;
+  const open = runs.filter(({ state, run }) => state === "running" || (readsAll && run !== 0));
   const updates = new Map<Run, Run>();
   let logs = 0;
   for (const id of new Set(open.map(({ run }) => run))) {
