@@ -10,7 +10,7 @@ import type { InRepository } from "./context.ts";
 export async function followCommit(commit: string, { host, asks, add }: InRepository): Promise<void> {
   const watchesChecks = async (number: number) => {
     const { cycles } = await host.readRules((await host.readPull(number)).target.commit);
-    return cycles.some(({ check }) => check !== null);
+    return cycles.some(({ checks }) => checks.length > 0);
   };
   for (const number of (await host.readHead(commit)).pulls) {
     if (asks.length > 0 || (await watchesChecks(number))) add({ kind: "pull", number }, asks);

@@ -112,7 +112,10 @@ function* readResults(
     record.runs.includes(run) ? [] : { id: run.id, kind: run.state },
   );
   let head: Head | undefined;
-  for (const { id, check } of rules.cycles) {
+  for (const {
+    id,
+    checks: [check = null],
+  } of rules.cycles) {
     const wasAwaited = record.verdict?.rows.some((row) => row.id === id && row.state === "running");
     if (check === null || !wasAwaited || !before || before.head === pull.head) continue;
     ends.push({ id, kind: checkResult(check, (head ??= yield* ask("head", before.head))).kind });

@@ -13,8 +13,9 @@ import { ignoredRules } from "./ignored.ts";
 import { listReport } from "./report.ts";
 import { readCycles } from "./rules.ts";
 
-function waitsForItself({ file, text, check }: Cycle): Problem[] {
-  if (check === null || !isOwnCheck(check)) return [];
+function waitsForItself({ file, text, checks }: Cycle): Problem[] {
+  const check = checks.find(isOwnCheck);
+  if (check === undefined) return [];
   const message = `"${check}" is this gate's own check, and can never pass first. Name a check of your own CI.`;
   // The name may stand in the prose too.
   return [{ file, line: lineWith(text, /^[^\w\n]{0,80}check\b.*verify-cycles.*/im.exec(text)?.[0] ?? check), message }];

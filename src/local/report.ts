@@ -8,7 +8,23 @@ import type { UsableRules } from "./rules.ts";
 
 /** One cycle in the JSON of `list`, `select` and `run`. What a command does not know is null. */
 interface CycleReport
-  extends Pick<Cycle, "id" | "title" | "file" | "kind" | "when" | "run" | "paths" | "check" | "checklist"> {
+  extends Pick<
+    Cycle,
+    | "id"
+    | "title"
+    | "file"
+    | "kind"
+    | "when"
+    | "run"
+    | "paths"
+    | "checks"
+    | "local"
+    | "required"
+    | "retries"
+    | "checklist"
+  > {
+  /** The first of `checks`. */
+  check: string | null;
   selected: boolean | null;
   by: Selection["by"] | null;
   reason: string | null;
@@ -32,9 +48,10 @@ export interface Report {
 }
 
 export function reportCycle(cycle: Cycle, selection?: Omit<Selection, "id" | "file">): CycleReport {
-  const { id, title, file, kind, when, run, paths, check, checklist } = cycle;
+  const { id, title, file, kind, when, run, paths, checks, local, required, retries, checklist } = cycle;
+  const labels = { when, run, paths, check: checks[0] ?? null, checks, local, required, retries };
   const { selected = null, by = null, reason = null } = selection ?? {};
-  return { id, title, file, kind, when, run, paths, check, checklist, selected, by, reason, result: null };
+  return { id, title, file, kind, ...labels, checklist, selected, by, reason, result: null };
 }
 
 /** The report of `list`, which also gives the labels that say nothing about one change. */
@@ -50,7 +67,8 @@ export function reportResult(cycle: Cycle, outcome?: CycleEnd): Partial<CycleRep
   if (outcome && outcome.result !== "passed") {
     return { result: outcome.result, detail: outcome.detail, ms: outcome.ms, output: outcome.tail, ...forPerson };
   }
-  if (cycle.check !== null) return { detail: `the check "${cycle.check}" must pass on the pull request`, ...forPerson };
+  if (cycle.checks.length > 0)
+    return { detail: `the check "${cycle.checks.join('" and "')}" must pass on the pull request`, ...forPerson };
   if (!outcome) return { detail: "it is in agents.leave-to-ci; name it to run it here", ...forPerson };
   return { result: "passed", ms: outcome.ms, ...forPerson };
 }

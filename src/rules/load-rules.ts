@@ -1,5 +1,6 @@
 import type { Problem } from "../base/problem.ts";
 import type { Tree } from "../change/tree.ts";
+import { type CiJob, jobsBehind } from "./ci/job.ts";
 import type { Config } from "./config/config.ts";
 import { loadConfig } from "./config/load-config.ts";
 import { CYCLE_FOLDERS, type Cycle, type CycleSet } from "./cycles/cycle.ts";
@@ -9,6 +10,8 @@ import { asProblem, loadCycles } from "./cycles/load-cycles.ts";
 export interface Rules {
   config: Config;
   cycles: Cycle[];
+  /** The jobs of its workflows, if any cycle has a `Check:`. */
+  jobs: CiJob[];
   /** Paths that cycles were read from through a link. */
   linked: string[];
   /** A broken config, or cycles that cannot be read. Nothing passes under these, since less might be checked. */
@@ -31,9 +34,13 @@ export async function loadRules(tree: Tree, cycles?: Promise<CycleSet>): Promise
   const notRun = set.cycles.length > 0 ? "A cycle that cannot be read was not run" : "No cycle was run";
   const message = `${notRun}, so check the change by hand.`;
   if (unreadable[0]) warnings.push({ file: "", line: 0, message: `${message} ${unreadable[0].message}` });
+  const hasChecks = set.cycles.some(({ checks }) => checks.length > 0);
+  const jobs = hasChecks ? await (await import("./ci/load-jobs.ts")).loadJobs(tree) : [];
+  for (const cycle of set.cycles) cycle.jobs = [...new Set(cycle.checks.flatMap((check) => jobsBehind(check, jobs)))];
   return {
     config,
     cycles: set.cycles,
+    jobs,
     linked: set.linked,
     errors: [...problems, ...unreadable],
     warnings: [...set.problems, ...warnings],

@@ -192,7 +192,7 @@ test.each([
   "Another cycle might say:\n\n    Check: example",
 ])("example-is-no-command: %j", async (body) => {
   const beside = await parse(`When: x\nRun: a\n\n${body}`);
-  expect(beside.cycle).toMatchObject({ run: ["a"], check: null });
+  expect(beside.cycle).toMatchObject({ run: ["a"], checks: [] });
   expect(beside.problems).toContainEqual(saying("may be an example"));
   expect((await parse(`When: x\n\n${body}`)).cycle).toMatchObject({ kind: "manual" });
 });

@@ -63,7 +63,7 @@ test.each([
   expect(problems).toEqual([]);
   expect(cycle).toMatchObject({ ...CLEAN, title: "Checkout", kind: "automated", checklist: [] });
   expect((await parse(`# T\n\n${labels({ When: "x", Check: "e2e" })}\n`)).cycle).toMatchObject({
-    check: "e2e",
+    checks: ["e2e"],
     kind: "automated",
   });
 });
@@ -121,7 +121,7 @@ test.each([
   ["When: x\n\nCheck:\n- the header\n- the footer", { kind: "manual" }],
   ["When: x\n\n1. Open it\n2. Check: the total is right", { kind: "manual" }],
   ["When: x\nThen: nothing breaks", { when: "x" }],
-  ["# Check: payments\nWhen: x", { title: "Check: payments", check: null }],
+  ["# Check: payments\nWhen: x", { title: "Check: payments", checks: [] }],
   ["When: x", { title: "one", timeoutMs: 30 * MINUTE }],
   ["Title\n=====\nWhen: x", { title: "Title" }],
   ["When: x\nRun: a\n- [ ] Look", { kind: "automated", checklist: ["Look"] }],
@@ -162,7 +162,7 @@ describe("what cannot be read is a warning with its line, and never a pass", () 
   test.each(["Run:", "Runs: b", "Check: e2e"])("%j beside a good command adds a box", async (line) => {
     const { cycle, problems } = await parse(`When: x\nRun: a\n${line}\n`);
     expect(problems).toMatchObject([{ line: 3 }]);
-    expect(cycle).toMatchObject({ run: ["a"], check: null, checklist: [expect.stringContaining("line 3")] });
+    expect(cycle).toMatchObject({ run: ["a"], checks: [], checklist: [expect.stringContaining("line 3")] });
   });
 
   test.each([
@@ -202,13 +202,6 @@ describe("what cannot be read is a warning with its line, and never a pass", () 
     expect(problems).toMatchObject(messages.map((part) => ({ line: 4, message: expect.stringContaining(part) })));
   });
 
-  test("a second check goes to a person", async () => {
-    expect(await parse("When: x\nCheck:\n- e2e\n- lint\n")).toMatchObject({
-      cycle: { check: "e2e", checklist: [expect.any(String)] },
-      problems: [{ line: 2 }],
-    });
-  });
-
   test("front matter that is not YAML is read as labels", async () => {
     expect(await parse("---\nrun: make\npaths: *.css\n---\n")).toMatchObject({
       cycle: { run: ["make"], paths: ["*.css"] },
@@ -235,4 +228,35 @@ test("a command that `new` writes is read back byte for byte", async () => {
     }),
     { seed: 1, numRuns: 500 },
   );
+});
+
+test.each([
+  ["Check:\n- e2e\n- lint", { checks: ["e2e", "lint"] }],
+  ["Check: e2e\nCheck: `lint`", { checks: ["e2e", "lint"] }],
+  ["Check: `e2e`, `test (a, b)` and `lint`", { checks: ["e2e", "test (a, b)", "lint"] }],
+  ["Check: test (a, b)", { checks: ["test (a, b)"] }],
+  ["Check: *e2e*", { checks: ["*e2e*"] }],
+  ["Check: `test *`", { checks: ["test *"] }],
+  ["Check: test \\*", { checks: ["test *"] }],
+  ["Check: **e2e**", { checks: ["e2e"] }],
+  ["Check: e2e\nLocal: `pnpm test`\nLocal: make \\\n  all", { local: ["pnpm test", "make \\\n  all"], run: [] }],
+  ["Run: a", { required: true, retries: 0 }],
+  ["Run: a\n**Required:** No.\nRetries: 2 # flaky", { required: false, retries: 2 }],
+  ["Run: a\n\n## Required\n\nA database.", { required: true }],
+])("%j", async (text, cycle) => {
+  expect(await parse(`When: x\n${text}\n`)).toMatchObject({ cycle, problems: [] });
+});
+
+test.each([
+  ["Run: a\nRequired: no new warnings", { required: true }, "Write yes or no"],
+  ["Run: a\nRequired: no\nRequired: yes", { required: true }, "disagree"],
+  ["Run: a\n\nFor example:\n\n    Required: no", { required: true }, "may be an example"],
+  ["Run: a\nOptional: yes", { required: true }, 'Did you mean "Required:"'],
+  ["Run: a\nRetries: many", { retries: 0 }, "Write a number"],
+  ["Run: a\nRetries: 99", { retries: 5 }, "The limit is 5"],
+  ["Check: a\nRetries: 2", {}, "only repeats"],
+  ["Local: a", { kind: "manual", local: [] }, 'write "Run:"'],
+])("%j is a warning", async (text, cycle, message) => {
+  const problems = [{ message: expect.stringContaining(message) }];
+  expect(await parse(`When: x\n${text}\n`)).toMatchObject({ cycle, problems });
 });

@@ -26,18 +26,24 @@ export function define(command: Command): void {
     });
 }
 
+const each = (label: string, values: string[]) =>
+  values.flatMap((value) => value.split("\n").map((line, n) => `  ${n ? " ".repeat(label.length) : label} ${line}`));
+
 function describe(cycle: Cycle): string[] {
   const labels = {
     When: cycle.when,
     Paths: cycle.paths.join(", "),
-    Check: cycle.check,
+    Required: !cycle.required && "no",
+    Retries: cycle.retries,
     Timeout: cycle.run.length > 0 && describeDuration(cycle.timeoutMs),
     Approvers: cycle.approvers.join(", "),
     Every: cycle.everyMs !== null && describeDuration(cycle.everyMs),
   };
   return [
     `${cycle.id}: ${cycle.title} (${cycle.kind})`,
-    ...cycle.run.flatMap((command) => command.split("\n").map((line, index) => `  ${index ? "    " : "Run:"} ${line}`)),
+    ...each("Run:", cycle.run),
+    ...each("Check:", cycle.checks),
+    ...each("Local:", cycle.local),
     ...Object.entries(labels).flatMap(([name, value]) => (value ? `  ${name}: ${value}` : [])),
     ...cycle.checklist.map((item) => `  - [ ] ${item}`),
   ];

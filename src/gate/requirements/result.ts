@@ -7,7 +7,7 @@ export type Requirement = { kind: "command" } | { kind: "check"; name: string } 
 
 export const requirementsOf = (cycle: Cycle): Requirement[] => [
   ...(cycle.run.length > 0 ? [{ kind: "command" } as const] : []),
-  ...(cycle.check === null ? [] : [{ kind: "check", name: cycle.check } as const]),
+  ...cycle.checks.map((name) => ({ kind: "check", name }) as const),
   ...(needsPerson(cycle) ? [{ kind: "signature" } as const] : []),
 ];
 

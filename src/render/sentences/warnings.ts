@@ -13,14 +13,16 @@ function missingChecks({ verdict, state }: Judged): string[] {
   const there = [...new Set(state.head.checks.map(({ name }) => name))].filter((name) => !isTheGates(name)).sort();
   const others =
     there.length > 0 ? `The checks there are ${listed(there.map(code), "and", 10)}.` : "It has no other checks yet.";
-  return verdict.rows.flatMap(({ cycle, selection }) => {
-    if (!cycle?.check || !selection?.selected || checkResult(cycle.check, state.head).kind !== "check-missing")
-      return [];
-    const nearest = suggest(cycle.check, there);
-    const cause = isOwnCheck(cycle.check) ? "is this gate itself, and can never pass first" : "is not on this commit";
-    const guess = nearest === undefined ? "" : ` Did you mean ${code(nearest)}?`;
-    return `${cycle.file}: The check ${code(cycle.check)} ${cause}. ${others}${guess}`;
-  });
+  return verdict.rows.flatMap(({ cycle, selection }) =>
+    (cycle && selection?.selected ? cycle.checks : [])
+      .filter((name) => checkResult(name, state.head).kind === "check-missing")
+      .map((name) => {
+        const nearest = suggest(name, there);
+        const cause = isOwnCheck(name) ? "is this gate itself, and can never pass first" : "is not on this commit";
+        const guess = nearest === undefined ? "" : ` Did you mean ${code(nearest)}?`;
+        return `${cycle?.file}: The check ${code(name)} ${cause}. ${others}${guess}`;
+      }),
+  );
 }
 
 export const describeWarnings = ({ verdict, state, state: { rules, facts, record } }: Judged): string[] => [

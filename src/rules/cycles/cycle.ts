@@ -1,9 +1,23 @@
 import type { Problem } from "../../base/problem.ts";
+import type { CiJob } from "../ci/job.ts";
 
 export const CYCLE_FOLDERS = [".claude/verify-cycles", ".codex/verify-cycles"];
 
-export const LABELS = ["When", "Run", "Paths", "Timeout", "Check", "Approvers", "Every"] as const;
+export const LABELS = [
+  "When",
+  "Run",
+  "Paths",
+  "Timeout",
+  "Check",
+  "Approvers",
+  "Every",
+  "Local",
+  "Required",
+  "Retries",
+] as const;
 export type LabelName = (typeof LABELS)[number];
+
+export const holdsCommand = (name: LabelName): boolean => name === "Run" || name === "Local";
 
 /** A mistake in a cycle's file, and the label that it leaves in doubt. */
 export type Fault = Omit<Problem, "file"> & { about?: LabelName };
@@ -25,7 +39,16 @@ export interface Cycle {
   run: string[];
   paths: string[];
   timeoutMs: number;
-  check: string | null;
+  /** How often a command that fails is run again. */
+  retries: number;
+  /** Each `Check:`, as it is written. */
+  checks: string[];
+  /** The jobs of the repository's workflows that make those checks. Only `loadRules` finds them. */
+  jobs: CiJob[];
+  /** The commands that stand in for the checks on a developer's machine. */
+  local: string[];
+  /** An advisory cycle is not. It runs and is shown, and decides nothing. */
+  required: boolean;
   /** Logins and `org/team` names, without the @. */
   approvers: string[];
   everyMs: number | null;

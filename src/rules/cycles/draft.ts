@@ -1,12 +1,22 @@
 import { describeDuration, HOUR, parseDuration } from "../../base/duration.ts";
 import { withoutMarks } from "../../base/markdown/fields.ts";
-import type { Fault, LabelName } from "./cycle.ts";
+import { type Fault, holdsCommand, type LabelName } from "./cycle.ts";
 import type { Label } from "./labels.ts";
 import { USE_CHECK } from "./near-misses.ts";
-import { APPROVER, isPlaceholder, readApprovers, readCommand, readGlobs, readPeriod } from "./values.ts";
+import {
+  APPROVER,
+  isPlaceholder,
+  readApprovers,
+  readChecks,
+  readCommand,
+  readGlobs,
+  readPeriod,
+  withoutRemark,
+} from "./values.ts";
 
 /** GitHub ends a job on its own runners after this long. */
 const LONGEST_JOB = 6 * HOUR;
+const MOST_RETRIES = 5;
 
 /** A cycle while it is being read. */
 export const emptyDraft = () => ({
@@ -14,12 +24,21 @@ export const emptyDraft = () => ({
   always: false,
   run: [] as string[],
   paths: [] as string[],
-  check: null as string | null,
+  checks: [] as string[],
+  local: [] as string[],
+  required: null as boolean | null,
+  retries: null as number | null,
   approvers: [] as string[],
   everyMs: null as number | null,
   timeoutMs: null as number | null,
 });
 type Draft = ReturnType<typeof emptyDraft>;
+
+function takeCommands(name: LabelName, commands: string[], values: string[]): string | undefined {
+  const read = values.map((value) => readCommand(value, name));
+  for (const one of read) if ("command" in one) commands.push(one.command);
+  return read.find((one) => "fault" in one)?.fault;
+}
 
 /** Each gives what is wrong with the label's values, if anything. */
 const READERS: Record<LabelName, (draft: Draft, values: string[]) => string | undefined> = {
@@ -29,11 +48,8 @@ const READERS: Record<LabelName, (draft: Draft, values: string[]) => string | un
     draft.when = draft.when ? `${draft.when}; ${when}` : when;
     return undefined;
   },
-  Run(draft, values) {
-    const read = values.map(readCommand);
-    for (const one of read) if ("command" in one) draft.run.push(one.command);
-    return read.find((one) => "fault" in one)?.fault;
-  },
+  Run: (draft, values) => takeCommands("Run", draft.run, values),
+  Local: (draft, values) => takeCommands("Local", draft.local, values),
   Paths(draft, values) {
     const globs = values.flatMap(readGlobs);
     for (const glob of globs) draft.paths.push(glob);
@@ -49,9 +65,28 @@ const READERS: Record<LabelName, (draft: Draft, values: string[]) => string | un
     return ms > LONGEST_JOB ? `GitHub ends a job after ${most}, so that applies. Write ${most} or less.` : undefined;
   },
   Check(draft, values) {
-    const several = draft.check !== null || values.length > 1;
-    draft.check ??= withoutMarks(values[0] ?? "");
-    return several ? 'A cycle takes one "Check:". Write a cycle for each check.' : undefined;
+    for (const name of values.flatMap(readChecks)) if (!draft.checks.includes(name)) draft.checks.push(name);
+    return undefined;
+  },
+  Required(draft, values) {
+    const text = withoutMarks(withoutRemark(values.join(" ")));
+    const isNo = /^(?:no|false|off)\.?$/i.test(text);
+    const conflicts = draft.required === isNo;
+    draft.required ||= !isNo;
+    if (conflicts) return 'The "Required:" lines disagree, so this cycle is required. Keep one.';
+    if (isNo || /^(?:yes|true|on)\.?$/i.test(text)) return undefined;
+    return `"Required: ${text}" cannot be read, so this cycle is required. Write yes or no.`;
+  },
+  Retries(draft, values) {
+    const text = withoutMarks(withoutRemark(values.join(" ")));
+    const count = /^(\d{1,9})(?: times?)?\.?$/i.exec(text)?.[1];
+    if (count === undefined)
+      return `"Retries: ${text}" cannot be read, so nothing is run again. Write a number, such as 2.`;
+    if (draft.retries !== null) return 'There is more than one "Retries:", and the first applies. Keep one.';
+    draft.retries = Math.min(Number(count), MOST_RETRIES);
+    return Number(count) > MOST_RETRIES
+      ? `The limit is ${MOST_RETRIES} retries, so that applies. Write ${MOST_RETRIES} or less.`
+      : undefined;
   },
   Approvers(draft, values) {
     const names = values.flatMap(readApprovers);
@@ -80,13 +115,13 @@ export function take(draft: Draft, { name, line, values }: Label, damaged: boole
     // It is how `new` leaves a cycle that is not ready, so it says nothing, and leaves nothing in doubt.
     return name === "When" && values.length === 1 ? [{ line, message }] : fault(message);
   }
-  if (damaged && (name === "Run" || name === "Check") && text.includes("\uFFFD")) {
+  if (damaged && (holdsCommand(name) || name === "Check") && text.includes("\uFFFD")) {
     return fault(`"${name}:" has lost characters, since the file is not UTF-8.`);
   }
   const message = READERS[name](draft, values);
   if (message) return fault(message);
   if (values.includes(""))
     return fault(`An item of "${name}:" is empty, or is not text. Remove it, or put it in quotes.`);
-  if (name !== "Run" || !text.includes("${{")) return [];
+  if (!holdsCommand(name) || !text.includes("${{")) return [];
   return [{ line, message: `\${{ … }} is not filled in here, as it is in a workflow. ${USE_CHECK}` }];
 }

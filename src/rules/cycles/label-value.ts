@@ -1,7 +1,7 @@
 // Which lines below a label are part of its value.
 import { readField, withoutMarks } from "../../base/markdown/fields.ts";
 import type { Line } from "../../base/markdown/split-lines.ts";
-import type { LabelName } from "./cycle.ts";
+import { holdsCommand, type LabelName } from "./cycle.ts";
 
 export interface Start {
   name: LabelName;
@@ -19,6 +19,7 @@ interface Place extends Start {
 const UNFINISHED: Partial<Record<LabelName, RegExp>> = {
   When: /^/,
   Run: /(?:\\|&&|\|)$/,
+  Local: /(?:\\|&&|\|)$/,
   Paths: /,$/,
   Approvers: /,$/,
 };
@@ -56,7 +57,7 @@ export function readBelow(start: Start, following: Line[]): { below: Line[]; str
 function belongs(line: Line, { name, label, inline, last, afterGap }: Place): boolean {
   const before = last?.text ?? inline;
   const awaited = before === "" || before.endsWith(":");
-  if (line.kind === "fence") return awaited || (name === "Run" && last?.kind === "fence");
+  if (line.kind === "fence") return awaited || (holdsCommand(name) && last?.kind === "fence");
   if (last?.kind === "fence" || (name === "When" && /^always\.?$/i.test(withoutMarks(inline)))) return false;
 
   if (isItem(line)) {
@@ -65,7 +66,7 @@ function belongs(line: Line, { name, label, inline, last, afterGap }: Place): bo
     return line.kind === "bullet" && (name === "When" || (name === "Paths" && !afterGap));
   }
   if (line.kind !== "text") return false;
-  if (name === "Run" && inline && REST_OF_COMMAND.test(line.text)) return true;
+  if (holdsCommand(name) && inline && REST_OF_COMMAND.test(line.text)) return true;
   // The paragraph after an empty label is prose, and must not be run.
   if (afterGap) return awaited && (label.kind === "heading" || line.indent > label.indent || /^`.*`$/.test(line.text));
   if (/^[\p{L}]+$/u.test(readField(line.text)?.name ?? "") && /^\W*\p{Lu}/u.test(line.text)) return false;
@@ -100,9 +101,9 @@ export function joinValues({ name, inline }: Start, below: Line[]): string[] {
     const value = values.at(-1);
     const before = value?.at(-1) ?? "";
     // "Run: these two:" only introduces what follows.
-    if (name === "Run" && before.endsWith(":") && kind !== "text") values.pop();
+    if (holdsCommand(name) && before.endsWith(":") && kind !== "text") values.pop();
     // Lines of one script share a shell, so that `cd` and `if` work.
-    const isCommand = name === "Run" && kind === "text";
+    const isCommand = holdsCommand(name) && kind === "text";
     const lacksBackslash = isCommand && inline && REST_OF_COMMAND.test(text) && !before.endsWith("\\");
     if (value && name === "When" && kind === "text") value.push(text);
     else if (value && lacksBackslash) value.splice(-1, 1, `${before} \\`, source);

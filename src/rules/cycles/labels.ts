@@ -1,6 +1,6 @@
 import { readField } from "../../base/markdown/fields.ts";
 import type { Line } from "../../base/markdown/split-lines.ts";
-import { type Fault, LABELS, type LabelName } from "./cycle.ts";
+import { type Fault, holdsCommand, LABELS, type LabelName } from "./cycle.ts";
 import { joinValues, readBelow } from "./label-value.ts";
 
 export interface Label {
@@ -20,7 +20,8 @@ export function fieldOn({ kind, text }: Line): { name: string; value: string } |
   return readField(text) ?? (bare ? readField(`${text}:`) : null);
 }
 
-const startsCheck = (name: LabelName) => name === "Run" || name === "Check";
+/** In an example or a numbered step, these would run something or check less. */
+const startsCheck = (name: LabelName) => holdsCommand(name) || name === "Check" || name === "Required";
 
 const INTRODUCES_EXAMPLE = /^<pre>$|^(?=.*:$).*\b(?:example|debug|e\.g\.|by hand|manually)|^(?:examples?|debugging)$/i;
 
@@ -54,6 +55,8 @@ export function findLabels(lines: Line[], inFrontMatter: boolean): { labels: Lab
     const { below, stray } = readBelow(start, following);
     // A bare "Check:" above a list or a sentence introduces things for a person to check.
     if (name === "Check" && !inline && introducesProse(following, below)) continue;
+    // These are everyday words, which also head a section or a list.
+    if (!inline && (name === "Required" || name === "Retries" || (name === "Local" && label.depth > 0))) continue;
 
     const intro = lines.slice(labelled[position - 1]?.index ?? 0, index).findLast(isProse);
     const setApart =
@@ -66,7 +69,7 @@ export function findLabels(lines: Line[], inFrontMatter: boolean): { labels: Lab
     }
     labels.push({ name, line: label.number, values: joinValues(start, below) });
     // An empty label has a warning of its own, and a model reads all that is near `When:`.
-    const mayGoOn = /Run|Check|Paths|Approvers/.test(name) && (inline !== "" || below.length > 0);
+    const mayGoOn = /Run|Local|Check|Paths|Approvers/.test(name) && (inline !== "" || below.length > 0);
     if (stray && mayGoOn) faults.push({ line: stray.number, about: name, message: leftOut(name) });
     // `When:` takes in any line below it, so those lines must still be searched for near misses.
     const end = (name === "When" ? label : (below.at(-1) ?? label)).number;

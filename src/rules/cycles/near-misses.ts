@@ -9,14 +9,17 @@ const OTHER_WORDS: [LabelName, RegExp][] = [
   ["Paths", /^(files?|globs?|patterns?)$/i],
   ["Timeout", /^(time[ -]?limit|timeout-minutes)$/i],
   ["Approvers", /^(reviewers?|approved by)$/i],
+  ["Required", /^(optional|advisory|blocking|continue-on-error)$/i],
+  ["Retries", /^(retry|attempts|reruns?)$/i],
+  ["Local", /^(locally|run locally|local (run|command))$/i],
   ["Every", /^(schedule|cron|interval|frequency)$/i],
 ];
 /** English words that are one letter away from a label. */
-const ORDINARY = /^(then|fun|ran|very|ever|checks|approve[ds]?|approvals?)$/i;
+const ORDINARY = /^(then|fun|ran|very|ever|checks|approve[ds]?|approvals?|requires?|locale|entries)$/i;
 
 /** What a workflow's job can set, and a cycle cannot. */
 const JOB_SETTINGS =
-  /^(runs?[ -]on|runner|os|services?|container|image|env|secrets?|matrix|strategy|needs|uses|cache|permissions|working[ -]dir(ectory)?|cwd|\w+-version|continue-on-error)$/i;
+  /^(runs?[ -]on|runner|os|services?|container|image|env|secrets?|matrix|strategy|needs|uses|cache|permissions|working[ -]dir(ectory)?|cwd|\w+-version)$/i;
 /** Names that tell a reader something, and ask nothing of us. */
 const REMARKS =
   /^(name|title|description|summary|id|tags?|notes?|nb|why|reason|context|purpose|owners?|authors?|contact|see|docs?|links?|issue|ticket|todo|expect(ed|s)?|then|https?)$/i;

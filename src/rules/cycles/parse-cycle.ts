@@ -65,11 +65,23 @@ export async function parseCycle(id: string, file: string, text: string, origin?
   ];
   const doubt = await findDoubt(draft.paths, tree);
   if (doubt) faults.push({ line: lineWith(text, doubt.glob), message: doubt.message, about: "Paths" });
-  if (draft.check !== null && draft.run.length > 0) {
-    const message = '"Check:" stands in place of "Run:", and here there are both. Write a cycle for each.';
+  if (draft.checks.length > 0 && draft.run.length > 0) {
+    const remedy =
+      'Write a cycle for each or, if the command is only for a developer\'s machine, write it as "Local:".';
+    const message = `"Check:" stands in place of "Run:", and here there are both. ${remedy}`;
     faults.push({ line: lineOf("Check") ?? 1, message, about: "Check" });
-    draft.check = null;
+    draft.checks = [];
   }
+  if (draft.local.length > 0 && draft.checks.length === 0) {
+    const message = '"Local:" stands in for a "Check:", and here there is none. Add one, or write "Run:".';
+    faults.push({ line: lineOf("Local") ?? 1, message });
+    draft.local = [];
+  }
+  if (draft.retries && draft.run.length + draft.local.length === 0)
+    faults.push({
+      line: lineOf("Retries") ?? 1,
+      message: '"Retries:" only repeats a "Run:" or "Local:" command. Remove it.',
+    });
 
   faults.sort((a, b) => a.line - b.line);
   draft.always ||= faults.some(selects);
@@ -87,7 +99,7 @@ export async function parseCycle(id: string, file: string, text: string, origin?
     .filter(losesCheck)
     .map(({ line }) => `What line ${line} of this cycle asks for holds (it could not be automated)`);
 
-  const automated = draft.run.length > 0 || draft.check !== null;
+  const automated = draft.run.length > 0 || draft.checks.length > 0;
   let hash: string | undefined;
   const cycle: Cycle = {
     id,
@@ -100,6 +112,9 @@ export async function parseCycle(id: string, file: string, text: string, origin?
     },
     kind: automated ? "automated" : "manual",
     ...draft,
+    jobs: [],
+    required: draft.required ?? true,
+    retries: draft.retries ?? 0,
     timeoutMs: draft.timeoutMs ?? DEFAULT_TIMEOUT,
     checklist: [...boxesOf(lines).map((box) => box.text), ...(automated ? leftOver.slice(0, MAX_PROBLEMS) : [])],
   };

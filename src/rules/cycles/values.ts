@@ -7,22 +7,35 @@ export const APPROVER = /^@?[\w-]+(?:\/[\w.-]+)?$/;
 export const isPlaceholder = (value: string): boolean => /^(?:<[^<>]*>|todo|tbd|\.\.\.|…)$/i.test(withoutMarks(value));
 
 /** The command to run, or why there is none. */
-export function readCommand(value: string): { command: string } | { fault: string } {
+export function readCommand(value: string, label = "Run"): { command: string } | { fault: string } {
   const typed = withoutBackticks(value);
   const lines = typed.split("\n").filter((line) => !/^\s*(?:#|$)/.test(line));
   // The shell would exit 0 on a comment alone.
-  if (lines.length === 0) return { fault: '"Run:" has no command. Write one after it, or remove the line.' };
+  if (lines.length === 0) return { fault: `"${label}:" has no command. Write one after it, or remove the line.` };
   if (isPlaceholder(typed) || /^(?:none|n\/a|manual(?:ly)?|\(none\)|-)$/i.test(typed) || holdsPlaceholder(typed)) {
-    return { fault: '"Run:" holds a placeholder. Write the real command, or remove the line.' };
+    return { fault: `"${label}:" holds a placeholder. Write the real command, or remove the line.` };
   }
   if (/^(?:```|`[^`]*`[\s,;])/.test(typed)) {
-    return { fault: '"Run:" has text outside its backticks. Keep only the command, with one "Run:" for each.' };
+    return {
+      fault: `"${label}:" has text outside its backticks. Keep only the command, with one "${label}:" for each.`,
+    };
   }
   return { command: lines.every((line) => line.startsWith("$ ")) ? typed.replace(/^\$ /gm, "") : typed };
 }
 
 /** `npm run <script>`. A command cannot end in a `>` that is not quoted. */
 const holdsPlaceholder = (command: string): boolean => /\s<\w[\w -]{0,80}>$/.test(command);
+
+export const withoutRemark = (value: string): string => value.replace(/\s#\s.*/s, "");
+
+/** A check's name may hold commas, so only backticks or lines set one apart from the next. A star is part of it. */
+export function readChecks(value: string): string[] {
+  const quoted = /^`[^`]+`(?:(?:,| and|, and) `[^`]+`)+\.?$/.test(value);
+  const names = quoted ? value.split("`").filter((_, n) => n % 2 === 1) : value.split("\n");
+  const isPattern = (name: string) => name.includes("*") && !/^\*\*[^*].*\*\*$/.test(name);
+  const unquoted = (name: string) => name.replace(/^(["'`])(.*)\1$/, "$2").replaceAll("\\*", "*");
+  return names.map((name) => (isPattern(name) ? unquoted(name.trim()) : withoutMarks(name))).filter(Boolean);
+}
 
 export function readGlobs(value: string): string[] {
   const typed = value.replace(/(?:^|[ \t])#(?: .*|$)/gm, "").trim();

@@ -29,7 +29,8 @@ async function follow(cycle: LoopCycle, context: Context): Promise<LastRun | nul
   const { host, loops } = context;
   const asked = await answerCommands(cycle, context);
   if (cycle.run.length === 0) {
-    const result = cycle.check === null ? null : checkResult(cycle.check, await host.readHead(loops.commit));
+    const result =
+      cycle.checks[0] === undefined ? null : checkResult(cycle.checks[0], await host.readHead(loops.commit));
     await updateIssue(cycle, result && { result, about: `${standingOf(result)} ${loops.commit}` }, context);
     return null;
   }

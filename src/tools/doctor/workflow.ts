@@ -48,7 +48,7 @@ function checkGate(definition: Definition, setup: Setup, doorbell: Definition | 
         `There is no ${DOORBELL_WORKFLOW}, so reviews and replies in threads wait for a sweep.`,
         'Run "verify-cycles init".',
       ),
-    rules.cycles.some(({ check }) => check !== null) &&
+    rules.cycles.some(({ checks }) => checks.length > 0) &&
       listensTo.length < 2 &&
       workflow.stuck(
         "A cycle has `Check:`, but the end of that check is only noticed by a sweep.",

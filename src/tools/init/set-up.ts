@@ -39,7 +39,7 @@ export async function setUp(root: string, options: SetUpOptions) {
   const tree = diskTree(root);
   const [existing, defaultBranch] = await Promise.all([loadCycles(tree), findDefaultBranch(root)]);
   const toolchains = detectToolchains(root);
-  const listensTo = existing.cycles.some(({ check }) => check !== null) ? await otherWorkflowNames(tree) : [];
+  const listensTo = existing.cycles.some(({ checks }) => checks.length > 0) ? await otherWorkflowNames(tree) : [];
   const settings = { action, ghes, defaultBranch, listensTo, setup: toolchains.flatMap(({ setup }) => setup) };
 
   const files = new Map<string, string>();

@@ -1,0 +1,76 @@
+// The jobs of a repository's own workflows, and which checks are whose.
+
+/** A name as its fixed parts, with any text between one and the next. All in lower case, as GitHub compares them. */
+export type Pattern = string[];
+
+export interface CiJob {
+  /** Of its workflow. */
+  file: string;
+  id: string;
+  /** What a `Check:` may call it. */
+  aliases: string[];
+  /** The names of its checks. */
+  names: Pattern[];
+  /** The name of its one check when it ends before it has legs or called jobs. Empty if it never has any. */
+  unexpanded: string[];
+  /** It calls a workflow, whose jobs get their checks one after another. */
+  calls: boolean;
+  /** All the jobs that it waits for, also through others. */
+  needs: string[];
+  /** It has a `mode: select` step. */
+  selects: boolean;
+  /** The events that start its workflow. */
+  events: string[];
+  /** Every push to every pull request starts its workflow. */
+  always: boolean;
+  /** Its own path filter may leave it out. */
+  filtered: boolean;
+  /** Its `if`, or that of a job that it needs, asks about the event. */
+  dependsOnEvent: boolean;
+  /** Each step's `run` or `uses`. */
+  steps: string[];
+}
+
+export const isGatesWorkflow = (file: string): boolean => file.startsWith(".github/workflows/verify-cycles");
+
+export const patternOf = (name: string): Pattern => name.toLowerCase().split("*");
+
+export function fits([first = "", ...rest]: Pattern, name: string): boolean {
+  const text = name.toLowerCase();
+  const last = rest.pop();
+  if (last === undefined) return text === first;
+  let end = text.startsWith(first) ? first.length : Number.POSITIVE_INFINITY;
+  for (const part of rest)
+    end = text.includes(part, end) ? text.indexOf(part, end) + part.length : Number.POSITIVE_INFINITY;
+  return text.endsWith(last) && end <= text.length - last.length;
+}
+
+/** How much of the name the job spells out: more than its length if all of it, and -1 if the name is not the job's. */
+const claimTo = (name: string, { names }: CiJob): number =>
+  Math.max(-1, ...names.filter((one) => fits(one, name)).map((one) => one.join("").length + Number(one.length === 1)));
+
+/**
+ * The jobs that may have made a check. Legs can share no name, so within a workflow's `file` a check that no other job
+ * spells out better goes to the job whose name could be anything.
+ */
+export function makersOf(name: string, file: string | undefined, all: CiJob[]): CiJob[] {
+  const jobs = all.filter((job) => job.file === (file ?? job.file) && claimTo(name, job) >= (file ? 0 : 1));
+  return jobs.filter(
+    (job) => !jobs.some((other) => other.file === job.file && claimTo(name, other) > claimTo(name, job)),
+  );
+}
+
+/** The `Check:` names the job itself, and so all its legs and called jobs. */
+export function namesJob(check: string, { aliases }: CiJob): boolean {
+  const name = check.replace(/(\.ya?ml)\s*[/:#]\s*/i, "$1 / ");
+  // A star stands for part of a check's name, which has no workflow in it, unless a file's name comes first.
+  const isQualified = /\.ya?ml \/ /i.test(name);
+  return name.includes("*") && !isQualified ? false : aliases.some((alias) => fits(patternOf(name), alias));
+}
+
+/** The jobs that a `Check:` names, or some of whose checks it names. */
+export function jobsBehind(check: string, all: CiJob[]): CiJob[] {
+  const makers = makersOf(check, undefined, all);
+  const mayFit = (name: Pattern) => name.join("") !== "" && fits(patternOf(check), name.join("*"));
+  return all.filter((job) => namesJob(check, job) || makers.includes(job) || job.names.some(mayFit));
+}
