@@ -86,7 +86,7 @@ async function gateGroup(host: Host, group: MergeGroup, door: Door): Promise<voi
   const { reconcileGroup } = await import("../src/sync/merge-group.ts");
   const result = await patiently(
     () => reconcileGroup(host, group, door),
-    (seen) => door.ended !== undefined && seen?.check.state === "pending",
+    (seen) => door.ended !== undefined && seen?.isRunning === true,
   );
   if (!result) return info("This merge group has left the queue.");
   const { check, started } = result;

@@ -52,7 +52,7 @@ export async function gatePull(number: number, here: InRepository): Promise<void
 
 export async function gateGroup(group: MergeGroup, here: InRepository): Promise<void> {
   const result = await reconcileGroup(here.host, group, doorFor(here));
-  if (result?.check.state === "pending") demandEnded([result.check.run], here);
+  if (result?.isRunning) demandEnded([result.check.run], here);
 }
 
 export async function gateLoops(here: InRepository): Promise<void> {

@@ -6,22 +6,16 @@ import { followEdits, recallRejections } from "./commands/follow-edits.ts";
 import { keepRejectedElsewhere } from "./commands/rejected-elsewhere.ts";
 import { notYetWeighed, type Request, readRequests } from "./commands/requests.ts";
 import { keepShowing } from "./commands/showings.ts";
-import { askAgain, weighRequests } from "./commands/weigh.ts";
+import { askAgain, askedIn, weighRequests } from "./commands/weigh.ts";
 import { ableSigners, NOBODY } from "./commands/who-may.ts";
 import { type Judged, judge } from "./judge.ts";
 import { keepRound } from "./limits.ts";
 import type { Head, Person } from "./pull/pull.ts";
 import type { Facts, PullRecord, RejectedElsewhere, Run } from "./record/record.ts";
 import { boundRecord } from "./record/record-format.ts";
-import {
-  checkResult,
-  currentRuns,
-  type Job,
-  jobFor,
-  newRun,
-  type Start,
-  unstartedCycles,
-} from "./requirements/automated.ts";
+import { ciOf, hasFailed } from "./requirements/check.ts";
+import { currentRuns, type Job, jobFor, newRun, type Start, unstartedCycles } from "./requirements/command.ts";
+import { wishReruns } from "./requirements/reruns.ts";
 import { standingOf } from "./requirements/result.ts";
 import { restampVersion1 } from "./restamp.ts";
 import { OPENING } from "./state/in-force.ts";
@@ -92,7 +86,13 @@ export function* advance(found: State, { rerun, recheck, planFailed }: Occasion)
   const others = fresh.filter((request) => !steers(request) && (isDecided || isUrgent(request)));
   keep(weighRequests(others, people, state));
 
-  const cycles = unstartedCycles(state);
+  const asked = [...(rerun ? [rerun.ids] : []), ...askedIn(fresh, state)];
+  const reruns = wishReruns(state, (id) => asked.some((ids) => ids.length === 0 || ids.includes(id)));
+  keep({ reruns: reruns.length > 0 ? reruns : undefined });
+
+  // A run is heard when all its jobs have ended, so advisory cycles get a run of their own, in the next look.
+  const unstarted = unstartedCycles(state);
+  const cycles = unstarted.some(({ required }) => required) ? unstarted.filter(({ required }) => required) : unstarted;
   const jobs = cycles.map((cycle) => jobFor(cycle, pull.head));
   const start = jobs.length > 0 ? yield* ask("start", jobs) : null;
   if (start) keep({ runs: [...state.record.runs, ...cycles.map((cycle) => newRun(cycle, pull.head, start))] });
@@ -102,25 +102,27 @@ export function* advance(found: State, { rerun, recheck, planFailed }: Occasion)
 }
 
 /** An earlier head's jobs and checks are read once more, so that a push cannot outrun a failure. */
-function* readResults(
-  { record, rules, pull }: State,
-  before: Facts | null,
-  doubted: boolean,
-): Steps<Partial<PullRecord>> {
+function* readResults(state: State, before: Facts | null, doubted: boolean): Steps<Partial<PullRecord>> {
+  const { record, rules, pull, facts } = state;
   const runs = yield* ask("runs", record.runs, doubted);
   const ends: { id: string; kind: string }[] = runs.flatMap((run) =>
     record.runs.includes(run) ? [] : { id: run.id, kind: run.state },
   );
-  let head: Head | undefined;
-  for (const {
-    id,
-    checks: [check = null],
-  } of rules.cycles) {
-    const wasAwaited = record.verdict?.rows.some((row) => row.id === id && row.state === "running");
-    if (check === null || !wasAwaited || !before || before.head === pull.head) continue;
-    ends.push({ id, kind: checkResult(check, (head ??= yield* ask("head", before.head))).kind });
+  const failedOn = (head: Head, cycles: Cycle[]) =>
+    cycles.flatMap(({ id, checks }) =>
+      hasFailed(checks, { ...ciOf(state), checks: head.checks }) ? { id, kind: "check-failed" } : [],
+    );
+  const checked = rules.cycles.filter(({ checks }) => checks.length > 0);
+  if (before && before.head !== pull.head && checked.length > 0) {
+    // What was settled there, by a waiver, stays so.
+    const open = checked.filter(
+      ({ id }) => !record.failures.some((one) => one.id === id && one.settled === before.fingerprint),
+    );
+    ends.push(...failedOn(yield* ask("head", before.head), open));
   }
-  return { runs, failures: noteFailures(record.failures, before?.fingerprint ?? "", ends) };
+  const earlier = noteFailures(record.failures, before?.fingerprint ?? "", ends);
+  // A check that fails counts even if selection skipped its cycle.
+  return { runs, failures: noteFailures(earlier, facts.fingerprint, failedOn(state.head, checked)) };
 }
 
 /** So that the check does not wait for someone who cannot sign. It stops at the first few who can. */

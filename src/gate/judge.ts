@@ -2,7 +2,7 @@ import { describeProblem } from "../base/problem.ts";
 import { type Limit, limitReached } from "./limits.ts";
 import type { Column, CommitCheck } from "./pull/pull.ts";
 import type { Decision, Phase } from "./record/record.ts";
-import { unstartedCycles } from "./requirements/automated.ts";
+import { unstartedCycles } from "./requirements/command.ts";
 import { type Row, rowsOf } from "./requirements/rows.ts";
 import { type Checklist, checklistsOf } from "./requirements/signature.ts";
 import { inForce, iterationOf } from "./state/in-force.ts";
@@ -70,7 +70,8 @@ function reasonFor(rows: Row[], planFailed: boolean, state: State): Reason {
   if (failed) return { kind: "failed", row: failed, others: alsoFailed };
 
   const unselected = undecidedCycles(state).length > 0;
-  if (planFailed && (unselected || unstartedCycles(state).length > 0)) return { kind: "plan-failed" };
+  if (planFailed && (unselected || unstartedCycles(state).some(({ required }) => required)))
+    return { kind: "plan-failed" };
   if (state.pull.draft) return { kind: "draft" };
   if (unselected) return { kind: "unselected" };
   const [running, ...alsoRunning] = rows.filter((row) => row.state === "running");

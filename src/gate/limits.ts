@@ -17,7 +17,7 @@ const MOST_ROUNDS = 30;
 export function keepRound(state: State): PullRecord {
   const { record, facts } = state;
   const results = selectedCycles(state).flatMap((cycle) => {
-    const result = automatedResult(cycle, state);
+    const result = cycle.required && automatedResult(cycle, state);
     return result ? [{ id: cycle.id, state: standingOf(result) }] : [];
   });
   const nothingRan = activeCycles(state).length === 0 || undecidedCycles(state).length > 0;

@@ -1,3 +1,4 @@
+import { remembered } from "../base/remembered.ts";
 import type { Host, LoopHost } from "../sync/host/host.ts";
 import type { Budget } from "./api/budget.ts";
 import type { GitHub } from "./api/client.ts";
@@ -14,11 +15,7 @@ import { remoteTree } from "./read/remote-tree.ts";
 import { applyWrite } from "./write/apply.ts";
 import { loopsOn } from "./write/loop-issues.ts";
 import { publishCheckRun, publishStatus } from "./write/publish-check.ts";
-
-function remembered<Key, T>(make: (key: Key) => T): (key: Key) => T {
-  const made = new Map<Key, T>();
-  return (key) => made.get(key) ?? (made.set(key, make(key)).get(key) as T);
-}
+import { rerunJobs } from "./write/rerun-jobs.ts";
 
 /** Make one for each event: it keeps what it has read of commits, failures included. */
 export function githubHost(
@@ -41,11 +38,12 @@ export function githubHost(
     readRules: remembered((commit) => tree(commit).readRules()),
     // Without this we would not know which check to close.
     readPull: (number) => withReserve(() => readPull(github, ask, number)),
-    readHead: (commit, fork) => readHead(ask, commit, fork),
+    readHead: (commit, fork) => readHead(github, ask, commit, fork),
     // A sweep asks these two for every pull request.
     readRecentPulls: remembered<void, ReturnType<Host["readRecentPulls"]>>(() => readRecentPulls(ask)),
     readConversation: remembered((pull) => readConversation(ask, pull)),
     readEdits: (comments) => readEdits(github, comments),
+    rerun: (call) => rerunJobs(github, call),
     apply: (pull, write) => applyWrite(github, pull, write),
     publish: (check, previous) => (publishes === "status" ? publishStatus : publishCheckRun)(github, check, previous),
   };

@@ -23,6 +23,10 @@ export function selectWithoutModel(cycle: Cycle, { change, forced, send }: Selec
   const scripts = cycle.run.flatMap(scriptsOf);
   const script = paths.find((path) => scripts.includes(path));
   if (script !== undefined) return select("paths", `${script} is the script that Run: starts.`, script);
+  // A job with a path filter of its own would not run for that.
+  const workflow = cycle.jobs.find(({ file, filtered }) => !filtered && paths.includes(file))?.file;
+  if (workflow && (cycle.when !== null || hasPaths))
+    return select("paths", `${workflow} holds the job that Check: names.`, workflow);
 
   if (cycle.when === null && !hasPaths) return skip("It runs only on its schedule.");
   if (!change.complete) return select("fallback", TOO_MANY_FILES);

@@ -2,11 +2,11 @@ import { messageOf } from "../base/problem.ts";
 import { groupCycles, judgeGroup } from "../gate/merge-group.ts";
 import { CHECK_NAME } from "../gate/pull/check-names.ts";
 import { noticeKeys } from "../gate/pull/markers.ts";
-import { jobFor, newRun } from "../gate/requirements/automated.ts";
+import { jobFor, newRun } from "../gate/requirements/command.ts";
 import { renderGroup } from "../render/comments/merge-group.ts";
 import { checkTitle } from "../render/sentences/check-title.ts";
-import { type Check, checksOn, readExternalId } from "./host/check.ts";
-import { type Door, startWork, type Work } from "./host/door.ts";
+import { checksOn, readExternalId } from "./host/check.ts";
+import { type Door, startWork } from "./host/door.ts";
 import { Impossible } from "./host/errors.ts";
 import type { Host } from "./host/host.ts";
 import { type Assessment, assess, readCheckName } from "./read/assess.ts";
@@ -67,7 +67,7 @@ export const reconcileGroup = (host: Host, group: MergeGroup, door: Door) =>
     throw error;
   });
 
-async function verifyGroup(host: Host, group: MergeGroup, door: Door): Promise<{ check: Check; started: Work } | null> {
+async function verifyGroup(host: Host, group: MergeGroup, door: Door) {
   const { commit } = group;
   const [members, { checks }] = await Promise.all([readMembers(host, group), host.readHead(commit)]);
   const last = members.at(-1);
@@ -76,13 +76,14 @@ async function verifyGroup(host: Host, group: MergeGroup, door: Door): Promise<{
   const { pull } = last.state;
   const shown = checksOn(host, checks, pull.identity);
 
-  const { cycles } = groupCycles(members);
+  const cycles = groupCycles(members).cycles.filter(({ run }) => run.length > 0);
   const known = door.ended ?? readExternalId(shown.named(name)?.externalId).run;
   const jobs = known === 0 ? cycles.map((cycle) => jobFor(cycle, commit)) : [];
   const work = { jobs, head: commit, rules: members[0]?.state.pull.target.commit ?? "", pull: 0 };
   const start = known === 0 ? await startWork(door, work) : { run: known, attempt: 1 };
   const started = start ? cycles.map((cycle) => newRun(cycle, commit, start)) : [];
-  const verdict = judgeGroup(members, known === 0 ? started : await readRuns(started, host, door));
+  const runs = known === 0 ? started : await readRuns(started, host, door);
+  const verdict = judgeGroup(members, runs, checks);
 
   const key = `queue ${commit}`;
   const { notice, ...words } = renderGroup(verdict, commit, key);
@@ -95,5 +96,9 @@ async function verifyGroup(host: Host, group: MergeGroup, door: Door): Promise<{
   }
   if (verdict.state === "failure" && !noticeKeys(pull.comments, pull.identity).has(key))
     await host.apply(pull.number, { kind: "post", body: notice });
-  return { check, started: work };
+  return {
+    check,
+    started: work,
+    isRunning: check.state === "pending" && runs.some(({ state }) => state === "running"),
+  };
 }

@@ -1,8 +1,10 @@
 import { isDeepStrictEqual } from "node:util";
+import { conclude } from "../gate/advance.ts";
 import { notYetWeighed, readRequests } from "../gate/commands/requests.ts";
 import { type Head, LABELS, type Pull } from "../gate/pull/pull.ts";
 import { openRecord } from "../gate/record/open-record.ts";
-import { unstartedCycles } from "../gate/requirements/automated.ts";
+import { unstartedCycles } from "../gate/requirements/command.ts";
+import { dueReruns } from "../gate/requirements/reruns.ts";
 import { checksumOf } from "../gate/state/checklist-comments.ts";
 import { rejectionsIn } from "../gate/state/in-force.ts";
 import { undecidedCycles } from "../gate/state/selections.ts";
@@ -24,7 +26,7 @@ export interface Reconciled extends Assessment {
 }
 
 /** The checklists go first, so that the record can say which comment is which. */
-async function writeComments(host: Host, assessment: Assessment): Promise<State> {
+async function writeComments(host: Host, assessment: Assessment): Promise<Assessment> {
   const { state: start, verdict, opened } = assessment;
   const { writes, kept } = await placeChecklists(host, assessment, isNewGreen(host, assessment));
   const comments = [...start.pull.comments];
@@ -35,10 +37,33 @@ async function writeComments(host: Host, assessment: Assessment): Promise<State>
     kept.push({ id: write.checklist, comment: posted.id, ticks: [], written: checksumOf(write.body) });
   }
   const state = { ...start, pull: { ...start.pull, comments }, record: { ...start.record, checklists: kept } };
-  await applyAll(host, state, planSummary(opened, { state, verdict }));
+  let { summary } = opened;
+  for (const write of planSummary(opened, { state, verdict }))
+    summary = (await host.apply(start.pull.number, write)) ?? summary;
   // The verdict does not depend on this.
   await tellCrossedEdits(host, start.pull, writes).catch(() => {});
-  return state;
+  return { ...assessment, state, opened: { ...opened, summary } };
+}
+
+/** This follows the summary, whose record the rerun's select step reads. */
+async function startReruns(host: Host, written: Assessment): Promise<void> {
+  const { record, pull } = written.state;
+  let { reruns } = record;
+  for (const call of dueReruns(written.state)) {
+    const refused = await host.rerun(call);
+    if (refused) reruns = reruns?.map((wish) => (wish.run === call.run ? { ...wish, refused } : wish));
+  }
+  if (reruns === record.reruns) return;
+  const judged = conclude({ ...written.state, record: { ...record, reruns } });
+  if (judged.verdict.state === "failure") {
+    const head = await host.readHead(pull.head, pull.fork);
+    const check = worstCheck(
+      checkOf({ ...written, ...judged }, host),
+      await siblingChecks(host, pull, head, written.name),
+    );
+    await checksOn(host, head.checks, pull.identity).publish(check);
+  }
+  await applyAll(host, judged.state, planSummary({ ...written.opened, trusted: false, duplicates: [] }, judged));
 }
 
 async function applyAll(host: Host, { pull }: State, writes: Write[]): Promise<void> {
@@ -73,7 +98,8 @@ async function write(host: Host, door: Door, assessment: Assessment): Promise<Re
   let outcome = check.state === "success" ? null : await shown.publish(check);
   if (own.state !== "success" && pull.queued) await failQueue(host, pull, own);
 
-  const state = await writeComments(host, assessment);
+  const written = await writeComments(host, assessment);
+  const { state } = written;
   // None of these depends on another, so one that GitHub refuses holds back no other.
   let unfinished: unknown;
   const note = (error: unknown) => void (unfinished ??= error);
@@ -82,6 +108,8 @@ async function write(host: Host, door: Door, assessment: Assessment): Promise<Re
     .catch(note);
   await host.withReserve(() => applyAll(host, state, planAnswers(state, verdict)), 0.5).catch(note);
   await releaseEarlier(host, assessment).catch(note);
+  if (door.start) await startReruns(host, written).catch(note);
+  if (assessment.started.length > 0 && unstartedCycles(state).length > 0) await door.wake?.(pull.number).catch(note);
 
   outcome ??= await shown.publish(check);
   if (outcome === "full") await tell(host, pull, fullCommitNotice(pull));
@@ -138,7 +166,7 @@ export async function needsReconcile(host: Host, number: number): Promise<{ requ
   const { state } =
     (await reconcile({ ...host, apply, publish, readEdits: async () => [] }, number, { recheck: true })) ?? {};
   // Each of these may come to a checklist, or to a log that is read.
-  const cycles = state ? undecidedCycles(state).length + unstartedCycles(state).length : 0;
+  const cycles = state ? undecidedCycles(state).length + unstartedCycles(state).length + dueReruns(state).length : 0;
   // GitHub may refuse a reaction, or not show ours, and then no run would ever mend it.
   if (cycles === 0 && writes.every((kind) => kind === "react")) return null;
   // Only the first reconcile in a repository creates the labels.

@@ -32,7 +32,7 @@ const IN_FORCE = "gate/state/in-force.ts";
 const STAMPS = "gate/state/stamps.ts";
 const PARSE = "gate/commands/parse-commands.ts";
 const RECORD = "gate/record/record-format.ts";
-const AUTOMATED = "gate/requirements/automated.ts";
+const AUTOMATED = "gate/requirements/command.ts";
 
 export const FAULTS = [
   // Who may decide, and about what

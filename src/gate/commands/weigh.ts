@@ -42,6 +42,13 @@ export function readForced(words: string, { cycles }: Rules): string[] | Refusal
   return rest === "" ? ids : { kind: "unknown-cycle", ...unknownWords(rest, likely) };
 }
 
+/** The cycles of each `/verify` among these that counted. */
+export const askedIn = (requests: Request[], { record, rules }: State): string[][] =>
+  requests
+    .filter(({ kind, id }) => kind === "verify" && record.decisions.some((one) => one.id === id && !one.refused))
+    .map(({ words }) => readForced(words, rules))
+    .filter((ids) => Array.isArray(ids));
+
 /** With no ids, forgets what did not pass. With ids, selects those cycles and forgets their results. */
 export function askAgain(record: PullRecord, ids: string[], by: string): PullRecord {
   const again = (run: Run) =>

@@ -53,6 +53,10 @@ export interface CommitCheck {
   /** Of a check run. */
   id?: number;
   externalId?: string;
+  /** A failure that says nothing about the change. */
+  cancelled?: boolean;
+  /** The workflow run of a job's check. */
+  run?: { id: number; file: string; event: string; ended: boolean };
 }
 
 export interface Pull {

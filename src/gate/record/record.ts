@@ -83,6 +83,16 @@ const run = z.object({
   output: z.optional(z.string()),
 });
 
+/** A wish to run a cycle's jobs again, in a run of the team's own workflow. */
+const rerun = z.object({
+  id: z.string(),
+  run: z.number(),
+  /** The run's newest check when it had ended and we asked. */
+  after: z.optional(z.number()),
+  /** What GitHub said. */
+  refused: z.optional(z.string()),
+});
+
 const decision = z.object({
   id: z.string(),
   kind: z.enum(["approve", "withdraw", "reject", "verify", "waive", "override", "allow", "auto-approve"]),
@@ -128,6 +138,7 @@ export const recordSchema = z.object({
   /** Cycles that a person asked for. They stay selected, or the next push would hide the failure. */
   forced: z.array(z.object({ id: z.string(), by: z.string() })),
   runs: z.array(run),
+  reruns: z.optional(z.array(rerun)),
   decisions: z.array(decision),
   /** Commands up to this time were weighed, and may have been dropped from `decisions` for room. */
   weighedUntil: z.number(),
@@ -164,6 +175,7 @@ export type Signed = z.infer<typeof signed>;
 export type KeptSelection = z.infer<typeof selection>;
 export type RejectedElsewhere = z.infer<typeof rejectedElsewhere>;
 export type Run = z.infer<typeof run>;
+export type Rerun = z.infer<typeof rerun>;
 export type Decision = z.infer<typeof decision>;
 
 /** What weighing a command adds to its decision. */

@@ -12,7 +12,17 @@ export const requirementsOf = (cycle: Cycle): Requirement[] => [
 ];
 
 /** Worst first. Nothing from `waived` on keeps the check closed. */
-export const STANDINGS = ["failed", "running", "waiting", "waived", "passed", "approved", "note", "skipped"] as const;
+export const STANDINGS = [
+  "failed",
+  "running",
+  "waiting",
+  "waived",
+  "advisory",
+  "passed",
+  "approved",
+  "note",
+  "skipped",
+] as const;
 export type Standing = (typeof STANDINGS)[number];
 
 const STANDING_OF = {
@@ -30,6 +40,7 @@ const STANDING_OF = {
   "script-not-found": "failed",
   // A check in other CI
   "check-missing": "running",
+  "check-starting": "running",
   "check-running": "running",
   "check-passed": "passed",
   "check-failed": "failed",
@@ -55,6 +66,11 @@ export interface Result {
   detail?: string;
   /** Which of several jobs it is from. */
   leg?: string;
+  /** The check is a job's, which the gate can run again unless GitHub has `refused`. */
+  isJob?: boolean;
+  refused?: string;
+  /** The failed check of a job that a skipped one needs. */
+  needed?: string;
   output?: string;
   url?: string;
 }
@@ -70,4 +86,4 @@ export const worstOf = (results: Result[]): Result | undefined =>
 
 /** What waiting will not mend. Another CI's check may never come. */
 export const isWaivable = (result: Result): boolean =>
-  standingOf(result) === "failed" || result.kind === "check-missing" || result.kind === "check-running";
+  standingOf(result) === "failed" || (standingOf(result) === "running" && result.kind.startsWith("check-"));

@@ -4,7 +4,8 @@ import { inForce, signs } from "../state/in-force.ts";
 import { activeCycles, selectedCycles, selectionOf } from "../state/selections.ts";
 import { signedAs } from "../state/stamps.ts";
 import type { State } from "../state/state.ts";
-import { checkResult, commandResult, runOf } from "./automated.ts";
+import { commandResult, runOf } from "./command.ts";
+import { pullCheckResult } from "./reruns.ts";
 import { isWaivable, type Result, requirementsOf, type Standing, standingOf, worstOf } from "./result.ts";
 import { REVIEW } from "./review.ts";
 import type { Checklist } from "./signature.ts";
@@ -23,12 +24,12 @@ export interface Row {
   phase?: PhaseGate & { disproved: string[] };
 }
 
-/** The worst of a cycle's command and its check; nothing for a manual cycle. */
+/** The worst of a cycle's command and its checks; nothing for a manual cycle. */
 export const automatedResult = (cycle: Cycle, state: State): Result | undefined =>
   worstOf(
     requirementsOf(cycle).flatMap((requirement) => {
       if (requirement.kind === "signature") return [];
-      if (requirement.kind === "check") return checkResult(requirement.name, state.head);
+      if (requirement.kind === "check") return pullCheckResult(requirement.name, cycle, state);
       return commandResult(runOf(cycle, state));
     }),
   );
@@ -43,7 +44,8 @@ function cycleRow(cycle: Cycle, checklist: Checklist | undefined, state: State):
   const result = automatedResult(cycle, state) ?? { kind: checklist?.state ?? "draft" };
   const waivers = isWaivable(result) ? inForce(state, "waive") : [];
   const waiver = waivers.findLast((waiver) => signs(waiver, signedAs(cycle, state)));
-  const soFar = waiver ? "waived" : standingOf(result);
+  const isAdvice = !cycle.required && !["passed", "note"].includes(standingOf(result));
+  const soFar = isAdvice ? "advisory" : waiver ? "waived" : standingOf(result);
   // People are asked once the machines are done.
   const waits = checklist?.state === "unsigned" && soFar !== "failed" && soFar !== "running";
   return { id: cycle.id, state: waits ? "waiting" : soFar, result, cycle, selection, checklist, waiver };

@@ -49,7 +49,8 @@ export function checklistsOf(state: State): Checklist[] {
 
   return wanted.map((checklist) => {
     const { approvals, missing } = signatures(checklist, state);
-    const isNote = rules.config.check === "disabled" && checklist.id !== REVIEW;
+    const { about } = checklist;
+    const isNote = "cycle" in about && (rules.config.check === "disabled" || !about.cycle.required);
     return {
       ...checklist,
       approvers: approversOf(checklist.id, rules),

@@ -25,7 +25,14 @@ export function selectionOf(cycle: Cycle, state: State): KeptSelection | undefin
   const kept = state.record.selections.find(({ id }) => id === cycle.id);
   if (kept?.stamp !== selectionStamp(cycle, state)) return undefined;
   const isForced = state.record.forced.some(({ id }) => id === cycle.id);
-  return isForced || (!kept.selected && whyHeld(cycle.id, state)) ? { ...kept, selected: true, by: "forced" } : kept;
+  // A job with a path filter of its own does not come for a change that no longer touches those paths.
+  const cannotCome =
+    kept.by === "paths" &&
+    cycle.jobs.some(({ filtered }) => filtered) &&
+    !state.record.failures.some(({ id, change }) => id === cycle.id && change === state.facts.fingerprint);
+  return isForced || (!kept.selected && !cannotCome && whyHeld(cycle.id, state))
+    ? { ...kept, selected: true, by: "forced" }
+    : kept;
 }
 
 export const undecidedCycles = (state: State): Cycle[] =>

@@ -12,7 +12,7 @@ export const NO_PAGE: Page<never> = { nodes: [], pageInfo: { hasNextPage: false,
 export const asLiteral = (text: string): string => JSON.stringify(text);
 
 /** Our token may not see a private fork, another team's private App or a workflow run. Each is then null, which is safe. */
-const MAY_BE_HIDDEN = ["headRepository", "app", "workflowRun"];
+const MAY_BE_HIDDEN = ["headRepository", "app", "workflowRun", "file"];
 
 const isHidden = ({ type, path = [] }: QueryError) =>
   (type === "FORBIDDEN" || type === "NOT_FOUND") && MAY_BE_HIDDEN.includes(String(path.at(-1)));

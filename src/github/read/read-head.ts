@@ -1,10 +1,15 @@
 import * as q from "../../../generated/queries.ts";
+import { remembered } from "../../base/remembered.ts";
 import type { CommitCheck, Head } from "../../gate/pull/pull.ts";
+import { isGatesWorkflow } from "../../rules/ci/job.ts";
 import { unless } from "../../sync/host/errors.ts";
+import type { Host } from "../../sync/host/host.ts";
 import type { GitHub } from "../api/client.ts";
 import { type Ask, allNodes, batched, NO_PAGE, onCommit } from "../api/graphql.ts";
 import { timeOf, toActor } from "../api/nodes.ts";
+import { jobsOn } from "./read-jobs.ts";
 
+type ReadJobs = Host["readJobs"];
 type ContextNode = q.Status | q.CheckRun;
 
 const STATES: Record<string, CommitCheck["state"]> = {
@@ -25,23 +30,61 @@ function toCheck(node: ContextNode): CommitCheck {
   const { databaseId: id, name, conclusion, title, externalId, url, checkSuite, startedAt } = node;
   const shown = { name, state: STATES[conclusion ?? "PENDING"] ?? "failure", title: title ?? "", url };
   const creator = checkSuite.app && `${checkSuite.app.slug}[bot]`;
-  return { kind: "check-run", id, externalId: externalId ?? "", ...shown, creator, at: timeOf(startedAt) };
+  const check = {
+    kind: "check-run",
+    id,
+    externalId: externalId ?? "",
+    ...shown,
+    creator,
+    at: timeOf(startedAt),
+  } as const;
+  const { workflowRun, status } = checkSuite;
+  const run = workflowRun && {
+    id: workflowRun.databaseId,
+    file: workflowRun.file?.path ?? "",
+    event: workflowRun.event,
+    ended: status === "COMPLETED",
+  };
+  return { ...check, ...(run && { run }), ...(conclusion === "CANCELLED" && { cancelled: true }) };
 }
 
 /** Each run of a workflow has a suite of its own, and GitHub counts only the newest for each event. */
-const seriesOf = ({ checkSuite: { id, workflowRun: run } }: q.CheckRun) =>
-  run ? `${run.workflow.id} ${run.event}` : id;
+const isNewerRun = (
+  { checkSuite: { workflowRun: newer } }: q.CheckRun,
+  { checkSuite: { workflowRun: run } }: q.CheckRun,
+) =>
+  newer &&
+  run &&
+  newer.workflow.id === run.workflow.id &&
+  newer.event === run.event &&
+  newer.databaseId > run.databaseId;
 
-/** Within one series the newest run of a name decides. */
-const supersedes = (newer: q.CheckRun, run: q.CheckRun) =>
-  newer.name === run.name && seriesOf(newer) === seriesOf(run) && newer.databaseId > run.databaseId;
+const areNamesakes = (a: q.CheckRun, b: q.CheckRun) => a.name === b.name && a.checkSuite.id === b.checkSuite.id;
 
-async function readChecks(ask: Ask, commit: string): Promise<CommitCheck[]> {
+/**
+ * Within a suite the newest check of a name decides. But the legs of a matrix can share a name too, and only the run's
+ * jobs tell those from a rerun. A later attempt replaces them if it has as many.
+ */
+async function isReplaced(check: q.CheckRun, all: q.CheckRun[], readJobs: ReadJobs): Promise<boolean> {
+  if (all.some((other) => isNewerRun(other, check))) return true;
+  if (!all.some((other) => areNamesakes(other, check) && other.databaseId > check.databaseId)) return false;
+  const run = check.checkSuite.workflowRun;
+  if (!run || check.conclusion === "SUCCESS" || isGatesWorkflow(run.file?.path ?? "")) return true;
+  const jobs = (await unless([403], readJobs(run.databaseId)))?.filter(({ name }) => name === check.name);
+  if (!jobs) return false;
+  const own = jobs.find(({ id }) => id === check.databaseId)?.attempt;
+  const count = (wanted: number) => jobs.filter(({ attempt }) => attempt === wanted).length;
+  return own === undefined || jobs.some(({ attempt }) => attempt > own && count(attempt) >= count(own));
+}
+
+async function readChecks(ask: Ask, commit: string, readJobs: ReadJobs): Promise<CommitCheck[]> {
   const contexts = await allNodes(
     async (cursor) => (await ask(onCommit(commit, q.checks(cursor))))?.statusCheckRollup?.contexts ?? NO_PAGE,
   );
   const runs = contexts.filter((node) => "name" in node);
-  return contexts.filter((node) => "context" in node || !runs.some((run) => supersedes(run, node))).map(toCheck);
+  const readOnce = remembered(readJobs);
+  const replaced = await Promise.all(contexts.map(async (node) => "name" in node && isReplaced(node, runs, readOnce)));
+  return contexts.filter((_, n) => !replaced[n]).map(toCheck);
 }
 
 /** A commit does not know of pull requests from forks. For a fork's head, every open one is therefore looked at. */
@@ -58,8 +101,11 @@ async function readPulls(ask: Ask, commit: string, fork: boolean): Promise<Pick<
   return { pulls: numbers(all.filter(onHead)), holders: numbers(all) };
 }
 
-export async function readHead(ask: Ask, commit: string, fork = false): Promise<Head> {
-  const [checks, pulls] = await Promise.all([readChecks(ask, commit), readPulls(ask, commit, fork)]);
+export async function readHead(github: GitHub, ask: Ask, commit: string, fork = false): Promise<Head> {
+  const [checks, pulls] = await Promise.all([
+    readChecks(ask, commit, jobsOn(github).readJobs),
+    readPulls(ask, commit, fork),
+  ]);
   return { checks, ...pulls };
 }
 

@@ -14,7 +14,7 @@ function lenient(strict: Host, github: GitHub) {
     ...strict,
     hidesJobs: false,
     readHead: async (commit: string, fork?: boolean) =>
-      (await unless([403], readHead(batched(github), commit, fork))) ?? readPartialHead(github, commit, fork),
+      (await unless([403], readHead(github, batched(github), commit, fork))) ?? readPartialHead(github, commit, fork),
     async readJobs(run: number) {
       const jobs = await unless([403], strict.readJobs(run));
       host.hidesJobs ||= !jobs;

@@ -1,4 +1,4 @@
-import { clip, counted, listed, plain } from "../../base/text.ts";
+import { clip, code, counted, listed, plain } from "../../base/text.ts";
 import type { GroupVerdict } from "../../gate/merge-group.ts";
 import { shortSha } from "../../gate/pull/pull.ts";
 import { checkTitle } from "../sentences/check-title.ts";
@@ -6,6 +6,10 @@ import { describeResult } from "../sentences/results.ts";
 import { describeExceptions, describeVerdict } from "../sentences/verdict.ts";
 import { fenced, folded, link, paragraphs, prose } from "./markdown.ts";
 import { renderNotice } from "./notices.ts";
+
+const FIX = "The author can update this branch, fix what fails, and queue it again.";
+const LEFT_OUT =
+  "A job that a cycle names must run wherever its workflow does. Let its `if` pass on `merge_group`, or move it to a workflow that does not run there.";
 
 function headlineOf(verdict: GroupVerdict): string {
   switch (verdict.kind) {
@@ -18,12 +22,15 @@ function headlineOf(verdict: GroupVerdict): string {
       return notStarted ?? listed(verdict.failures.map(({ id, result }) => `${plain(id)} ${describeResult(result)}`));
     }
     case "running":
-      return `Running ${counted(verdict.cycles, "cycle")} on the merge group`;
+      return verdict.awaited.length > 0
+        ? `Waiting for ${listed(verdict.awaited.map(code))} on the merge group`
+        : `Running ${counted(verdict.cycles, "cycle")} on the merge group`;
     case "passed": {
       const own = verdict.members.flatMap((member) => describeExceptions(member.verdict));
       const exceptions = listed(verdict.excused.length > 0 ? verdict.excused.map((id) => plain(id)) : own);
       const lead = verdict.excused.length > 0 ? "waived or overridden" : "exceptions";
-      return `Verified: ${counted(verdict.cycles, "cycle")} passed on the merge group${exceptions && `; ${lead}: ${exceptions}`}`;
+      const notHere = listed(verdict.notHere.map((id) => plain(id)));
+      return `Verified: ${counted(verdict.cycles, "cycle")} passed on the merge group${notHere && `; exception, not run for merge_group: ${notHere}`}${exceptions && `; ${lead}: ${exceptions}`}`;
     }
   }
 }
@@ -36,7 +43,10 @@ export function renderGroup(verdict: GroupVerdict, commit: string, key: string) 
     .map(({ id, result: { output, url } }) =>
       output ? folded(`Output of ${id}`, fenced(output)) : url && link("The job", url),
     );
-  const text = `In the merge queue (commit \`${shortSha(commit)}\`), ${headline}. The author can update this branch, fix what fails, and queue it again.`;
+  const isLeftOut =
+    verdict.kind === "failed" &&
+    verdict.failures.every(({ result }) => result.kind === "check-skipped" && !result.needed);
+  const text = `In the merge queue (commit \`${shortSha(commit)}\`), ${headline}. ${isLeftOut ? LEFT_OUT : FIX}`;
   return {
     title: checkTitle(headline),
     summary: paragraphs(prose(headline), ...details),

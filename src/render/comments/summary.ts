@@ -19,6 +19,7 @@ const ROW_ICONS: Record<Standing, string> = {
   waiting: "👀",
   running: "⏳",
   waived: "⚠️",
+  advisory: "ℹ️",
   passed: "✅",
   approved: "✅",
   note: "📝",

@@ -1,13 +1,14 @@
 import { code, plain } from "../../base/text.ts";
 import type { Result } from "../../gate/requirements/result.ts";
 
+export const JUST_WAIT = "Nobody needs to act yet. If this does not change, comment `/verify`.";
 const RERUN = "The author or anyone with write permission can comment `/verify` to run it again.";
 
 export const DROPPED_OUTPUT =
   "GitHub drops an output that contains a secret's value. Give the `plan` job's short secrets, such as a dummy OPENAI_API_KEY, long values, and compare the workflow with what `verify-cycles init` writes.";
 
 /** Follows the cycle's title in a sentence. */
-export function describeResult({ kind, name = "", detail, leg }: Result): string {
+export function describeResult({ kind, name = "", detail, leg, needed }: Result): string {
   const words: Record<Result["kind"], string> = {
     unselected: "is not planned yet",
     skipped: "skipped",
@@ -20,10 +21,11 @@ export function describeResult({ kind, name = "", detail, leg }: Result): string
     "never-ran": "never ran",
     "script-not-found": `could not start: ${code(name)} was not found`,
     "check-missing": `needs ${code(name)}, which has not reported`,
+    "check-starting": `needs ${code(name)}, which is being started`,
     "check-running": `needs ${code(name)}, which has not finished`,
     "check-passed": `passed as ${code(name)}`,
     "check-failed": `failed as ${code(name)}`,
-    "check-skipped": `needs ${code(name)}, which was skipped`,
+    "check-skipped": `needs ${code(name)}, which was skipped${needed ? ` since ${code(needed)} did not pass` : ""}`,
     "left-to-ci": "is left to CI",
     draft: "waits until this is ready for review",
     unsigned: "waits for a reviewer",
@@ -37,13 +39,20 @@ export function describeResult({ kind, name = "", detail, leg }: Result): string
 }
 
 /** What to do about a result, where the usual advice would not help. */
-export function adviceFor({ kind, name = "", detail }: Result): string | undefined {
+export function adviceFor({ kind, name = "", detail, isJob, needed, refused }: Result): string | undefined {
   if (kind === "not-started") return "If nothing starts within a few minutes, comment `/verify`.";
   if (kind === "never-ran" && detail) return `${detail} ${RERUN}`;
   if (kind === "never-ran" || kind === "cancelled") return RERUN;
   if (kind === "script-not-found")
     return `The author can create ${code(name)} or, if the target branch has it, update this branch.`;
   if (!kind.startsWith("check-") || kind === "check-passed") return undefined;
+  if (kind === "check-starting") return `GitHub starts it once the rest of its run has ended. ${JUST_WAIT}`;
+  if (refused) return `It could not be run again. ${plain(refused, 500)}`;
+  if (isJob && (kind === "check-failed" || needed))
+    return "The author can push a fix, or comment `/verify` to run it again.";
+  if (isJob && kind === "check-running") return undefined;
+  if (isJob)
+    return "Comment `/verify` to start it. If its own `if` leaves it out, mend that or the cycle; until then a maintainer can `/verify waive` it.";
   return `The author can get ${code(name)} to pass on this commit, then comment \`/verify\`.`;
 }
 

@@ -17,6 +17,7 @@ export const phaseProblems = ({ phase }: Row): string[] => [
 
 function statusOf({ state, result, waiver, checklist }: Row): string {
   const automated = `${describeResult(result)}${waiver ? `, waived by ${waiver.by}` : ""}`;
+  if (state === "advisory") return `${automated} (advisory)`;
   if (!checklist || state === "failed" || state === "running") return automated;
   const dropped = checklist.state === "unsigned" && describeDrop(checklist);
   const signatures = `${describeSignatures(checklist)}${dropped ? `. ${dropped}` : ""}`;

@@ -12,7 +12,7 @@ import { CYCLE_FOLDERS } from "../../rules/cycles/cycle.ts";
 import { approversOf } from "../../rules/load-rules.ts";
 import { checklistTitle, describeApprovers } from "./checklists.ts";
 import { COPY_THE_FORK } from "./refusals.ts";
-import { adviceFor, blockCode, describeResult, failureCode, OPEN_CODES } from "./results.ts";
+import { adviceFor, blockCode, describeResult, failureCode, JUST_WAIT, OPEN_CODES } from "./results.ts";
 import { phaseProblems, titleOf } from "./rows.ts";
 
 interface Words {
@@ -23,8 +23,6 @@ interface Words {
   /** Who can act, and how. */
   action: string;
 }
-
-export const JUST_WAIT = "Nobody needs to act yet. If this does not change, comment `/verify`.";
 
 const titles = (rows: Row[]) => listed(rows.map(titleOf));
 
@@ -94,7 +92,8 @@ export function describeExceptions({ reason, rows, checklists }: Verdict): strin
     ...rows.map((row) => row.waiver && `${titleOf(row)} waived by ${row.waiver.by}: ${row.waiver.text}`),
     ...approvals.map(({ own, by }) => own && `${by} approved their own change (\`allow-author\`)`),
     approvals.some(({ kind }) => kind === "auto-approve") && "approved by no person (`auto-approve-after`)",
-    checklists.some(({ state }) => state === "note") && "manual cycles are notes only (`check: disabled`)",
+    rows.some(({ cycle, checklist }) => cycle?.required && checklist?.state === "note") &&
+      "manual cycles are notes only (`check: disabled`)",
   ];
   return [...new Set(exceptions.flatMap((text) => text || []))];
 }
@@ -106,7 +105,10 @@ function passed({ verdict, state: { rules, facts } }: Judged): string {
   const count = (state: Standing) => verdict.rows.filter((row) => row.state === state).length;
   if (count("skipped") < verdict.rows.length) {
     const states = (["passed", "approved", "skipped"] as const).filter(count);
-    return `Verified: ${states.map((state) => `${count(state)} ${state}`).join(", ")}`;
+    const advice = verdict.rows.filter(({ state }) => state === "advisory" || state === "note");
+    const advisory = listed(advice.map((row) => `${titleOf(row)} ${describeResult(row.result)}`));
+    const counts = states.map((state) => `${count(state)} ${state}`).join(", ") || "nothing is required";
+    return `Verified: ${counts}${advisory && `; advisory: ${advisory}`}`;
   }
   if (facts.files === 0) return "Nothing to verify: no files changed";
   if (rules.cycles.length === 0) return `Nothing to verify: there are no cycles in \`${CYCLE_FOLDERS[0]}/\``;

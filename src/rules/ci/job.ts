@@ -25,8 +25,8 @@ export interface CiJob {
   always: boolean;
   /** Its own path filter may leave it out. */
   filtered: boolean;
-  /** Its `if`, or that of a job that it needs, asks about the event. */
-  dependsOnEvent: boolean;
+  /** Its `if`, or that of a job that it needs, asks whether the pull request is a draft. */
+  skipsDrafts: boolean;
   /** Each step's `run` or `uses`. */
   steps: string[];
 }

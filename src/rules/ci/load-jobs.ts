@@ -50,7 +50,7 @@ export function jobsIn(file: string, text: string): CiJob[] {
       selects: steps.some((step) => fieldOf(fieldOf(step, "with"), "mode") === "select"),
       ...triggers,
       filtered: triggers.filtered || /\.outputs\.(?!skipped\b)/.test(conditions),
-      dependsOnEvent: /\bgithub\.(?:event|head_ref|base_ref|ref)/.test(conditions),
+      skipsDrafts: /\.draft\b/.test(conditions),
       steps: steps.map((step) => textOf(fieldOf(step, "run") ?? fieldOf(step, "uses"))).filter(Boolean),
     };
   });

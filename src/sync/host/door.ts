@@ -1,4 +1,4 @@
-import type { Job, Start } from "../../gate/requirements/automated.ts";
+import type { Job, Start } from "../../gate/requirements/command.ts";
 import type { Selected, SelectionRequest } from "../../select/selection.ts";
 import { Impossible } from "./errors.ts";
 

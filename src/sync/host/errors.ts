@@ -7,12 +7,15 @@ export class Impossible extends UserError {}
 /** GitHub did not do what we asked. */
 export class GitHubError extends Outage {
   readonly status: number;
+  /** The cause, without the remedy. */
+  readonly said: string;
   /** For a rate limit: how long until it lifts. */
   readonly waitMs: number | null;
 
   constructor(cause: string, remedy: string, status: number, waitMs: number | null = null) {
     super(cause, remedy);
     this.status = status;
+    this.said = cause;
     this.waitMs = waitMs;
   }
 }

@@ -3,7 +3,8 @@ import type { Tree } from "../../change/tree.ts";
 import type { LoopIssue } from "../../gate/loop/loop.ts";
 import type { Actor, Comment, Head, Pull, Role } from "../../gate/pull/pull.ts";
 import type { PhaseGate } from "../../gate/record/record.ts";
-import type { WorkflowJob } from "../../gate/requirements/automated.ts";
+import type { WorkflowJob } from "../../gate/requirements/command.ts";
+import type { RerunCall } from "../../gate/requirements/reruns.ts";
 import type { JobLog } from "../../render/job-log.ts";
 import type { Rules } from "../../rules/load-rules.ts";
 import type { Publisher } from "./check.ts";
@@ -79,6 +80,8 @@ export interface Host extends Publisher {
   allowsThreads(branch: string): Promise<boolean>;
   /** The edits of up to 100 comments, where GitHub names the editor. */
   readEdits(comments: Comment[]): Promise<Edit[]>;
+  /** Runs jobs of the team's own workflow again. Gives why GitHub will not, and what to do then. */
+  rerun(call: RerunCall): Promise<string | undefined>;
   /** Gives the comment that a `post` made. */
   apply(pull: number, write: Write): Promise<Comment | undefined>;
   /** Lets `work` spend the last requests of the hour, or a share of them. All else gets `NearlySpent` instead. */

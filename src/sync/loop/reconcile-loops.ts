@@ -1,7 +1,8 @@
 import { isDue, type LoopCycle } from "../../gate/loop/loop.ts";
 import type { Run } from "../../gate/record/record.ts";
-import { checkResult, commandResult, jobFor, newRun } from "../../gate/requirements/automated.ts";
-import { standingOf } from "../../gate/requirements/result.ts";
+import { checkResult } from "../../gate/requirements/check.ts";
+import { commandResult, jobFor, newRun } from "../../gate/requirements/command.ts";
+import { standingOf, worstOf } from "../../gate/requirements/result.ts";
 import { approversOf } from "../../rules/load-rules.ts";
 import { type Door, startWork, type Work } from "../host/door.ts";
 import type { LoopHost } from "../host/host.ts";
@@ -29,8 +30,8 @@ async function follow(cycle: LoopCycle, context: Context): Promise<LastRun | nul
   const { host, loops } = context;
   const asked = await answerCommands(cycle, context);
   if (cycle.run.length === 0) {
-    const result =
-      cycle.checks[0] === undefined ? null : checkResult(cycle.checks[0], await host.readHead(loops.commit));
+    const checks = cycle.checks.length > 0 ? (await host.readHead(loops.commit)).checks : [];
+    const result = worstOf(cycle.checks.map((name) => checkResult(name, { checks, jobs: context.rules.jobs }))) ?? null;
     await updateIssue(cycle, result && { result, about: `${standingOf(result)} ${loops.commit}` }, context);
     return null;
   }

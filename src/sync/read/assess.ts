@@ -6,7 +6,7 @@ import { checkName } from "../../gate/pull/check-names.ts";
 import type { Pull } from "../../gate/pull/pull.ts";
 import { type Opened, openRecord } from "../../gate/record/open-record.ts";
 import type { Facts } from "../../gate/record/record.ts";
-import type { Job } from "../../gate/requirements/automated.ts";
+import type { Job } from "../../gate/requirements/command.ts";
 import { anchorFor, factsKey, factsOf, ruleFilesIn } from "../../gate/state/facts.ts";
 import { describeRefusal } from "../../render/sentences/refusals.ts";
 import type { Rules } from "../../rules/load-rules.ts";

@@ -1,6 +1,6 @@
 import { clip } from "../../base/text.ts";
 import type { Run } from "../../gate/record/record.ts";
-import { findJob, stateOf, type WorkflowJob } from "../../gate/requirements/automated.ts";
+import { findJob, stateOf, type WorkflowJob } from "../../gate/requirements/command.ts";
 import { DROPPED_OUTPUT } from "../../render/sentences/results.ts";
 import type { Door } from "../host/door.ts";
 import type { Host } from "../host/host.ts";

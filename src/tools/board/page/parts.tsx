@@ -46,7 +46,7 @@ const LOOKS: Record<string, { icon: IconName; tone: string }> = {
 
 export const lookOf = (state: string) => LOOKS[state] ?? { icon: "dash", tone: "quiet" };
 
-const BY_URGENCY = ["failed", "waiting", "running", "waived", "approved", "passed", "note"];
+const BY_URGENCY = ["failed", "waiting", "running", "waived", "advisory", "approved", "passed", "note"];
 
 /** Those that the change calls for, with what needs attention first. */
 export const urgentFirst = ({ cycles }: Card): CardCycle[] =>

@@ -1,11 +1,9 @@
-// The requirements that machines meet: a command, in a job that we start, and a check in other CI.
+// The requirement that a cycle's commands pass, in a job that we start.
 
 import { digest } from "../../base/digest.ts";
 import { MINUTE } from "../../base/duration.ts";
 import { clip } from "../../base/text.ts";
 import type { Cycle } from "../../rules/cycles/cycle.ts";
-import { isOwnCheck, sameCheckName } from "../pull/check-names.ts";
-import type { Head } from "../pull/pull.ts";
 import type { Run } from "../record/record.ts";
 import { selectedCycles } from "../state/selections.ts";
 import { runStamp } from "../state/stamps.ts";
@@ -100,22 +98,3 @@ export const runOf = ({ id }: Cycle, { record }: State): Run | undefined => reco
 
 export const unstartedCycles = (state: State): Cycle[] =>
   selectedCycles(state).filter((cycle) => cycle.run.length > 0 && !runOf(cycle, state));
-
-const CHECKS_WORST_FIRST = {
-  failure: "check-failed",
-  skipped: "check-skipped",
-  waiting: "check-running",
-  pending: "check-running",
-  success: "check-passed",
-} as const;
-
-/** Every check of that name must succeed: a passing namesake must not mask a failure. */
-export function checkResult(name: string, { checks }: Head): Result {
-  // It would wait for itself, or pass because it once did.
-  if (isOwnCheck(name)) return { kind: "check-missing", name };
-  for (const [state, kind] of Object.entries(CHECKS_WORST_FIRST)) {
-    const found = checks.find((check) => check.state === state && sameCheckName(check.name, name));
-    if (found) return { kind, name, url: found.url };
-  }
-  return { kind: "check-missing", name };
-}

@@ -1,0 +1,106 @@
+// The requirement that a check of the team's own CI passes.
+
+import { type CiJob, fits, isGatesWorkflow, jobsBehind, makersOf, namesJob, patternOf } from "../../rules/ci/job.ts";
+import { isOwnCheck, sameCheckName } from "../pull/check-names.ts";
+import type { CommitCheck } from "../pull/pull.ts";
+import type { State } from "../state/state.ts";
+import type { Result } from "./result.ts";
+
+/** A commit's checks, the jobs of the target's workflows, and the event that the commit is tested for, if any. */
+export interface Ci {
+  checks: CommitCheck[];
+  jobs: CiJob[];
+  event?: "pull_request" | "merge_group";
+}
+
+export const ciOf = ({ head, rules }: State): Ci => ({ checks: head.checks, jobs: rules.jobs, event: "pull_request" });
+
+export const jobsOf = ({ name, run }: CommitCheck, { jobs }: Ci): CiJob[] => makersOf(name, run?.file, jobs);
+
+/** The checks that a `Check:` stands for. */
+export function checksNamed(name: string, ci: Ci): CommitCheck[] {
+  const behind = jobsBehind(name, ci.jobs);
+  const isUnexpanded = (check: CommitCheck, job: CiJob) => job.unexpanded.includes(check.name.toLowerCase());
+  const isNamed = (check: CommitCheck) =>
+    sameCheckName(check.name, name) ||
+    (fits(patternOf(name), check.name) && !isGatesWorkflow(check.run?.file ?? "")) ||
+    // A job that is skipped as a whole has one check, in place of the leg that is named.
+    jobsOf(check, ci).some((job) => behind.includes(job) && (namesJob(name, job) || isUnexpanded(check, job)));
+  const isOfOtherEvent = ({ run }: CommitCheck) => run && ci.event && !run.event.startsWith(ci.event);
+  // A rerun gives such a job its legs, and the check that stood for them stays.
+  const hasLegsNow = (check: CommitCheck) =>
+    jobsOf(check, ci).some(
+      (job) =>
+        isUnexpanded(check, job) &&
+        ci.checks.some(
+          (leg) =>
+            leg.run &&
+            leg.run.id === check.run?.id &&
+            Number(leg.id) > Number(check.id) &&
+            jobsOf(leg, ci).includes(job),
+        ),
+    );
+  return ci.checks.filter(
+    (check) =>
+      // Our own would wait for itself, or pass because it once did.
+      !isOwnCheck(check.name) &&
+      isNamed(check) &&
+      !(check.state === "skipped" && isOfOtherEvent(check)) &&
+      !(check.state !== "success" && hasLegsNow(check)),
+  );
+}
+
+/** The failed checks of the jobs that a check's job needs, which are why it was skipped. */
+export const failedAbove = (check: CommitCheck, ci: Ci): CommitCheck[] =>
+  ci.checks.filter(
+    (other) =>
+      other.state === "failure" &&
+      other.run !== undefined &&
+      other.run.id === check.run?.id &&
+      jobsOf(other, ci).some(({ id }) => jobsOf(check, ci).some(({ needs }) => needs.includes(id))),
+  );
+
+export const isExpected = (job: CiJob, { event }: Ci): boolean =>
+  event === "pull_request" ? job.always : event !== undefined && job.events.includes(event);
+
+/** A job that waits for another has no check yet. So those that have passed may not be all. */
+function stillToCome(name: string, found: CommitCheck[], ci: Ci): Result["kind"] | null {
+  const isPattern = name.includes("*");
+  if (isPattern && found.some(({ run }) => run && !run.ended)) return "check-running";
+  for (const job of jobsBehind(name, ci.jobs)) {
+    const own = ci.checks.filter((check) => jobsOf(check, ci).includes(job));
+    const unfinished = ci.checks.flatMap(({ run }) => (run?.file === job.file && !run.ended ? run.id : []));
+    const mayGrow =
+      (isPattern || namesJob(name, job)) && (job.calls || job.names.some((parts) => parts.join("") === ""));
+    if (unfinished.some((id) => mayGrow || !own.some(({ run }) => run?.id === id))) return "check-running";
+    // The same job in a run for a push does not test the merge.
+    if (isExpected(job, ci) && !own.some(({ run }) => !run || run.event === ci.event)) return "check-missing";
+  }
+  return null;
+}
+
+const WORST_FIRST = {
+  failure: "check-failed",
+  skipped: "check-skipped",
+  waiting: "check-running",
+  pending: "check-running",
+} as const;
+
+/** Every check that it stands for must succeed: one that passes must not mask one that does not. */
+export function checkResult(name: string, ci: Ci, isStarting = (_: CommitCheck) => false): Result {
+  const found = checksNamed(name, ci);
+  for (const [state, kind] of Object.entries(WORST_FIRST)) {
+    const check = found.find((check) => check.state === state && !isStarting(check));
+    if (!check) continue;
+    const [above] = state === "skipped" ? failedAbove(check, ci) : [];
+    const shown = sameCheckName(check.name, name) ? name : check.name;
+    return { kind, name: shown, url: (above ?? check).url, needed: above?.name, isJob: check.run !== undefined };
+  }
+  const url = found[0]?.url;
+  if (found.some(({ state }) => state !== "success")) return { kind: "check-starting", name, url };
+  return { kind: stillToCome(name, found, ci) ?? (found.length > 0 ? "check-passed" : "check-missing"), name, url };
+}
+
+/** It ran and failed, whether or not its cycle was selected. */
+export const hasFailed = (names: string[], ci: Ci): boolean =>
+  names.some((name) => checksNamed(name, ci).some(({ state, cancelled }) => state === "failure" && !cancelled));
