@@ -4,13 +4,13 @@ branding: { icon: check-circle, color: green }
 
 inputs:
   mode:
-    description: "`plan` selects and starts, `run` runs one cycle, and `report` reads the results."
+    description: "`plan` selects and starts, `run` runs one cycle, and `report` reads the results. In your own workflow, `select` says which jobs may be left out."
     required: true
   token:
     description: The GitHub token. For `plan` and `report`, an App token of your own makes the check unforgeable.
     default: ${{ github.token }}
   openai-api-key:
-    description: For `plan`. The key of any OpenAI-compatible endpoint. Without one, whatever is undecided runs.
+    description: For `plan`, and for `select` without the gate. The key of any OpenAI-compatible endpoint. Without one, whatever is undecided runs.
   openai-base-url:
     description: For `plan`. That endpoint's address, if it is not OpenAI's.
   model:
@@ -31,6 +31,8 @@ outputs:
     description: todo, doing, check or done.
   selected:
     description: The ids of the selected cycles, as a JSON array.
+  skipped:
+    description: From `select`. The ids of the cycles whose jobs may be left out, as a JSON array.
   feedback:
     description: The standing rejection and the failures, written for an agent. Empty if there are none.
   cycles:

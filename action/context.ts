@@ -42,9 +42,9 @@ export const thisRun = (): { run: number; attempt: number } => ({
 });
 
 /** A job can sit out a secondary rate limit, which lifts in about a minute, but not the hourly one. */
-export function connectFromInputs(): Promise<GitHub> {
+export function connectFromInputs(deadline?: AbortSignal): Promise<GitHub> {
   const url = process.env.GITHUB_API_URL || "https://api.github.com";
-  return connect(variable("GITHUB_REPOSITORY"), input("token"), url, 2 * MINUTE);
+  return connect(variable("GITHUB_REPOSITORY"), input("token"), url, 2 * MINUTE, deadline);
 }
 
 /** The inputs win over the step's environment. */

@@ -87,10 +87,10 @@ const WORST_FIRST = {
 } as const;
 
 /** Every check that it stands for must succeed: one that passes must not mask one that does not. */
-export function checkResult(name: string, ci: Ci, isStarting = (_: CommitCheck) => false): Result {
+export function checkResult(name: string, ci: Ci, isStarting?: (check: CommitCheck) => boolean): Result {
   const found = checksNamed(name, ci);
   for (const [state, kind] of Object.entries(WORST_FIRST)) {
-    const check = found.find((check) => check.state === state && !isStarting(check));
+    const check = found.find((check) => check.state === state && !isStarting?.(check));
     if (!check) continue;
     const [above] = state === "skipped" ? failedAbove(check, ci) : [];
     const shown = sameCheckName(check.name, name) ? name : check.name;

@@ -40,7 +40,7 @@ function toCheck(node: ContextNode): CommitCheck {
   } as const;
   const { workflowRun, status } = checkSuite;
   const run = workflowRun && {
-    id: workflowRun.databaseId,
+    id: Number(workflowRun.databaseId),
     file: workflowRun.file?.path ?? "",
     event: workflowRun.event,
     ended: status === "COMPLETED",
@@ -57,7 +57,7 @@ const isNewerRun = (
   run &&
   newer.workflow.id === run.workflow.id &&
   newer.event === run.event &&
-  newer.databaseId > run.databaseId;
+  Number(newer.databaseId) > Number(run.databaseId);
 
 const areNamesakes = (a: q.CheckRun, b: q.CheckRun) => a.name === b.name && a.checkSuite.id === b.checkSuite.id;
 
@@ -70,7 +70,7 @@ async function isReplaced(check: q.CheckRun, all: q.CheckRun[], readJobs: ReadJo
   if (!all.some((other) => areNamesakes(other, check) && other.databaseId > check.databaseId)) return false;
   const run = check.checkSuite.workflowRun;
   if (!run || check.conclusion === "SUCCESS" || isGatesWorkflow(run.file?.path ?? "")) return true;
-  const jobs = (await unless([403], readJobs(run.databaseId)))?.filter(({ name }) => name === check.name);
+  const jobs = (await unless([403], readJobs(Number(run.databaseId))))?.filter(({ name }) => name === check.name);
   if (!jobs) return false;
   const own = jobs.find(({ id }) => id === check.databaseId)?.attempt;
   const count = (wanted: number) => jobs.filter(({ attempt }) => attempt === wanted).length;

@@ -10,7 +10,7 @@ import { timeInCheck } from "../../gate/waiting.ts";
 import { type Ask, inPull } from "../../github/api/graphql.ts";
 import { guessIdentity, toActor, toComment, toLabelEvent } from "../../github/api/nodes.ts";
 import { describeRefusal } from "../../render/sentences/refusals.ts";
-import { JUST_WAIT } from "../../render/sentences/verdict.ts";
+import { JUST_WAIT } from "../../render/sentences/results.ts";
 import type { Card, CardCycle, CardDecision } from "./board.ts";
 
 export const NO_RECORD = { iteration: null, msInCheck: null, cycles: [], decisions: [], failures: [] };

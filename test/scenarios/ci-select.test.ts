@@ -1,0 +1,217 @@
+import { expect } from "vitest";
+import { breaks, browser, CI, ciFiles, createCi, docs, source } from "../world/ci.ts";
+import { rule, scenario } from "../world/scenario.ts";
+import { cycle } from "../world/shop.ts";
+import { checkOn, FAILED, GREEN } from "../world/view.ts";
+
+const HEAVY = /^(test|e2e|quality)/;
+const ran = (world, name = HEAVY) => world.jobs(name).flatMap((job) => (job.started ? job.name : []));
+const ALL = ["test (22)", "test (24)", "e2e", "quality / lint", "quality / types"];
+const expectAllRan = (world) => expect(ran(world).sort()).toEqual(ALL.toSorted());
+
+/** A rerun's end starts no workflow, so under the Action it is the schedule that hears it. */
+async function afterRerun(world, pull) {
+  await world.settle();
+  world.schedule();
+  return world.settle(pull);
+}
+
+scenario("a docs change skips the heavy jobs and is green, and /verify ID starts one", async (world) => {
+  const pull = createCi(world).open(docs("We sell hats."));
+  expect(await world.settle(pull)).toMatchObject(GREEN);
+  expect(ran(world, /./)).toContain("build");
+  expect(ran(world)).toEqual([]);
+
+  pull.comment("/verify test", "reviewer");
+  const page = await afterRerun(world, pull);
+  expect(ran(world)).toEqual(["test (22)", "test (24)"]);
+  expect(page).toMatchObject(GREEN);
+  expect(page.row("Unit tests")).toContain("Passed");
+});
+
+rule("every leg and every called job must pass, and /verify reruns one that failed, once", async (world) => {
+  const pull = createCi(world).open(breaks("test (24)", "types"));
+  const page = await world.settle(pull);
+  expect(page).toMatchObject(FAILED);
+  expect(page.row("Unit tests")).toContain("test (24)");
+  expect(page.row("Lint and types")).toContain("quality / types");
+  expect(page.row("End-to-end")).toContain("Passed");
+
+  pull.comment("/verify", "author");
+  expect(await afterRerun(world, pull)).toMatchObject(FAILED);
+  expect(await afterRerun(world, pull)).toMatchObject(FAILED);
+  expect(ran(world, /^test \(24/)).toHaveLength(2);
+  expect(ran(world, /^e2e/)).toHaveLength(1);
+  expect(world.everGreen(pull)).toBe(false);
+
+  pull.push(breaks());
+  expect(await world.settle(pull)).toMatchObject(GREEN);
+});
+
+rule("a failed build still stops the jobs that need it, and /verify runs both again", async (world) => {
+  world.runner.befall(/^build/, "fail");
+  const pull = createCi(world).open(browser("Buys a hat"));
+  const page = await world.settle(pull);
+  expect(page).toMatchObject(FAILED);
+  expect(page.row("End-to-end")).toContain("skipped since `build` did not pass");
+  expect(ran(world)).toEqual([]);
+
+  pull.comment("/verify", "author");
+  expect(await afterRerun(world, pull)).toMatchObject(GREEN);
+  expect(ran(world)).toEqual(["e2e"]);
+});
+
+rule("a selected job that was skipped is never green, and is started only once", async (world) => {
+  const liar = ciFiles()[CI].replace("${{ steps.select.outputs.skipped }}", '[\\"e2e\\"]');
+  const pull = createCi(world, { files: { [CI]: liar } }).open(browser("Buys a hat"));
+  await afterRerun(world, pull);
+  const page = await afterRerun(world, pull);
+  expect(page).toMatchObject(FAILED);
+  expect(page.headline).toContain("needs `e2e`, which was skipped");
+  expect(ran(world, /^cycles/)).toHaveLength(2);
+  expect(world.everGreen(pull)).toBe(false);
+});
+
+rule("a wish waits for the run's end, and new rules start a job too", async (world) => {
+  const repository = createCi(world);
+  const slow = world.runner.befall(/^build/, "delay");
+  const pull = repository.open(docs("We sell hats."));
+  await world.settle();
+  pull.comment("/verify test", "author");
+  pull.comment("/verify test", "author");
+  const waiting = await world.settle(pull);
+  expect(waiting.check).toBe("pending");
+  expect(waiting.summary).toContain("once the rest of its run has ended");
+
+  slow.release();
+  expect(await afterRerun(world, pull)).toMatchObject(GREEN);
+  expect(ran(world)).toEqual(["test (22)", "test (24)"]);
+
+  repository.commit(cycle("quality", "Lint and types", "Check: quality", "When: always"));
+  expect(await afterRerun(world, pull)).toMatchObject(GREEN);
+  expect(ran(world)).toContain("quality / types");
+});
+
+rule("a run that is too old to start again says what to do", async (world) => {
+  const pull = createCi(world).open(docs("We sell hats."));
+  await world.settle();
+  world.github.advance(31 * 24 * 3_600_000);
+  const page = await world.say(pull, "/verify e2e");
+  expect(page).toMatchObject(FAILED);
+  expect(page.summary).toContain("an empty one will do");
+});
+
+for (const fate of ["fail", "time-out"]) {
+  rule(`a select step that meets "${fate}" runs everything`, async (world) => {
+    world.runner.befall(/^cycles/, fate);
+    const pull = createCi(world).open(docs("We sell hats."));
+    expect(await world.settle(pull)).toMatchObject(GREEN);
+    expectAllRan(world);
+  });
+}
+
+rule("the step waits for the gate", async (world) => {
+  world.selectFirst({ waits: 2 });
+  const pull = createCi(world).open(docs("We sell hats."));
+  expect(await world.settle(pull)).toMatchObject(GREEN);
+  expect(ran(world)).toEqual([]);
+});
+
+rule("a pasted record, or an edited one, skips nothing", async (world) => {
+  const repository = createCi(world);
+  const first = repository.open(docs("We sell hats."));
+  const [summary] = (await world.settle(first)).summaries;
+  first.close();
+  await world.settle();
+
+  world.selectFirst();
+  const second = repository.open({}, { head: first.head });
+  for (const by of ["author", "agent[bot]"]) second.comment(summary.body, by);
+  await world.settle();
+  expectAllRan(world);
+  const step = world.jobs(/^cycles/).at(-1);
+  expect(step.conclusion).toBe("success");
+  expect(step.log).toContain("did not come in time");
+
+  const [own] = world.see(second).summaries;
+  own.edit(`${own.body} `, "author");
+  world.events.drop("issue_comment.edited");
+  world.runner.rerun(step.run, "all");
+  await world.settle();
+  expect(ran(world, /^e2e/)).toHaveLength(2);
+});
+
+rule("a check that ran and failed counts, though selection skipped its cycle", async (world) => {
+  world.selectFirst();
+  world.runner.befall(/^e2e/, "fail");
+  const pull = createCi(world).open(docs("We sell hats."));
+  const page = await world.settle(pull);
+  expect(page).toMatchObject(FAILED);
+  expect(page.headline).toContain("End-to-end tests failed");
+});
+
+rule("a held fork skips nothing", async (world) => {
+  const pull = createCi(world, { isPrivate: false }).open(docs("We sell hats."), { by: "stranger", fork: true });
+  expect((await world.settle(pull)).headline).toContain("comes from a fork");
+  expectAllRan(world);
+});
+
+rule(
+  "without the gate the step selects by itself, from the target's cycles",
+  async (world) => {
+    const repository = createCi(world, { gate: false });
+    repository.open({ ...browser("Buys a hat"), ...cycle("e2e", "Never", "Check: e2e", "Paths: none/**") });
+    await world.settle();
+    expect(ran(world)).toEqual(["e2e"]);
+  },
+  { only: "Action" },
+);
+
+scenario("a merge group runs every job, and one whose check fails does not merge", async (world) => {
+  const repository = createCi(world);
+  const pull = repository.open(source("Hats"));
+  expect(await world.settle(pull)).toMatchObject(GREEN);
+  const good = pull.enqueue();
+  await world.settle();
+  expect(checkOn(repository, good.head)).toMatchObject({ state: "success" });
+  pull.dequeue();
+
+  repository.commit(breaks("test (22)"));
+  const bad = pull.enqueue();
+  await world.settle();
+  expect(checkOn(repository, bad.head)).toMatchObject({
+    state: "failure",
+    description: expect.stringContaining("test (22)"),
+  });
+});
+
+rule("a merge group names the checks that no workflow makes for it", async (world) => {
+  const repository = createCi(world, { on: ["pull_request"] });
+  const pull = repository.open(browser("Buys a hat"));
+  await world.settle();
+  const group = pull.enqueue();
+  await world.settle();
+  expect(checkOn(repository, group.head)).toMatchObject({
+    state: "success",
+    description: expect.stringContaining("not run for merge_group: e2e"),
+  });
+});
+
+scenario("an advisory cycle runs and is shown, and neither blocks nor delays green", async (world) => {
+  const slow = world.runner.befall(/audit/, "delay");
+  const pull = world
+    .createRepository({
+      ...cycle("unit", "Unit tests", "Run: true", "When: always"),
+      ...cycle("audit", "Audit", "Run: false", "When: always", "Required: no"),
+    })
+    .open(docs("We sell hats."));
+  expect(await world.settle(pull)).toMatchObject({
+    ...GREEN,
+    description: expect.stringContaining("advisory: Audit is running"),
+  });
+
+  slow.release();
+  const page = await world.settle(pull);
+  expect(page).toMatchObject({ ...GREEN, description: expect.stringContaining("advisory: Audit failed") });
+  expect(page.row("Audit")).toContain("(advisory)");
+});
