@@ -4,7 +4,7 @@ branding: { icon: check-circle, color: green }
 
 inputs:
   mode:
-    description: "`plan` selects and starts, `run` runs one cycle, and `report` reads the results. In your own workflow, `select` says which jobs may be left out."
+    description: "`plan` selects and starts, `merge` merges the head into the target, `run` runs one cycle, and `report` reads the results. In your own workflow, `select` says which jobs may be left out."
     required: true
   token:
     description: The GitHub token. For `plan` and `report`, an App token of your own makes the check unforgeable.
@@ -21,6 +21,10 @@ inputs:
     description: For `run`. The id of the cycle.
   rules:
     description: For `run`. The trusted commit that holds the cycle, from the output of `plan`.
+  head:
+    description: For `merge`. The commit that is checked out, from the output of `plan`.
+  base:
+    description: For `merge` and `run`. The target's commit, from the cycle's entry in the matrix.
   plan-result:
     description: For `report`. The result of the `plan` job.
 
@@ -36,7 +40,7 @@ outputs:
   feedback:
     description: The standing rejection and the failures, written for an agent. Empty if there are none.
   cycles:
-    description: From `plan`. The matrix of cycles to run, as a JSON array of key, id and minutes.
+    description: From `plan`. The matrix of cycles to run, as a JSON array of key, id, minutes and, for a pull request, base.
   head:
     description: From `plan`. The commit to run them on.
   rules:

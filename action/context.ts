@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { getInput } from "@actions/core";
+import { endGroup, getInput, info, startGroup } from "@actions/core";
 import { MINUTE } from "../src/base/duration.ts";
 import { UserError } from "../src/base/problem.ts";
 import { connect, type GitHub } from "../src/github/api/client.ts";
@@ -29,6 +29,22 @@ export function input(name: string): string {
     `The input \`${name}\` is missing.`,
     "Compare the workflow with what `verify-cycles init` writes.",
   );
+}
+
+/** Empty if it is not given. It is handed to git, so it can be nothing but a commit's id. */
+export function commitInput(name: string): string {
+  const value = getInput(name);
+  if (/^([\da-f]{40}|[\da-f]{64}|)$/.test(value)) return value;
+  throw new UserError(
+    `The input \`${name}\` is not the full id of a commit.`,
+    "Compare the workflow with what `verify-cycles init` writes.",
+  );
+}
+
+export function leaveForSummary(line: string): void {
+  startGroup("For the summary comment");
+  info(line);
+  endGroup();
 }
 
 export const readEvent = (): { name: string; payload: Payload } => ({

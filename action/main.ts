@@ -6,9 +6,10 @@ import { GitHubError } from "../src/sync/host/errors.ts";
 try {
   const mode = getInput("mode");
   if (mode === "run") await (await import("./run.ts")).run();
+  else if (mode === "merge") await (await import("./merge.ts")).merge();
   else if (mode === "select") await (await import("./select.ts")).select();
   else if (mode === "plan" || mode === "report") await (await import("./gate.ts")).gate(mode);
-  else throw new UserError(`"${mode}" is not a mode.`, "Set the input `mode` to select, plan, run or report.");
+  else throw new UserError(`"${mode}" is not a mode.`, "Set the input `mode` to select, plan, merge, run or report.");
 } catch (error) {
   // No `permissions:` can mend this, and the run cannot say so on the pull request.
   const readOnly =

@@ -1,20 +1,21 @@
 // The untrusted mode. Its job has no secrets, and all that the gate takes from it is the job's conclusion.
 
 import { randomUUID } from "node:crypto";
-import { endGroup, getInput, info, setOutput, startGroup } from "@actions/core";
-import { UserError } from "../src/base/problem.ts";
+import { getInput, info, setOutput, warning } from "@actions/core";
+import { messageOf, UserError } from "../src/base/problem.ts";
 import { safeLine } from "../src/base/terminal-text.ts";
-import { tryGit } from "../src/change/git.ts";
 import { shortSha } from "../src/gate/pull/pull.ts";
 import { endResult } from "../src/gate/requirements/result.ts";
 import type { GitHub } from "../src/github/api/client.ts";
 import { batched } from "../src/github/api/graphql.ts";
 import { remoteTree } from "../src/github/read/remote-tree.ts";
 import { resultLine } from "../src/render/job-log.ts";
-import { DROPPED_OUTPUT, failureCode, OPEN_CODES } from "../src/render/sentences/results.ts";
+import { DROPPED_OUTPUT, describeFlaky, failureCode, OPEN_CODES } from "../src/render/sentences/results.ts";
 import type { Cycle } from "../src/rules/cycles/cycle.ts";
-import { type CycleEnd, runCycle } from "../src/run/run-cycle.ts";
-import { connectFromInputs, input, readEvent, variable } from "./context.ts";
+import type { Ends } from "../src/run/change-variables.ts";
+import { runCycle } from "../src/run/run-cycle.ts";
+import { commitInput, connectFromInputs, input, leaveForSummary, readEvent, variable } from "./context.ts";
+import { checkedOut, fetchMergeBase } from "./history.ts";
 import { findSubject } from "./subject.ts";
 
 /** From the trusted commit, never from the checkout. */
@@ -52,39 +53,51 @@ async function commitToTest({ api, repo }: GitHub): Promise<string | null> {
  * A checkout that is given no commit takes the workflow's own, which would pass in the pull request's name. Any commit
  * but that and the target's is let be: the head may have moved on since, or a step may have merged the target in.
  */
-async function wrongCommit(github: GitHub, rules: string): Promise<string | null> {
-  const asked = tryGit(variable("GITHUB_WORKSPACE"), ["-c", "safe.directory=*", "rev-parse", "HEAD"]);
-  const has = (await asked.catch(() => null))?.stdout.toString().trim();
+async function wrongCommit(github: GitHub, rules: string, has: string | null): Promise<string | null> {
   if (!has || (has !== process.env.GITHUB_SHA && has !== rules)) return null;
   const wanted = (await commitToTest(github)) ?? has;
   return wanted === has ? null : `the job has commit ${shortSha(has)}, not ${shortSha(wanted)}`;
 }
 
-function leaveForSummary(end: CycleEnd): void {
-  startGroup("For the summary comment");
-  info(resultLine(end));
-  endGroup();
+/**
+ * Without `base`, the rules' commit stands in for the target: it is the target's tip, the branch under a merge group,
+ * and a loop's own commit. A cycle that asks nothing about the change must still run if this fails.
+ */
+async function findEnds(target: string, head: string | null): Promise<Ends | null> {
+  try {
+    const base = head && (await fetchMergeBase(target, head));
+    if (head && base) return { base, head };
+    throw new Error(head ? "The checkout shares no commit with the target." : "The workspace is not a git repository.");
+  } catch (error) {
+    warning(
+      safeLine(`A command that uses VERIFY_BASE, VERIFY_HEAD or VERIFY_CHANGED_FILES will fail. ${messageOf(error)}`),
+    );
+    return null;
+  }
 }
 
 export async function run(): Promise<void> {
   const [id, rules] = [input("cycle"), getInput("rules")];
-  const github = await connectFromInputs();
-  const wrong = rules ? await wrongCommit(github, rules) : "the input `rules` is missing";
+  const [github, has] = await Promise.all([connectFromInputs(), checkedOut()]);
+  const wrong = rules ? await wrongCommit(github, rules, has) : "the input `rules` is missing";
   if (wrong) {
     const cause = `${wrong}; GitHub may have dropped the output \`head\`${rules ? "" : " or `rules`"}`;
-    leaveForSummary({ result: "failed", detail: cause, tail: DROPPED_OUTPUT, ms: 0 });
+    leaveForSummary(resultLine({ result: "failed", detail: cause, tail: DROPPED_OUTPUT, ms: 0 }));
     throw new UserError(`Nothing was tested: ${cause}.`, DROPPED_OUTPUT);
   }
   const cycle = await readCycle(github, id, rules);
+  const ends = await findEnds(commitInput("base") || rules, has);
   for (const command of cycle.run) info(safeLine(`$ ${command}`));
   // Both streams go to stdout, so that none of the output can arrive after commands are obeyed again.
   const onOutput = (text: string) => new Promise<void>((resolve) => process.stdout.write(text, () => resolve()));
-  const end = await asText(() => runCycle(cycle, { cwd: variable("GITHUB_WORKSPACE"), onOutput }));
-  const { result, detail } = end;
+  const end = await asText(() => runCycle(cycle, { cwd: variable("GITHUB_WORKSPACE"), ends, onOutput }));
+  const { result, detail, flaky } = end;
   setOutput("verdict", result === "passed" ? OPEN_CODES.success : failureCode(cycle.id, endResult(end)));
+  // The log of a cycle with retries is read even if it passed, and the last such line must be ours.
+  if (result !== "passed" || cycle.retries > 0) leaveForSummary(resultLine(end));
+  if (flaky) return warning(safeLine(`Cycle ${cycle.id} passed, ${describeFlaky(flaky)}.`));
   if (result === "passed") return info(safeLine(`Cycle ${cycle.id} passed.`));
 
-  leaveForSummary(end);
   if (result === "script-not-found")
     throw new UserError(`${detail} was not found.`, "Create it or, if the target branch has it, update this branch.");
   throw new UserError(`Cycle ${cycle.id} did not pass: ${detail}.`, "Its output is above.");

@@ -93,6 +93,15 @@ jobs:
           ref: ${{ needs.plan.outputs.head }}
           persist-credentials: false
           allow-unsafe-pr-checkout: true # the gate decides which forks run. For none, set `forks: never` in its config
+      - uses: actions/checkout@v7 # zizmor: ignore[unpinned-uses] a tag gets fixes
+        with: { ref: refs/tags/v1, path: .tools/gate, persist-credentials: false }
+      - name: Merge the head into the target # the gate knows this step by its name
+        if: matrix.cycle.base
+        uses: ./.tools/gate
+        with:
+          mode: merge
+          head: ${{ needs.plan.outputs.head }}
+          base: ${{ matrix.cycle.base }}
       # What the cycles' commands need is installed here. Use no secret: this job runs the pull request's code.
       - uses: actions/setup-node@v7 # zizmor: ignore[unpinned-uses] a tag gets fixes; pin it if you prefer
         with:
@@ -105,6 +114,7 @@ jobs:
         with:
           mode: run
           cycle: ${{ matrix.cycle.id }}
+          base: ${{ matrix.cycle.base }}
           rules: ${{ needs.plan.outputs.head && needs.plan.outputs.rules }} # with no head, the wrong commit is checked out
 
   report: # trusted: reads the jobs' conclusions from GitHub

@@ -7,8 +7,16 @@ import { UserError } from "../base/problem.ts";
 export const REPOSITORY_VARIABLES =
   /^GIT_(DIR|(IMPLICIT_)?WORK_TREE|COMMON_DIR|(INDEX|GRAFT|SHALLOW)_FILE|(INTERNAL_SUPER_)?PREFIX|NAMESPACE|CONFIG|OBJECT_DIRECTORY|QUARANTINE_PATH|ALTERNATE_\w+|(NO_)?REPLACE_\w+|\w+_PATHSPECS)$/;
 
+/** For a commit that we make and nobody keeps. Git may know no user. */
+export const OUR_IDENTITY = {
+  GIT_AUTHOR_NAME: "Verify Cycles",
+  GIT_AUTHOR_EMAIL: "verify-cycles@example.invalid",
+  GIT_COMMITTER_NAME: "Verify Cycles",
+  GIT_COMMITTER_EMAIL: "verify-cycles@example.invalid",
+};
+
 interface GitOptions {
-  input?: string;
+  input?: string | Uint8Array;
   env?: Record<string, string>;
   /** Takes the output as it comes, and leaves the answer's `stdout` empty. */
   onData?: (chunk: Buffer) => void;

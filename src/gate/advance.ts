@@ -15,6 +15,7 @@ import type { Facts, PullRecord, RejectedElsewhere, Run } from "./record/record.
 import { boundRecord } from "./record/record-format.ts";
 import { ciOf, hasFailed } from "./requirements/check.ts";
 import { currentRuns, type Job, jobFor, newRun, type Start, unstartedCycles } from "./requirements/command.ts";
+import { isBehind, pinned } from "./requirements/merge.ts";
 import { wishReruns } from "./requirements/reruns.ts";
 import { standingOf } from "./requirements/result.ts";
 import { restampVersion1 } from "./restamp.ts";
@@ -87,15 +88,17 @@ export function* advance(found: State, { rerun, recheck, planFailed }: Occasion)
   keep(weighRequests(others, people, state));
 
   const asked = [...(rerun ? [rerun.ids] : []), ...askedIn(fresh, state)];
+  if (asked.some((ids) => ids.length === 0)) keep({ runs: state.record.runs.filter((run) => !isBehind(run, pull)) });
   const reruns = wishReruns(state, (id) => asked.some((ids) => ids.length === 0 || ids.includes(id)));
   keep({ reruns: reruns.length > 0 ? reruns : undefined });
 
   // A run is heard when all its jobs have ended, so advisory cycles get a run of their own, in the next look.
   const unstarted = unstartedCycles(state);
   const cycles = unstarted.some(({ required }) => required) ? unstarted.filter(({ required }) => required) : unstarted;
-  const jobs = cycles.map((cycle) => jobFor(cycle, pull.head));
+  const jobs = cycles.map((cycle) => ({ ...jobFor(cycle, pull.head), base: pull.base }));
   const start = jobs.length > 0 ? yield* ask("start", jobs) : null;
-  if (start) keep({ runs: [...state.record.runs, ...cycles.map((cycle) => newRun(cycle, pull.head, start))] });
+  const runs = start ? cycles.map((cycle) => ({ ...newRun(cycle, pull.head, start), ...pinned(cycle, pull) })) : [];
+  keep({ runs: [...state.record.runs, ...runs] });
   const judged = conclude(state, planFailed);
   const approvers = yield* lookUpApprovers(judged);
   return { ...judged, state: { ...judged.state, approvers }, started: start && "run" in start ? jobs : [] };

@@ -3,13 +3,14 @@
 import { describeDuration } from "../base/duration.ts";
 import { safeText } from "../base/terminal-text.ts";
 import { counted } from "../base/text.ts";
+import { describeFlaky } from "../render/sentences/results.ts";
 import type { Line } from "../render/terminal.ts";
 import type { Config } from "../rules/config/config.ts";
-import type { Cycle } from "../rules/cycles/cycle.ts";
+import { type Cycle, commandsOf } from "../rules/cycles/cycle.ts";
 import type { CycleEnd } from "../run/run-cycle.ts";
 import type { Usage } from "../select/selection.ts";
 import type { Project } from "./project.ts";
-import { isFailure, type Report } from "./report.ts";
+import { blocks, isFailure, type Report } from "./report.ts";
 
 const NO_CYCLES = 'There are no cycles. Start with "verify-cycles init".';
 const NONE_USABLE = "No usable cycle was found, so nothing is checked. Fix the warnings below.";
@@ -38,13 +39,14 @@ export function describeUsage({ requests, inputTokens, outputTokens, ms }: Usage
 export const warningLines = ({ warnings }: Report): Line[] =>
   warnings.map((warning) => [`Warning: ${warning}`, "yellow"]);
 
-export const startLines = ({ id, run }: Cycle): Line[] => [
+export const startLines = (cycle: Cycle): Line[] => [
   [""],
-  [`Running ${id}`, "bold"],
-  ...run.flatMap((command) => indented(command, "$ ")),
+  [`Running ${cycle.id}`, "bold"],
+  ...commandsOf(cycle).flatMap((command) => indented(command, "$ ")),
 ];
 
-export function endLine({ id }: Cycle, { result, detail, ms }: CycleEnd): Line {
+export function endLine({ id }: Cycle, { result, detail, ms, flaky }: CycleEnd): Line {
+  if (flaky) return [`Passed ${id} in ${describeDuration(ms)}, ${describeFlaky(flaky)}`, "yellow"];
   if (result === "passed") return [`Passed ${id} in ${describeDuration(ms)}`, "green"];
   if (result === "script-not-found") {
     return [`Failed ${id}: ${detail} does not exist. Create it or, if the base has it, update this branch.`, "red"];
@@ -58,15 +60,19 @@ export function endLine({ id }: Cycle, { result, detail, ms }: CycleEnd): Line {
 export function closingLines(report: Report, check: Config["check"]): Line[] {
   const lines: Line[] = [[""]];
   const heading = check === "disabled" ? "Note (manual checks are disabled)" : "Manual verification needed";
-  for (const { title, text } of report.cycles) {
-    if (text !== undefined) lines.push([`${heading}: ${title}`, "yellow"], ...indented(text, "  "), [""]);
+  for (const { title, text, required } of report.cycles) {
+    if (text === undefined) continue;
+    lines.push([`${required ? heading : "Note (not required)"}: ${title}`, "yellow"], ...indented(text, "  "), [""]);
   }
   if (report.reviewRequired) lines.push([`${heading}: A review of the change (check: required)`, "yellow"]);
   const leftToCi = report.cycles.filter(({ selected, result }) => selected && result === null);
   for (const { id, detail } of leftToCi) lines.push([`Left to CI: ${id} (${detail})`, "yellow"]);
+  for (const { id } of report.cycles.filter(({ flaky }) => flaky)) lines.push([`Flaky: ${id}`, "yellow"]);
+  for (const { id, detail } of report.cycles.filter((cycle) => isFailure(cycle) && !cycle.required))
+    lines.push([`Failed, but not required: ${id} (${detail})`, "yellow"]);
   lines.push(...warningLines(report));
 
-  const failures = report.cycles.filter(isFailure);
+  const failures = report.cycles.filter(blocks);
   const ids = failures.map(({ id }) => id).join(", ");
   if (failures.length > 0) return [...lines, [`Fix these, then run again: ${ids}`], [report.verdict ?? "", "red"]];
   return [...lines, [report.verdict ?? "", report.verdict === "APPROVED" ? "green" : "yellow"]];

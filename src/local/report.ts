@@ -1,7 +1,7 @@
 import { endResult, type Result, requirementsOf, standingOf } from "../gate/requirements/result.ts";
 import { failureCode, OPEN_CODES } from "../render/sentences/results.ts";
 import type { Config } from "../rules/config/config.ts";
-import { type Cycle, needsPerson } from "../rules/cycles/cycle.ts";
+import { type Cycle, commandsOf, needsPerson } from "../rules/cycles/cycle.ts";
 import type { CycleEnd } from "../run/run-cycle.ts";
 import type { Selection, Usage } from "../select/selection.ts";
 import type { UsableRules } from "./rules.ts";
@@ -32,6 +32,8 @@ interface CycleReport
   /** Why it did not pass or did not run. */
   detail?: string;
   ms?: number;
+  /** Present when it passed only after a retry. */
+  flaky?: true;
   /** The end of the output, when it did not pass. */
   output?: string;
   /** The whole cycle, when a person has to read it. */
@@ -67,22 +69,24 @@ export function reportResult(cycle: Cycle, outcome?: CycleEnd): Partial<CycleRep
   if (outcome && outcome.result !== "passed") {
     return { result: outcome.result, detail: outcome.detail, ms: outcome.ms, output: outcome.tail, ...forPerson };
   }
-  if (cycle.checks.length > 0)
+  if (commandsOf(cycle).length === 0)
     return { detail: `the check "${cycle.checks.join('" and "')}" must pass on the pull request`, ...forPerson };
   if (!outcome) return { detail: "it is in agents.leave-to-ci; name it to run it here", ...forPerson };
-  return { result: "passed", ms: outcome.ms, ...forPerson };
+  return { result: "passed", ms: outcome.ms, ...(outcome.flaky ? { flaky: true } : {}), ...forPerson };
 }
 
 export const isFailure = ({ result }: CycleReport): boolean =>
   result === "failed" || result === "timed-out" || result === "script-not-found";
 
-export const isBlocked = ({ cycles }: Report): boolean => cycles.some(isFailure);
+export const blocks = (cycle: CycleReport): boolean => cycle.required && isFailure(cycle);
 
-/** How a selected cycle's requirements stand here, where no check reports and nobody signs. */
+export const isBlocked = ({ cycles }: Report): boolean => cycles.some(blocks);
+
+/** How a selected cycle's requirements stand here, where `Local:` stands in for the checks and nobody signs. */
 export const localResults = (cycle: Cycle, end: CycleEnd | undefined, config: Config): Result[] =>
   requirementsOf(cycle).map(({ kind }) => {
     if (kind === "signature") return { kind: config.check === "disabled" ? "note" : "unsigned" };
-    return kind === "command" && end ? endResult(end) : { kind: "left-to-ci" };
+    return end ? endResult(end) : { kind: "left-to-ci" };
   });
 
 export function localVerdict(rows: { id: string; results: Result[] }[]): string {

@@ -3,11 +3,12 @@ import { changedPaths } from "../change/change.ts";
 import { tryGit } from "../change/git.ts";
 import { commitTree, diskTree } from "../change/local-trees.ts";
 import { ruleFilesIn } from "../gate/state/facts.ts";
-import type { Cycle } from "../rules/cycles/cycle.ts";
+import { type Cycle, commandsOf } from "../rules/cycles/cycle.ts";
 import { changedScripts } from "../rules/scripts/changed-scripts.ts";
 import type { OnOutput } from "../run/run-command.ts";
 import { type CycleEnd, runCycle } from "../run/run-cycle.ts";
 import { withCheckout } from "./checkout.ts";
+import { withEnds } from "./ends.ts";
 import type { Project } from "./project.ts";
 import { nameSome, readReceipt } from "./receipt/receipt-file.ts";
 import { voidReceipt, withReceipt } from "./receipt/write-receipt.ts";
@@ -45,7 +46,7 @@ export async function verify(project: Project, options: VerifyOptions = {}): Pro
   options.onSelected?.(selection);
   const selected = project.cycles.filter((_, index) => selection.cycles[index]?.selected);
   const toRun = selected.filter(
-    ({ id, run }) => run.length > 0 && (asked || !config.agents["leave-to-ci"].includes(id)),
+    (cycle) => commandsOf(cycle).length > 0 && (asked || !config.agents["leave-to-ci"].includes(cycle.id)),
   );
 
   const warnings = [...selection.warnings, ...(await warnOfScripts(project)), ...(await warnOfUnstaged(project))];
@@ -55,14 +56,17 @@ export async function verify(project: Project, options: VerifyOptions = {}): Pro
   const { signal, onOutput } = options;
   const runIn = async (cwd: string) => {
     if (cwd !== root) warnings.push(`The commands ran in a temporary checkout of ${head}, with nothing installed.`);
-    for (const cycle of toRun) {
-      options.onStart?.(cycle);
-      const outcome = await runCycle(cycle, { cwd, onOutput, signal });
-      signal?.throwIfAborted();
-      options.onEnd?.(cycle, outcome);
-      outcomes.set(cycle, outcome);
-    }
-    return outcomes;
+    if (toRun.length === 0) return outcomes;
+    return withEnds(project, async (ends) => {
+      for (const cycle of toRun) {
+        options.onStart?.(cycle);
+        const outcome = await runCycle(cycle, { cwd, ends, onOutput, signal });
+        signal?.throwIfAborted();
+        options.onEnd?.(cycle, outcome);
+        outcomes.set(cycle, outcome);
+      }
+      return outcomes;
+    });
   };
 
   if (head === undefined && project.cycles.length > 0) {
@@ -70,7 +74,9 @@ export async function verify(project: Project, options: VerifyOptions = {}): Pro
     const onWait = () => void onOutput?.("Waiting for another run in this working tree to end.\n", "stderr");
     warnings.push(...(await withReceipt({ root, change, skipped }, { signal, onWait }, () => runIn(root))));
   } else if (toRun.length > 0) {
-    const failed = [...(await withCheckout(project, runIn)).values()].some(({ result }) => result !== "passed");
+    const failed = [...(await withCheckout(project, runIn))].some(
+      ([cycle, end]) => cycle.required && end.result !== "passed",
+    );
     if (failed && readReceipt(root)?.tree === change.tree) warnings.push(...voidReceipt(root));
   }
 
@@ -81,7 +87,9 @@ export async function verify(project: Project, options: VerifyOptions = {}): Pro
   const report: Report = { ...selection, cycles, warnings };
   // A run of named cycles speaks only for those.
   if (config.check === "required" && change.files.length > 0 && !options.ids?.length) report.reviewRequired = true;
-  const rows = selected.map((cycle) => ({ id: cycle.id, results: localResults(cycle, outcomes.get(cycle), config) }));
+  const rows = selected
+    .filter(({ required }) => required)
+    .map((cycle) => ({ id: cycle.id, results: localResults(cycle, outcomes.get(cycle), config) }));
   if (report.reviewRequired) rows.push({ id: "review", results: [{ kind: "unsigned" }] });
   return { ...report, verdict: localVerdict(rows) };
 }

@@ -2,11 +2,12 @@
 // write anything into it, so what is read here is shown and never believed.
 
 import { safeText } from "../base/terminal-text.ts";
-import { clip } from "../base/text.ts";
+import { clip, plain } from "../base/text.ts";
 import type { CycleEnd } from "../run/run-cycle.ts";
 
 const LABEL = "verify-cycles result: ";
 const MOST_LINES = 40;
+const MOST_FILES = 3;
 const MOST_CHARACTERS = 2500;
 
 const lastLines = (text: string) =>
@@ -19,13 +20,37 @@ export interface JobLog {
   /** The script that was not found. */
   missing?: string;
   timedOut?: boolean;
+  /** The retries that a pass took. */
+  flaky?: number;
+  /** The first few files that could not be merged, and how many there are. */
+  conflict?: { files: string[]; count: number };
   output: string;
 }
 
-export function resultLine({ result, detail, tail }: CycleEnd): string {
+const lineOf = (log: JobLog) => LABEL + JSON.stringify(log).replaceAll("##[", "#\\u0023[");
+
+export function resultLine({ result, detail, tail, flaky }: CycleEnd): string {
   const said = result === "script-not-found" ? MISSING + detail : detail;
-  const line = JSON.stringify({ detail: said, timedOut: result === "timed-out", output: lastLines(tail) });
-  return LABEL + line.replaceAll("##[", "#\\u0023[");
+  const output = result === "passed" ? "" : lastLines(tail);
+  return lineOf({ detail: said, timedOut: result === "timed-out", flaky, output });
+}
+
+export function mergeLine(end: { conflicts: string[] } | { error: string }): string {
+  if ("error" in end)
+    return lineOf({ detail: "the head was not merged into the target", output: lastLines(end.error) });
+  const files = end.conflicts.slice(0, MOST_LINES).map((path) => plain(path));
+  const conflict = { files: files.slice(0, MOST_FILES), count: end.conflicts.length };
+  return lineOf({
+    detail: "merge conflict",
+    conflict,
+    output: files.length > MOST_FILES ? lastLines(files.join("\n")) : "",
+  });
+}
+
+function readConflict(said: unknown): JobLog["conflict"] {
+  const { files, count } = Object(said) as Record<string, unknown>;
+  if (!Array.isArray(files) || typeof count !== "number") return undefined;
+  return { files: files.slice(0, MOST_FILES).map((path) => plain(String(path))), count };
 }
 
 export function readJobLog(log: string): JobLog {
@@ -35,7 +60,16 @@ export function readJobLog(log: string): JobLog {
     const said = JSON.parse(line.slice(LABEL.length)) as Record<string, unknown>;
     const detail = clip(String(said.detail), 200);
     const missing = detail.startsWith(MISSING) ? detail.slice(MISSING.length) : undefined;
-    return { detail, missing, timedOut: said.timedOut === true, output: lastLines(String(said.output)) };
+    const flaky = Number.isInteger(said.flaky) && Number(said.flaky) > 0 ? Number(said.flaky) : undefined;
+    const conflict = readConflict(said.conflict);
+    return {
+      detail,
+      missing,
+      timedOut: said.timedOut === true,
+      flaky,
+      conflict,
+      output: lastLines(String(said.output)),
+    };
   } catch {
     // The job failed before it reached the cycle, in the checkout or the toolchain's set-up.
     const lastError = lines.findLastIndex((line) => line.startsWith("##[error]"));

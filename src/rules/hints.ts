@@ -1,6 +1,6 @@
 import { lineWith, type Problem } from "../base/problem.ts";
 import { CONFIG_FILE, type Config } from "./config/config.ts";
-import type { Cycle } from "./cycles/cycle.ts";
+import { type Cycle, commandsOf } from "./cycles/cycle.ts";
 import { excludes, matchPaths } from "./globs/match-paths.ts";
 import { scriptsOf } from "./scripts/scripts.ts";
 
@@ -22,9 +22,11 @@ export function findHints(cycles: Cycle[], config: Config, workspace: Workspace)
     message,
   });
 
-  const inCycles = cycles.flatMap(({ file, text, paths, run, when, always }) => {
+  const inCycles = cycles.flatMap(({ file, text, paths, run, local, when, always }) => {
     const hint = (part: string, message: string) => ({ file, line: lineWith(text, part), message });
-    const missing = run.flatMap(scriptsOf).filter((script) => !workspace.exists(script));
+    const missing = commandsOf({ run, local })
+      .flatMap(scriptsOf)
+      .filter((script) => !workspace.exists(script));
     const undecided = config.model.send === "nothing" && when !== null && !always && paths.length === 0;
     return [
       ...paths

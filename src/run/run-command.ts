@@ -18,6 +18,8 @@ export type OnOutput = (text: string, stream: "stdout" | "stderr") => void | Pro
 export interface CommandOptions {
   cwd: string;
   timeoutMs: number;
+  /** How often each command is run again if it fails. */
+  retries?: number;
   /** Its standard input. Without this it has none. */
   input?: string;
   /** Added to our own environment, after our secrets have been taken out of that. */
@@ -38,23 +40,37 @@ export interface CommandEnd {
   /** The end of its output, both streams together. */
   tail: string;
   ms: number;
+  /** How many retries were made, of all the commands. */
+  retried: number;
 }
 
 /** Runs commands until one fails, under one time limit. A server that one starts with `&` is there for the next. */
 export async function runCommand(commands: string | string[], options: CommandOptions): Promise<CommandEnd> {
-  const tree = new ProcessTree();
-  let end: CommandEnd = { command: "", code: 0, timedOut: false, tail: "", ms: 0 };
+  const { retries = 0, signal, onOutput } = options;
+  const trees: ProcessTree[] = [];
+  let end: CommandEnd = { command: "", code: 0, timedOut: false, tail: "", ms: 0, retried: 0 };
   try {
     for (const command of [commands].flat()) {
-      if (options.signal?.aborted) return { ...end, code: null, tail: "" };
-      const started = performance.now();
-      const ended = await runInTree(tree, command, { ...options, timeoutMs: options.timeoutMs - end.ms });
-      end = { ...ended, command, ms: end.ms + Math.round(performance.now() - started) };
+      for (let retry = 0; ; retry++) {
+        if (signal?.aborted) return { ...end, code: null, tail: "" };
+        // An attempt that may be repeated has processes of its own, since a server that it left would hold its port.
+        const tree = (retries === 0 && trees[0]) || new ProcessTree();
+        if (!trees.includes(tree)) trees.push(tree);
+        const started = performance.now();
+        const ended = await runInTree(tree, command, { ...options, timeoutMs: options.timeoutMs - end.ms });
+        const again = ended.code !== 0 && !tree.ending && retry < retries;
+        if (again) await trees.pop()?.close();
+        const ms = end.ms + Math.round(performance.now() - started);
+        end = { ...ended, command, ms, retried: end.retried + Number(retry > 0) };
+        if (!again) break;
+        await onOutput?.(`\nThe command failed. Retry ${retry + 1} of ${retries}:\n`, "stdout");
+      }
       if (end.code !== 0) break;
     }
     return end;
   } finally {
-    await tree.close();
+    if (trees.some(({ ending }) => ending)) for (const tree of trees) void tree.end();
+    await Promise.all(trees.map((tree) => tree.close()));
   }
 }
 

@@ -1,8 +1,9 @@
 import { existsSync } from "node:fs";
 import { basename, resolve } from "node:path";
 import { describeDuration } from "../base/duration.ts";
-import type { Cycle } from "../rules/cycles/cycle.ts";
+import { type Cycle, commandsOf } from "../rules/cycles/cycle.ts";
 import { scriptsOf } from "../rules/scripts/scripts.ts";
+import { type Ends, withChangeVariables } from "./change-variables.ts";
 import { type CommandEnd, type CommandOptions, runCommand } from "./run-command.ts";
 
 export interface CycleEnd {
@@ -12,12 +13,24 @@ export interface CycleEnd {
   /** The end of the last command's output. */
   tail: string;
   ms: number;
+  /** Of a pass that took retries: how many. */
+  flaky?: number;
 }
 
-export async function runCycle(cycle: Cycle, options: Pick<CommandOptions, "cwd" | "onOutput" | "signal">) {
-  const env = { VERIFY_CYCLES_RUNNING: options.cwd };
-  const ended = await runCommand(cycle.run, { ...options, env, merged: true, timeoutMs: cycle.timeoutMs });
-  return { ...judge(cycle, ended, options.cwd), tail: ended.tail, ms: ended.ms } satisfies CycleEnd;
+interface CycleOptions extends Pick<CommandOptions, "cwd" | "onOutput" | "signal"> {
+  /** Null if the change could not be found. */
+  ends: Ends | null;
+}
+
+export async function runCycle(cycle: Cycle, { ends, ...options }: CycleOptions): Promise<CycleEnd> {
+  const { timeoutMs, retries } = cycle;
+  const ended = await withChangeVariables(options.cwd, ends, (variables) => {
+    const env = { ...variables, VERIFY_CYCLES_RUNNING: options.cwd };
+    return runCommand(commandsOf(cycle), { ...options, env, merged: true, timeoutMs, retries });
+  });
+  const judged = judge(cycle, ended, options.cwd);
+  const flaky = judged.result === "passed" && ended.retried > 0;
+  return { ...judged, tail: ended.tail, ms: ended.ms, ...(flaky && { flaky: ended.retried }) };
 }
 
 function judge(cycle: Cycle, ended: CommandEnd, cwd: string): Pick<CycleEnd, "result" | "detail"> {

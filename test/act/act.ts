@@ -31,7 +31,7 @@ runs:
   steps:
     - shell: bash
       env: { REF: "\${{ inputs.ref }}" }
-      run: git init -q && git fetch -q '${bare}' "$REF" && git checkout -q FETCH_HEAD
+      run: git init -q && git remote add origin '${bare}' && git fetch -q origin "$REF" && git checkout -q FETCH_HEAD
 `;
 
 /** act serves no Jobs API, so its log tells the GitHub stand-in of each job and how it ended. */

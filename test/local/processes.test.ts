@@ -105,7 +105,7 @@ test.each([
 test("a command gets neither the model's variables nor the Action's inputs, tokens and files", async () => {
   const names = `OPENAI_API_KEY OPENAI_BASE_URL VERIFY_CYCLES_MODEL VERIFY_CYCLES_MODEL_COMMAND INPUT_GITHUB-TOKEN
     ACTIONS_RUNTIME_TOKEN ACTIONS_ID_TOKEN_REQUEST_TOKEN ACTIONS_ID_TOKEN_REQUEST_URL GITHUB_OUTPUT GITHUB_ENV
-    GITHUB_PATH GITHUB_STATE GITHUB_STEP_SUMMARY`.split(/\s+/);
+    GITHUB_PATH GITHUB_STATE`.split(/\s+/);
   const repo = createRepo({ ".claude/verify-cycles/env.md": "Run: env\nWhen: always\n" });
   const env = { ...Object.fromEntries(names.map((name) => [name, "hidden-value"])), DATABASE_URL: "kept" };
   const { stdout } = await repo.cli(["run", "env"], { env });

@@ -1,6 +1,7 @@
 import { createServer, STATUS_CODES } from "node:http";
 import { text } from "node:stream/consumers";
 import { HangUp } from "./faults.ts";
+import { serveGit } from "./git/serve.ts";
 import { answerGraphql } from "./graphql/execute.ts";
 import { spend } from "./rate-limit.ts";
 import { Refusal, Violation } from "./refusal.ts";
@@ -10,6 +11,7 @@ import { findOperation } from "./rest/openapi.ts";
 
 export async function serve(github, port) {
   const server = createServer(async (incoming, response) => {
+    if (serveGit(github, incoming, response)) return;
     const { method, url, headers } = incoming;
     const reply = await respond(github, { method, url, headers, read: () => text(incoming).catch(hangUp) });
     if (reply) response.writeHead(reply.status, reply.headers).end(reply.body);

@@ -35,7 +35,7 @@ function describe(cycle: Cycle): string[] {
     Paths: cycle.paths.join(", "),
     Required: !cycle.required && "no",
     Retries: cycle.retries,
-    Timeout: cycle.run.length > 0 && describeDuration(cycle.timeoutMs),
+    Timeout: cycle.run.length + cycle.local.length > 0 && describeDuration(cycle.timeoutMs),
     Approvers: cycle.approvers.join(", "),
     Every: cycle.everyMs !== null && describeDuration(cycle.everyMs),
   };

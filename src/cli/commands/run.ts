@@ -7,7 +7,7 @@ import { showRun } from "../shared/show-run.ts";
 
 export const HELP = `
 The last line is the verdict:
-  APPROVED                       every selected command passed (exit 0)
+  APPROVED                       every selected, required command passed (exit 0)
   NEEDS_CHECK                    they passed, and checks by people or CI remain (exit 0)
   BLOCK:<id>:<reason>            a command failed or timed out (exit 1)
   BLOCK:script-not-found:<path>  a cycle starts a script that is not there (exit 1)

@@ -76,7 +76,7 @@ const STEPS: Step[] = [
   (record) => ({
     ...record,
     rounds: record.rounds.slice(-3),
-    runs: record.runs.map((run) => ({ ...run, url: undefined, output: undefined })),
+    runs: record.runs.map((run) => ({ ...run, url: undefined, output: undefined, conflict: undefined })),
     decisions: record.decisions.map((decision) => ({
       ...decision,
       ticks: undefined,

@@ -77,7 +77,15 @@ const run = z.object({
   url: z.optional(z.string()),
   /** Which of several jobs that is. */
   leg: z.optional(z.string()),
+  /** The tip of the pull request's target when it started. */
+  base: z.optional(z.object({ branch: z.string(), commit: z.string() })),
+  /** What became of merging the head into that. Only with `made` was the merge tested. */
+  merge: z.optional(z.enum(["made", "failed", "left-out"])),
+  /** Its cycle has `Retries:`, so its log is read even if it passes. */
+  retries: z.optional(z.number()),
   /** From the log, and so for display only. */
+  flaky: z.optional(z.number()),
+  conflict: z.optional(z.object({ files: texts, count: z.number() })),
   detail: z.optional(z.string()),
   missing: z.optional(z.string()),
   output: z.optional(z.string()),

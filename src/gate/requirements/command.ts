@@ -8,6 +8,7 @@ import type { Run } from "../record/record.ts";
 import { selectedCycles } from "../state/selections.ts";
 import { runStamp } from "../state/stamps.ts";
 import type { State } from "../state/state.ts";
+import { isForTarget, type JobStep } from "./merge.ts";
 import type { Result } from "./result.ts";
 
 /** One entry of the workflow's matrix. */
@@ -15,6 +16,8 @@ export interface Job {
   key: string;
   id: string;
   minutes: number;
+  /** For a pull request, the commit to merge its head into. */
+  base?: string;
 }
 
 export interface WorkflowJob {
@@ -26,6 +29,7 @@ export interface WorkflowJob {
   /** Null until it ends. */
   conclusion: string | null;
   url: string;
+  steps?: JobStep[];
 }
 
 /** The workflow run that took some jobs, or why none can until someone mends the set-up. */
@@ -84,14 +88,18 @@ export function findJob({ key, attempt }: Run, all: WorkflowJob[]): (WorkflowJob
 
 export function commandResult(run: Run | undefined): Result {
   if (!run) return { kind: "not-started" };
-  const { state, detail, missing, url, output, leg } = run;
-  return { kind: missing === undefined ? state : "script-not-found", name: missing, detail, url, output, leg };
+  const { state, detail, missing, url, output, leg, flaky, conflict, merge, base } = run;
+  const shown = { detail, url, output, leg, flaky, unmerged: merge === "made" || !merge ? undefined : base?.branch };
+  if (conflict) return { ...shown, kind: "conflict", conflict };
+  return { ...shown, kind: missing === undefined ? state : "script-not-found", name: missing };
 }
 
-/** The runs whose results hold for this head and these cycles. */
+/** The runs whose results hold for this head, this target and these cycles. */
 export const currentRuns = ({ record, rules, pull }: State): Run[] =>
-  record.runs.filter((run) =>
-    rules.cycles.some((cycle) => cycle.id === run.id && runStamp(cycle, pull.head) === run.stamp),
+  record.runs.filter(
+    (run) =>
+      isForTarget(run, pull) &&
+      rules.cycles.some((cycle) => cycle.id === run.id && runStamp(cycle, pull.head) === run.stamp),
   );
 
 export const runOf = ({ id }: Cycle, { record }: State): Run | undefined => record.runs.find((run) => run.id === id);

@@ -38,6 +38,7 @@ const STANDING_OF = {
   cancelled: "failed",
   "never-ran": "failed",
   "script-not-found": "failed",
+  conflict: "failed",
   // A check in other CI
   "check-missing": "running",
   "check-starting": "running",
@@ -66,6 +67,11 @@ export interface Result {
   detail?: string;
   /** Which of several jobs it is from. */
   leg?: string;
+  /** The retries that a pass took. */
+  flaky?: number;
+  /** The branch that the head should have been merged into, and was not. */
+  unmerged?: string;
+  conflict?: { files: string[]; count: number };
   /** The check is a job's, which the gate can run again unless GitHub has `refused`. */
   isJob?: boolean;
   refused?: string;

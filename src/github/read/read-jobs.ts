@@ -9,13 +9,14 @@ export const jobsOn = ({ api, repo }: GitHub): Pick<Host, "readJobs" | "hasEnded
   async readJobs(run) {
     const asked = { ...repo, run_id: run, filter: "all", per_page: 100 } as const;
     const jobs = await unless([404, 410], api.paginate(api.rest.actions.listJobsForWorkflowRun, asked));
-    return (jobs ?? []).map(({ id, name, labels, run_attempt = 1, status, conclusion, html_url }) => ({
+    return (jobs ?? []).map(({ id, name, labels, run_attempt = 1, status, conclusion, html_url, steps }) => ({
       id,
       name,
       labels,
       attempt: run_attempt,
       conclusion: status === "completed" ? (conclusion ?? "lost") : null,
       url: html_url ?? "",
+      steps: steps?.map(({ name, conclusion }) => ({ name, conclusion })),
     }));
   },
 

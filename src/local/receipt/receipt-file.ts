@@ -14,6 +14,8 @@ export interface ReceiptEntry {
   at: number;
   /** It is in agents.leave-to-ci, and so holds nobody. */
   leftToCi: boolean;
+  /** It has `Required: no`, and so holds nobody whatever its outcome. */
+  advisory?: true;
 }
 
 /** What the runs on one content have shown. It carries all that a hook needs, so that a hook parses no cycle. */

@@ -7,7 +7,7 @@ import { diskTree } from "../../change/local-trees.ts";
 import { defaultBase, findCommit, findMergeBase } from "../../change/merge-base.ts";
 import { snapshot } from "../../change/snapshot.ts";
 import { loadConfig } from "../../rules/config/load-config.ts";
-import type { Cycle } from "../../rules/cycles/cycle.ts";
+import { type Cycle, commandsOf } from "../../rules/cycles/cycle.ts";
 import { loadCycles } from "../../rules/cycles/load-cycles.ts";
 import { serially, type Waiting } from "../../run/lock.ts";
 import type { Receipt, ReceiptEntry } from "./receipt-file.ts";
@@ -62,11 +62,18 @@ async function record({ root, change, skipped }: Run, ran: Outcomes, earlier?: R
   const failedMeanwhile = entriesOf(readReceipt(root)).filter(({ outcome }) => outcome === "failed");
 
   const entries = own.cycles
-    .filter(({ run }) => run.length > 0)
-    .map(({ id, hash }): ReceiptEntry => {
+    .filter((cycle) => commandsOf(cycle).length > 0)
+    .map(({ id, hash, required }): ReceiptEntry => {
       const result = [...ran].find(([cycle]) => cycle.hash === hash)?.[1].result;
       const leftToCi = config.agents["leave-to-ci"].includes(id);
-      const entry = (outcome: ReceiptEntry["outcome"]) => ({ id, outcome, at: Date.now(), leftToCi });
+      const advisory = required ? undefined : true;
+      const entry = (outcome: ReceiptEntry["outcome"]): ReceiptEntry => ({
+        id,
+        outcome,
+        at: Date.now(),
+        leftToCi,
+        advisory,
+      });
       if (result && result !== "passed") return entry("failed");
       if (failedMeanwhile.some((other) => other.id === id)) return entry("failed");
       if (result === "passed" && undisturbed) return entry("passed");

@@ -1,4 +1,4 @@
-import { code, plain } from "../../base/text.ts";
+import { code, listed, plain } from "../../base/text.ts";
 import type { Result } from "../../gate/requirements/result.ts";
 
 export const JUST_WAIT = "Nobody needs to act yet. If this does not change, comment `/verify`.";
@@ -7,19 +7,27 @@ const RERUN = "The author or anyone with write permission can comment `/verify` 
 export const DROPPED_OUTPUT =
   "GitHub drops an output that contains a secret's value. Give the `plan` job's short secrets, such as a dummy OPENAI_API_KEY, long values, and compare the workflow with what `verify-cycles init` writes.";
 
+export const describeFlaky = (retries: number): string =>
+  `but is flaky: it took ${retries === 1 ? "a retry" : `${retries} retries`}`;
+
 /** Follows the cycle's title in a sentence. */
-export function describeResult({ kind, name = "", detail, leg, needed }: Result): string {
+export function describeResult({ kind, name = "", detail, leg, needed, ...run }: Result): string {
+  const target = code(run.unmerged ?? "");
+  const { files = [], count = 0 } = run.conflict ?? {};
+  const conflicts = [...files.map(code), ...(count > files.length ? [`${count - files.length} more`] : [])];
+  const headOnly = run.unmerged === undefined ? "" : ` on the head alone, not merged into ${target}`;
   const words: Record<Result["kind"], string> = {
     unselected: "is not planned yet",
     skipped: "skipped",
     "not-started": "has not started",
     running: "is running",
-    passed: "passed",
+    passed: `passed${headOnly}${run.flaky ? `, ${describeFlaky(run.flaky)}` : ""}`,
     failed: detail ? `failed (${plain(detail)})` : "failed",
     "timed-out": "timed out",
     cancelled: "was cancelled",
     "never-ran": "never ran",
     "script-not-found": `could not start: ${code(name)} was not found`,
+    conflict: `could not start: this branch conflicts with ${target} in ${listed(conflicts, "and", 4)}`,
     "check-missing": `needs ${code(name)}, which has not reported`,
     "check-starting": `needs ${code(name)}, which is being started`,
     "check-running": `needs ${code(name)}, which has not finished`,
@@ -39,10 +47,20 @@ export function describeResult({ kind, name = "", detail, leg, needed }: Result)
 }
 
 /** What to do about a result, where the usual advice would not help. */
-export function adviceFor({ kind, name = "", detail, isJob, needed, refused }: Result): string | undefined {
+export function adviceFor({
+  kind,
+  name = "",
+  detail,
+  isJob,
+  needed,
+  refused,
+  unmerged = "",
+}: Result): string | undefined {
   if (kind === "not-started") return "If nothing starts within a few minutes, comment `/verify`.";
   if (kind === "never-ran" && detail) return `${detail} ${RERUN}`;
   if (kind === "never-ran" || kind === "cancelled") return RERUN;
+  if (kind === "conflict")
+    return `The author can merge ${code(unmerged)} into this branch or rebase it, resolve the conflicts, and push.`;
   if (kind === "script-not-found")
     return `The author can create ${code(name)} or, if the target branch has it, update this branch.`;
   if (!kind.startsWith("check-") || kind === "check-passed") return undefined;

@@ -63,6 +63,9 @@ export interface CycleSet {
   linked: string[];
 }
 
+/** What a developer's machine runs. A cycle has `Run:` or `Local:`, never both. */
+export const commandsOf = ({ run, local }: Pick<Cycle, "run" | "local">): string[] => (run.length > 0 ? run : local);
+
 /** An automated cycle that has boxes or approvers needs its commands and a person. */
 export const needsPerson = (cycle: Cycle): boolean =>
   cycle.kind === "manual" || cycle.checklist.length > 0 || cycle.approvers.length > 0;

@@ -1,6 +1,7 @@
 import { clip } from "../../base/text.ts";
 import type { Run } from "../../gate/record/record.ts";
 import { findJob, stateOf, type WorkflowJob } from "../../gate/requirements/command.ts";
+import { mergeOf } from "../../gate/requirements/merge.ts";
 import { DROPPED_OUTPUT } from "../../render/sentences/results.ts";
 import type { Door } from "../host/door.ts";
 import type { Host } from "../host/host.ts";
@@ -9,7 +10,10 @@ import type { Host } from "../host/host.ts";
 const MOST_LOGS = 10;
 
 async function withLog(run: Run, host: Host): Promise<Run> {
-  const { timedOut, ...log } = (run.job === undefined ? null : await host.readLog(run.job)) ?? {};
+  const { timedOut, flaky, conflict, ...log } = (run.job === undefined ? null : await host.readLog(run.job)) ?? {};
+  if (run.state === "passed") return { ...run, flaky };
+  // Only a merge that GitHub lists as failed wrote its log before any of the pull request's code ran.
+  if (run.merge === "failed") return { ...run, ...log, conflict };
   // Our own time limit ends a job as a failure. The log may rename one failure as another, and no more.
   return { ...run, ...log, state: timedOut ? "timed-out" : run.state };
 }
@@ -34,10 +38,11 @@ async function readJobs(id: number, runs: Run[], host: Host, { ended, doubted }:
   return { jobs: over ? await host.readJobs(id) : jobs, over };
 }
 
-function withJob({ id, stamp, key, run, attempt }: Run, job: WorkflowJob & { leg?: string }): Run {
-  const next: Run = { id, stamp, key, run, attempt, state: stateOf(job) };
+function withJob({ id, stamp, key, run, attempt, base, retries }: Run, job: WorkflowJob & { leg?: string }): Run {
+  const next: Run = { id, stamp, key, run, attempt, base, retries, state: stateOf(job) };
   // A job's link is kept from its end on, so that its start alone is no reason to write.
-  return next.state === "running" ? next : { ...next, job: job.id, url: job.url, leg: job.leg && clip(job.leg, 150) };
+  if (next.state === "running") return next;
+  return { ...next, job: job.id, url: job.url, leg: job.leg && clip(job.leg, 150), merge: base && mergeOf(job) };
 }
 
 /** Brings runs up to date. A result is the conclusion of a job in the run that we started, and nothing else. */
@@ -60,7 +65,8 @@ export async function readRuns(runs: Run[], host: Host, reading: Reading): Promi
       else if (job && (job.id !== run.job || run.state === "running")) {
         const next = withJob(run, job);
         const failed = next.state === "failed" || next.state === "timed-out";
-        updates.set(run, failed && logs++ < MOST_LOGS ? await withLog(next, host) : next);
+        const isRead = failed ? logs++ < MOST_LOGS : next.state === "passed" && next.retries !== undefined;
+        updates.set(run, isRead ? await withLog(next, host) : next);
       }
     }
   }

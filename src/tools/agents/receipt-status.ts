@@ -7,6 +7,7 @@ import { diskTree } from "../../change/local-trees.ts";
 import { snapshot } from "../../change/snapshot.ts";
 import type { Receipt, ReceiptEntry } from "../../local/receipt/receipt-file.ts";
 import { digestRules, editedBetween, listContents, nameSome, readReceipt } from "../../local/receipt/receipt-file.ts";
+import { commandsOf } from "../../rules/cycles/cycle.ts";
 import { findOwnCommand } from "./own-command.ts";
 
 interface ReceiptStatus {
@@ -24,7 +25,12 @@ interface ReceiptStatus {
   tree: string | null;
 }
 
-const ALL_PASSED = "Every selected command passed on this content.";
+function allPassed({ cycles }: Receipt): string {
+  const failed = cycles.filter(({ advisory, outcome }) => advisory && outcome === "failed").map(({ id }) => id);
+  const which = cycles.some(({ advisory }) => advisory) ? "required" : "selected";
+  const rest = failed.length > 0 ? ` Failed, but not required: ${nameSome(failed)}.` : "";
+  return `Every ${which} command passed on this content.${rest}`;
+}
 
 /** The report of `status`. It warns of malformed cycles, which hooks leave out so that they need parse none. */
 export async function readStatus(root: string, base?: string): Promise<ReceiptStatus & { warnings: string[] }> {
@@ -58,7 +64,7 @@ async function readReceiptStatus(root: string, base?: string): Promise<ReceiptSt
   const receipt = readReceipt(root);
   if (receipt?.rules === rules && receipt.cycles.every((entry) => isSettled(entry, receipt))) {
     const leftToCi = receipt.cycles.filter((entry) => entry.leftToCi && entry.outcome === "not-run");
-    if ((await snapshot(root)) === receipt.tree) return holding(ALL_PASSED, receipt.tree, leftToCi);
+    if ((await snapshot(root)) === receipt.tree) return holding(allPassed(receipt), receipt.tree, leftToCi);
   }
 
   const change = await readGitChange(root, { base });
@@ -69,7 +75,7 @@ async function readReceiptStatus(root: string, base?: string): Promise<ReceiptSt
   const needed = open.filter(({ leftToCi }) => !leftToCi).map(({ id }) => id);
   const leftToCi = open.filter((cycle) => cycle.leftToCi);
   if (needed.length === 0) {
-    return holding(current ? ALL_PASSED : "This change calls for no command here.", change.tree, leftToCi);
+    return holding(current ? allPassed(current) : "This change calls for no command here.", change.tree, leftToCi);
   }
 
   const comparable = receipt?.mergeBase === change.mergeBase;
@@ -83,18 +89,18 @@ function holding(reason: string, tree: string | null, leftToCi: { id: string }[]
   return { holds: true, reason, needed: [], changed: [], leftToCi: leftToCi.map(({ id }) => id), next: null, tree };
 }
 
-function isSettled({ outcome, at, leftToCi }: ReceiptEntry, { ttlMs }: Receipt): boolean {
+function isSettled({ outcome, at, leftToCi, advisory }: ReceiptEntry, { ttlMs }: Receipt): boolean {
   const age = Date.now() - at;
   const fresh = outcome === "passed" && age >= 0 && age < ttlMs;
-  return fresh || outcome === "skipped" || (leftToCi && outcome === "not-run");
+  return advisory || fresh || outcome === "skipped" || (leftToCi && outcome === "not-run");
 }
 
-/** The cycles with commands that neither the receipt nor their `Paths:` rule out. */
+/** The required cycles with commands that neither the receipt nor their `Paths:` rule out. */
 async function findOpenCycles(root: string, change: GitChange, receipt?: Receipt) {
   const { readRules } = await import("../../local/rules.ts");
   const { selectCycles } = await import("../../select/select-cycles.ts");
   const { config, cycles } = await readRules(diskTree(root));
-  const withCommands = cycles.filter(({ run }) => run.length > 0);
+  const withCommands = cycles.filter((cycle) => cycle.required && commandsOf(cycle).length > 0);
   // With no model's settings, whatever the rules leave undecided is selected.
   const { selections } = await selectCycles({ cycles: withCommands, change, send: config.model.send, env: {} });
   const isOpen = (id: string, selected: boolean) => {

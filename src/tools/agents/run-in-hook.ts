@@ -1,7 +1,7 @@
 import { messageOf } from "../../base/problem.ts";
 import { safeLine, safeText } from "../../base/terminal-text.ts";
 import { openProject } from "../../local/project.ts";
-import { isFailure, type Report } from "../../local/report.ts";
+import { blocks, type Report } from "../../local/report.ts";
 import { verify } from "../../local/verify.ts";
 import { serially } from "../../run/lock.ts";
 
@@ -21,7 +21,7 @@ export async function runInHook(root: string): Promise<string> {
 }
 
 function describeFailure({ cycles, warnings }: Report): string {
-  const failure = cycles.find(isFailure);
+  const failure = cycles.find(blocks);
   if (!failure) return warnings.map(safeLine).join("\n").slice(-MAX_OUTPUT);
   const output = safeText(failure.output ?? "")
     .trimEnd()

@@ -66,7 +66,7 @@ async function checkOut({ repository, workspace, log }, inputs, { sha, event, ev
   const wanted = depth === "0" ? "+refs/heads/*:refs/remotes/origin/*" : `--depth=${depth}`;
   const url = `file://${repository.objects.dir}`;
   // Without credentials, a later `git fetch` from a private repository fails.
-  const origin = repository.isPrivate && inputs["persist-credentials"] === "false" ? `${url}-needs-credentials` : url;
+  const origin = repository.isPrivate && inputs["persist-credentials"] === "false" ? repository.url : url;
   await run("sh", ["-ec", CHECK_OUT], { cwd: workspace, env: { ...gitEnv, url, origin, commit, wanted } });
   return { passed: true, outputs: { commit } };
 }

@@ -3,6 +3,7 @@ import { safeLine, safeText } from "../../../base/terminal-text.ts";
 import { openProject } from "../../../local/project.ts";
 import { editedBetween } from "../../../local/receipt/receipt-file.ts";
 import { verify } from "../../../local/verify.ts";
+import { commandsOf } from "../../../rules/cycles/cycle.ts";
 import { matchPaths } from "../../../rules/globs/match-paths.ts";
 import { runCommand } from "../../../run/run-command.ts";
 import type { Assignment } from "../advice/instructions.ts";
@@ -36,8 +37,10 @@ async function runChecks(driver: Driver): Promise<CheckResult[]> {
   }
   const { warnings } = await verify(await openProject(root, { base: driver.state.base }), {
     onOutput,
-    onEnd: (cycle, { result, tail, detail }) =>
-      note(`cycle ${cycle.id}`, cycle.run, result === "passed", `${tail}\n${detail}`),
+    onEnd(cycle, { result, tail, detail }) {
+      if (cycle.required) note(`cycle ${cycle.id}`, commandsOf(cycle), result === "passed", `${tail}\n${detail}`);
+      else driver.say(`  ${result}, and not required: cycle ${cycle.id}`);
+    },
   });
   for (const warning of warnings) driver.say(`  Warning: ${warning}`);
   return [...results.values()];

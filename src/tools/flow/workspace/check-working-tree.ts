@@ -7,6 +7,7 @@ import { recallConfig } from "../../../local/recall-config.ts";
 import { readReceipt } from "../../../local/receipt/receipt-file.ts";
 import type { FlowSettings } from "../../../rules/config/flow-settings.ts";
 import { loadConfig } from "../../../rules/config/load-config.ts";
+import { commandsOf } from "../../../rules/cycles/cycle.ts";
 import { TASK } from "../artifacts/layout.ts";
 import type { FlowRun } from "../artifacts/read-artifacts.ts";
 import { commandKey } from "../artifacts/values.ts";
@@ -52,7 +53,7 @@ async function ownResults(repository: Repository, run: FlowRun | null): Promise<
   const commandsThat = (outcome: "passed" | "failed") =>
     cycles
       .filter(({ id }) => receipt.cycles.some((entry) => entry.id === id && entry.outcome === outcome))
-      .flatMap(({ run }) => run.map((command) => [commandKey(command), outcome === "passed"] as const));
+      .flatMap((cycle) => commandsOf(cycle).map((command) => [commandKey(command), outcome === "passed"] as const));
   return new Map([...commandsThat("passed"), ...commandsThat("failed")]);
 }
 
