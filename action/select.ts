@@ -10,11 +10,12 @@ import { batched } from "../src/github/api/graphql.ts";
 import { githubHost } from "../src/github/github-host.ts";
 import { readRecord } from "../src/github/read/read-record.ts";
 import { remoteTree } from "../src/github/read/remote-tree.ts";
+import { TESTED_MERGE } from "../src/render/job-log.ts";
 import { unless } from "../src/sync/host/errors.ts";
 import { GATE_WORKFLOW, RUNNER_WORKFLOW } from "../src/tools/init/workflows.ts";
 import { connectFromInputs, modelEnv, readEvent } from "./context.ts";
 
-type Skipped = { id: string; reason: string }[];
+type Skipped = { id: string; reason: string; carriedFrom?: string }[];
 
 interface PullPayload {
   repository: { default_branch: string };
@@ -80,10 +81,13 @@ export async function select(): Promise<void> {
   setOutput("skipped", "[]");
   const { name, payload } = readEvent();
   if (name !== "pull_request") return void nothing(`This run is for \`${name}\`, not for a pull request.`);
+  // The gate reads this line to learn which tree a pass of this run is for.
+  info(`${TESTED_MERGE} ${process.env.GITHUB_SHA}`);
   const event = payload as unknown as PullPayload;
   const skipped = await askGate(event)
     .then((found) => found ?? selectAlone(event))
     .catch((error: unknown) => nothing(messageOf(error), warning));
-  for (const { id, reason } of skipped) info(safeLine(`Cycle ${id} may be skipped: ${reason}`));
+  for (const { id, reason, carriedFrom } of skipped)
+    info(safeLine(`Cycle ${id} may be skipped: ${carriedFrom ? `It passed on ${carriedFrom}.` : reason}`));
   setOutput("skipped", JSON.stringify(skipped.map(({ id }) => id)));
 }

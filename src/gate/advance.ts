@@ -2,6 +2,7 @@
 // caller answers.
 
 import type { Cycle } from "../rules/cycles/cycle.ts";
+import { carryQuestions, endCarrying, keepCarried, notePasses, type Since } from "./carry-over.ts";
 import { followEdits, recallRejections } from "./commands/follow-edits.ts";
 import { keepRejectedElsewhere } from "./commands/rejected-elsewhere.ts";
 import { notYetWeighed, type Request, readRequests } from "./commands/requests.ts";
@@ -32,8 +33,9 @@ export interface Needs {
   /** Null if we may not ask. */
   approver(login: string): Person | null;
   people(requests: Request[]): Map<string, Person>;
-  /** These two give null where the caller only reads. */
+  /** These give null where the caller only reads. */
   select(cycles: Cycle[], forced: string[]): Chosen | null;
+  skippedSince(questions: Since[]): string[][] | null;
   start(jobs: Job[]): Start | null;
 }
 
@@ -85,7 +87,13 @@ export function* advance(found: State, { rerun, recheck, planFailed }: Occasion)
   const isDecided = undecidedCycles(state).length === 0;
   const isUrgent = ({ kind }: Request) => kind === "reject" || kind === "override";
   const others = fresh.filter((request) => !steers(request) && (isDecided || isUrgent(request)));
+  keep(endCarrying(state));
+  const questions = isDecided ? carryQuestions(state) : [];
+  const skipped = questions.length > 0 ? yield* ask("skippedSince", questions) : null;
+  if (skipped) keep(keepCarried(state, questions, skipped));
   keep(weighRequests(others, people, state));
+  // One of those may have been a rejection.
+  keep(endCarrying(state));
 
   const asked = [...(rerun ? [rerun.ids] : []), ...askedIn(fresh, state)];
   if (asked.some((ids) => ids.length === 0)) keep({ runs: state.record.runs.filter((run) => !isBehind(run, pull)) });
@@ -162,5 +170,8 @@ export function conclude(found: State, planFailed = false): Judged {
     cycle ? { id, kind: result.kind, settled: Boolean(waiver) || standingOf(result) === "passed" } : [],
   );
   const failures = noteFailures(state.record.failures, state.facts.fingerprint, ends);
-  return { state: keep({ stays: keepStay(state, verdict), failures }), verdict };
+  return {
+    state: keep({ stays: keepStay(state, verdict), failures, passes: notePasses(verdict.rows, state) }),
+    verdict,
+  };
 }

@@ -11,6 +11,7 @@ import { readEdits } from "./read/read-edits.ts";
 import { readHead } from "./read/read-head.ts";
 import { jobsOn } from "./read/read-jobs.ts";
 import { readConversation, readPull } from "./read/read-pull.ts";
+import { readTestedBase } from "./read/read-tested-base.ts";
 import { remoteTree } from "./read/remote-tree.ts";
 import { applyWrite } from "./write/apply.ts";
 import { loopsOn } from "./write/loop-issues.ts";
@@ -43,6 +44,7 @@ export function githubHost(
     readRecentPulls: remembered<void, ReturnType<Host["readRecentPulls"]>>(() => readRecentPulls(ask)),
     readConversation: remembered((pull) => readConversation(ask, pull)),
     readEdits: (comments) => readEdits(github, comments),
+    readTestedBase: (job, head) => readTestedBase(github, ask, job, head),
     rerun: (call) => rerunJobs(github, call),
     apply: (pull, write) => applyWrite(github, pull, write),
     publish: (check, previous) => (publishes === "status" ? publishStatus : publishCheckRun)(github, check, previous),

@@ -13,6 +13,9 @@ const MOST_CHARACTERS = 2500;
 const lastLines = (text: string) =>
   safeText(text).trimEnd().split("\n").slice(-MOST_LINES).join("\n").slice(-MOST_CHARACTERS);
 
+/** What a select step writes before the commit that its run was given. */
+export const TESTED_MERGE = "This run tests the merge commit";
+
 const MISSING = "script-not-found:";
 
 export interface JobLog {

@@ -111,6 +111,7 @@ export function weighApproval(request: Request, person: Person, state: State): W
 
   return {
     change: seen.change,
+    head: seen.head,
     branch: seen.branch,
     signs,
     maintainer,

@@ -64,13 +64,14 @@ const forget =
   };
 
 const outdated = (decision: Decision, record: PullRecord) =>
-  decision.change !== undefined && decision.change !== record.facts?.fingerprint;
+  decision.change !== undefined && decision.change !== record.facts?.fingerprint && !decision.carried?.ids.length;
 
 /** In order of what is missed least. Forgetting a signature only ever closes the gate. */
 const STEPS: Step[] = [
   forget(20, ({ refused, kind }) => refused !== undefined || kind === "verify" || kind === "withdraw"),
   shorten(1000),
   forget(5, (decision, record) => decision.kind !== "reject" && outdated(decision, record)),
+  (record) => ({ ...record, passes: record.passes?.filter(({ carriedTo }) => carriedTo) }),
   shorten(300),
   shorten(100),
   (record) => ({

@@ -25,6 +25,7 @@ const facts = z.object({
   /** Of the head, the merge base and the rules. */
   key: z.string(),
   head: z.string(),
+  mergeBase: z.optional(z.string()),
   fingerprint: z.string(),
   files: z.number(),
   complete: z.boolean(),
@@ -101,6 +102,21 @@ const rerun = z.object({
   refused: z.optional(z.string()),
 });
 
+/** A cycle's last real pass, for carry-over. */
+const pass = z.object({
+  id: z.string(),
+  /** Of the cycle's text, the target and the last rejection. */
+  stamp: z.string(),
+  head: z.string(),
+  /** The tip of the target then. */
+  base: z.string(),
+  /** The head alone, its merge into `base`, or the merge that these select jobs of the team's runs were given. */
+  tested: z.union([z.enum(["head", "merge"]), z.array(z.number())]),
+  url: z.optional(z.string()),
+  /** The later head for which it holds. */
+  carriedTo: z.optional(z.string()),
+});
+
 const decision = z.object({
   id: z.string(),
   kind: z.enum(["approve", "withdraw", "reject", "verify", "waive", "override", "allow", "auto-approve"]),
@@ -121,6 +137,10 @@ const decision = z.object({
   change: z.optional(z.string()),
   branch: z.optional(z.string()),
   signs: z.optional(z.array(signed)),
+  /** The commit that an approval was given on. */
+  head: z.optional(z.string()),
+  /** The later change that an approval was last held against, and the checklists for which it holds there. */
+  carried: z.optional(z.object({ to: z.string(), ids: texts })),
   maintainer: z.optional(z.boolean()),
   /** By the author or a pusher, under `allow-author`. */
   own: z.optional(z.boolean()),
@@ -147,6 +167,7 @@ export const recordSchema = z.object({
   forced: z.array(z.object({ id: z.string(), by: z.string() })),
   runs: z.array(run),
   reruns: z.optional(z.array(rerun)),
+  passes: z.optional(z.array(pass)),
   decisions: z.array(decision),
   /** Commands up to this time were weighed, and may have been dropped from `decisions` for room. */
   weighedUntil: z.number(),
@@ -184,6 +205,7 @@ export type KeptSelection = z.infer<typeof selection>;
 export type RejectedElsewhere = z.infer<typeof rejectedElsewhere>;
 export type Run = z.infer<typeof run>;
 export type Rerun = z.infer<typeof rerun>;
+export type Pass = z.infer<typeof pass>;
 export type Decision = z.infer<typeof decision>;
 
 /** What weighing a command adds to its decision. */

@@ -5,6 +5,7 @@ import { MINUTE } from "../../base/duration.ts";
 import { clip } from "../../base/text.ts";
 import type { Cycle } from "../../rules/cycles/cycle.ts";
 import type { Run } from "../record/record.ts";
+import { carriedPass } from "../state/passes.ts";
 import { selectedCycles } from "../state/selections.ts";
 import { runStamp } from "../state/stamps.ts";
 import type { State } from "../state/state.ts";
@@ -105,4 +106,4 @@ export const currentRuns = ({ record, rules, pull }: State): Run[] =>
 export const runOf = ({ id }: Cycle, { record }: State): Run | undefined => record.runs.find((run) => run.id === id);
 
 export const unstartedCycles = (state: State): Cycle[] =>
-  selectedCycles(state).filter((cycle) => cycle.run.length > 0 && !runOf(cycle, state));
+  selectedCycles(state).filter((cycle) => cycle.run.length > 0 && !runOf(cycle, state) && !carriedPass(cycle, state));

@@ -25,7 +25,7 @@ export function droppedDecisions(rows: Row[], state: State): Dropped[] {
       const row = rows.find((row) => row.id === id);
       const current = row?.cycle ? signedAs(row.cycle, state) : row?.checklist;
       const changed = id === undefined || current?.stamp === stamp ? null : current ? "other-terms" : "gone";
-      const why = lapseOf(decision, state) ?? changed;
+      const why = lapseOf(decision, state, id) ?? changed;
       const waits = row ? row.checklist?.missing && row.checklist.dropped?.by !== by : id !== REVIEW;
       const wouldHelp = kind === "approve" ? waits : !row || row.state === "failed" || row.state === "running";
       latest.set(`${kind} ${by} ${id}`, why && wouldHelp ? { decision, id, why } : null);

@@ -3,6 +3,7 @@
 import type { Cycle } from "../../rules/cycles/cycle.ts";
 import type { CommitCheck } from "../pull/pull.ts";
 import type { Rerun } from "../record/record.ts";
+import { carriedPass } from "../state/passes.ts";
 import { activeCycles, selectionOf } from "../state/selections.ts";
 import type { State } from "../state/state.ts";
 import { type Ci, checkResult, checksNamed, ciOf, failedAbove, jobsOf } from "./check.ts";
@@ -43,7 +44,7 @@ export function wishReruns(state: State, asked: (id: string) => boolean): Rerun[
   );
   for (const cycle of activeCycles(state)) {
     const { id } = cycle;
-    const selected = selectionOf(cycle, state)?.selected;
+    const selected = carriedPass(cycle, state) ? false : selectionOf(cycle, state)?.selected;
     for (const check of selected === false ? [] : mendable(cycle, ci)) {
       const run = check.run?.id ?? 0;
       const last = kept.find((wish) => wish.run === run && wish.id === id);

@@ -46,6 +46,8 @@ const STANDING_OF = {
   "check-passed": "passed",
   "check-failed": "failed",
   "check-skipped": "failed",
+  // Either of those, on an earlier commit
+  carried: "passed",
   // Either of those, where a local run cannot settle it
   "left-to-ci": "waiting",
   // A signature
@@ -61,7 +63,7 @@ const STANDING_OF = {
 
 export interface Result {
   kind: keyof typeof STANDING_OF;
-  /** Of the check, or of the script that was not found. */
+  /** Of the check, of the script that was not found, or of the commit that a pass is carried from. */
   name?: string;
   /** What the command or its job said, such as an exit code. It is shown, and decides nothing. */
   detail?: string;

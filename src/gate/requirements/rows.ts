@@ -1,6 +1,7 @@
 import type { Cycle } from "../../rules/cycles/cycle.ts";
 import type { Decision, KeptSelection, PhaseGate } from "../record/record.ts";
 import { inForce, signs } from "../state/in-force.ts";
+import { carriedPass } from "../state/passes.ts";
 import { activeCycles, selectedCycles, selectionOf } from "../state/selections.ts";
 import { signedAs } from "../state/stamps.ts";
 import type { State } from "../state/state.ts";
@@ -24,15 +25,19 @@ export interface Row {
   phase?: PhaseGate & { disproved: string[] };
 }
 
-/** The worst of a cycle's command and its checks; nothing for a manual cycle. */
-export const automatedResult = (cycle: Cycle, state: State): Result | undefined =>
-  worstOf(
+/** The worst of a cycle's command and its checks, unless an earlier pass stands in. Nothing for a manual cycle. */
+export function automatedResult(cycle: Cycle, state: State): Result | undefined {
+  const own = worstOf(
     requirementsOf(cycle).flatMap((requirement) => {
       if (requirement.kind === "signature") return [];
       if (requirement.kind === "check") return pullCheckResult(requirement.name, cycle, state);
       return commandResult(runOf(cycle, state));
     }),
   );
+  // A check that fails ends its carried pass before we get here.
+  const pass = own?.kind === "check-passed" || runOf(cycle, state) ? undefined : carriedPass(cycle, state);
+  return pass ? { kind: "carried", name: pass.head, url: pass.url } : own;
+}
 
 const rowFor = (id: string, result: Result): Row => ({ id, result, state: standingOf(result) });
 

@@ -16,13 +16,19 @@ export interface Checklist extends Signed {
   approvals: Decision[];
   /** How many more people must sign. */
   missing: number;
-  /** The last approval, if it stopped counting. */
-  dropped: { by: string; why: Lapse } | null;
+  /** The last approval, if it stopped counting. It has a `since` if it was held against what changed after that commit. */
+  dropped: { by: string; why: Lapse; since?: string } | null;
+  /** The commit of a signature that was carried over. */
+  carriedFrom?: string;
 }
+
+const isCarried = ({ change }: Decision, { facts }: State) => change !== facts.fingerprint;
 
 export function signatures(signed: Signed, state: State): Pick<Checklist, "approvals" | "missing"> {
   const approvals = inForce(state, "approve", "auto-approve")
-    .filter((decision) => signs(decision, signed))
+    .filter((decision) => signs(decision, signed) && lapseOf(decision, state, signed.id) === null)
+    // One that was given on this very change goes before the same person's carried one.
+    .sort((a, b) => Number(isCarried(a, state)) - Number(isCarried(b, state)))
     .filter((decision, position, all) => all.findIndex(({ by }) => sameLogin(by, decision.by)) === position);
   const timedOut = approvals.some(({ kind }) => kind === "auto-approve");
   return { approvals, missing: timedOut ? 0 : Math.max(0, state.rules.config.approval.reviewers - approvals.length) };
@@ -32,8 +38,8 @@ function droppedFrom(signed: Signed, state: State): Checklist["dropped"] {
   const last = state.record.decisions.findLast(
     ({ kind, signs }) => kind === "approve" && signs?.some(({ id }) => id === signed.id),
   );
-  const why = last && (lapseOf(last, state) ?? (signs(last, signed) ? null : "other-terms"));
-  return why ? { by: last.by, why } : null;
+  const why = last && (lapseOf(last, state, signed.id) ?? (signs(last, signed) ? null : "other-terms"));
+  return why ? { by: last.by, why, since: why === "other-change" && last.carried ? last.head : undefined } : null;
 }
 
 /** One for each selected cycle that needs a person, and `review` if it has a cause. */
@@ -57,6 +63,7 @@ export function checklistsOf(state: State): Checklist[] {
       state: isNote ? "note" : missing > 0 ? "unsigned" : "signed",
       approvals,
       missing,
+      carriedFrom: approvals.find((approval) => isCarried(approval, state))?.head,
       dropped: missing > 0 ? droppedFrom(checklist, state) : null,
     };
   });

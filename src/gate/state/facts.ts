@@ -21,6 +21,13 @@ const touches = (roots: string[]) => (path: string) =>
 export const ruleFilesIn = (paths: string[], { linked }: Pick<Rules, "linked">): string[] =>
   paths.filter(touches([...CYCLE_FOLDERS, CONFIG_FILE, ...linked]));
 
+/** The rules, the workflows, and what the config protects. */
+export const judgingFiles = (paths: string[], rules: Rules): string[] => [
+  ...ruleFilesIn(paths, rules),
+  ...paths.filter(touches(WORKFLOW_FOLDERS)),
+  ...paths.filter(matchPaths(rules.config.protect)),
+];
+
 export const few = (problems: Problem[], max = 300): string[] =>
   problems.slice(0, MOST_LISTED).map((problem) => clip(describeProblem(problem), max));
 
@@ -46,8 +53,7 @@ interface Reading {
 export function factsOf({ files, complete }: Change, { rules, proposed, scripts }: Reading) {
   const paths = changedPaths(files);
   const ruleFiles = ruleFilesIn(paths, rules);
-  const guarded = [...paths.filter(touches(WORKFLOW_FOLDERS)), ...paths.filter(matchPaths(rules.config.protect))];
-  const judges = [...new Set([...ruleFiles, ...guarded, ...scripts])];
+  const judges = [...new Set([...judgingFiles(paths, rules), ...scripts])];
 
   // A branch may carry an old fault that the target has mended since. Only what it changes is its own.
   const isConfig = ({ file }: Problem) => file === CONFIG_FILE;

@@ -33,12 +33,14 @@ export const isLifted = (rejection: Decision, { decisions }: PullRecord): boolea
       mayLift(rejection, approval),
   );
 
-/** Null while the decision is in force. */
-export function lapseOf(decision: Decision, { record, facts, pull }: Now): Lapse | null {
+/** Null while the decision is in force: for the checklist `id`, or with none, for any. */
+export function lapseOf(decision: Decision, { record, facts, pull }: Now, id?: string): Lapse | null {
   if (decision.refused !== undefined) return "refused";
   if (decision.kind === "verify" || decision.kind === "allow" || decision.kind === "withdraw") return null;
   if (decision.withdrawn) return "withdrawn";
-  if (decision.change !== facts.fingerprint) return "other-change";
+  const isCarried =
+    decision.carried?.to === facts.fingerprint && decision.carried.ids.some((one) => one === (id ?? one));
+  if (decision.change !== facts.fingerprint && !isCarried) return "other-change";
   if (decision.kind === "reject") return isLifted(decision, record) ? "lifted" : null;
   if (decision.branch !== pull.target.branch) return "other-target";
   return rejectionsIn(record).some(({ at }) => at >= decision.at) ? "rejected" : null;

@@ -31,5 +31,9 @@ export const signedAs = ({ id, hash }: Cycle, { rules }: State): Signed => ({
 });
 
 /** Ticks are cleared exactly when an approval would be dropped. */
-export const ticksStamp = ({ stamp }: Signed, { facts, pull, record }: State): string =>
-  digest(stamp, facts.fingerprint, pull.target.branch, rejectionsIn(record).at(-1)?.id);
+export const ticksStamp = ({ stamp }: Signed, { facts, pull, record }: State, change = facts.fingerprint): string =>
+  digest(stamp, change, pull.target.branch, rejectionsIn(record).at(-1)?.id);
+
+/** A pass is carried past no change to its cycle or its target, and past no rejection. */
+export const passStamp = ({ hash }: Cycle, { pull, record }: State): string =>
+  digest(hash, pull.target.branch, pull.baseBranch, rejectionsIn(record).at(-1)?.id);

@@ -15,9 +15,10 @@ import {
   describeCause,
   describeDrop,
   describeSignatures,
+  sinceUrl,
 } from "../sentences/checklists.ts";
 import { describeSelection } from "../sentences/rows.ts";
-import { fenced, paragraphs, prose, withoutMentions } from "./markdown.ts";
+import { fenced, link, paragraphs, prose, withoutMentions } from "./markdown.ts";
 
 const MOST_TEXT = 55_000;
 
@@ -75,10 +76,12 @@ export function renderChecklist(
   const { id, about } = checklist;
   const isOneOfMany = hasManyChecklists(verdict);
   const mayWait = checklist.state === "unsigned" || isOneOfMany;
+  const since = sinceUrl(checklist, state.pull);
   const [status, action] = opening(checklist, state, isOneOfMany);
   const body = paragraphs(
     `${checklistMarker(id, ticksStamp(checklist, state), cleared)}\n${status}`,
     action,
+    since && !isOneOfMany && link("What changed since", since),
     mayWait &&
       (state.pull.fork || state.pull.author.bot) &&
       "If a reply in a thread gets no answer, GitHub may be holding its workflow run for approval. Approve that run, or write your command in the conversation.",

@@ -58,8 +58,9 @@ function table(rows: RowWords[], state: State, detail: Detail): string {
     const checklist = row.state === "skipped" ? undefined : state.pull.comments.find(({ id }) => id === comment)?.url;
     const status = row.status.replace(/^(is |was )?(.)/, (_, __, first: string) => first.toUpperCase());
     const result = link(prose(status, true), row.state === "waiting" ? (checklist ?? row.url) : (row.url ?? checklist));
+    const since = row.since ? ` ${link("What changed since", row.since)}` : "";
     const reason = prose(clip(row.reason, detail.text), true) + (row.by === "model" ? " *(model)*" : "");
-    return `| ${ROW_ICONS[row.state]} | ${escapeText(row.title)} ${prose(code(row.id), true)} | ${result} | ${reason} |`;
+    return `| ${ROW_ICONS[row.state]} | ${escapeText(row.title)} ${prose(code(row.id), true)} | ${result}${since} | ${reason} |`;
   });
   return paragraphs([CYCLES_HEAD, ...lines].join("\n"), more(rows.length, detail.rows));
 }

@@ -1,5 +1,6 @@
 import { code, counted, listed } from "../../base/text.ts";
 import { MAX_FILES } from "../../change/change.ts";
+import { type Pull } from "../../gate/pull/pull.ts";
 import type { Dropped } from "../../gate/requirements/dropped.ts";
 import type { Cause } from "../../gate/requirements/review.ts";
 import type { Checklist } from "../../gate/requirements/signature.ts";
@@ -26,12 +27,17 @@ export const LAPSES: Record<Lapse, string> = {
 export const describeDrop = ({ dropped }: Checklist): string =>
   dropped ? `The approval by ${dropped.by} was dropped: ${LAPSES[dropped.why]}.` : "";
 
-export function describeSignatures({ state, approvals, missing }: Checklist): string {
+/** Where a reviewer whose signature was dropped can read what changed since. */
+export const sinceUrl = ({ dropped }: Checklist, { url, head }: Pull): string | undefined =>
+  dropped?.since && `${url.replace(/\/pull\/\d+$/, "")}/compare/${dropped.since}..${head}`;
+
+export function describeSignatures({ state, approvals, missing, carriedFrom }: Checklist): string {
   const signers = listed(approvals.map(({ by }) => by));
   if (state === "note") return "is a note only";
   if (approvals.some(({ kind }) => kind === "auto-approve")) return "approved automatically after a wait";
-  if (state === "signed") return `approved by ${signers}`;
-  if (signers) return `approved by ${signers}, waits for ${missing} more`;
+  const on = carriedFrom ? ` on ${carriedFrom.slice(0, 7)}` : "";
+  if (state === "signed") return `approved by ${signers}${on && `${on}. Nothing since bears on it.`}`;
+  if (signers) return `approved by ${signers}${on}, waits for ${missing} more`;
   return `waits for ${missing > 1 ? counted(missing, "reviewer") : "a reviewer"}`;
 }
 

@@ -34,6 +34,7 @@ export function describeResult({ kind, name = "", detail, leg, needed, ...run }:
     "check-passed": `passed as ${code(name)}`,
     "check-failed": `failed as ${code(name)}`,
     "check-skipped": `needs ${code(name)}, which was skipped${needed ? ` since ${code(needed)} did not pass` : ""}`,
+    carried: `passed on ${name.slice(0, 7)}. Nothing since bears on it.`,
     "left-to-ci": "is left to CI",
     draft: "waits until this is ready for review",
     unsigned: "waits for a reviewer",

@@ -4,7 +4,7 @@ import type { KeptSelection } from "../../gate/record/record.ts";
 import type { Row } from "../../gate/requirements/rows.ts";
 import { whyHeld } from "../../gate/state/selections.ts";
 import type { State } from "../../gate/state/state.ts";
-import { describeCause, describeDrop, describeSignatures } from "./checklists.ts";
+import { describeCause, describeDrop, describeSignatures, sinceUrl } from "./checklists.ts";
 import { describeResult } from "./results.ts";
 
 export const titleOf = ({ cycle, phase }: Row): string =>
@@ -21,7 +21,7 @@ function statusOf({ state, result, waiver, checklist }: Row): string {
   if (!checklist || state === "failed" || state === "running") return automated;
   const dropped = checklist.state === "unsigned" && describeDrop(checklist);
   const signatures = `${describeSignatures(checklist)}${dropped ? `. ${dropped}` : ""}`;
-  return result.kind === checklist.state ? signatures : `${automated}; ${signatures}`;
+  return result.kind === checklist.state ? signatures : `${automated.replace(/\.$/, "")}; ${signatures}`;
 }
 
 export function describeSelection(id: string, selection: KeptSelection | undefined, state: State): string {
@@ -50,5 +50,6 @@ export const describeRows = ({ verdict, state }: Judged) =>
     by: row.selection?.by ?? null,
     reason: reasonOf(row, state),
     url: row.result.url,
+    since: row.checklist && sinceUrl(row.checklist, state.pull),
     output: row.result.kind === "phase-failed" ? phaseProblems(row).join("\n") : row.result.output,
   }));

@@ -100,15 +100,17 @@ export function describeExceptions({ reason, rows, checklists }: Verdict): strin
 
 function passed({ verdict, state: { rules, facts } }: Judged): string {
   const exceptions = describeExceptions(verdict);
+  const kept = verdict.rows.filter(({ result, checklist }) => result.kind === "carried" || checklist?.carriedFrom);
+  const carried = kept.length > 0 ? ` (${kept.length} carried over)` : "";
   if (exceptions.length > 0)
-    return `Passed with ${exceptions.length > 1 ? "exceptions" : "an exception"}: ${listed(exceptions)}`;
+    return `Passed${carried} with ${exceptions.length > 1 ? "exceptions" : "an exception"}: ${listed(exceptions)}`;
   const count = (state: Standing) => verdict.rows.filter((row) => row.state === state).length;
   if (count("skipped") < verdict.rows.length) {
     const states = (["passed", "approved", "skipped"] as const).filter(count);
     const advice = verdict.rows.filter(({ state }) => state === "advisory" || state === "note");
     const advisory = listed(advice.map((row) => `${titleOf(row)} ${describeResult(row.result)}`));
     const counts = states.map((state) => `${count(state)} ${state}`).join(", ") || "nothing is required";
-    return `Verified: ${counts}${advisory && `; advisory: ${advisory}`}`;
+    return `Verified: ${counts}${carried}${advisory && `; advisory: ${advisory}`}`;
   }
   if (facts.files === 0) return "Nothing to verify: no files changed";
   if (rules.cycles.length === 0) return `Nothing to verify: there are no cycles in \`${CYCLE_FOLDERS[0]}/\``;

@@ -27,6 +27,8 @@ export interface CiJob {
   filtered: boolean;
   /** Its `if`, or that of a job that it needs, asks whether the pull request is a draft. */
   skipsDrafts: boolean;
+  /** It checks out a commit of its own choice, and not GitHub's merge. */
+  choosesCommit: boolean;
   /** Each step's `run` or `uses`. */
   steps: string[];
 }

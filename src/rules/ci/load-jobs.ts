@@ -51,6 +51,7 @@ export function jobsIn(file: string, text: string): CiJob[] {
       ...triggers,
       filtered: triggers.filtered || /\.outputs\.(?!skipped\b)/.test(conditions),
       skipsDrafts: /\.draft\b/.test(conditions),
+      choosesCommit: steps.some((step) => fieldOf(fieldOf(step, "with"), "ref") !== undefined),
       steps: steps.map((step) => textOf(fieldOf(step, "run") ?? fieldOf(step, "uses"))).filter(Boolean),
     };
   });

@@ -21,6 +21,7 @@ export const DEFAULTS = {
   branches: [] as string[],
   forks: "hold" as "hold" | "run" | "never",
   protect: [] as string[],
+  "carry-over": false,
   approval: {
     reviewers: 1,
     approvers: [] as string[],

@@ -53,6 +53,7 @@ export const configSchema = section({
     choice(["hold", "run", "never"], "hold"),
   ),
   protect: about("More paths whose change needs a person, written as in Paths:.", list(text)),
+  "carry-over": about("A push keeps the passes and signatures on which it has no bearing.", flag),
   approval: section({
     reviewers: about("How many people must sign each checklist.", count(DEFAULTS.approval.reviewers)),
     approvers: about("The users or teams who may sign. Empty means anyone with write permission.", list(approver)),

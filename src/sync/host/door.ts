@@ -15,7 +15,7 @@ export interface Work {
 
 /** What the front door can do, and what it knows beyond the pull request's number. With none of it, we only read results. */
 export interface Door {
-  select?(request: Omit<SelectionRequest, "env">): Promise<Pick<Selected, "selections" | "warnings">>;
+  select?: (request: Omit<SelectionRequest, "env">) => Promise<Pick<Selected, "selections" | "warnings">>;
   /** Throws `Impossible` if the workflow cannot be started until someone mends it. */
   start?(work: Work): Promise<{ run: number; attempt: number }>;
   /** Has another pull request looked at afresh, in its own turn. */

@@ -17,6 +17,7 @@ import type { Host } from "../host/host.ts";
 import { readRejectedElsewhere } from "./read-elsewhere.ts";
 import { readPeople, readPerson } from "./read-people.ts";
 import { readRuns } from "./read-runs.ts";
+import { skippedSince } from "./read-since.ts";
 
 export interface Assessment extends Judged {
   /** The summary comment as it was found. */
@@ -44,7 +45,14 @@ async function readFacts(host: Host, pull: Pull, rules: Rules, mergeBase: string
     host.phaseGates(trees.after, paths, rules),
   ]);
   const key = factsKey(pull.head, mergeBase, rules);
-  return { key, head: pull.head, outsider: role === "none", gates, ...factsOf(change, { rules, proposed, scripts }) };
+  return {
+    key,
+    head: pull.head,
+    mergeBase,
+    outsider: role === "none",
+    gates,
+    ...factsOf(change, { rules, proposed, scripts }),
+  };
 }
 
 function readRerun({ rerun }: Door, rules: Rules): Occasion["rerun"] {
@@ -76,6 +84,10 @@ export async function assess(host: Host, pull: Pull, door: Door = {}): Promise<A
     approver: (login) => unless([403], readPerson(login, true, host, { pull, rules })),
     people: (requests) => readPeople(requests, host, { pull, rules }),
     start: (jobs) => startWork(door, { jobs, head: pull.head, rules: pull.target.commit, pull: pull.number }),
+    skippedSince: async (questions) =>
+      door.select
+        ? skippedSince(questions, host, door.select, { pull, rules, mergeBase, change: await readChange() })
+        : null,
     async select(cycles, forced) {
       if (!door.select) return null;
       const change = await readChange();

@@ -30,7 +30,11 @@ function planChecklists(state: State, verdict: Verdict): { writes: Write[]; kept
     const before = state.record.checklists.find((kept) => kept.comment === comment.id);
     if (!decided) return { ...before, id, comment: comment.id, ticks: found.ticks };
     const stamp = checklist && ticksStamp(checklist, state);
-    const current = stamp !== undefined && !found.altered && found.stamp === stamp;
+    // A signature that is carried over keeps the ticks that were made for an earlier change.
+    const earlier = checklist?.carriedFrom
+      ? state.record.shown.map(({ change }) => ticksStamp(checklist, state, change))
+      : [];
+    const current = stamp !== undefined && !found.altered && [stamp, ...earlier].some((one) => one === found.stamp);
     const marks = current ? found : { ticks: [], cleared: hasTicks(comment.body) || found.cleared };
     const body = checklist ? renderChecklist(checklist, marks, { state, verdict }) : renderRetiredChecklist(id);
     const entry = { id, comment: comment.id, ticks: marks.ticks };
