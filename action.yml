@@ -4,10 +4,10 @@ branding: { icon: check-circle, color: green }
 
 inputs:
   mode:
-    description: "`plan` selects and starts, `merge` merges the head into the target, `run` runs one cycle, and `report` reads the results. In your own workflow, `select` says which jobs may be left out."
+    description: "`plan` selects and starts, `merge` merges the head into the target, `run` runs one cycle, `report` reads the results, and `sweep` finds what is out of date. In your own workflow, `select` says which jobs may be left out."
     required: true
   token:
-    description: The GitHub token. For `plan` and `report`, an App token of your own makes the check unforgeable.
+    description: The GitHub token. For `plan`, `report` and `sweep`, an App token of your own makes the check unforgeable.
     default: ${{ github.token }}
   openai-api-key:
     description: For `plan`, and for `select` without the gate. The key of any OpenAI-compatible endpoint. Without one, whatever is undecided runs.

@@ -5,7 +5,7 @@ url: https://github.com # GitHub demands a home page; put your own here
 public: false
 
 default_permissions:
-  actions: write # dispatch the runner workflow, read its jobs
+  actions: write # dispatch and cancel the runner workflow, read jobs, re-run those of a Check:
   checks: write # the required check
   contents: read # cycles and the change
   issues: write # labels, and loop cycles' issues

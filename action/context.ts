@@ -4,15 +4,25 @@ import { MINUTE } from "../src/base/duration.ts";
 import { UserError } from "../src/base/problem.ts";
 import { connect, type GitHub } from "../src/github/api/client.ts";
 import type { PullEvent } from "../src/github/read/read-news.ts";
+import { GATE_WORKFLOW } from "../src/tools/init/workflows.ts";
 
 /** The little that we take from an event. It names a subject; what is true of that is read from GitHub. */
 export interface Payload extends PullEvent {
   inputs?: { pr?: string | number; cycles?: string; head?: string } | null;
   merge_group?: { head_sha: string; head_ref: string };
-  workflow_run?: Record<
-    "name" | "path" | "conclusion" | "event" | "display_title" | "head_sha" | "head_branch",
-    string
-  >;
+  repository?: { id: number };
+  workflow_run?: OnCommit & { id: number } & Record<"conclusion" | "event" | "display_title" | "head_branch", string>;
+  check_run?: OnCommit & { name: string; conclusion: string | null };
+  /** These three are a status's. */
+  sha?: string;
+  context?: string;
+  state?: string;
+}
+
+export interface OnCommit {
+  head_sha: string;
+  /** Those from forks are left out. */
+  pull_requests?: { number: number; base: { repo: { id: number } } }[] | null;
 }
 
 export function variable(name: string): string {
@@ -56,6 +66,10 @@ export const thisRun = (): { run: number; attempt: number } => ({
   run: Number(variable("GITHUB_RUN_ID")),
   attempt: Number(process.env.GITHUB_RUN_ATTEMPT || 1),
 });
+
+/** The path of the workflow that this job is in. */
+export const ownWorkflow = (): string =>
+  /\.github\/workflows\/[^@]+(?=@)/.exec(process.env.GITHUB_WORKFLOW_REF ?? "")?.[0] ?? GATE_WORKFLOW;
 
 /** A job can sit out a secondary rate limit, which lifts in about a minute, but not the hourly one. */
 export function connectFromInputs(deadline?: AbortSignal): Promise<GitHub> {

@@ -3,25 +3,29 @@
 import { getInput, info, setOutput, summary, warning } from "@actions/core";
 import { messageOf } from "../src/base/problem.ts";
 import { safeLine } from "../src/base/terminal-text.ts";
+import { type Ended, showsEnd } from "../src/gate/pull/ended.ts";
 import type { PullNews } from "../src/gate/pull/news.ts";
-import { Budget } from "../src/github/api/budget.ts";
-import { githubHost } from "../src/github/github-host.ts";
+import type { Head } from "../src/gate/pull/pull.ts";
+import { openRecord } from "../src/gate/record/open-record.ts";
+import { listOpenPulls } from "../src/github/read/list-pulls.ts";
 import { readNews } from "../src/github/read/read-news.ts";
+import { cancelRun } from "../src/github/write/cancel-run.ts";
 import { renderSummary } from "../src/render/comments/summary.ts";
 import { feedbackOf, renderFeedback } from "../src/render/feedback.ts";
 import { blockCode, OPEN_CODES } from "../src/render/sentences/results.ts";
 import { describeRows } from "../src/render/sentences/rows.ts";
 import { describeWarnings } from "../src/render/sentences/warnings.ts";
+import { pointlessRuns } from "../src/sync/cancel-runs.ts";
 import { catchUp } from "../src/sync/catch-up.ts";
 import type { Door, Work } from "../src/sync/host/door.ts";
-import type { Host } from "../src/sync/host/host.ts";
+import { GitHubError } from "../src/sync/host/errors.ts";
 import type { MergeGroup } from "../src/sync/merge-group.ts";
-import { patiently } from "../src/sync/read/patiently.ts";
+import { PATIENCE, patiently } from "../src/sync/read/patiently.ts";
 import { type Reconciled, reconcile } from "../src/sync/reconcile.ts";
-import { phaseGates } from "../src/tools/flow/phase-gates.ts";
-import { connectFromInputs, modelEnv, readEvent, thisRun } from "./context.ts";
+import type { Pace } from "../src/tools/init/workflows.ts";
+import { modelEnv, ownWorkflow, readEvent, thisRun } from "./context.ts";
 import { type Subject, subjectOf } from "./subject.ts";
-import { dispatcher, sweep } from "./sweep.ts";
+import { openTools, type Tools } from "./tools.ts";
 
 function outputWork({ jobs, head, rules }: Omit<Work, "pull">): void {
   setOutput("cycles", JSON.stringify(jobs));
@@ -60,60 +64,124 @@ function planDoor(subject: Subject, sender: string): Door {
     // This run's own matrix is the work, so starting it is only a matter of outputs.
     start: async () => run,
     // A sweep may have seen that a finished job was re-run.
-    recheck: process.env.GITHUB_EVENT_NAME === "workflow_dispatch",
+    recheck: process.env.GITHUB_EVENT_NAME === "workflow_dispatch" && ["pull", "commit"].includes(subject.kind),
     rerun: words === undefined ? undefined : { by: process.env.GITHUB_TRIGGERING_ACTOR || sender, words },
   };
 }
 
-async function gatePull(host: Host, { number, head }: Subject & { kind: "pull" }, door: Door, news: PullNews[]) {
+/** What follows a verdict must not fail the job: `run` needs it to succeed, and its jobs are written down as started. */
+const ifPossible = (what: string, work: () => Promise<unknown>) =>
+  work().catch((error: unknown) => warning(safeLine(`Could not ${what}. ${messageOf(error)}`)));
+
+const lookAgain = ({ host, workflows }: Tools, paces: () => Promise<Iterable<Pace>>) =>
+  ifPossible("have a sweep look again soon", () =>
+    host.withReserve(async () => workflows.switchOn(await paces()), 0.5),
+  );
+
+/** Gives the pace at which to look again, if GitHub still does not show the end that it announced. */
+async function awaitEnd({ host }: Tools, commit: string, ended: Ended | undefined): Promise<Pace[]> {
+  if (!ended) return [];
+  const lags = ({ checks }: Head) => !showsEnd(checks, ended);
+  return lags(await patiently(() => host.readHead(commit), lags, PATIENCE.slice(0, 4))) ? ["follow-up"] : [];
+}
+
+async function gatePull(
+  tools: Tools,
+  { number, head, ended }: Subject & { kind: "pull" },
+  door: Door,
+  news: PullNews[],
+) {
+  const { github, host, workflows, awaited } = tools;
   // After a plan that finished, the event is old.
   const first = await catchUp(host, number, door.start || door.planFailed ? news : []);
   // The doorbell's title is the pull request's to choose. A report has results to bring in, wherever the head is now.
   if (door.start && head !== undefined && first.head !== head)
     return info(`#${number} is not at the commit that rang.`);
+  const isUnseen = ended && openRecord(first).record.facts?.head !== first.head;
+  if (isUnseen && (await workflows.isHeld(number, first.head))) return;
+  const lag = await awaitEnd(tools, first.head, door.start && ended);
   let looks = 0;
   const reconciled = await patiently(
     () => reconcile(host, looks++ === 0 ? first : number, door),
     (seen) => seen?.state.record.runs.some(({ run, state }) => run === door.ended && state === "running") ?? false,
   );
+  await ifPossible("cancel the jobs that no longer count", async () => {
+    for (const run of door.start ? await pointlessRuns(host, first, reconciled) : [])
+      if (run !== thisRun().run) await cancelRun(github, run);
+  });
   if (!reconciled) return info(`#${number} is closed.`);
-  const { pull } = reconciled.state;
+  const { pull, record } = reconciled.state;
   outputWork({ jobs: reconciled.started, head: pull.head, rules: pull.target.commit });
   await outputVerdict(reconciled);
+  if (reconciled.unfinished) lag.push("hourly");
+  if (record.runs.some(({ run, state }) => run === door.ended && state === "running")) lag.push("follow-up");
+  await lookAgain(tools, async () => [...lag, ...(await awaited.ofPull(reconciled, true))]);
 }
 
-async function gateGroup(host: Host, group: MergeGroup, door: Door): Promise<void> {
+async function gateGroup(tools: Tools, group: MergeGroup, door: Door, ended?: Ended): Promise<void> {
   const { reconcileGroup } = await import("../src/sync/merge-group.ts");
-  const result = await patiently(
-    () => reconcileGroup(host, group, door),
-    (seen) => door.ended !== undefined && seen?.isRunning === true,
-  );
+  const lag = await awaitEnd(tools, group.commit, door.start && ended);
+  const look = () => tools.host.withReserve(() => reconcileGroup(tools.host, group, door), 0.5);
+  const result = await patiently(look, (seen) => door.ended !== undefined && seen?.isRunning === true);
   if (!result) return info("This merge group has left the queue.");
-  const { check, started } = result;
+  const { check, started, waits, isRunning } = result;
   outputWork(started);
   setOutput("verdict", check.state === "failure" ? blockCode("merge-queue", check.title) : OPEN_CODES[check.state]);
   await writeJobSummary(check.summary);
+  if (isRunning && door.ended !== undefined) lag.push("follow-up");
+  await lookAgain(tools, async () => [...lag, ...(waits ? await tools.awaited.ofGroup(group.commit, waits) : [])]);
+}
+
+/** Somebody waits for this, so it is not held to a sweep's budget. */
+async function gateCommit(tools: Tools, { commit, own, ended }: Subject & { kind: "commit" }, door: Door) {
+  const open = await listOpenPulls(tools.github);
+  const pulls = open.filter(({ headRefOid }) => headRefOid === commit);
+  if (pulls.length === 0) {
+    const { listGroups } = await import("../src/sync/merge-group.ts");
+    const group = own && (await listGroups(tools.host, open)).find((one) => one.commit === commit);
+    return group ? gateGroup(tools, group, door, ended) : info("No pull request or merge group is at this commit.");
+  }
+  if (!door.start) return;
+  const lag = await awaitEnd(tools, commit, ended);
+  const look = (await import("./sweep.ts")).sweeper(tools);
+  for (const pull of pulls) await look.pull(pull);
+  await lookAgain(tools, async () => [...lag, ...look.paces]);
+}
+
+async function sweepAll(tools: Tools): Promise<void> {
+  const look = (await import("./sweep.ts")).sweeper(tools);
+  const open = await listOpenPulls(tools.github);
+  await look.groups(open);
+  await look.pulls(open);
+  await look.loops({ starts: false });
+  await lookAgain(tools, async () => look.paces);
+}
+
+async function follow(tools: Tools, subject: Subject, door: Door, news: PullNews[]): Promise<void> {
+  if (subject.kind === "pull") return gatePull(tools, subject, door, news);
+  if (subject.kind === "group") return gateGroup(tools, subject.group, door, subject.ended);
+  if (subject.kind === "commit") return gateCommit(tools, subject, door);
+  if (subject.kind === "sweep" && door.start) await sweepAll(tools);
+  // Last, since nothing may fail once jobs are written down as started.
+  const work = await (await import("../src/sync/loop/reconcile-loops.ts")).reconcileLoops(tools.host, door);
+  if (work) outputWork(work);
 }
 
 export async function gate(mode: "plan" | "report"): Promise<void> {
   setOutput("cycles", "[]");
   const { name, payload } = readEvent();
   const subject = subjectOf(name, payload);
-  const github = await connectFromInputs();
-  const budget = new Budget();
-  const host = githubHost(github, { publishes: "status", phaseGates, budget });
+  const tools = await openTools(ownWorkflow());
   const door =
     mode === "plan"
-      ? { ...planDoor(subject, payload.sender?.login ?? ""), wake: dispatcher(github) }
+      ? { ...planDoor(subject, payload.sender?.login ?? ""), wake: (pull: number) => tools.workflows.dispatch(pull) }
       : { recheck: true, ended: thisRun().run, planFailed: !["", "success"].includes(getInput("plan-result")) };
 
-  if (subject.kind === "pull") await gatePull(host, subject, door, readNews(payload));
-  else if (subject.kind === "group") await host.withReserve(() => gateGroup(host, subject.group, door), 0.5);
-  else {
-    if (subject.kind === "sweep" && mode === "plan") await sweep(github, host, budget, subject.head);
-    if (subject.kind === "sweep" && subject.head !== undefined) return;
-    // Last, since nothing may fail once jobs are written down as started.
-    const work = await (await import("../src/sync/loop/reconcile-loops.ts")).reconcileLoops(host, door);
-    if (work) outputWork(work);
-  }
+  await follow(tools, subject, door, readNews(payload)).catch(async (error: unknown) => {
+    // An outage or a rate limit passes. What fails again for a sweep may not, and must not keep the sweeps going.
+    const isSweeps = name === "workflow_dispatch" && payload.sender?.type === "Bot";
+    if (error instanceof GitHubError && (error.waitMs !== null || !(isSweeps || error.status === 404)))
+      await tools.host.withReserve(() => tools.workflows.switchOn(["hourly"])).catch(() => {});
+    throw error;
+  });
 }

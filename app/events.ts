@@ -1,6 +1,7 @@
 // Which events call for work, and on what. Most call for none, our own among them.
 import type { Context } from "probot";
 import { LOOP_LABEL } from "../src/gate/loop/loop.ts";
+import type { Ended } from "../src/gate/pull/ended.ts";
 import { LABELS } from "../src/gate/pull/pull.ts";
 import { type PullEvent, readNews } from "../src/github/read/read-news.ts";
 import { readExternalId } from "../src/sync/host/check.ts";
@@ -28,6 +29,14 @@ const mayMatter = (text?: string | null) =>
 
 const pull = (number: number, ...asks: Ask[]): Found => ({ kind: "pull", number, asks });
 const rerun = (sender: Person, { delivery }: Origin): Ask => ({ kind: "rerun", by: sender?.login ?? "", delivery });
+
+/** A check on a commit has changed. One of the commit's `branches` may say that it is a merge group's. */
+function onCommit(commit: string, branches: (string | null | undefined)[], ended?: Ended): Found {
+  const ref = branches.find((name) => name?.startsWith("gh-readonly-queue/")) ?? undefined;
+  // Later news of one check takes the place of earlier news.
+  const delivery = `ended ${ended && ("run" in ended ? ended.run : ended.check)}`;
+  return { kind: "commit", commit, ref, asks: ended && [{ kind: "ended", commit, ended, delivery }] };
+}
 
 function commentMatters({ action, sender, comment, changes }: CommentEvent): boolean {
   const byItsAuthor = sender?.login === comment.user?.login;
@@ -65,7 +74,10 @@ const READERS: { [Name in Heard]: (event: Context<Name>["payload"], origin: Orig
   check_run(event, origin) {
     const { app, name, head_sha: commit, external_id } = event.check_run;
     // The runner's jobs are check runs too, and we hear of them when their run ends.
-    if (app?.id !== origin.appId) return /^cycle ([0-9a-f]{10} |\$\{\{)/.test(name) ? null : { kind: "commit", commit };
+    if (app?.id !== origin.appId)
+      return /^cycle ([0-9a-f]{10} |\$\{\{)/.test(name)
+        ? null
+        : onCommit(commit, [event.check_run.check_suite.head_branch]);
     if (event.action !== "rerequested" && event.action !== "requested_action") return null;
 
     const number = readExternalId(external_id).pull;
@@ -80,11 +92,19 @@ const READERS: { [Name in Heard]: (event: Context<Name>["payload"], origin: Orig
 
   check_suite({ action, check_suite, sender }, origin) {
     const commit = check_suite.head_sha;
-    if (check_suite.app.id !== origin.appId) return null;
+    // The end of a workflow's re-run may be told in no other way.
+    if (check_suite.app.id !== origin.appId)
+      return action === "completed" && check_suite.app.slug === "github-actions"
+        ? onCommit(commit, [check_suite.head_branch])
+        : null;
     return action === "rerequested" ? { kind: "commit", commit, asks: [rerun(sender, origin)] } : null;
   },
 
-  status: ({ sha }) => ({ kind: "commit", commit: sha }),
+  status: ({ sha, branches }) =>
+    onCommit(
+      sha,
+      branches.map(({ name, commit }) => (commit.sha === sha ? name : null)),
+    ),
 
   push({ ref, before, after, created, deleted, repository }) {
     const branch = /^refs\/heads\/(.+)/.exec(ref)?.[1];
@@ -106,7 +126,10 @@ const READERS: { [Name in Heard]: (event: Context<Name>["payload"], origin: Orig
   /** The title only says where to look. Results are read from the run that the record names. */
   workflow_run({ action, workflow_run: run, repository }, origin) {
     const isRunner = run.path.split("@")[0] === RUNNER_WORKFLOW && run.event === "workflow_dispatch";
-    if (action !== "completed" || !isRunner || run.head_branch !== repository.default_branch) return null;
+    const isOnDefault = run.head_branch === repository.default_branch && !run.event.startsWith("pull_request");
+    if (action !== "completed") return null;
+    if (!isRunner) return isOnDefault ? null : onCommit(run.head_sha, [run.head_branch], { run: run.id });
+    if (!isOnDefault) return null;
     const subject = readRunTitle(run.display_title ?? "");
     if (!subject) return { kind: "sweep-repository" };
     return { ...subject, asks: [{ kind: "recheck", ended: run.id, delivery: origin.delivery }] };

@@ -15,11 +15,9 @@ on: # zizmor: ignore[dangerous-triggers] for the reason above
       pr: { description: "Pull request number, or all", required: true, type: string }
       cycles: { description: "Cycle ids to force, or all", type: string }
   workflow_run:
-    # If a cycle has `Check:`, add the name of the workflow that makes that check, so that its end is heard at once.
+    # The doorbell, and each workflow that makes a check which a cycle names with `Check:`.
     workflows: ["Verify cycles doorbell"]
     types: [completed]
-  schedule: # loop cycles, and whatever a lost event left waiting
-    - cron: "23 * * * *"
   push: # new rules apply to every open pull request
     branches: ["main"]
     paths: [".claude/verify-cycles/**", ".codex/verify-cycles/**", ".github/verify-cycles.yml"]
@@ -29,12 +27,22 @@ cache-mode: read # a dispatched run could otherwise write the default branch's c
 
 jobs:
   plan: # trusted: never checks out the pull request
-    # No job starts for another label, an edited title, a doorbell that did not ring, or a comment that is only talk.
+    # No job starts for another label, an edited title, a doorbell that did not ring, a comment that is only talk,
+    # or the end of a run that is about no merge group and no pull request's head.
     if: >-
       (!endsWith(github.event.action, 'labeled') ||
         github.event.label.name == 'verify:approved' || github.event.label.name == 'verify:rejected') &&
       (github.event_name != 'pull_request_target' || github.event.action != 'edited' || github.event.changes.base) &&
-      (github.event_name != 'workflow_run' || github.event.workflow_run.conclusion != 'skipped') &&
+      (github.event_name != 'workflow_run' || (
+        (github.event.workflow_run.conclusion != 'skipped' || github.event.workflow_run.event == 'pull_request' ||
+          github.event.workflow_run.event == 'merge_group') &&
+        (startsWith(github.event.workflow_run.event, 'pull_request') ||
+          startsWith(github.event.workflow_run.head_branch, 'gh-readonly-queue/') ||
+          (github.event.workflow_run.pull_requests[0] &&
+            github.event.workflow_run.head_branch != github.event.repository.default_branch)) &&
+        (startsWith(github.event.workflow_run.event, 'pull_request_review') ||
+          github.event.workflow_run.head_repository.id != github.event.workflow_run.pull_requests[0].head.repo.id ||
+          github.event.workflow_run.head_sha == github.event.workflow_run.pull_requests[0].head.sha))) &&
       (github.event_name != 'issue_comment' || (
         (github.event.issue.pull_request || contains(github.event.issue.labels.*.name, 'verify:loop')) &&
         !(startsWith(github.event.comment.body, '<!-- verify-cycles') &&
@@ -50,7 +58,7 @@ jobs:
           contains(github.event.changes.body.from, '/reject') ||
           contains(github.event.changes.body.from, '/verify') ||
           contains(github.event.changes.body.from, '<!-- verify-cycles'))))
-    runs-on: ubuntu-latest
+    runs-on: ubuntu-slim
     timeout-minutes: 10
     permissions: { contents: read, checks: read, actions: write, issues: write, pull-requests: write, statuses: write }
     concurrency:
@@ -58,6 +66,7 @@ jobs:
         verify-${{ github.event.pull_request.number || github.event.issue.number || inputs.pr ||
         (startsWith(github.event.workflow_run.event, 'pull_request_review') && github.event.workflow_run.display_title) ||
         github.event.workflow_run.pull_requests[0].number || github.event.workflow_run.head_sha ||
+        github.event.check_run.pull_requests[0].number || github.event.check_run.head_sha || github.event.sha ||
         github.event.merge_group.head_sha || 'sweep' }}
       queue: max
     outputs: # ids and commits only: GitHub drops an output that contains a masked value
@@ -120,14 +129,15 @@ jobs:
   report: # trusted: reads the jobs' conclusions from GitHub
     needs: [plan, run]
     if: always() && needs.plan.result != 'skipped' && (needs.plan.result != 'success' || needs.plan.outputs.cycles != '[]')
-    runs-on: ubuntu-latest
+    runs-on: ubuntu-slim
     timeout-minutes: 5
-    permissions: { contents: read, checks: read, actions: read, issues: write, pull-requests: write, statuses: write }
+    permissions: { contents: read, checks: read, actions: write, issues: write, pull-requests: write, statuses: write }
     concurrency:
       group: >-
         verify-${{ github.event.pull_request.number || github.event.issue.number || inputs.pr ||
         (startsWith(github.event.workflow_run.event, 'pull_request_review') && github.event.workflow_run.display_title) ||
         github.event.workflow_run.pull_requests[0].number || github.event.workflow_run.head_sha ||
+        github.event.check_run.pull_requests[0].number || github.event.check_run.head_sha || github.event.sha ||
         github.event.merge_group.head_sha || 'sweep' }}
       queue: max
     steps:

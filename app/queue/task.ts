@@ -1,4 +1,5 @@
 import type { Press } from "../../src/gate/commands/requests.ts";
+import type { Ended } from "../../src/gate/pull/ended.ts";
 import type { PullNews } from "../../src/gate/pull/news.ts";
 import type { MergeGroup } from "../../src/sync/merge-group.ts";
 
@@ -15,6 +16,7 @@ export type Ask =
   | { kind: "rerun"; by: string; delivery: string }
   /** What the read must show before it is believed. */
   | { kind: "news"; news: PullNews; delivery: string }
+  | { kind: "ended"; commit: string; ended: Ended; delivery: string }
   /** Read finished results again. `ended` is a run that is said to be over. */
   | { kind: "recheck"; ended?: number; delivery: string };
 
@@ -22,8 +24,8 @@ export type Ask =
 export type Subject =
   | { kind: "pull"; number: number }
   | ({ kind: "group" } & MergeGroup)
-  /** The pull requests that have this head. */
-  | { kind: "commit"; commit: string }
+  /** The pull requests that have this head or, with its `ref`, the merge group. */
+  | { kind: "commit"; commit: string; ref?: string }
   | { kind: "push"; branch: string; onDefault: boolean; before: string; after: string }
   | { kind: "loops" }
   /** What runs commands for no one pull request: merge groups and loop cycles. */

@@ -49,7 +49,7 @@ function perform(task: Task, context: Context): Promise<void> {
     case "loops":
       return gateLoops(here);
     case "commit":
-      return followCommit(task.commit, here);
+      return followCommit(task, here);
     case "push":
       return followPush(task, here);
     case "other-runs":

@@ -3,18 +3,24 @@
 import { digest } from "../../src/base/digest.ts";
 import { listOpenPulls, type OpenPull } from "../../src/github/read/list-pulls.ts";
 import { unless } from "../../src/sync/host/errors.ts";
+import { listGroups, readRef } from "../../src/sync/merge-group.ts";
 import type { Subject } from "../queue/task.ts";
 import type { InRepository } from "./context.ts";
 
 /** Other checks matter only where a cycle has `Check:`. Everywhere else, a busy CI must not cost a reconcile a job. */
-export async function followCommit(commit: string, { host, asks, add }: InRepository): Promise<void> {
-  const watchesChecks = async (number: number) => {
+export async function followCommit({ commit, ref }: Subject & { kind: "commit" }, here: InRepository): Promise<void> {
+  const { host, asks, add } = here;
+  const matters = async (number: number) => {
+    if (asks.some(({ kind }) => kind === "rerun")) return true;
     const { cycles } = await host.readRules((await host.readPull(number)).target.commit);
     return cycles.some(({ checks }) => checks.length > 0);
   };
-  for (const number of (await host.readHead(commit)).pulls) {
-    if (asks.length > 0 || (await watchesChecks(number))) add({ kind: "pull", number }, asks);
+  if (ref) {
+    if (await matters(readRef(ref).number)) add({ kind: "group", commit, ref }, asks);
+    return;
   }
+  for (const number of (await host.readHead(commit)).pulls)
+    if (await matters(number)) add({ kind: "pull", number }, asks);
 }
 
 /** New rules reach this many pull requests at once, and the others within a sweep's budget. */
@@ -33,12 +39,6 @@ export async function followPush(push: Subject & { kind: "push" }, here: InRepos
 
 export async function followOtherRuns(here: InRepository, pulls?: OpenPull[]): Promise<void> {
   here.add({ kind: "loops" }, here.asks);
-  const branches = new Set((pulls ?? (await listOpenPulls(here.github))).map(({ baseRefName }) => baseRefName));
-  const follow = async (branch: string) => {
-    for (const { pull, commit } of await here.host.readQueue(branch)) {
-      // Only the branch and the number are read from a group's ref.
-      here.add({ kind: "group", commit, ref: `gh-readonly-queue/${branch}/pr-${pull}-0` }, here.asks);
-    }
-  };
-  await Promise.all([...branches].map(follow));
+  for (const group of await listGroups(here.host, pulls ?? (await listOpenPulls(here.github))))
+    here.add({ kind: "group", ...group }, here.asks);
 }

@@ -1,4 +1,8 @@
+import { showsEnd } from "../../src/gate/pull/ended.ts";
+import type { CommitCheck } from "../../src/gate/pull/pull.ts";
+import { cancelRun } from "../../src/github/write/cancel-run.ts";
 import { selectCycles } from "../../src/select/select-cycles.ts";
+import { pointlessRuns } from "../../src/sync/cancel-runs.ts";
 import { catchUp } from "../../src/sync/catch-up.ts";
 import type { Door } from "../../src/sync/host/door.ts";
 import { reconcileLoops } from "../../src/sync/loop/reconcile-loops.ts";
@@ -33,6 +37,11 @@ function demandEnded(running: (number | undefined)[], { asks }: InRepository): v
     throw new Error("A run has ended, but GitHub still shows one of its jobs as running.");
 }
 
+function demandShown(commit: string, checks: CommitCheck[], { asks }: InRepository): void {
+  if (asks.some((ask) => ask.kind === "ended" && ask.commit === commit && !showsEnd(checks, ask.ended)))
+    throw new Error("A workflow's run has ended, but GitHub still shows it as running.");
+}
+
 export async function gatePull(number: number, here: InRepository): Promise<void> {
   const news = here.asks.flatMap((ask) => (ask.kind === "news" ? ask.news : []));
   let pull = await catchUp(here.host, number, news);
@@ -43,16 +52,21 @@ export async function gatePull(number: number, here: InRepository): Promise<void
   pull.comments.push(...presses.filter(({ id }) => !pull.comments.some((comment) => comment.id === id)));
 
   const reconciled = await reconcile(here.host, pull, doorFor(here));
+  // Should this fail, the jobs only run to their end.
+  for (const run of await pointlessRuns(here.host, pull, reconciled).catch(() => []))
+    await cancelRun(here.github, run).catch(() => {});
   if (!reconciled) return;
   verdicts.inc({ column: reconciled.verdict.column });
   if (reconciled.unfinished) throw reconciled.unfinished;
   const running = reconciled.state.record.runs.filter(({ state }) => state === "running").map(({ run }) => run);
   demandEnded(running, here);
+  demandShown(pull.head, reconciled.state.head.checks, here);
 }
 
 export async function gateGroup(group: MergeGroup, here: InRepository): Promise<void> {
   const result = await reconcileGroup(here.host, group, doorFor(here));
   if (result?.isRunning) demandEnded([result.check.run], here);
+  if (result?.waits) demandShown(group.commit, result.checks, here);
 }
 
 export async function gateLoops(here: InRepository): Promise<void> {

@@ -19,13 +19,18 @@ export function keepStay({ record, pull }: State, { column }: Verdict): PullReco
   return inCheck ? [...record.stays.slice(0, -1), { ...last, left: pull.now }] : record.stays;
 }
 
-/** `auto-approve-after` stands in for a reviewer who did not come, and never for one who objected or may have. */
-export function autoApproval(state: State, verdict: Verdict): Decision | null {
-  const { record, pull, rules } = state;
+/** When `auto-approve-after` runs out. Null unless it is running. */
+export function timerEnd({ record, pull, rules }: State, { column }: Verdict): number | null {
   const wait = rules.config.approval["auto-approve-after"];
   const stay = record.stays.at(-1);
-  if (wait === null || verdict.column !== "check" || !stay || stay.left !== null) return null;
-  if (pull.now - Math.max(stay.entered, record.shown.at(-1)?.at ?? pull.now) < wait) return null;
+  if (wait === null || column !== "check" || !stay || stay.left !== null) return null;
+  return Math.max(stay.entered, record.shown.at(-1)?.at ?? pull.now) + wait;
+}
+
+/** `auto-approve-after` stands in for a reviewer who did not come, and never for one who objected or may have. */
+export function autoApproval(state: State, verdict: Verdict): Decision | null {
+  const { record, pull } = state;
+  if (pull.now < (timerEnd(state, verdict) ?? Number.POSITIVE_INFINITY)) return null;
 
   const causes = reviewCauses(state).map(({ kind }) => kind);
   if (causes.some((kind) => ["rejected-elsewhere", "lost-record", "deletion"].includes(kind))) return null;

@@ -10,7 +10,7 @@ import { loadCycles } from "../rules/cycles/load-cycles.ts";
 import { loadRules, type Rules } from "../rules/load-rules.ts";
 
 /** Rules with no errors, whose warnings are ready to print. */
-export type UsableRules = Pick<Rules, "config" | "cycles"> & { warnings: string[] };
+export type UsableRules = Pick<Rules, "config" | "cycles" | "jobs"> & { warnings: string[] };
 
 export interface RulesOptions {
   /** A commit to read them from, in place of the working tree. */
@@ -33,9 +33,9 @@ export async function openRules(cwd: string, { head, cycles }: RulesOptions = {}
 
 /** A broken config is an error: its defaults might check less than the team meant. */
 export async function readRules(tree: Tree, cyclesFolder?: string): Promise<UsableRules> {
-  const { config, cycles, errors, warnings } = await loadRules(tree, readCycles(tree, cyclesFolder));
+  const { config, cycles, jobs, errors, warnings } = await loadRules(tree, readCycles(tree, cyclesFolder));
   if (errors.length > 0) throw new UserError(errors.map(describeProblem).join("\n"), "Fix that and try again.");
-  return { config, cycles, warnings: warnings.map(describeProblem) };
+  return { config, cycles, jobs, warnings: warnings.map(describeProblem) };
 }
 
 /** The tree's own cycles, or those in a folder on disk. */

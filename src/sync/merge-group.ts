@@ -5,7 +5,7 @@ import { noticeKeys } from "../gate/pull/markers.ts";
 import { jobFor, newRun } from "../gate/requirements/command.ts";
 import { renderGroup } from "../render/comments/merge-group.ts";
 import { checkTitle } from "../render/sentences/check-title.ts";
-import { checksOn, readExternalId } from "./host/check.ts";
+import { checksOn, runOfCheck } from "./host/check.ts";
 import { type Door, startWork } from "./host/door.ts";
 import { Impossible } from "./host/errors.ts";
 import type { Host } from "./host/host.ts";
@@ -20,9 +20,20 @@ export interface MergeGroup {
   ref: string;
 }
 
-function readRef(ref: string) {
+export function readRef(ref: string) {
   const [, branch = "", number] = /gh-readonly-queue\/(.+)\/pr-(\d+)-[0-9a-f]+$/.exec(ref) ?? [];
   return { branch, number: Number(number) };
+}
+
+/** The groups in the queues of these pull requests' branches. */
+export async function listGroups(host: Host, pulls: { baseRefName: string }[]): Promise<MergeGroup[]> {
+  const inQueueOf = async (branch: string) =>
+    // Only the branch and the number are read from a group's ref.
+    (await host.readQueue(branch)).map(({ pull, commit }) => ({
+      commit,
+      ref: `gh-readonly-queue/${branch}/pr-${pull}-0`,
+    }));
+  return (await Promise.all([...new Set(pulls.map(({ baseRefName }) => baseRefName))].map(inQueueOf))).flat();
 }
 
 async function readMembers(
@@ -77,7 +88,7 @@ async function verifyGroup(host: Host, group: MergeGroup, door: Door) {
   const shown = checksOn(host, checks, pull.identity);
 
   const cycles = groupCycles(members).cycles.filter(({ run }) => run.length > 0);
-  const known = door.ended ?? readExternalId(shown.named(name)?.externalId).run;
+  const known = runOfCheck(shown.named(name), pull.identity) || (door.ended ?? 0);
   const jobs = known === 0 ? cycles.map((cycle) => jobFor(cycle, commit)) : [];
   const work = { jobs, head: commit, rules: members[0]?.state.pull.target.commit ?? "", pull: 0 };
   const start = known === 0 ? await startWork(door, work) : { run: known, attempt: 1 };
@@ -87,7 +98,10 @@ async function verifyGroup(host: Host, group: MergeGroup, door: Door) {
 
   const key = `queue ${commit}`;
   const { notice, ...words } = renderGroup(verdict, commit, key);
-  const check = { name, commit, state: verdict.state, ...words, url: pull.url, pull: 0, run: started[0]?.run };
+  const run = started[0]?.run;
+  // A status has only its link to say which run the commands are in.
+  const url = run && host.publishes === "status" ? pull.url.replace(/pull\/\d+$/, `actions/runs/${run}`) : pull.url;
+  const check = { name, commit, state: verdict.state, ...words, url, pull: 0, run };
   const outcome = await shown.publish(check);
   if (outcome === "written" && verdict.state === "success") {
     // Its pull requests are reconciled side by side with it, so this green may have overwritten a newer failure.
@@ -96,9 +110,13 @@ async function verifyGroup(host: Host, group: MergeGroup, door: Door) {
   }
   if (verdict.state === "failure" && !noticeKeys(pull.comments, pull.identity).has(key))
     await host.apply(pull.number, { kind: "post", body: notice });
+  const isRunning = check.state === "pending" && runs.some(({ state }) => state === "running");
+  // `waits` is the last member, if only checks are left to end.
   return {
     check,
+    checks,
     started: work,
-    isRunning: check.state === "pending" && runs.some(({ state }) => state === "running"),
+    isRunning,
+    waits: check.state === "pending" && !isRunning ? last.state : undefined,
   };
 }

@@ -156,19 +156,22 @@ export async function reconcile(host: Host, target: number | Pull, door: Door = 
 export const USUAL_REQUESTS = 14;
 
 /**
- * Null if a reconcile would do nothing, and otherwise about how many requests it would take. It writes nothing, starts
- * nothing and asks no model.
+ * `needed` is null if a reconcile would do nothing, and otherwise says about how many requests it would take. This writes
+ * nothing, starts nothing and asks no model.
  */
-export async function needsReconcile(host: Host, number: number): Promise<{ requests: number } | null> {
+export async function rehearse(host: Host, number: number) {
   const writes: string[] = [];
   const apply: Host["apply"] = async (_, { kind }) => void writes.push(kind);
   const publish = async () => void writes.push("check");
-  const { state } =
-    (await reconcile({ ...host, apply, publish, readEdits: async () => [] }, number, { recheck: true })) ?? {};
+  const judged = await reconcile({ ...host, apply, publish, readEdits: async () => [] }, number, { recheck: true });
+  const state = judged?.state;
   // Each of these may come to a checklist, or to a log that is read.
   const cycles = state ? undecidedCycles(state).length + unstartedCycles(state).length + dueReruns(state).length : 0;
   // GitHub may refuse a reaction, or not show ours, and then no run would ever mend it.
-  if (cycles === 0 && writes.every((kind) => kind === "react")) return null;
+  if (cycles === 0 && writes.every((kind) => kind === "react")) return { judged, needed: null };
   // Only the first reconcile in a repository creates the labels.
-  return { requests: USUAL_REQUESTS + cycles + writes.filter((kind) => kind !== "create-label").length };
+  const requests = USUAL_REQUESTS + cycles + writes.filter((kind) => kind !== "create-label").length;
+  return { judged, needed: { requests } };
 }
+
+export const needsReconcile = async (host: Host, number: number) => (await rehearse(host, number)).needed;

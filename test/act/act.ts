@@ -70,7 +70,9 @@ export async function act(repository, run, { action, secrets = {}, variables = {
   const [permissions] = Object.values(run.workflow.definition.jobs).map((job) => job.permissions);
   const each = (flag, values) => Object.entries(values).flatMap(([name, value]) => [flag, `${name}=${String(value)}`]);
   const args = [
-    ...`${run.event} --json -P ubuntu-latest=-self-hosted --action-offline-mode --no-skip-checkout`.split(" "),
+    ...`${run.event} --json -P ubuntu-latest=-self-hosted -P ubuntu-slim=-self-hosted --action-offline-mode --no-skip-checkout`.split(
+      " ",
+    ),
     ..."--container-daemon-socket - --no-cache-server --cache-server-addr 127.0.0.1 --artifact-server-addr 127.0.0.1".split(
       " ",
     ),

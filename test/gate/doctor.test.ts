@@ -1,8 +1,9 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { GATE_EVENTS, GATE_WORKFLOW } from "../../src/tools/init/workflows.ts";
+import { ALLOWED_EVENTS, GATE_WORKFLOW, SWEEP_WORKFLOWS } from "../../src/tools/init/workflows.ts";
 import { createRepo } from "../support/warm-repo.ts";
+import { ciFiles } from "../world/ci.ts";
 import { quickWorld } from "../world/scenario.ts";
 import { CONFIG, createShop, cycle, shop } from "../world/shop.ts";
 import { cliIn } from "./local.ts";
@@ -48,7 +49,7 @@ test("doctor follows a public repository from stuck to sound, and says what it c
   expect(notOk(await asAdmin())).toEqual(["stuck trigger-policy", "stuck required-check"]);
 
   Object.assign(repository.settings, {
-    policies: allowing(GATE_EVENTS),
+    policies: allowing(ALLOWED_EVENTS),
     rules: requiring({ context: "verify-cycles", integration_id: 15368 }),
   });
   const sound = await asAdmin();
@@ -81,6 +82,24 @@ test.each([
     ["mode: run\n", "mode: run\n          key: ${{ secrets.KEY }}\n"],
     {},
     /weak +permissions: .*secret/,
+  ],
+  [
+    "a check that it cannot hear",
+    ["", ""],
+    cycle("up", "Up", "Check: ci/up", "When: always"),
+    /stuck +workflow: No workflow makes the check "ci\/up"/,
+  ],
+  [
+    "a workflow that it does not listen for",
+    ["", ""],
+    ciFiles(),
+    /stuck +workflow: The workflow "CI" makes.*\n.*Add "CI" under/,
+  ],
+  [
+    "a sweep without its job",
+    ["", ""],
+    { [SWEEP_WORKFLOWS.daily]: "on: push" },
+    /stuck +workflow: .*daily.yml does not run on a schedule/,
   ],
   ["broken YAML", ["jobs:", "jobs: ["], {}, /stuck +workflow: .*cannot be read/],
   [

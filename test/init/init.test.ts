@@ -101,7 +101,8 @@ test("the steps come in order, and the trigger policy can be pasted and names ev
   );
   const printPolicy = /echo .*(?= \| gh api)/.exec(stdout)[0];
   const policy = JSON.parse(execFileSync("sh", ["-c", printPolicy], { encoding: "utf8" }));
-  expect(policy.rules[0].parameters.allowed_events).toEqual(Object.keys(parse(read(repo, GATE)).on));
+  const events = [...Object.keys(parse(read(repo, GATE)).on), "status", "check_run", "schedule"];
+  expect(policy.rules[0].parameters.allowed_events).toEqual(events);
 });
 
 test("init overwrites nothing, and says what --solo could not set", async () => {
@@ -111,7 +112,7 @@ test("init overwrites nothing, and says what --solo could not set", async () => 
     ".claude/verify-cycles/tests.md": "Notes",
   };
   const repo = createRepo({ ...node(), ...files });
-  const result = (await repo.cli(["init", "--solo", "--json"])).json();
+  const result = (await repo.cli(["init", "--solo", "--action", "org/gate@v1", "--json"])).json();
   expect(result.kept.toSorted()).toEqual(Object.keys(files).toSorted());
   expect(result.steps[0].text).toContain("allow-author: true");
   expect(repo.git("diff")).toBe("");
@@ -137,7 +138,7 @@ test.each([
   const repo = createRepo();
   const { written, steps } = (await repo.cli(["init", "--ghes", "--runs-on", given, "--json", ...flags])).json();
   const jobs = written.slice(1).flatMap((file) => Object.values(parse(read(repo, file)).jobs));
-  expect(jobs.map((job) => job["runs-on"])).toEqual(Array(flags.length > 0 ? 1 : 4).fill(labels));
+  expect(jobs.map((job) => job["runs-on"])).toEqual(Array(flags.length > 0 ? 1 : 7).fill(labels));
   expect(JSON.stringify(steps)).toContain("destroyed after each job");
   expect(JSON.stringify(steps)).not.toContain("runs-on");
 });
@@ -154,13 +155,14 @@ test("enterprise-runner: a step names the runner that is lacking, and the labels
 });
 
 test.each([
-  ["Check: e2e", ["Verify cycles doorbell", "CI: all", ".github/workflows/bare.yml"]],
+  ["Check: e2e", ["Verify cycles doorbell", "C\\+\\+: all", ".github/workflows/bare.yml"]],
   ["Run: make", ["Verify cycles doorbell"]],
-])("other workflows are listened to only for a check: %s", async (label, names) => {
+])("other workflows are listened to only if they make a check: %s", async (label, names) => {
   const repo = createRepo({
     ".claude/verify-cycles/a.md": `When: x\n${label}`,
-    ".github/workflows/all.yml": 'name: "CI: all"',
-    ".github/workflows/bare.yml": "on: push",
+    ".github/workflows/all.yml": 'name: "C++: all"\non: pull_request\njobs: { e2e: {} }',
+    ".github/workflows/other.yml": "on: pull_request\njobs: { lint: {} }",
+    ".github/workflows/bare.yml": "on: push\njobs: { e2e: {} }",
   });
   await setUp(repo.dir, {});
   expect(parse(read(repo, GATE)).on.workflow_run.workflows).toEqual(names);

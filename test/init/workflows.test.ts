@@ -3,7 +3,13 @@ import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { doorbellWorkflow, gateWorkflow, runnerWorkflow } from "../../src/tools/init/workflow-text.ts";
 
-const settings = { action: "org/gate@v1", ghes: false, defaultBranch: "main", setup: [], listensTo: [] };
+const settings = {
+  action: "org/gate@v1",
+  ghes: false,
+  defaultBranch: "main",
+  setup: [],
+  listensTo: { workflows: [], outside: [] },
+};
 const { jobs } = parse(gateWorkflow(settings));
 
 /** With GitHub's own evaluator. */
@@ -21,6 +27,18 @@ const comment = (action, body, sender = "author", more = {}) => ({
   sender: { login: sender },
   ...more,
 });
+const ended = (event, more = {}) => ({
+  repository: { default_branch: "main" },
+  workflow_run: {
+    event,
+    conclusion: "failure",
+    head_branch: "topic",
+    head_sha: "abc",
+    head_repository: { id: 1 },
+    pull_requests: [{ head: { sha: "abc", repo: { id: 1 } } }],
+    ...more,
+  },
+});
 const OURS = "<!-- verify-cycles {} --> Write /approve";
 
 test.each([
@@ -30,8 +48,17 @@ test.each([
   ["pull_request_target", { action: "labeled", label: { name: "bug" } }, false],
   ["pull_request_target", { action: "edited", changes: { base: {} } }, true],
   ["pull_request_target", { action: "edited", changes: { title: {} } }, false],
-  ["workflow_run", { workflow_run: { conclusion: "failure" } }, true],
-  ["workflow_run", { workflow_run: { conclusion: "skipped" } }, false],
+  ["workflow_run", ended("pull_request_review"), true],
+  ["workflow_run", ended("pull_request_review", { conclusion: "skipped" }), false],
+  ["workflow_run", ended("pull_request", { conclusion: "skipped" }), true],
+  ["workflow_run", ended("pull_request", { head_branch: "main", pull_requests: [] }), true],
+  ["workflow_run", ended("pull_request", { head_sha: "older" }), false],
+  ["workflow_run", ended("pull_request", { head_sha: "in a fork", head_repository: { id: 2 } }), true],
+  ["workflow_run", ended("merge_group", { head_branch: "gh-readonly-queue/main/pr-7-0", pull_requests: [] }), true],
+  ["workflow_run", ended("push"), true],
+  ["workflow_run", ended("push", { pull_requests: [] }), false],
+  ["workflow_run", ended("push", { head_branch: "main" }), false],
+  ["workflow_run", ended("schedule", { head_branch: "main" }), false],
   ["issue_comment", comment("created", "/approve"), true],
   ["issue_comment", comment("created", "thanks"), false],
   ["issue_comment", comment("edited", "thanks", "author", { changes: { body: { from: "/reject" } } }), true],
@@ -41,7 +68,7 @@ test.each([
   ["issue_comment", comment("edited", OURS, "maintainer"), true],
   ["issue_comment", comment("created", "/approve", "author", { issue: { labels: [{ name: "bug" }] } }), false],
   ["issue_comment", comment("created", "/approve", "author", { issue: { labels: [{ name: "verify:loop" }] } }), true],
-  ...["schedule", "push", "merge_group", "workflow_dispatch"].map((name) => [name, {}, true]),
+  ...["push", "merge_group", "workflow_dispatch"].map((name) => [name, {}, true]),
 ])("plan on %s %j: %s", (name, event, expected) => {
   expect(starts(jobs.plan, name, event)).toBe(expected);
 });
@@ -53,7 +80,7 @@ test.each([
   ["pull_request_review_comment", { comment: { body: "/reject no" } }, true],
   ["pull_request_review_comment", { comment: { body: "nice" } }, false],
 ])("the doorbell on %s %j: %s", (name, event, expected) => {
-  expect(starts(parse(doorbellWorkflow()).jobs.ring, name, event)).toBe(expected);
+  expect(starts(parse(doorbellWorkflow(settings)).jobs.ring, name, event)).toBe(expected);
 });
 
 test.each([
@@ -63,7 +90,9 @@ test.each([
   [{ workflow_run: { event: "pull_request_review", display_title: "7", pull_requests: [] } }, {}, "7"],
   [{ workflow_run: { event: "pull_request", display_title: "Fix it", pull_requests: [{ number: 7 }] } }, {}, "7"],
   [{ merge_group: { head_sha: "abc" } }, {}, "abc"],
-  [{ schedule: "23 * * * *" }, {}, "sweep"],
+  [{ check_run: { head_sha: "abc", pull_requests: [{ number: 7 }] } }, {}, "7"],
+  [{ check_run: { head_sha: "abc", pull_requests: [] } }, {}, "abc"],
+  [{ sha: "abc" }, {}, "abc"],
   [{ after: "abc" }, {}, "sweep"],
 ])("the concurrency group of %j %j", (event, inputs, group) => {
   expect(jobs.report.concurrency).toEqual(jobs.plan.concurrency);

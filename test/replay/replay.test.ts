@@ -82,3 +82,33 @@ test("bad input is exit 2 with a remedy", async () => {
     expect(await cli(dir, ["replay"].concat(args))).toMatchObject({ code: 2, stderr: expect.stringContaining(remedy) });
   }
 });
+
+test("replay says how many jobs selection would have saved", async () => {
+  const repo = createRepo();
+  repo.commit({ "README.md": "Words\n" });
+  repo.commit({ "web/a.js": "1\n" });
+  repo.write({
+    ".claude/verify-cycles/build.md": "# Build\n\nCheck: build\nPaths: lib/\n",
+    ".claude/verify-cycles/e2e.md": "# E2E\n\nCheck: e2e\nPaths: web/\n",
+    ".claude/verify-cycles/test.md": "# Test\n\nCheck: test\nCheck: quality\nPaths: lib/\n",
+    ".claude/verify-cycles/types.md": "# Types\n\nRun: tsc\nPaths: lib/\n",
+    ".github/workflows/quality.yml": "on: workflow_call\njobs: { lint: {}, spell: {} }\n",
+    ".github/workflows/ci.yml": `on: pull_request
+jobs:
+  unnamed: {}
+  build: {}
+  e2e: { needs: build }
+  quality: { uses: ./.github/workflows/quality.yml }
+  test:
+    strategy:
+      matrix:
+        os: [linux, windows]
+        node: [22, 24]
+        exclude: [{ os: windows, node: 22 }]
+        include: [{ os: linux, coverage: true }, { os: macos, node: 24 }]
+`,
+  });
+  // Of ten jobs, the first commit needs `unnamed`, and the second also `e2e` and the `build` that it needs.
+  expect((await repo.cli(["replay", "--json"])).json().jobs).toEqual({ all: 20, saved: 16 });
+  expect((await repo.cli(["replay"])).stdout).toContain("Selection would have saved 16 of 20 jobs");
+});

@@ -97,22 +97,18 @@ test("Dependabot's pull request is judged like any other where its run has our t
   expect(await world.settle(pull)).toMatchObject(GREEN);
 });
 
-test("where Dependabot's run is read-only, its log says what to do, and a sweep or /verify judges it", async () => {
+test("where Dependabot's run is read-only, its log says why, and a sweep judges it at once", async () => {
   const world = await quickWorld();
   world.runner.restricted = ["dependabot[bot]"];
   const repository = createShop(world);
-  const pull = repository.open(style("red"), { by: "dependabot[bot]" });
-  expect((await world.settle(pull)).check).toBe("missing");
-  expect(world.jobs("plan")[0].log).toMatch(/##\[error\].*`\/verify`/);
-
-  world.schedule();
+  const pull = repository.open(style("red"), { by: "dependabot[bot]", branch: "dependabot/npm/red" });
   const swept = await world.settle(pull);
+  expect(world.jobs("plan")[0].log).toMatch(/##\[error\].*`\/verify`/);
   expect(swept).toMatchObject(WAITING);
   expect(swept.row("Homepage renders")).toContain("Skipped");
 
   pull.push(readme("Another update."), { by: "dependabot[bot]" });
   await world.settle();
-  await world.say(pull, "/verify");
   expect(await world.say(pull, "/approve")).toMatchObject(GREEN);
 });
 
@@ -148,14 +144,17 @@ function giveOwnToken(world, repository) {
   repository.settings.secrets.APP_KEY = app.privateKey;
   world.gate.login = app.login;
 
+  const giveToken = ({ steps }) => {
+    steps[0].with.token = "${{ steps.app.outputs.token }}";
+    const key = { "private-key": "${{ secrets.APP_KEY }}" };
+    steps.unshift({ id: "app", uses: "actions/create-github-app-token@v3", with: key });
+  };
   editWorkflow(repository, "verify-cycles.yml", ({ on, jobs }) => {
     delete on.merge_group;
-    for (const { steps } of [jobs.plan, jobs.report]) {
-      steps[0].with.token = "${{ steps.app.outputs.token }}";
-      const key = { "private-key": "${{ secrets.APP_KEY }}" };
-      steps.unshift({ id: "app", uses: "actions/create-github-app-token@v3", with: key });
-    }
+    for (const job of [jobs.plan, jobs.report]) giveToken(job);
   });
+  for (const pace of ["daily", "hourly", "follow-up"])
+    editWorkflow(repository, `verify-cycles-${pace}.yml`, ({ jobs }) => giveToken(jobs.sweep));
   editWorkflow(repository, "verify-cycles-doorbell.yml", ({ on, jobs }) => {
     on.merge_group = null;
     jobs.ring.if = `github.event_name == 'merge_group' || ${jobs.ring.if}`;

@@ -60,6 +60,7 @@ rule("late-result: a job of the commit before settles nothing for the new head",
   const old = world.runner.befall(/homepage/, "delay");
   await world.settle();
   const current = world.runner.befall(/homepage/, "delay");
+  world.github.faults.add({ on: "actions/cancel-workflow-run", answer: 403 });
   pull.push(brokenPage);
   await world.settle();
 

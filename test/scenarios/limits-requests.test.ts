@@ -118,18 +118,21 @@ test("sweep-reaches-the-tail: the Action looks at each pull request in turn", as
   openUnheard(world, createShop(world), 12);
   await world.sweep();
   await world.settle();
-  world.github.limits.hourly = 24;
+  world.github.limits.hourly = 30;
+  world.github.advance(2 * HOUR);
+  toNextHour(world);
+  // This one runs out, and so switches the hourly sweep on.
+  await world.sweep();
+  await world.settle();
   toNextHour(world);
 
   const looks = [];
   for (let hours = 0; hours < 5; hours++) {
-    world.github.advance(HOUR);
-    await world.sweep();
-    await world.settle();
+    await world.pass(HOUR);
     looks.push(
       world
-        .jobs(/^plan/)
-        .at(-1)
+        .jobs(/^sweep/)
+        .findLast(({ workflow }) => workflow.includes("hourly"))
         .log.match(/#\d+(?= is up to date)/g),
     );
   }

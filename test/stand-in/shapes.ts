@@ -150,8 +150,11 @@ function pullsOn(repository, sha) {
     });
 }
 
+export const branchesAt = ({ branches }, sha) => [...branches.keys()].filter((name) => branches.get(name) === sha);
+
 export function checkRunShape(repository, { app, suite, actions: _actions, output, ...run }) {
   const pull_requests = pullsOn(repository, run.head_sha);
+  const [head_branch = null] = branchesAt(repository, run.head_sha);
   return {
     external_id: "",
     completed_at: null,
@@ -160,7 +163,7 @@ export function checkRunShape(repository, { app, suite, actions: _actions, outpu
     html_url: `${repository.url}/runs/${run.id}`,
     output: { title: output.title ?? null, summary: output.summary ?? null, text: output.text ?? null },
     app: appShape(app),
-    check_suite: { id: suite, head_sha: run.head_sha, app: appShape(app), pull_requests },
+    check_suite: { id: suite, head_sha: run.head_sha, head_branch, app: appShape(app), pull_requests },
     pull_requests,
   };
 }
@@ -168,7 +171,8 @@ export function checkRunShape(repository, { app, suite, actions: _actions, outpu
 export function checkSuiteShape(repository, { app, ...suite }) {
   // The description of this event lacks some that an App can listen for, such as `merge_group`.
   const brief = { ...appShape(app), events: undefined };
-  return { ...suite, status: "completed", app: brief, pull_requests: pullsOn(repository, suite.head_sha) };
+  const [head_branch = null] = branchesAt(repository, suite.head_sha);
+  return { ...suite, head_branch, status: "completed", app: brief, pull_requests: pullsOn(repository, suite.head_sha) };
 }
 
 export function workflowShape({ id, name, path, state }) {

@@ -41,6 +41,8 @@ class World {
     const written = Object.entries(filesFromInit(flags, init && files));
     const kept = written.filter(([path]) => init || path.startsWith(".github/workflows/"));
     const repository = this.github.createRepository({ files: { ...Object.fromEntries(kept), ...files }, ...options });
+    // As they are after their first run.
+    for (const pace of ["hourly", "follow-up"]) repository.actions.disabled.add(`verify-cycles-${pace}.yml`);
     const { OPENAI_API_KEY, ...variables } = this.modelEnv;
     Object.assign(repository.settings, { variables, secrets: OPENAI_API_KEY ? { OPENAI_API_KEY } : {} });
     return repository;

@@ -17,6 +17,8 @@ export interface CiJob {
   calls: boolean;
   /** All the jobs that it waits for, also through others. */
   needs: string[];
+  /** How many jobs GitHub makes of it, as far as the file says. */
+  legs: number;
   /** It has a `mode: select` step. */
   selects: boolean;
   /** The events that start its workflow. */

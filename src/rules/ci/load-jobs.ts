@@ -2,6 +2,7 @@ import { parse } from "yaml";
 import { attempt } from "../../base/attempt.ts";
 import { readTextFile, type Tree } from "../../change/tree.ts";
 import { checkNamesOf, fieldOf } from "./check-names.ts";
+import { countLegs } from "./count-legs.ts";
 import { type CiJob, isGatesWorkflow } from "./job.ts";
 
 const FOLDER = ".github/workflows";
@@ -46,6 +47,7 @@ export function jobsIn(file: string, text: string): CiJob[] {
       aliases: [...new Set(aliases.map((alias) => alias.toLowerCase()))],
       ...checkNamesOf(name, fieldOf(fieldOf(job, "strategy"), "matrix"), calls),
       calls,
+      legs: countLegs(fieldOf(fieldOf(job, "strategy"), "matrix")),
       needs: [...chain].slice(1),
       selects: steps.some((step) => fieldOf(fieldOf(step, "with"), "mode") === "select"),
       ...triggers,

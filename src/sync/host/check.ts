@@ -33,6 +33,12 @@ export function readExternalId(externalId = ""): { pull: number; run: number } {
   return { pull, run };
 }
 
+/** The workflow run that a check of ours stands for, or 0. With `identity`, a status by anyone else stands for none. */
+export function runOfCheck(check: CommitCheck | undefined, identity = check?.creator): number {
+  const link = check?.kind === "status" && check.creator === identity ? check.url : "";
+  return readExternalId(check?.externalId).run || Number(/\/runs\/(\d+)$/.exec(link)?.[1] ?? 0);
+}
+
 export interface Publisher {
   /** How the required check is written. */
   publishes: CommitCheck["kind"];

@@ -4,11 +4,10 @@
 import { plain } from "../../base/text.ts";
 import type { LoopCycle } from "../../gate/loop/loop.ts";
 import { CHECK_NAME, inCheckName } from "../../gate/pull/check-names.ts";
-import type { CommitCheck } from "../../gate/pull/pull.ts";
 import type { Result } from "../../gate/requirements/result.ts";
 import { checkTitle } from "../../render/sentences/check-title.ts";
 import { describeResult } from "../../render/sentences/results.ts";
-import { type Check, checksOn, readExternalId } from "../host/check.ts";
+import { type Check, checksOn, runOfCheck } from "../host/check.ts";
 import { unless } from "../host/errors.ts";
 import type { LoopHost, Loops } from "../host/host.ts";
 
@@ -17,17 +16,13 @@ export type LastRun = Awaited<ReturnType<typeof readLastRun>>;
 export const checkStateOf = ({ kind }: Result): Check["state"] =>
   kind === "running" ? "pending" : kind === "passed" ? "success" : "failure";
 
-const runOf = (check: CommitCheck | undefined) =>
-  readExternalId(check?.externalId).run ||
-  Number(/\/runs\/(\d+)$/.exec(check?.kind === "status" ? check.url : "")?.[1] ?? 0);
-
 export async function readLastRun(cycle: LoopCycle, host: LoopHost, loops: Loops) {
   const commit = await host.lastChange(loops.commit, cycle.file);
   const name = `${CHECK_NAME} loop (${inCheckName(cycle.id)})`;
   let shown = checksOn(host, (await host.readHead(commit)).checks, loops.identity).named(name);
   return {
     /** 0 if there was none, or it could not be started. */
-    run: runOf(shown),
+    run: runOfCheck(shown),
     running: shown?.state === "pending",
     state: shown?.state,
     at: shown?.at ?? 0,

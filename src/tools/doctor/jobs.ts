@@ -11,20 +11,33 @@ interface Job {
 
 /** The little that `doctor` reads of a workflow file. */
 export interface Definition {
-  on?: string | string[] | Record<string, { workflows?: string[] } | null>;
+  on?: string | string[] | Record<string, unknown>;
   permissions?: Permissions;
   jobs?: Record<string, Job | null>;
 }
 
-export const stepIn = (job: Job | null | undefined, mode: string) =>
-  job?.steps?.find((step) => step?.with?.mode === mode);
+const stepIn = (job: Job | null | undefined, mode: string) => job?.steps?.find((step) => step?.with?.mode === mode);
 export const jobIn = ({ jobs }: Definition, mode: string) => Object.values(jobs ?? {}).find((job) => stepIn(job, mode));
+
+/** It is given an App's token in place of GITHUB_TOKEN. */
+export function hasOwnToken(definition: Definition, mode: string): boolean {
+  const token = stepIn(jobIn(definition, mode), mode)?.with?.token;
+  return typeof token === "string" && !/github[._]token/i.test(token);
+}
 
 export const COMPARE = 'Move the file away, run "verify-cycles init", and compare the two.';
 
 const NEEDS = {
   plan: { contents: "read", checks: "read", actions: "write", "pull-requests": "write", statuses: "write" },
   report: { contents: "read", checks: "read", actions: "read", "pull-requests": "write", statuses: "write" },
+  sweep: {
+    contents: "read",
+    checks: "read",
+    actions: "write",
+    issues: "read",
+    "pull-requests": "read",
+    statuses: "read",
+  },
 };
 
 export function checkRunJob(definition: Definition): Found {
@@ -60,12 +73,12 @@ export function checkRunJob(definition: Definition): Found {
   ];
 }
 
-export function checkTrustedJob(definition: Definition, mode: keyof typeof NEEDS, ownToken: boolean): Found {
+export function checkTrustedJob(definition: Definition, mode: keyof typeof NEEDS, ownToken: boolean, more = {}): Found {
   const job = jobIn(definition, mode);
   if (!job) return [workflow.stuck(`No job has \`mode: ${mode}\`.`, COMPARE)];
   const granted = job.permissions ?? definition.permissions ?? {};
   const has = (scope: string) => (typeof granted === "string" ? granted.replace("-all", "") : granted[scope]);
-  const missing = Object.entries(NEEDS[mode]).filter(
+  const missing = Object.entries({ ...NEEDS[mode], ...more }).filter(
     ([scope, level]) => has(scope) !== level && has(scope) !== "write",
   );
   const scopes = missing.map((pair) => pair.join(": ")).join(", ");

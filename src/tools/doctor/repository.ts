@@ -3,12 +3,13 @@ import { checkName } from "../../gate/pull/check-names.ts";
 import type { GitHub } from "../../github/api/client.ts";
 import type { Rules } from "../../rules/load-rules.ts";
 import { GitHubError, unless } from "../../sync/host/errors.ts";
+import { SWEEP_WORKFLOWS } from "../init/workflows.ts";
 import { type Finding, findingsOn, workflow } from "./finding.ts";
 import type { Setup } from "./workflow.ts";
 
 const ACTIONS_APP = 15368;
 
-async function checkInstalled({ api, repo }: GitHub, { path }: Setup, branch: string): Promise<Finding> {
+async function checkInstalled({ api, repo }: GitHub, path: string, branch: string): Promise<Finding> {
   const { ok, stuck } = workflow;
   const file = posix.basename(path);
   const found = await unless([404], api.rest.actions.getWorkflow({ ...repo, workflow_id: file }));
@@ -25,25 +26,28 @@ interface Policy {
   rules?: { type: string; parameters?: { allowed_events?: string[] } }[];
 }
 
-async function checkPolicy({ api, repo }: GitHub, { path, events }: Setup): Promise<Finding> {
+async function checkPolicy({ api, repo }: GitHub, setup: Setup): Promise<Finding> {
   const { ok, stuck } = findingsOn("trigger-policy");
   const remedy = 'Have an admin run the policy command that "verify-cycles init" prints.';
   const { data } = await api.request("GET /repos/{owner}/{repo}/actions/policies", { ...repo, per_page: 100 });
-  const allowLists: string[][] = [];
+  const blocked = new Set<string>();
+  let isAllowed = false;
   const { policies } = data as { policies: Policy[] };
   for (const listed of policies.filter(({ enforcement }) => enforcement === "active")) {
     const one = () =>
       api.request("GET /repos/{owner}/{repo}/actions/policies/{policy_id}", { ...repo, policy_id: listed.id });
     const { conditions, rules = [] } = listed.rules ? listed : ((await one()).data as Policy);
-    const covers = conditions?.workflow_path?.include?.some((glob) => glob === path || /[*~]/.test(glob)) ?? true;
-    const allowed = rules.map(({ parameters }) => parameters?.allowed_events);
-    if (covers) allowLists.push(...allowed.filter((list) => !!list));
+    const covers = (path: string) =>
+      conditions?.workflow_path?.include?.some((glob) => glob === path || /[*~]/.test(glob)) ?? true;
+    for (const allowed of rules.map(({ parameters }) => parameters?.allowed_events).filter((list) => !!list)) {
+      isAllowed ||= covers(setup.path);
+      const events = [setup, ...setup.sweeps].flatMap(({ path, events }) => (covers(path) ? events : []));
+      for (const event of events) if (!allowed.includes(event)) blocked.add(event);
+    }
   }
-  if (allowLists.length === 0)
-    return stuck("This repository is public, and no policy allows `pull_request_target`.", remedy);
-  const blocked = events.filter((event) => allowLists.some((allowed) => !allowed.includes(event)));
-  return blocked.length > 0
-    ? stuck(`A policy blocks ${blocked.join(", ")}.`, remedy)
+  if (!isAllowed) return stuck("This repository is public, and no policy allows `pull_request_target`.", remedy);
+  return blocked.size > 0
+    ? stuck(`A policy blocks ${[...blocked].join(", ")}.`, remedy)
     : ok("A policy allows the workflow's triggers.");
 }
 
@@ -104,7 +108,10 @@ export async function checkRepository(github: GitHub, setup: Setup, { config }: 
   const unseen = async (topic: Finding["topic"], message: string, remedy: string) =>
     findingsOn(topic).unseen(message, remedy);
   const findings = [
-    orUnseen("workflow", checkInstalled(github, setup, main)),
+    orUnseen("workflow", checkInstalled(github, setup.path, main)),
+    // The gate switches the other sweeps on and off.
+    setup.sweeps.some(({ path }) => path === SWEEP_WORKFLOWS.daily) &&
+      orUnseen("workflow", checkInstalled(github, SWEEP_WORKFLOWS.daily, main)),
     !app && !data.private && !enterprise && orUnseen("trigger-policy", checkPolicy(github, setup)),
     ...branches.map((branch) =>
       orUnseen("required-check", checkRequired(github, setup, branch, checkName(branch, main, config.branches))),

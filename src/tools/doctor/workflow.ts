@@ -1,17 +1,19 @@
 import { parse } from "yaml";
 import { decodeText } from "../../base/decode.ts";
 import { messageOf } from "../../base/problem.ts";
-import type { Tree } from "../../change/tree.ts";
+import { readTextFile, type Tree } from "../../change/tree.ts";
 import { type Rules, teamsIn } from "../../rules/load-rules.ts";
+import { hearingOf, listeningFor, nameTest, workflowFilter } from "../init/listening.ts";
 import {
   DOORBELL_WORKFLOW,
   GATE_EVENTS,
   GATE_WORKFLOW,
   PLACEHOLDER_ACTION,
   RUNNER_WORKFLOW,
+  SWEEP_WORKFLOWS,
 } from "../init/workflows.ts";
 import { type Finding, type Found, permissions, workflow } from "./finding.ts";
-import { COMPARE, checkRunJob, checkTrustedJob, type Definition, jobIn, stepIn } from "./jobs.ts";
+import { COMPARE, checkRunJob, checkTrustedJob, type Definition, hasOwnToken } from "./jobs.ts";
 
 /** Which front door a repository uses. */
 export interface Setup {
@@ -20,6 +22,8 @@ export interface Setup {
   /** The gate writes with an App's token, and not with GITHUB_TOKEN. */
   ownToken: boolean;
   events: string[];
+  /** Those of the sweeps' workflows that are there. */
+  sweeps: { path: string; events: string[] }[];
   /** A job asks for a runner that only github.com has. */
   hostedRunner: boolean;
 }
@@ -35,7 +39,6 @@ async function readDefinition(tree: Tree, path: string): Promise<Definition | nu
 function checkGate(definition: Definition, setup: Setup, doorbell: Definition | null, rules: Rules): Found {
   const heard = [...setup.events, ...(doorbell ? eventsOf(doorbell) : [])];
   const missing = GATE_EVENTS.filter((event) => !(event === "merge_group" ? heard : setup.events).includes(event));
-  const listensTo = (definition.on as { workflow_run?: { workflows?: string[] } }).workflow_run?.workflows ?? [];
   return [
     missing.length > 0 && workflow.stuck(`The workflow does not run on ${missing.join(", ")}.`, COMPARE),
     setup.events.includes("pull_request") &&
@@ -48,20 +51,69 @@ function checkGate(definition: Definition, setup: Setup, doorbell: Definition | 
         `There is no ${DOORBELL_WORKFLOW}, so reviews and replies in threads wait for a sweep.`,
         'Run "verify-cycles init".',
       ),
-    rules.cycles.some(({ checks }) => checks.length > 0) &&
-      listensTo.length < 2 &&
-      workflow.stuck(
-        "A cycle has `Check:`, but the end of that check is only noticed by a sweep.",
-        "Add its workflow's name under `workflow_run.workflows`.",
-      ),
     ...checkTrustedJob(definition, "plan", setup.ownToken),
-    ...checkTrustedJob(definition, "report", setup.ownToken),
+    ...checkTrustedJob(
+      definition,
+      "report",
+      setup.ownToken,
+      setup.events.includes("schedule") ? {} : { actions: "write" },
+    ),
     !setup.ownToken &&
       teamsIn(rules).length > 0 &&
       permissions.stuck(
         "Approvers name a team, whose members GITHUB_TOKEN cannot read.",
         "Name users, or give the gate an App token with Members: read.",
       ),
+  ];
+}
+
+/** An older gate has an hourly schedule of its own, and needs none of these. */
+function checkSweeps(sweeps: Map<string, Definition | null>, { events, ownToken }: Setup): Found {
+  return [...sweeps].flatMap(([path, sweep]): Found => {
+    if (!sweep)
+      return [
+        !events.includes("schedule") &&
+          workflow.stuck(
+            `There is no ${path}, so what no event announces waits longer, or for ever.`,
+            'Run "verify-cycles init".',
+          ),
+      ];
+    return [
+      !eventsOf(sweep).includes("schedule") && workflow.stuck(`${path} does not run on a schedule.`, COMPARE),
+      ...checkTrustedJob(sweep, "sweep", ownToken),
+      ownToken &&
+        !hasOwnToken(sweep, "sweep") &&
+        permissions.stuck(
+          `${path} lacks the gate's App token, so it cannot trust the gate's summaries.`,
+          "Give it the same `token`.",
+        ),
+    ];
+  });
+}
+
+async function checkListening(tree: Tree, rules: Rules, { path, events }: Setup): Promise<Found> {
+  const text = await readTextFile(tree, path);
+  const [hears, wanted] = [hearingOf(text), await listeningFor(rules, tree)];
+  const unheard = wanted.outside.filter((check) => !hears.outside(check));
+  const late = "is only noticed by a sweep";
+  return [
+    ...wanted.workflows
+      .filter((name) => !hears.workflow(name))
+      .map((name) =>
+        workflow.stuck(
+          `The workflow "${name}" makes a cycle's \`Check:\`, but its end ${late}.`,
+          `Add ${JSON.stringify(workflowFilter(name))} under \`workflow_run.workflows\` in ${path}.`,
+        ),
+      ),
+    // An older gate never heard these, and nothing was wrong with it.
+    ...(events.includes("schedule") ? [] : unheard).map((check) =>
+      workflow.stuck(
+        `No workflow makes the check "${check}". If it comes from outside Actions, its end ${late}.`,
+        events.includes("status")
+          ? `In the \`if\` of \`plan\`, add to the other checks: || ${nameTest(check)}`
+          : COMPARE,
+      ),
+    ),
   ];
 }
 
@@ -73,23 +125,37 @@ export async function checkWorkflows(tree: Tree, rules: Rules): Promise<{ setup:
     const definition = gate ?? runner;
     if (!definition)
       return { setup: null, findings: [workflow.stuck(`There is no ${GATE_WORKFLOW}.`, 'Run "verify-cycles init".')] };
-    const token = stepIn(jobIn(definition, "plan"), "plan")?.with?.token;
-    const ownToken = typeof token === "string" && !/github[._]token/i.test(token);
-    const hostedRunner = /"runs-on":\[?"(?:ubuntu|windows|macos)-(?:latest|\d)/.test(
-      JSON.stringify([definition, doorbell]),
+    const ownToken = hasOwnToken(definition, "plan");
+    const paths = gate ? Object.values(SWEEP_WORKFLOWS) : [];
+    const sweeps = new Map(
+      await Promise.all(paths.map(async (path) => [path, await readDefinition(tree, path)] as const)),
+    );
+    const hostedRunner = /"runs-on":\[?"(?:ubuntu|windows|macos)-(?:latest|slim|\d)/.test(
+      JSON.stringify([definition, doorbell, ...sweeps.values()]),
     );
     const path = gate ? GATE_WORKFLOW : RUNNER_WORKFLOW;
-    const setup = { path, app: !gate, ownToken, events: eventsOf(definition), hostedRunner };
+    const setup = {
+      path,
+      app: !gate,
+      ownToken,
+      events: eventsOf(definition),
+      sweeps: [...sweeps].flatMap(([path, sweep]) => (sweep ? { path, events: eventsOf(sweep) } : [])),
+      hostedRunner,
+    };
     const findings = [
-      JSON.stringify(definition).includes(PLACEHOLDER_ACTION) &&
-        workflow.stuck(
-          `${setup.path} names the placeholder ${PLACEHOLDER_ACTION}.`,
-          "Name the repository that holds your copy of the Action.",
-        ),
+      ...[[path, definition] as const, ...sweeps].map(
+        ([file, content]) =>
+          JSON.stringify(content).includes(PLACEHOLDER_ACTION) &&
+          workflow.stuck(
+            `${file} names the placeholder ${PLACEHOLDER_ACTION}.`,
+            "Name the repository that holds your copy of the Action.",
+          ),
+      ),
       Boolean(gate && runner) &&
         workflow.stuck("There are workflows for both the App and the Action's own gate.", "Delete one of them."),
       ...checkRunJob(definition),
       ...(gate ? checkGate(gate, setup, doorbell, rules) : []),
+      ...(gate ? [...checkSweeps(sweeps, setup), ...(await checkListening(tree, rules, setup))] : []),
     ];
     return {
       setup,

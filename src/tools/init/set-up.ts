@@ -1,6 +1,5 @@
 import { stringify } from "yaml";
 import { describeProblem, UserError } from "../../base/problem.ts";
-import { isScalar, readYaml } from "../../base/yaml.ts";
 import { tryGit } from "../../change/git.ts";
 import { diskTree } from "../../change/local-trees.ts";
 import { defaultBase } from "../../change/merge-base.ts";
@@ -10,12 +9,23 @@ import { CONFIG_FILE } from "../../rules/config/config.ts";
 import { loadConfig } from "../../rules/config/load-config.ts";
 import { CYCLE_FOLDERS } from "../../rules/cycles/cycle.ts";
 import { loadCycles } from "../../rules/cycles/load-cycles.ts";
+import { loadRules } from "../../rules/load-rules.ts";
 import { createFile } from "./create-file.ts";
 import { detectToolchains } from "./detect.ts";
+import { listeningFor } from "./listening.ts";
 import { nextSteps } from "./next-steps.ts";
 import { starterCycles } from "./starter-cycles.ts";
-import { doorbellWorkflow, gateWorkflow, runnerWorkflow } from "./workflow-text.ts";
-import { DOORBELL_WORKFLOW, GATE_WORKFLOW, HOSTED_RUNNER, PLACEHOLDER_ACTION, RUNNER_WORKFLOW } from "./workflows.ts";
+import { doorbellWorkflow, gateWorkflow, runnerWorkflow, sweepWorkflow } from "./workflow-text.ts";
+import {
+  DOORBELL_WORKFLOW,
+  GATE_WORKFLOW,
+  HOSTED_RUNNER,
+  type Pace,
+  PLACEHOLDER_ACTION,
+  RUNNER_WORKFLOW,
+  SMALL_RUNNER,
+  SWEEP_WORKFLOWS,
+} from "./workflows.ts";
 
 export interface SetUpOptions {
   solo?: boolean;
@@ -39,7 +49,7 @@ export async function setUp(root: string, options: SetUpOptions) {
   const tree = diskTree(root);
   const [existing, defaultBranch] = await Promise.all([loadCycles(tree), findDefaultBranch(root)]);
   const toolchains = detectToolchains(root);
-  const listensTo = existing.cycles.some(({ checks }) => checks.length > 0) ? await otherWorkflowNames(tree) : [];
+  const listensTo = await listeningFor(await loadRules(tree, Promise.resolve(existing)), tree);
   const settings = { action, ghes, defaultBranch, listensTo, setup: toolchains.flatMap(({ setup }) => setup) };
 
   const files = new Map<string, string>();
@@ -48,10 +58,16 @@ export async function setUp(root: string, options: SetUpOptions) {
     files.set(`${CYCLE_FOLDERS[0]}/${id}.md`, text);
   }
   if (solo) files.set(CONFIG_FILE, SOLO_CONFIG);
-  const texts = app
+  const sweeps = Object.entries(SWEEP_WORKFLOWS).map(([pace, file]) => [file, sweepWorkflow(settings, pace as Pace)]);
+  const texts: Record<string, string> = app
     ? { [RUNNER_WORKFLOW]: runnerWorkflow(settings) }
-    : { [GATE_WORKFLOW]: gateWorkflow(settings), [DOORBELL_WORKFLOW]: doorbellWorkflow() };
-  const onOwnRunners = (text: string) => text.replaceAll(`runs-on: ${HOSTED_RUNNER}`, (line) => runsOn ?? line);
+    : {
+        [GATE_WORKFLOW]: gateWorkflow(settings),
+        [DOORBELL_WORKFLOW]: doorbellWorkflow(settings),
+        ...Object.fromEntries(sweeps),
+      };
+  const hosted = new RegExp(`runs-on: (?:${HOSTED_RUNNER}|${SMALL_RUNNER})`, "g");
+  const onOwnRunners = (text: string) => text.replace(hosted, (line) => runsOn ?? line);
   for (const [file, text] of Object.entries(texts)) files.set(file, onOwnRunners(text));
   const written = [...files].filter(([file, text]) => createFile(root, file, text)).map(([file]) => file);
   const kept = [...existing.cycles.map(({ file }) => file), ...files.keys()].filter((file) => !written.includes(file));
@@ -64,6 +80,7 @@ export async function setUp(root: string, options: SetUpOptions) {
     ghes,
     defaultBranch,
     workflow: await readTextFile(tree, own),
+    placeholders: await filesWith(PLACEHOLDER_ACTION, Object.keys(texts), tree),
     runsOn,
     ignored: ignored.length > 0,
     soloUnset: solo && !config.approval["allow-author"],
@@ -71,6 +88,11 @@ export async function setUp(root: string, options: SetUpOptions) {
   });
   const warnings = [...existing.problems, ...problems, ...ignored].map(describeProblem);
   return { toolchains: toolchains.map(({ name }) => name), written, kept, warnings, steps };
+}
+
+async function filesWith(word: string, files: string[], tree: Tree): Promise<string[]> {
+  const texts = await Promise.all(files.map((file) => readTextFile(tree, file)));
+  return files.filter((_, n) => texts[n]?.includes(word));
 }
 
 /** Takes "big", "self-hosted, linux", and that list in brackets as a workflow has it. */
@@ -91,17 +113,4 @@ async function findDefaultBranch(root: string): Promise<string> {
   const name = async (...args: string[]) => (await tryGit(root, args)).stdout.toString().trim();
   const full = base ? await name("rev-parse", "--symbolic-full-name", base) : await name("symbolic-ref", "-q", "HEAD");
   return full.replace(/^refs\/(?:heads|remotes\/[^/]+)\//, "") || "main";
-}
-
-async function otherWorkflowNames(tree: Tree): Promise<string[]> {
-  const files = (await tree.list(".github/workflows"))
-    .filter(({ name }) => /\.ya?ml$/.test(name) && !name.startsWith("verify-cycles"))
-    .map(({ name }) => `.github/workflows/${name}`)
-    .sort();
-  const names = files.map(async (file) => {
-    const name = readYaml(await readTextFile(tree, file), "failsafe").document.get("name", true);
-    // A workflow without a name goes by its path.
-    return (isScalar(name) && name.source) || file;
-  });
-  return [...new Set(await Promise.all(names))];
 }

@@ -2,7 +2,9 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { CONFIG_FILE } from "../../rules/config/config.ts";
 import { CYCLE_FOLDERS } from "../../rules/cycles/cycle.ts";
+import { type Listening, nameTest, workflowFilter } from "./listening.ts";
 import { reference } from "./toolchain.ts";
+import { HOSTED_RUNNER, type Pace, SMALL_RUNNER } from "./workflows.ts";
 
 interface Settings {
   action: string;
@@ -11,8 +13,7 @@ interface Settings {
   defaultBranch: string;
   /** Steps that install the toolchain, as YAML without indent. */
   setup: string[];
-  /** The names of the workflows whose checks a cycle may wait for. */
-  listensTo: string[];
+  listensTo: Listening;
 }
 
 /** The build copies templates/ to beside the command. */
@@ -22,15 +23,34 @@ const quoted = (values: string[]) => `[${values.map((value) => JSON.stringify(va
 /** Puts a value in place of each {{name}}. One that has a line to itself takes that line's indent, or leaves no line. */
 function fill(name: string, { action, ghes, setup }: Settings, own: Record<string, string> = {}): string {
   const values: Record<string, string> = { action: reference(action), setup: setup.join("\n"), ...own };
-  const text = ghes ? template(name).replace(/^ *(?:cache-mode|queue):.*\n/gm, "") : template(name);
+  const text = ghes
+    ? template(name)
+        .replace(/^ *(?:cache-mode|queue):.*\n/gm, "")
+        .replaceAll(SMALL_RUNNER, HOSTED_RUNNER)
+    : template(name);
   return text.replace(/^( +)\{\{(\w+)\}\}\n|\{\{(\w+)\}\}/gm, (_, indent: string, block: string, inline?: string) =>
     inline ? String(values[inline]) : String(values[block]).replace(/(.+)\n?/g, `${indent}$1\n`),
   );
 }
 
+/** Every status and check run starts a run of a workflow that listens for them, so only those who need to do. */
+function outsideChecks(names: string[]) {
+  if (names.length === 0) return { outsideEvents: "", outsideCondition: "" };
+  return {
+    outsideEvents: `status: # for the checks from outside Actions that are named in the \`if\` of \`plan\`
+check_run:
+  types: [completed]`,
+    outsideCondition: `((github.event_name != 'status' && github.event_name != 'check_run') || (
+  github.event.state != 'pending' && (github.event.sha || github.event.check_run.head_sha) != github.sha &&
+  !contains(github.event.branches.*.name, github.event.repository.default_branch) && (
+    ${names.map(nameTest).join(" ||\n    ")}))) &&`,
+  };
+}
+
 export const gateWorkflow = (settings: Settings) =>
   fill("gate", settings, {
-    workflows: quoted(["Verify cycles doorbell", ...settings.listensTo]),
+    workflows: quoted(["Verify cycles doorbell", ...settings.listensTo.workflows.map(workflowFilter)]),
+    ...outsideChecks(settings.listensTo.outside),
     branches: quoted([settings.defaultBranch]),
     paths: quoted([...CYCLE_FOLDERS.map((folder) => `${folder}/**`), CONFIG_FILE]),
     concurrency: fill("concurrency", settings),
@@ -45,7 +65,33 @@ export const gateWorkflow = (settings: Settings) =>
     }),
   });
 
-export const doorbellWorkflow = () => template("doorbell");
+export const doorbellWorkflow = (settings: Settings) => fill("doorbell", settings);
+
+const SWITCHED = "# It switches itself off again, so GitHub mostly shows it as disabled.";
+
+const SWEEPS: Record<Pace, Record<string, string>> = {
+  daily: {
+    about: "# Starts the loop cycles that are due, and catches up on whatever a lost event left waiting.",
+    cron: "23 4 * * *",
+    ignore: " # zizmor: ignore[dangerous-triggers] it takes only a commit's id from the run",
+    dependabot: `workflow_run: # Dependabot's own run of the gate may have a token that cannot write
+  workflows: ["Verify cycles"]
+  branches: ["dependabot/**", "dependabot-*"]
+  types: [completed]`,
+    condition: "if: github.event_name == 'schedule' || github.event.workflow_run.conclusion == 'failure'",
+  },
+  hourly: {
+    about: `# The gate switches this on for a timer, a frequent loop cycle, or a failed check that someone may re-run.\n${SWITCHED}`,
+    cron: "43 * * * *",
+  },
+  "follow-up": {
+    about: `# The gate switches this on while it waits for a check whose end starts no workflow, as after a re-run.\n${SWITCHED}`,
+    cron: "1-59/5 * * * *",
+  },
+};
+
+export const sweepWorkflow = (settings: Settings, pace: Pace) =>
+  fill("sweep", settings, { name: pace, ignore: "", dependabot: "", condition: "", ...SWEEPS[pace] });
 
 export function runnerWorkflow(settings: Settings): string {
   const runJob = fill("run-job", settings, { from: "inputs", rules: "${{ inputs.rules }}", checkout: "" });

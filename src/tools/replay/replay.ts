@@ -2,8 +2,10 @@ import PQueue from "p-queue";
 import { UserError } from "../../base/problem.ts";
 import { findRoot } from "../../change/git.ts";
 import { openRules } from "../../local/rules.ts";
+import type { CiJob } from "../../rules/ci/job.ts";
 import type { Cycle } from "../../rules/cycles/cycle.ts";
 import type { Selection, Usage } from "../../select/selection.ts";
+import { countJobs } from "./count-jobs.ts";
 import { readHistory } from "./history.ts";
 import { replayCommit, requestsToReplay } from "./replay-commit.ts";
 
@@ -17,7 +19,7 @@ export type ReplayReport = ReturnType<typeof reportReplay>;
 export async function planReplay(cwd: string, revision: string, last: number, folder?: string) {
   const root = await findRoot(cwd);
   const history = await readHistory(root, revision, last);
-  const { config, cycles, warnings } = await openRules(cwd, { cycles: folder });
+  const { config, cycles, jobs, warnings } = await openRules(cwd, { cycles: folder });
   if (cycles.length === 0) {
     const remedy = 'Write one with "verify-cycles new", or name a folder of them with --cycles.';
     throw new UserError("There are no cycles to replay.", [remedy, ...warnings].join("\n"));
@@ -35,16 +37,21 @@ export async function planReplay(cwd: string, revision: string, last: number, fo
       return replayed;
     });
     const replayed = await new PQueue({ concurrency: COMMITS_AT_ONCE }).addAll(replays);
-    return reportReplay(cycles, replayed, [...warnings, ...history.warnings]);
+    return reportReplay(cycles, jobs, replayed, [...warnings, ...history.warnings]);
   }
   return { planned: { commits: history.commits.length, requests }, start };
 }
 
-function reportReplay(cycles: Cycle[], commits: ReplayedCommit[], warnings: string[]) {
+function reportReplay(cycles: Cycle[], jobs: CiJob[], commits: ReplayedCommit[], warnings: string[]) {
   const total = (key: keyof Usage) => commits.reduce((sum, { usage }) => sum + usage[key], 0);
   return {
     cycles: cycles.map((cycle) => historyOf(cycle, commits)),
     commits: commits.map(({ commit, subject, selections }) => ({ commit, subject, selections })),
+    jobs: countJobs(
+      cycles,
+      jobs,
+      commits.map(({ selections }) => selections),
+    ),
     warnings: [...new Set([...warnings, ...commits.flatMap((commit) => commit.warnings)])],
     usage: {
       requests: total("requests"),

@@ -14,6 +14,11 @@ export function replayLines(report: ReplayReport): Line[] {
   lines.push([
     `In all, ${runs} of ${counted(possible, "possible run")} over ${counted(report.commits.length, "commit")}.`,
   ]);
+  const { all, saved } = report.jobs;
+  if (all > 0)
+    lines.push([
+      `Selection would have saved ${saved} of ${counted(all, "job")}, not counting those that select and report.`,
+    ]);
   if (report.usage.requests > 0) lines.push([describeUsage(report.usage), "dim"]);
   return [...lines, ...report.warnings.map((warning): Line => [`Warning: ${warning}`, "yellow"])];
 }

@@ -1,5 +1,5 @@
 import { invalid, limitLength, Refusal } from "../refusal.ts";
-import { checkRunShape, checkSuiteShape, statusShape } from "../shapes.ts";
+import { branchesAt, checkRunShape, checkSuiteShape, statusShape } from "../shapes.ts";
 
 const OTHER_CI = { id: 7, slug: "other-ci", login: "other-ci[bot]", permissions: {}, events: [] };
 const OUTPUT_BYTES = 65_535;
@@ -56,7 +56,7 @@ export class Checks {
       sha,
       name: this.repository.fullName,
       commit: { sha },
-      branches: [],
+      branches: branchesAt(this.repository, sha).map((name) => ({ name, commit: { sha } })),
     };
     github.emit("status", this.repository, by, fields);
     return status;

@@ -116,7 +116,7 @@ export class Runner {
       const waitingMachine = this.machine;
       task.isRunning = true;
       this.machine = new Machine(repository, task.job, this);
-      const isRestricted = occasion.isFork || this.restricted.includes(run.by);
+      const isRestricted = occasion.isFork || (this.restricted.includes(run.by) && run.event !== "workflow_run");
       this.#end(task, await this.machine.run({ ...task, isRestricted }));
       this.machine = waitingMachine;
     }

@@ -30,7 +30,7 @@ jobs:
         contains(github.event.changes.body.from, '/unapprove') ||
         contains(github.event.changes.body.from, '/reject') ||
         contains(github.event.changes.body.from, '/verify')))
-    runs-on: ubuntu-latest
+    runs-on: ubuntu-slim
     timeout-minutes: 1
     steps:
       - run: "true"
