@@ -18,7 +18,7 @@ import type { Pace } from "../src/tools/init/workflows.ts";
 
 /** A pull request that has been quiet for this long is followed at the next slower pace. */
 const CLOSELY_MS = HOUR;
-const HOURLY_MS = 6 * HOUR;
+export const HOURLY_MS = 6 * HOUR;
 /** People re-run a flaky job soon, or not at all. */
 const AFTER_FAILURE_MS = 3 * HOUR;
 /** The follow-up looks at these pull requests. Between the two limits, it hands one over to the hourly sweep. */

@@ -7,6 +7,9 @@ import { type Ended, showsEnd } from "../src/gate/pull/ended.ts";
 import type { PullNews } from "../src/gate/pull/news.ts";
 import type { Head } from "../src/gate/pull/pull.ts";
 import { openRecord } from "../src/gate/record/open-record.ts";
+import { unstartedCycles } from "../src/gate/requirements/command.ts";
+import { dueReruns } from "../src/gate/requirements/reruns.ts";
+import { undecidedCycles } from "../src/gate/state/selections.ts";
 import { listOpenPulls } from "../src/github/read/list-pulls.ts";
 import { readNews } from "../src/github/read/read-news.ts";
 import { cancelRun } from "../src/github/write/cancel-run.ts";
@@ -23,6 +26,7 @@ import type { MergeGroup } from "../src/sync/merge-group.ts";
 import { PATIENCE, patiently } from "../src/sync/read/patiently.ts";
 import { type Reconciled, reconcile } from "../src/sync/reconcile.ts";
 import type { Pace } from "../src/tools/init/workflows.ts";
+import { HOURLY_MS } from "./awaited.ts";
 import { modelEnv, ownWorkflow, readEvent, thisRun } from "./context.ts";
 import { type Subject, subjectOf } from "./subject.ts";
 import { openTools, type Tools } from "./tools.ts";
@@ -99,7 +103,7 @@ async function gatePull(
     return info(`#${number} is not at the commit that rang.`);
   const isUnseen = ended && openRecord(first).record.facts?.head !== first.head;
   if (isUnseen && (await workflows.isHeld(number, first.head))) return;
-  const lag = await awaitEnd(tools, first.head, door.start && ended);
+  const paces = await awaitEnd(tools, first.head, door.start && ended);
   let looks = 0;
   const reconciled = await patiently(
     () => reconcile(host, looks++ === 0 ? first : number, door),
@@ -110,17 +114,21 @@ async function gatePull(
       if (run !== thisRun().run) await cancelRun(github, run);
   });
   if (!reconciled) return info(`#${number} is closed.`);
-  const { pull, record } = reconciled.state;
+  const { state } = reconciled;
+  const { pull, record } = state;
   outputWork({ jobs: reconciled.started, head: pull.head, rules: pull.target.commit });
   await outputVerdict(reconciled);
-  if (reconciled.unfinished) lag.push("hourly");
-  if (record.runs.some(({ run, state }) => run === door.ended && state === "running")) lag.push("follow-up");
-  await lookAgain(tools, async () => [...lag, ...(await awaited.ofPull(reconciled, true))]);
+  if (reconciled.unfinished && pull.now - pull.updatedAt < HOURLY_MS) paces.push("hourly");
+  // Where a job that waits cancels the one before it, this report may have taken the place of a plan.
+  const isUnplanned = undecidedCycles(state).length + unstartedCycles(state).length + dueReruns(state).length > 0;
+  if (isUnplanned && !door.start && !door.planFailed) paces.push("follow-up");
+  if (record.runs.some(({ run, state }) => run === door.ended && state === "running")) paces.push("follow-up");
+  await lookAgain(tools, async () => [...paces, ...(await awaited.ofPull(reconciled, true))]);
 }
 
 async function gateGroup(tools: Tools, group: MergeGroup, door: Door, ended?: Ended): Promise<void> {
   const { reconcileGroup } = await import("../src/sync/merge-group.ts");
-  const lag = await awaitEnd(tools, group.commit, door.start && ended);
+  const paces = await awaitEnd(tools, group.commit, door.start && ended);
   const look = () => tools.host.withReserve(() => reconcileGroup(tools.host, group, door), 0.5);
   const result = await patiently(look, (seen) => door.ended !== undefined && seen?.isRunning === true);
   if (!result) return info("This merge group has left the queue.");
@@ -128,8 +136,8 @@ async function gateGroup(tools: Tools, group: MergeGroup, door: Door, ended?: En
   outputWork(started);
   setOutput("verdict", check.state === "failure" ? blockCode("merge-queue", check.title) : OPEN_CODES[check.state]);
   await writeJobSummary(check.summary);
-  if (isRunning && door.ended !== undefined) lag.push("follow-up");
-  await lookAgain(tools, async () => [...lag, ...(waits ? await tools.awaited.ofGroup(group.commit, waits) : [])]);
+  if (isRunning && door.ended !== undefined) paces.push("follow-up");
+  await lookAgain(tools, async () => [...paces, ...(waits ? await tools.awaited.ofGroup(group.commit, waits) : [])]);
 }
 
 /** Somebody waits for this, so it is not held to a sweep's budget. */
@@ -142,10 +150,10 @@ async function gateCommit(tools: Tools, { commit, own, ended }: Subject & { kind
     return group ? gateGroup(tools, group, door, ended) : info("No pull request or merge group is at this commit.");
   }
   if (!door.start) return;
-  const lag = await awaitEnd(tools, commit, ended);
+  const paces = await awaitEnd(tools, commit, ended);
   const look = (await import("./sweep.ts")).sweeper(tools);
   for (const pull of pulls) await look.pull(pull);
-  await lookAgain(tools, async () => [...lag, ...look.paces]);
+  await lookAgain(tools, async () => [...paces, ...look.paces]);
 }
 
 async function sweepAll(tools: Tools): Promise<void> {

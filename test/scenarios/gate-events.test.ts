@@ -160,6 +160,28 @@ test("only the end of a status that a cycle names starts a job", async () => {
   expect(world.see(pull)).toMatchObject(FAILED);
 });
 
+test("a push whose plan never came is followed up by the report that sees it", async () => {
+  const world = await quickWorld();
+  const job = world.runner.befall(/homepage/, "delay");
+  const pull = createShop(world).open(page("Sale"));
+  await world.settle();
+  pull.push(page("Bigger sale"));
+  world.events.drop();
+  job.release();
+  await world.pass(5 * MINUTE);
+  expect(world.see(pull)).toMatchObject(GREEN);
+});
+
+test("a merge group whose event was lost is found by a sweep", async () => {
+  const world = await quickWorld();
+  const pull = createShop(world).open(page("Sale"));
+  await world.settle();
+  const { head } = pull.enqueue();
+  world.events.drop();
+  expect(await jobsFor(world, () => world.sweep())).toEqual(["daily", "plan", "cycle", "report"]);
+  expect(checkOn(pull.repository, head).state).toBe("success");
+});
+
 describe.each(doors)("under the $name", (door) => {
   test("a status from outside Actions is heard on a fork's head, and on a merge group", async () => {
     const world = await quickWorld(door);
