@@ -50,7 +50,23 @@ test.each([
   ],
   [{ "go.mod": "" }, ["go vet ./...", "go test ./..."], "setup-go", "go.sum"],
   [{ "go.mod": "", Makefile: "test: build\n" }, ["go vet ./...", "make test"], "setup-go", "a/b.go"],
-  [{ "Cargo.toml": "" }, ["cargo clippy --all-targets", "cargo test"], "rustup", "src/a.rs"],
+  [
+    { "go.mod": "", Makefile: "lint: vet\n\tgolangci-lint run\n" },
+    ["go vet ./...", "go test ./..."],
+    "setup-go",
+    "a.go",
+  ],
+  [
+    {
+      "go.mod": "",
+      Makefile: "lint: tools\n\t@staticcheck ./...\ntools:\n\tgo install x.dev/cmd/staticcheck@latest\n",
+    },
+    ["make lint", "go test ./..."],
+    "setup-go",
+    "a.go",
+  ],
+  [{ "requirements.txt": "mypy==1.0", Makefile: "lint:\n\tmypy .\n" }, ["make lint"], "-r requirements.txt", "a.py"],
+  [{ "Cargo.toml": "" }, ["cargo clippy --all-targets -- -D warnings", "cargo test"], "rustup", "src/a.rs"],
   [{ "build.gradle.kts": "", gradlew: "" }, ["./gradlew test"], "setup-java", "src/A.kt"],
   [{ "pom.xml": "" }, ["mvn -B test"], "setup-java", "pom.xml"],
   [
@@ -103,6 +119,14 @@ test("the steps come in order, and the trigger policy can be pasted and names ev
   const policy = JSON.parse(execFileSync("sh", ["-c", printPolicy], { encoding: "utf8" }));
   const events = [...Object.keys(parse(read(repo, GATE)).on), "status", "check_run", "schedule"];
   expect(policy.rules[0].parameters.allowed_events).toEqual(events);
+});
+
+test("init says which make target it left out, and which keys a linter may not know", async () => {
+  const files = { "go.mod": "", Makefile: 'lint:\n\ttest -z "$$(gofmt -l .)"\n\tgolangci-lint run\n' };
+  const { stdout } = await createRepo(files).cli(["init"]);
+  expect(stdout).toContain('No starter runs "make lint": it calls golangci-lint, which the workflow does not install.');
+  expect(stdout).toContain(`-ignore 'unexpected key "(cache-mode|queue)"'`);
+  expect((await createRepo().cli(["init", "--ghes"])).stdout).not.toContain("actionlint");
 });
 
 test("init overwrites nothing, and says what --solo could not set", async () => {

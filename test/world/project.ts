@@ -11,7 +11,7 @@ export const ACTION = "stand-in/verify-cycles@v1";
 
 const written = new Map();
 
-/** The files that the built `init` adds to a repository that holds `files`. */
+/** The files that the built `init` adds or changes in a repository that holds `files`. */
 export function filesFromInit(flags, files = {}) {
   const key = JSON.stringify([flags, files]);
   if (!written.has(key)) written.set(key, runInit(flags, files));
@@ -26,7 +26,9 @@ function runInit(flags, files) {
     for (const [path, content] of Object.entries(files)) writeFile(join(cwd, path), content);
     run("git", "add", "--all");
     run(process.execPath, join(project, "dist/cli/main.js"), "init", "--action", ACTION, ...flags);
-    const added = run("git", "ls-files", "--others", "--exclude-standard", "-z").split("\0").filter(Boolean);
+    const added = run("git", "ls-files", "--others", "--modified", "--exclude-standard", "-z")
+      .split("\0")
+      .filter(Boolean);
     return Object.fromEntries(added.map((path) => [path, readFileSync(join(cwd, path), "utf8")]));
   } finally {
     rmSync(cwd, { recursive: true, force: true });

@@ -1,30 +1,55 @@
 import type { Command } from "commander";
 import { safeText } from "../../base/terminal-text.ts";
 import { findRoot } from "../../change/git.ts";
+import { describeFromCi, describeUncovered } from "../../tools/init/from-ci/describe.ts";
+import { fromCi } from "../../tools/init/from-ci/from-ci.ts";
+import { readCi, uncovered } from "../../tools/init/from-ci/read-ci.ts";
 import { type SetUpOptions, setUp } from "../../tools/init/set-up.ts";
 import { type JsonFlag, printResult } from "../shared/flags.ts";
 
 export const HELP = `
 It looks for Node, Python, Go, Rust, Java, Ruby and Make, and uses their test and lint
-commands. It asks nothing, overwrites nothing, and ends with the steps that are left.`;
+commands. It asks nothing, overwrites nothing, and ends with the steps that are left.
+With --from-ci it also edits your workflows, so read the diff before you commit it.`;
+
+type Flags = SetUpOptions & JsonFlag & { fromCi?: boolean };
+
+/** The cycles come first, since they decide whether there are starters, and what the gate listens for. */
+async function init(root: string, flags: Flags) {
+  const ci = flags.fromCi ? await fromCi(root, flags) : undefined;
+  const result = await setUp(root, flags);
+  const { written = [], warnings = [], steps = [] } = ci ?? {};
+  return {
+    ...result,
+    written: [...written, ...result.written],
+    kept: result.kept.filter((file) => !written.includes(file)),
+    warnings: [...warnings, ...result.warnings],
+    steps: [...steps, ...result.steps],
+    workflows: ci?.workflows,
+    uncovered: uncovered(await readCi(root)),
+  };
+}
 
 export function define(command: Command): void {
   command
+    .option("--from-ci", "write a cycle for each job that runs on pull requests, and let workflows skip jobs")
     .option("--action <owner/repo@ref>", "where the workflows find the Action (default: a placeholder)")
     .option("--solo", "let the author of a pull request approve it")
     .option("--ghes", "write workflows for GitHub Enterprise Server")
     .option("--runs-on <labels>", "the labels of your runners, comma separated (default: ubuntu-latest)")
     .option("--app", "write the workflow that the App dispatches, in place of the Action's own gate")
-    .action(async (flags: SetUpOptions & JsonFlag) => {
-      const result = await setUp(await findRoot(process.cwd()), flags);
+    .action(async (flags: Flags) => {
+      const result = await init(await findRoot(process.cwd()), flags);
       const { toolchains, written, kept, warnings, steps } = result;
       const lines = [
+        ...(result.workflows ? describeFromCi(result.workflows) : []),
         toolchains.length > 0
           ? `Found ${toolchains.join(", ")}.`
           : "Found no toolchain. Add its set-up to the workflow yourself.",
         ...written.map((file) => `Wrote ${file}`),
         ...kept.map((file) => `Kept ${file}, which was there already`),
         ...warnings.map((warning) => `Warning: ${warning}`),
+        ...(flags.fromCi ? [] : describeUncovered(result.uncovered)),
         "",
         "What is left, in this order:",
         ...steps.flatMap(({ text, command }, index) => [

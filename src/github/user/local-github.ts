@@ -4,15 +4,9 @@ import { UserError } from "../../base/problem.ts";
 import { findRoot, tryGit } from "../../change/git.ts";
 import { apiUrlOf, connect, type GitHub } from "../api/client.ts";
 import { listOpenPulls, type OpenPull } from "../read/list-pulls.ts";
+import { namedRepository, pullRemote, readRemote } from "./remotes.ts";
 
 const gitText = async (cwd: string, ...args: string[]) => (await tryGit(cwd, args)).stdout.toString().trim();
-
-async function readRemote(root: string, name: string) {
-  const url = await gitText(root, "remote", "get-url", name);
-  const [, host, repository] =
-    /^(?:\w+:\/\/)?(?:[^@/]+@)?([^:/]+)(?::\d+)?[:/]([^/]+\/[^/]+?)(?:\.git)?\/?$/.exec(url) ?? [];
-  return host && repository ? { host: host.replace(/^(ssh|www)\.(?=github\.com$)/, ""), repository } : null;
-}
 
 /** As with `gh`, a token for github.com is never sent to a host that only a git remote names. */
 async function findToken(host: string, named: boolean, env: NodeJS.ProcessEnv): Promise<string> {
@@ -33,9 +27,7 @@ async function findToken(host: string, named: boolean, env: NodeJS.ProcessEnv): 
 export async function localGitHub(cwd: string, env = process.env): Promise<GitHub> {
   const named = env.GH_REPO || env.GITHUB_REPOSITORY;
   const root = named ? cwd : await findRoot(cwd);
-  // In a fork's clone, pull requests are upstream.
-  const remote = (await readRemote(root, "upstream")) ?? (await readRemote(root, "origin"));
-  const repository = named?.split("/").slice(-2).join("/") ?? remote?.repository;
+  const [remote, repository] = await Promise.all([pullRemote(root), namedRepository(root, env)]);
   if (!repository)
     throw new UserError(
       "This repository has no GitHub remote.",

@@ -1,7 +1,7 @@
 export interface CycleFields {
   title: string;
   run?: string[];
-  check?: string;
+  check?: string | string[];
   local?: string[];
   retries?: string;
   required?: string;
@@ -23,7 +23,7 @@ export function cycleText(fields: CycleFields): string {
     Object.entries(values).flatMap(([name, value]) => (value === undefined ? [] : `${name}: ${oneLine(value)}`));
   const labels = [
     ...run.map((command) => commandLabel("Run", command)),
-    ...written({ Check: check }),
+    ...[check].flat().flatMap((name) => written({ Check: name })),
     ...local.map((command) => commandLabel("Local", command)),
     ...written({ When: when, Paths: paths, Timeout: timeout, Retries: retries, Required: required }),
     ...written({ Approvers: approvers, Every: every }),
@@ -34,8 +34,11 @@ export function cycleText(fields: CycleFields): string {
 
 /** A command that would not be read back from one line goes in a fence. */
 function commandLabel(name: string, command: string): string {
-  if (!/\n|<!--|^`|[:\\|]$/.test(command)) return `${name}: ${command}`;
-  const longest = Math.max(2, ...(command.match(/`+/g) ?? []).map((ticks) => ticks.length));
+  return /\n|<!--|^`|[:\\|]$/.test(command) ? `${name}:\n${fenced(command)}` : `${name}: ${command}`;
+}
+
+export function fenced(script: string): string {
+  const longest = Math.max(2, ...(script.match(/`+/g) ?? []).map((ticks) => ticks.length));
   const fence = "`".repeat(longest + 1);
-  return `${name}:\n${fence}sh\n${command}\n${fence}`;
+  return `${fence}sh\n${script}\n${fence}`;
 }

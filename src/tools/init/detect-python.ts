@@ -7,11 +7,19 @@ const REQUIREMENTS = [
   "dev-requirements.txt",
   "test-requirements.txt",
 ];
-const PROJECT_FILES = ["pyproject.toml", "setup.py", "setup.cfg", "Pipfile", "tox.ini", "pytest.ini", ...REQUIREMENTS];
+export const PYTHON_FILES = [
+  "pyproject.toml",
+  "setup.py",
+  "setup.cfg",
+  "Pipfile",
+  "tox.ini",
+  "pytest.ini",
+  ...REQUIREMENTS,
+];
 
 export const detectPython: Detector = (files) => {
-  if (!PROJECT_FILES.some((name) => files.has(name))) return null;
-  const settings = PROJECT_FILES.map((name) => files.text(name)).join("\n");
+  if (!PYTHON_FILES.some((name) => files.has(name))) return null;
+  const settings = PYTHON_FILES.map((name) => files.text(name)).join("\n");
   const isUsed = (tool: string, ...own: string[]) =>
     new RegExp(`\\b${tool}\\b`).test(settings) || own.some((name) => files.has(name));
 

@@ -3,7 +3,8 @@ import { join } from "node:path";
 import { attempt } from "../../base/attempt.ts";
 import { decodeText } from "../../base/decode.ts";
 import { detectNode } from "./detect-node.ts";
-import { detectPython } from "./detect-python.ts";
+import { detectPython, PYTHON_FILES } from "./detect-python.ts";
+import { missingPrograms } from "./make-targets.ts";
 import { type Detector, type RootFiles, run, type Toolchain, uses } from "./toolchain.ts";
 
 export const ALL_BUT_DOCS = ["**", "!*.{md,rst}", "!docs", "!LICENSE"];
@@ -25,7 +26,7 @@ const detectRust: Detector = (files) => {
     name: "Rust",
     // GitHub's runners have rustup, which obeys rust-toolchain.toml.
     setup: [run("rustup toolchain install && rustup component add clippy")],
-    commands: { tests: `cargo test${scope}`, lint: `cargo clippy${scope} --all-targets` },
+    commands: { tests: `cargo test${scope}`, lint: `cargo clippy${scope} --all-targets -- -D warnings` },
     paths: ["*.{rs,toml}", "Cargo.lock"],
   };
 };
@@ -66,31 +67,41 @@ const detectRuby: Detector = (files) => {
   };
 };
 
-const detectMake: Detector = (files) => {
+/** `others` are the toolchains whose set-up the workflow has. */
+function detectMake(files: RootFiles, others: Toolchain[]): Toolchain {
   const text = ["GNUmakefile", "makefile", "Makefile"].map((name) => files.text(name)).join("\n");
+  const setup = others.flatMap((one) => one.setup).join("\n");
+  // pip puts what it installs on the path.
+  const listed = setup.includes("pip install") ? PYTHON_FILES.map((name) => files.text(name)) : [];
+  const warnings: string[] = [];
   const command = (...targets: string[]) => {
     const target = targets.find((name) => new RegExp(`^(?:[\\w-]+ )*${name}(?: [\\w-]+)* *:(?!=)`, "m").test(text));
-    return target && `make ${target}`;
+    const missing = target ? missingPrograms(text, target, [setup, ...listed].join("\n")) : [];
+    if (missing.length === 0) return target && `make ${target}`;
+    warnings.push(
+      `No starter runs "make ${target}": it calls ${missing.join(" and ")}, which the workflow does not install. Add that to its set-up steps, and then write "Run: make ${target}".`,
+    );
+    return undefined;
   };
   const commands = { tests: command("test", "tests", "check"), lint: command("lint") };
-  return commands.tests || commands.lint ? { name: "Make", setup: [], commands, paths: ALL_BUT_DOCS } : null;
-};
+  return { name: "Make", setup: [], commands, paths: ALL_BUT_DOCS, warnings };
+}
 
 export function detectToolchains(root: string): Toolchain[] {
   const files = rootFiles(root);
   const found = [detectNode, detectPython, detectGo, detectRust, detectJava, detectRuby].flatMap(
     (detect) => detect(files) ?? [],
   );
-  const make = detectMake(files);
+  const make = detectMake(files, found);
   const [only, ...others] = found;
-  if (!make) return found;
+  if (!make.commands.tests && !make.commands.lint && !make.warnings?.length) return found;
   if (!only) return [make];
   if (others.length > 0) return found.some(({ commands }) => commands.tests) ? found : [...found, make];
 
   // A make target is what the team really runs, whereas `go test ./...` is our guess. A package script is no guess.
   const [first, second] = only.name === "Node" ? [only.commands, make.commands] : [make.commands, only.commands];
   const commands = { ...only.commands, tests: first.tests ?? second.tests, lint: first.lint ?? second.lint };
-  return [{ ...only, commands, paths: [...only.paths, "Makefile"] }];
+  return [{ ...only, commands, paths: [...only.paths, "Makefile"], warnings: make.warnings }];
 }
 
 function rootFiles(root: string): RootFiles {

@@ -12,6 +12,10 @@ const WHEN_PLACEHOLDER = "<which changes call for this check, in plain English>"
 export const saysWhen = ({ when, paths, every }: Partial<CycleFields>): boolean =>
   (when ?? paths ?? every) !== undefined;
 
+/** A team that keeps all its cycles in the second folder gets a new one there too. */
+export const folderFor = (files: { file: string }[]) =>
+  CYCLE_FOLDERS.find((one) => files.some(({ file }) => file.startsWith(`${one}/`))) ?? CYCLE_FOLDERS[0];
+
 /** The cycle is not `ready` while its `When:` is a placeholder. */
 export async function createCycle(root: string, name: string, fields: Partial<CycleFields>) {
   const id = idOf(name);
@@ -21,9 +25,7 @@ export async function createCycle(root: string, name: string, fields: Partial<Cy
   const namesake = files.find((one) => one.id.toLowerCase() === id.toLowerCase());
   if (namesake) throw exists(namesake.file);
 
-  // A team that keeps all its cycles in the second folder gets the new one there too.
-  const folder = CYCLE_FOLDERS.find((one) => files.some(({ file }) => file.startsWith(`${one}/`))) ?? CYCLE_FOLDERS[0];
-  const file = `${folder}/${id}.md`;
+  const file = `${folderFor(files)}/${id}.md`;
   const title =
     fields.title ??
     id

@@ -13,6 +13,7 @@ import { loadRules } from "../../rules/load-rules.ts";
 import { createFile } from "./create-file.ts";
 import { detectToolchains } from "./detect.ts";
 import { listeningFor } from "./listening.ts";
+import { newKeysIn } from "./new-keys.ts";
 import { nextSteps } from "./next-steps.ts";
 import { starterCycles } from "./starter-cycles.ts";
 import { doorbellWorkflow, gateWorkflow, runnerWorkflow, sweepWorkflow } from "./workflow-text.ts";
@@ -39,13 +40,18 @@ const SOLO_CONFIG = `approval:
   allow-author: true # you may approve your own pull requests; remove this once someone else can review
 `;
 
-/** Files that were there already are `kept` as they are. */
-export async function setUp(root: string, options: SetUpOptions) {
-  const { solo = false, ghes = false, app = false, action = PLACEHOLDER_ACTION } = options;
+/** Throws before anything is written. */
+export function checkOptions({ action = PLACEHOLDER_ACTION, runsOn }: SetUpOptions) {
   if (!/^[\w-]+(?:\/[\w.-]+)+@[\w./+-]+$/.test(action)) {
     throw new UserError(`--action "${action}" is not an Action's address.`, "Write it as OWNER/REPO@REF.");
   }
-  const runsOn = options.runsOn === undefined ? null : runsOnLine(options.runsOn);
+  return { action, runsOn: runsOn === undefined ? null : runsOnLine(runsOn) };
+}
+
+/** Files that were there already are `kept` as they are. */
+export async function setUp(root: string, options: SetUpOptions) {
+  const { solo = false, ghes = false, app = false } = options;
+  const { action, runsOn } = checkOptions(options);
   const tree = diskTree(root);
   const [existing, defaultBranch] = await Promise.all([loadCycles(tree), findDefaultBranch(root)]);
   const toolchains = detectToolchains(root);
@@ -87,6 +93,8 @@ export async function setUp(root: string, options: SetUpOptions) {
     rival: (await tree.read(other)) ? other : null,
   });
   const warnings = [...existing.problems, ...problems, ...ignored].map(describeProblem);
+  if (existing.cycles.length === 0) warnings.push(...toolchains.flatMap((one) => one.warnings ?? []));
+  warnings.push(...newKeysIn(written.filter((file) => file in texts).map((file) => files.get(file) ?? "")));
   return { toolchains: toolchains.map(({ name }) => name), written, kept, warnings, steps };
 }
 
@@ -108,7 +116,7 @@ function runsOnLine(given: string): string {
   return `runs-on: ${stringify(value, { collectionStyle: "flow", flowCollectionPadding: false, lineWidth: 0 }).trim()}`;
 }
 
-async function findDefaultBranch(root: string): Promise<string> {
+export async function findDefaultBranch(root: string): Promise<string> {
   const base = await defaultBase(root);
   const name = async (...args: string[]) => (await tryGit(root, args)).stdout.toString().trim();
   const full = base ? await name("rev-parse", "--symbolic-full-name", base) : await name("symbolic-ref", "-q", "HEAD");

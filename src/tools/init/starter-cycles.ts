@@ -4,7 +4,7 @@ import type { Purpose, Toolchain } from "./toolchain.ts";
 
 const PURPOSES: { purpose: Purpose; title: string; when: string }[] = [
   { purpose: "tests", title: "The tests pass", when: "Code, tests, their data or the dependencies change" },
-  { purpose: "lint", title: "The linter finds nothing", when: "Code, or the linter's settings, change" },
+  { purpose: "lint", title: "The linter passes", when: "Code, or the linter's settings, change" },
   { purpose: "types", title: "The types check", when: "Code, its types or the compiler's settings change" },
 ];
 

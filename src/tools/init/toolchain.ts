@@ -15,6 +15,8 @@ export interface Toolchain {
   commands: Partial<Record<Purpose, string>>;
   /** The files that can change what those commands say. */
   paths: string[];
+  /** Why a command of the team's is in no starter. */
+  warnings?: string[];
 }
 
 export type Detector = (files: RootFiles) => Toolchain | null;

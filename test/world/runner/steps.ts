@@ -2,6 +2,8 @@ import { execFile } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
+import picomatch from "picomatch";
+import { parse } from "yaml";
 import { gitEnv } from "../../stand-in/git/objects.ts";
 import { ACTION } from "../project.ts";
 import { expandToText } from "./expressions.ts";
@@ -26,6 +28,7 @@ export function runStep(machine, step, contexts) {
   if (isOurs(step)) return runAction(machine, inputs(), step, contexts);
   if (step.uses?.startsWith("actions/checkout@")) return checkOut(machine, inputs(), contexts.github);
   if (step.uses?.startsWith("actions/create-github-app-token@")) return createAppToken(machine, inputs());
+  if (step.uses?.startsWith("dorny/paths-filter@")) return filterPaths(machine, inputs(), contexts.github);
   // The gate's own scripts install a toolchain, which needs the network, unless they are about git.
   if (step.run && (!machine.isGates || /^\s*git /m.test(step.run))) return runScript(machine, step, contexts);
   return { passed: true, outputs: {} };
@@ -69,6 +72,14 @@ async function checkOut({ repository, workspace, log }, inputs, { sha, event, ev
   const origin = repository.isPrivate && inputs["persist-credentials"] === "false" ? repository.url : url;
   await run("sh", ["-ec", CHECK_OUT], { cwd: workspace, env: { ...gitEnv, url, origin, commit, wanted } });
   return { passed: true, outputs: { commit } };
+}
+
+/** Only for a pull request, and for lists of globs that are written in the step. */
+function filterPaths({ repository }, { filters }, { event }) {
+  const { files } = repository.issues.get(event.pull_request.number);
+  const isTouched = (globs) => files.some(({ filename }) => picomatch(globs, { dot: true })(filename));
+  const outputs = Object.entries(parse(filters)).map(([name, globs]) => [name, String(isTouched(globs))]);
+  return { passed: true, outputs: Object.fromEntries(outputs) };
 }
 
 function createAppToken({ repository, log }, inputs) {
