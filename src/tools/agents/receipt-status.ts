@@ -8,6 +8,7 @@ import { snapshot } from "../../change/snapshot.ts";
 import type { Receipt, ReceiptEntry } from "../../local/receipt/receipt-file.ts";
 import { digestRules, editedBetween, listContents, nameSome, readReceipt } from "../../local/receipt/receipt-file.ts";
 import { commandsOf } from "../../rules/cycles/cycle.ts";
+import { findOpenFlow } from "./open-flow.ts";
 import { findOwnCommand } from "./own-command.ts";
 
 interface ReceiptStatus {
@@ -41,11 +42,16 @@ export async function readStatus(root: string, base?: string): Promise<ReceiptSt
 
 /**
  * Why a working tree is not verified and what to run, with what tells this content from another. What we cannot read,
- * such as a broken config, is not verified.
+ * such as a broken config, is not verified. An agent may be `stopping` to tell the user that a flow is blocked.
  */
-export async function findUnverified(root: string): Promise<{ message: string; content: string } | undefined> {
+export async function findUnverified(
+  root: string,
+  { stopping = false } = {},
+): Promise<{ message: string; content: string; byFlow?: true } | undefined> {
   try {
     const { holds, reason, next, tree } = await readReceiptStatus(root);
+    const flow = await findOpenFlow(root);
+    if (flow && !(stopping && flow.needsPerson)) return { message: flow.message, content: tree ?? "", byFlow: true };
     // Its reader may be in another folder.
     const message = safeLine(`${reason} Run: cd ${shellWord(root)} && ${next}`);
     return holds ? undefined : { message, content: tree ?? "" };

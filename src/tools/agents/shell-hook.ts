@@ -53,8 +53,8 @@ async function refuseApproval(invocations: Invocation[], source: string): Promis
 }
 
 async function refuseEarlyDone(invocations: Invocation[]): Promise<string | undefined> {
-  // The flow driver runs the checks itself, and a cycle's own commands run before there can be a receipt.
-  if (process.env.VERIFY_CYCLES_FLOW || process.env.VERIFY_CYCLES_RUNNING) return undefined;
+  // A cycle's own commands run before there can be a receipt.
+  if (process.env.VERIFY_CYCLES_RUNNING) return undefined;
   const unchecked = new Map<string, Invocation[]>();
   for (const invocation of invocations) {
     const root = findWorkTree(invocation.cwd);
@@ -66,7 +66,9 @@ async function refuseEarlyDone(invocations: Invocation[]): Promise<string | unde
     const cause = whyDone(started, patterns);
     if (!cause) continue;
     const unverified = await (await import("./receipt-status.ts")).findUnverified(root);
-    if (!unverified) continue;
+    if (unverified?.byFlow) return `${cause} ${unverified.message}`;
+    // The flow driver runs the checks itself.
+    if (!unverified || process.env.VERIFY_CYCLES_FLOW) continue;
     const { typed } = (await import("./own-command.ts")).findOwnCommand(root);
     return `${cause} ${unverified.message}
 Or put "${typed} done --" before the command, which verifies and then runs it.`;

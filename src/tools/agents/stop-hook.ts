@@ -15,11 +15,11 @@ const LAST = "This is the last reminder. If you cannot get a pass, tell the user
 export async function answerStop(event: HookEvent, { run }: { run: boolean }): Promise<HookAnswer> {
   if (event.pausing || STARTED_BY_US.some((name) => process.env[name])) return NO_OBJECTION;
   for (const root of event.folders.flatMap((folder) => findWorkTree(folder) ?? [])) {
-    let unverified = await findUnverified(root);
+    let unverified = await findUnverified(root, { stopping: true });
     let failures = "";
-    if (unverified && run) {
+    if (unverified && !unverified.byFlow && run) {
       failures = await (await import("./run-in-hook.ts")).runInHook(root);
-      unverified = await findUnverified(root);
+      unverified = await findUnverified(root, { stopping: true });
     }
     if (!unverified) {
       forgetStops(root, event);
