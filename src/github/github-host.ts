@@ -31,7 +31,7 @@ export function githubHost(
     ...peopleOn(github, ask),
     ...jobsOn(github),
     ...branchesOn(github),
-    ...loopsOn(github),
+    ...loopsOn(github, publishes),
     withReserve,
     publishes,
     phaseGates,

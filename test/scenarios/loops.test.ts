@@ -101,3 +101,38 @@ rule("a loop cycle with a command and boxes asks a person once the command passe
   await world.settle();
   expect(looks(repository)).toEqual(["closed verify:loop"]);
 });
+
+for (const [label, report] of new Map([
+  ["Run: ./scripts/check-homepage.sh", () => {}],
+  [
+    "Check: outside",
+    (repository, state) => repository.checks.addStatus(repository.tip("main"), { context: "outside", state }),
+  ],
+])) {
+  rule(`the issue of a loop cycle with "${label}" names who skipped it since its last pass`, async (world) => {
+    world.model.decide = () => ({ decision: "skip", reason: "Only words change, @everyone." });
+    const repository = world.createRepository({
+      ...page("Welcome"),
+      ...readme("A shop"),
+      "scripts/check-homepage.sh": { content: "grep -q h1 site/index.html\n", mode: "100755" },
+      ...cycle("nightly", "Nightly homepage", label, "When: Pages change", "Every: 1 day"),
+    });
+    const merge = async (changes) => {
+      const pull = repository.open(changes);
+      await world.settle();
+      pull.merge();
+      return pull.number;
+    };
+    const before = await merge(readme("A hat shop"));
+    report(repository, "success");
+    await after(world, 2 * DAY);
+    const since = await merge(brokenPage);
+    report(repository, "failure");
+    await after(world, 2 * DAY);
+
+    const [{ body }] = issuesOf(repository);
+    expect(body).toContain("merged since its last pass skipped it");
+    expect(body).toContain(`- #${since}: Only words change, @\u200beveryone.`);
+    expect(body).not.toContain(`- #${before}:`);
+  });
+}

@@ -60,3 +60,9 @@ export function planIssue(
     !issue || issue.closedAt === null || isDue(cycle, cycle.run.length > 0 ? issue.since : issue.closedAt, now);
   return due ? { to: "due", about: `due ${now}` } : null;
 }
+
+/** The pull requests that were merged without a cycle, among the latest `among`, or all those since its last pass. */
+export interface Skips {
+  pulls: { number: number; reason: string; carriedFrom?: string }[];
+  among?: number;
+}

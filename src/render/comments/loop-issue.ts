@@ -1,11 +1,27 @@
 import { describeDuration } from "../../base/duration.ts";
 import { code, listed, plain } from "../../base/text.ts";
-import { type IssueChange, type LoopCycle, loopMarker } from "../../gate/loop/loop.ts";
+import { type IssueChange, type LoopCycle, loopMarker, type Skips } from "../../gate/loop/loop.ts";
 import { adviceFor, describeResult } from "../sentences/results.ts";
 import { renderCycleText } from "./checklist.ts";
 import { fenced, link, mentions, paragraphs, prose } from "./markdown.ts";
 
-export function renderLoopIssue(cycle: LoopCycle, change: Exclude<IssueChange, { to: "closed" }>, now: number) {
+function renderSkips({ pulls, among }: Skips): string | false {
+  const which = among === undefined ? "merged since its last pass" : `among the last ${among} that were merged`;
+  if (pulls.length === 0) return among !== 0 && `No pull request ${which} skipped it.`;
+  const lines = pulls.map(({ number, reason, carriedFrom }) => {
+    const why = carriedFrom ? `It kept the pass of ${carriedFrom.slice(0, 7)}.` : plain(reason);
+    return `- #${number}: ${prose(why)}`;
+  });
+  const lead = `These pull requests ${which} skipped it. If one of them broke it, widen its \`When:\` or \`Paths:\`.`;
+  return paragraphs(prose(lead), lines.join("\n"));
+}
+
+export function renderLoopIssue(
+  cycle: LoopCycle,
+  change: Exclude<IssueChange, { to: "closed" }>,
+  now: number,
+  skips?: Skips,
+) {
   const { id, approvers } = cycle;
   const title = plain(cycle.title, 150);
   const about = change.to === "due" ? change.about : change.news.about;
@@ -28,8 +44,7 @@ export function renderLoopIssue(cycle: LoopCycle, change: Exclude<IssueChange, {
     body: paragraphs(
       `${hidden}\n### ❌ ${link(prose(`${title} ${describeResult(result)}`), url)}`,
       prose(`${advice} This closes at its next pass${retry}. ${every}`),
-      (cycle.when !== null || cycle.paths.length > 0) &&
-        prose("If a pull request broke it without running it, widen its `When:` or `Paths:`."),
+      skips && renderSkips(skips),
       output && fenced(output),
       text,
     ),

@@ -93,7 +93,8 @@ export interface Host extends Publisher {
 export interface Loops {
   identity: string;
   now: number;
-  /** The default branch's tip. */
+  /** The default branch, and its tip. */
+  branch: string;
   commit: string;
   url: string;
   /** Ours, oldest first. */
@@ -106,6 +107,10 @@ export interface LoopHost extends Host {
   readLoops(): Promise<Loops | null>;
   /** The commit that last changed a file. */
   lastChange(commit: string, path: string): Promise<string>;
+  /** The latest pull requests that were merged into a branch, newest first. */
+  readMerged(branch: string): Promise<{ number: number; at: number; commit?: string }[]>;
+  /** When the run began for which we last wrote a success under this name. */
+  readLastPass(commit: string, name: string): Promise<number | undefined>;
   /** Opens a new issue, or rewrites and reopens this one. */
   openIssue(issue: LoopIssue | undefined, text: { title: string; body: string }): Promise<void>;
   closeIssue(issue: LoopIssue, why: "completed" | "not_planned"): Promise<void>;

@@ -15,6 +15,7 @@ import type { Rules } from "../../rules/load-rules.ts";
 import type { Door } from "../host/door.ts";
 import type { LoopHost, Loops } from "../host/host.ts";
 import { readPerson } from "../read/read-people.ts";
+import { readSkips } from "./read-skips.ts";
 
 export interface Context {
   host: LoopHost;
@@ -35,7 +36,10 @@ export async function updateIssue(cycle: LoopCycle, news: News | null, context: 
   const issue = issueOf(cycle.id, context);
   const change = planIssue(cycle, issue, news, loops.now);
   if (!change) return;
-  if (change.to !== "closed") await host.openIssue(issue, renderLoopIssue(cycle, change, loops.now));
+  // The issue matters more than the list.
+  const isSelected = change.to === "failing" && (cycle.when !== null || cycle.paths.length > 0);
+  const skips = isSelected ? await readSkips(cycle, host, loops, context.rules).catch(() => undefined) : undefined;
+  if (change.to !== "closed") await host.openIssue(issue, renderLoopIssue(cycle, change, loops.now, skips));
   if (!issue) return;
   // An edit notifies nobody.
   const title = plain(cycle.title);

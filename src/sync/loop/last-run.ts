@@ -16,9 +16,11 @@ export type LastRun = Awaited<ReturnType<typeof readLastRun>>;
 export const checkStateOf = ({ kind }: Result): Check["state"] =>
   kind === "running" ? "pending" : kind === "passed" ? "success" : "failure";
 
+export const loopCheckName = ({ id }: LoopCycle): string => `${CHECK_NAME} loop (${inCheckName(id)})`;
+
 export async function readLastRun(cycle: LoopCycle, host: LoopHost, loops: Loops) {
   const commit = await host.lastChange(loops.commit, cycle.file);
-  const name = `${CHECK_NAME} loop (${inCheckName(cycle.id)})`;
+  const name = loopCheckName(cycle);
   let shown = checksOn(host, (await host.readHead(commit)).checks, loops.identity).named(name);
   return {
     /** 0 if there was none, or it could not be started. */

@@ -152,6 +152,7 @@ export function pullNode(pull) {
     isDraft: pull.draft,
     merged: pull.mergedAt !== null,
     mergedAt: pull.mergedAt,
+    mergeCommit: () => pull.mergedAs && objectNode(pull.repository, pull.repository.objects.get(pull.mergedAs)),
     headRefOid: pull.head,
     headRefName: pull.branch,
     headRef: refField(headRepository, () => pull.branch),

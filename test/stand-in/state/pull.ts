@@ -89,7 +89,7 @@ export class Pull extends Issue {
   /** Merges whatever the checks say: the stand-in enforces no branch rule. */
   merge(by = "maintainer") {
     const merge = this.createMerge([this.baseTip, this.head], by);
-    Object.assign(this, { baseWhenPushed: this.baseTip, mergedAt: this.github.now });
+    Object.assign(this, { baseWhenPushed: this.baseTip, mergedAt: this.github.now, mergedAs: merge });
     this.close(by);
     return this.repository.push(this.base, merge, by, "pr_merge");
   }
