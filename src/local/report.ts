@@ -58,7 +58,15 @@ export function reportCycle(cycle: Cycle, selection?: Omit<Selection, "id" | "fi
 
 /** The report of `list`, which also gives the labels that say nothing about one change. */
 export function listReport({ cycles, warnings }: Pick<UsableRules, "cycles" | "warnings">): Report {
-  const labels = ({ timeoutMs, approvers, everyMs }: Cycle) => ({ timeoutMs, approvers, everyMs });
+  const labels = ({ timeoutMs, approvers, everyMs, report, show, preview, failsBefore }: Cycle) => ({
+    timeoutMs,
+    approvers,
+    everyMs,
+    report,
+    show,
+    preview,
+    failsBefore,
+  });
   return { verdict: null, cycles: cycles.map((cycle) => ({ ...reportCycle(cycle), ...labels(cycle) })), warnings };
 }
 

@@ -104,3 +104,32 @@ test("a cycle with Required: no runs and is shown, and blocks no verdict, receip
   const input = JSON.stringify({ hook_event_name: "Stop", session_id: "s", cwd: repo.dir });
   expect((await repo.cli(["hook", "stop"], { input })).stdout).not.toContain("block");
 });
+
+test("list shows Report:, Show:, Preview: and Fails-before:", async () => {
+  const labels = ["Report: out/*.xml", "Show: shots, a b/*.png", "Preview: Vercel – shop", "Fails-before: test/**"];
+  const repo = edited("Run: true", ...labels);
+  expect((await repo.cli(["list"])).stdout).toContain(labels.map((label) => `  ${label}`).join("\n"));
+  expect(await json(repo, "list")).toMatchObject({
+    cycles: [
+      { report: ["out/*.xml"], show: ["shots", "a b/*.png"], preview: "Vercel – shop", failsBefore: ["test/**"] },
+    ],
+    warnings: [],
+  });
+});
+
+test("Report, Show and Preview stay prose where they are everyday words", async () => {
+  const prose = ["Report: any failure to the team", "Show: the cart, with two items", "Preview: https://example.com"];
+  const more = [
+    "Preview: open it and look.",
+    "Review: by the design team",
+    "## Report",
+    "Say what you saw.",
+    "## Preview",
+  ];
+  expect(
+    await json(edited("Run: true", ...[...prose, ...more].flatMap((line) => ["", line]), ""), "list"),
+  ).toMatchObject({
+    cycles: [{ report: [], show: [], preview: null }],
+    warnings: [],
+  });
+});

@@ -36,6 +36,10 @@ function describe(cycle: Cycle): string[] {
     Required: !cycle.required && "no",
     Retries: cycle.retries,
     Timeout: cycle.run.length + cycle.local.length > 0 && describeDuration(cycle.timeoutMs),
+    Report: cycle.report.join(", "),
+    Show: cycle.show.join(", "),
+    Preview: cycle.preview,
+    "Fails-before": cycle.failsBefore.join(", "),
     Approvers: cycle.approvers.join(", "),
     Every: cycle.everyMs !== null && describeDuration(cycle.everyMs),
   };

@@ -14,6 +14,10 @@ export const LABELS = [
   "Local",
   "Required",
   "Retries",
+  "Report",
+  "Show",
+  "Preview",
+  "Fails-before",
 ] as const;
 export type LabelName = (typeof LABELS)[number];
 
@@ -52,6 +56,14 @@ export interface Cycle {
   /** Logins and `org/team` names, without the @. */
   approvers: string[];
   everyMs: number | null;
+  /** Globs of the JUnit reports that the commands write. */
+  report: string[];
+  /** Globs of the files that the commands write for a reviewer to look at. */
+  show: string[];
+  /** The deployment or status whose address the checklist links to. */
+  preview: string | null;
+  /** Globs of the tests that should fail without the rest of the change. */
+  failsBefore: string[];
   /** The text of each `- [ ]` item. */
   checklist: string[];
 }

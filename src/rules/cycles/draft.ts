@@ -31,6 +31,10 @@ export const emptyDraft = () => ({
   approvers: [] as string[],
   everyMs: null as number | null,
   timeoutMs: null as number | null,
+  report: [] as string[],
+  show: [] as string[],
+  preview: null as string | null,
+  failsBefore: [] as string[],
 });
 type Draft = ReturnType<typeof emptyDraft>;
 
@@ -38,6 +42,12 @@ function takeCommands(name: LabelName, commands: string[], values: string[]): st
   const read = values.map((value) => readCommand(value, name));
   for (const one of read) if ("command" in one) commands.push(one.command);
   return read.find((one) => "fault" in one)?.fault;
+}
+
+function takeGlobs(name: LabelName, globs: string[], values: string[]): string | undefined {
+  const read = values.flatMap(readGlobs);
+  for (const glob of read) globs.push(glob);
+  return read.length > 0 ? undefined : `"${name}:" has no glob. Write one after it, or remove the line.`;
 }
 
 /** Each gives what is wrong with the label's values, if anything. */
@@ -50,10 +60,15 @@ const READERS: Record<LabelName, (draft: Draft, values: string[]) => string | un
   },
   Run: (draft, values) => takeCommands("Run", draft.run, values),
   Local: (draft, values) => takeCommands("Local", draft.local, values),
-  Paths(draft, values) {
-    const globs = values.flatMap(readGlobs);
-    for (const glob of globs) draft.paths.push(glob);
-    return globs.length > 0 ? undefined : '"Paths:" has no glob. Write one after it, or remove the line.';
+  Paths: (draft, values) => takeGlobs("Paths", draft.paths, values),
+  Report: (draft, values) => takeGlobs("Report", draft.report, values),
+  Show: (draft, values) => takeGlobs("Show", draft.show, values),
+  "Fails-before": (draft, values) => takeGlobs("Fails-before", draft.failsBefore, values),
+  Preview(draft, values) {
+    const [name = null, ...more] = values.flatMap(readChecks);
+    const isSecond = draft.preview !== null || more.length > 0;
+    draft.preview ??= name;
+    return isSecond ? 'There is more than one "Preview:", and the first applies. Keep one.' : undefined;
   },
   Timeout(draft, values) {
     const text = withoutMarks(values.join(" "));

@@ -22,6 +22,9 @@ const UNFINISHED: Partial<Record<LabelName, RegExp>> = {
   Local: /(?:\\|&&|\|)$/,
   Paths: /,$/,
   Approvers: /,$/,
+  Report: /,$/,
+  Show: /,$/,
+  "Fails-before": /,$/,
 };
 /** A line that can only be the rest of a command. A table's row ends with a bar too. */
 const REST_OF_COMMAND = /^(?:&&|\|\|?)\s.*[^|]$/s;

@@ -1,6 +1,7 @@
 import { readField } from "../../base/markdown/fields.ts";
 import type { Line } from "../../base/markdown/split-lines.ts";
 import { type Fault, holdsCommand, LABELS, type LabelName } from "./cycle.ts";
+import { isEverydayUse } from "./everyday-words.ts";
 import { joinValues, readBelow } from "./label-value.ts";
 
 export interface Label {
@@ -35,7 +36,10 @@ export function findLabels(lines: Line[], inFrontMatter: boolean): { labels: Lab
   const labelled = lines.flatMap((line, index) => {
     const field = fieldOn(line);
     const name = field && labelNamed(field.name);
-    return name ? [{ name, label: line, inline: withoutComment(field.value).replace(/^[|>][-+]?$/, ""), index }] : [];
+    if (!name) return [];
+    const inline = withoutComment(field.value).replace(/^[|>][-+]?$/, "");
+    const next = lines.slice(index + 1, index + 3).find(({ kind }) => kind !== "blank");
+    return isEverydayUse(name, inline, next?.text ?? "") ? [] : [{ name, label: line, inline, index }];
   });
   const title = lines.find((line) => line.kind === "heading");
   const isTitle = title?.depth === 1 && !labelled.some(({ label }) => label.depth === 1 && label !== title);
@@ -69,7 +73,7 @@ export function findLabels(lines: Line[], inFrontMatter: boolean): { labels: Lab
     }
     labels.push({ name, line: label.number, values: joinValues(start, below) });
     // An empty label has a warning of its own, and a model reads all that is near `When:`.
-    const mayGoOn = /Run|Local|Check|Paths|Approvers/.test(name) && (inline !== "" || below.length > 0);
+    const mayGoOn = /Run|Local|Check|Paths|Approvers|Fails-before/.test(name) && (inline !== "" || below.length > 0);
     if (stray && mayGoOn) faults.push({ line: stray.number, about: name, message: leftOut(name) });
     // `When:` takes in any line below it, so those lines must still be searched for near misses.
     const end = (name === "When" ? label : (below.at(-1) ?? label)).number;

@@ -17,6 +17,9 @@ const OTHER_WORDS: [LabelName, RegExp][] = [
 /** English words that are one letter away from a label. */
 const ORDINARY = /^(then|fun|ran|very|ever|checks|approve[ds]?|approvals?|requires?|locale|entries)$/i;
 
+/** "Review", "How" and "Repo" are no slips for the labels that are left out here. */
+const MISSPELT = LABELS.filter((name) => name !== "Report" && name !== "Show" && name !== "Preview");
+
 /** What a workflow's job can set, and a cycle cannot. */
 const JOB_SETTINGS =
   /^(runs?[ -]on|runner|os|services?|container|image|env|secrets?|matrix|strategy|needs|uses|cache|permissions|working[ -]dir(ectory)?|cwd|\w+-version)$/i;
@@ -29,7 +32,7 @@ export const USE_CHECK =
 
 function labelMeantBy(name: string): LabelName | undefined {
   if (ORDINARY.test(name)) return undefined;
-  return OTHER_WORDS.find(([, words]) => words.test(name))?.[0] ?? labelNamed(suggest(name, [...LABELS]) ?? "");
+  return OTHER_WORDS.find(([, words]) => words.test(name))?.[0] ?? labelNamed(suggest(name, MISSPELT) ?? "");
 }
 
 /** The warning for a name that stands where a label should. */

@@ -21,7 +21,8 @@ const SKIPPED = 'Until then this cycle is skipped: it needs "When:", "Paths:" or
 const NO_WHEN = 'No "When:" line, so this cycle is skipped. Add "When:", "Paths:" or "Every:".';
 
 // Doubt checks more: about what to check, it asks a person, and about when, it selects.
-const losesCheck = ({ about }: Fault) => about === "Run" || about === "Check" || about === "Approvers";
+const losesCheck = ({ about }: Fault) =>
+  about === "Run" || about === "Check" || about === "Approvers" || about === "Fails-before";
 const selects = ({ about }: Fault) => about === "When" || about === "Paths";
 const consequenceOf = (fault: Fault) => (losesCheck(fault) ? FOR_A_PERSON : selects(fault) ? EVERY_CHANGE : "");
 
@@ -82,6 +83,22 @@ export async function parseCycle(id: string, file: string, text: string, origin?
       line: lineOf("Retries") ?? 1,
       message: '"Retries:" only repeats a "Run:" or "Local:" command. Remove it.',
     });
+  if (draft.failsBefore.length > 0 && draft.run.length === 0) {
+    const message =
+      '"Fails-before:" runs the commands of "Run:" again, and here there are none. Add one, or remove it.';
+    faults.push({ line: lineOf("Fails-before") ?? 1, message, about: "Fails-before" });
+    draft.failsBefore = [];
+  }
+  for (const [name, key] of [
+    ["Report", "report"],
+    ["Show", "show"],
+  ] as const) {
+    if (draft.run.length + draft.local.length > 0) break;
+    const message = `"${name}:" names files that a "Run:" or "Local:" command writes, and here there is none. Remove it.`;
+    // Without a star it is more likely a remark for the person who signs.
+    if (draft[key].some((glob) => glob.includes("*"))) faults.push({ line: lineOf(name) ?? 1, message });
+    draft[key] = [];
+  }
 
   faults.sort((a, b) => a.line - b.line);
   draft.always ||= faults.some(selects);
