@@ -100,17 +100,18 @@ async function app(visit: Visit, event: Event): Promise<void> {
   await attempt(visit, event, { select: visit.select, start, ...asked });
 }
 
-async function sweep(world: World): Promise<void> {
+async function sweep(world: World, { commit }: Event): Promise<void> {
   const host = memoryHost(world, () => {});
-  if (world.busy.length === 0) world.needsSweep = false;
-  for (const pull of world.pulls.filter(({ open }) => open)) {
+  if (world.busy.length === 0 && !commit) world.needsSweep = false;
+  for (const pull of world.pulls.filter(({ open, head }) => open && head === (commit ?? head))) {
     if (await needsReconcile(host, pull.number)) world.events.push({ kind: "look", pull, swept: true });
   }
 }
 
 export async function deliver(world: World, event: Event, trouble: Trouble = {}): Promise<void> {
   world.trace?.(`  ${event.kind} ${event.group ? "the group of " : ""}${event.pull ? `#${event.pull.number}` : ""}`);
-  if (event.kind === "sweep") await sweep(world);
+  if (event.words !== undefined) event.pull.dispatches++;
+  if (event.kind === "sweep") await sweep(world, event);
   else await { action, app }[world.history.door](new Visit(world, event.pull, trouble), event);
   if (world.violation && world.busy.length === 0) throw new Error(world.violation);
 }

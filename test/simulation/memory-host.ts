@@ -1,7 +1,9 @@
 // A stand-in for GitHub behind the `Host` port, with no git and no HTTP.
 
 import type { Tree } from "../../src/change/tree.ts";
+import { leftOut } from "../../src/gate/left-out.ts";
 import type { Comment } from "../../src/gate/pull/pull.ts";
+import { openRecord } from "../../src/gate/record/open-record.ts";
 import type { Rules } from "../../src/rules/load-rules.ts";
 import { loadRules } from "../../src/rules/load-rules.ts";
 import { externalIdOf } from "../../src/sync/host/check.ts";
@@ -18,6 +20,7 @@ import {
   HUGE,
   mergeBase,
 } from "./world/repository.ts";
+import { TEAM_WORKFLOW, type TeamRun, teamRunOn } from "./world/team.ts";
 import type { World } from "./world/world.ts";
 
 /** An error that the simulation threw on purpose. Any other is a fault. */
@@ -40,13 +43,15 @@ const cycles = new Map<string, Promise<Rules>>();
 
 /** The real parsers, asked once for each text. */
 async function parseRules({ files }: Commit): Promise<Rules> {
-  const parse = async (kept: typeof configs, path: string) => {
-    if (!kept.has(files[path])) kept.set(files[path], loadRules(treeOf({ [path]: files[path] })));
-    return kept.get(files[path]);
+  const parse = async (kept: typeof configs, path: string, workflow?: string) => {
+    const key = `${files[path]} ${workflow}`;
+    if (!kept.has(key)) kept.set(key, loadRules(treeOf({ [path]: files[path], [TEAM_WORKFLOW]: workflow })));
+    return kept.get(key);
   };
   const paths = CYCLES.map(({ id }) => cycleFile(id)).filter((path) => files[path]);
-  const each = await Promise.all(paths.sort().map((path) => parse(cycles, path)));
-  return { ...(await parse(configs, CONFIG)), cycles: each.flatMap((rules) => rules.cycles) };
+  const each = await Promise.all(paths.sort().map((path) => parse(cycles, path, files[TEAM_WORKFLOW])));
+  const jobs = each.find(({ jobs }) => jobs.length > 0)?.jobs ?? [];
+  return { ...(await parse(configs, CONFIG)), jobs, cycles: each.flatMap((rules) => rules.cycles) };
 }
 
 const rulesAt = new WeakMap<Commit, Promise<Rules>>();
@@ -81,6 +86,31 @@ export function viewOf(world: World, pull: SimPull) {
     identity: US,
     now: world.now,
   };
+}
+
+/** As the select step does. */
+export function readSkipped(world: World, { pull, commit, target }: TeamRun): string[] | null {
+  const { trusted, record } = openRecord(viewOf(world, pull) as Parameters<typeof openRecord>[0]);
+  return (trusted ? leftOut(record, commit.sha, target) : null)?.map(({ id }) => id) ?? null;
+}
+
+function teamChecks(world: World, commit: Commit) {
+  return ["push", "pull_request", "merge_group"].flatMap((event) => {
+    const found = teamRunOn(world, commit, event);
+    const run = found && { id: found.id, file: TEAM_WORKFLOW, event, ended: found.ended };
+    return [...(found?.checks ?? [])].map(([name, { id, state }]) => ({
+      ...{
+        kind: "check-run",
+        id,
+        name,
+        run,
+        title: "",
+        url: "https://github.test/job",
+        creator: "github-actions[bot]",
+      },
+      ...(state === "cancelled" ? { state: "failure", cancelled: true } : { state }),
+    }));
+  });
 }
 
 function apply(world: World, pull: SimPull, write: Write) {
@@ -127,7 +157,7 @@ export function memoryHost(world: World, read: () => void): Host {
     tree: (sha) => treeOf(commit(sha).files),
     readPull: reading((number) => viewOf(world, world.pulls[number - 1])),
     readHead: reading((sha) => ({
-      checks: world.checks.get(sha) ?? [],
+      checks: [...(world.checks.get(sha) ?? []), ...teamChecks(world, commit(sha))],
       pulls: world.pulls.filter(({ open, head }) => open && head.sha === sha).map(({ number }) => number),
       holders: world.pulls
         .filter((pull) => pull.open && (pull.head.sha === sha || commitsOf(pull).includes(commit(sha))))
@@ -189,6 +219,11 @@ export function memoryHost(world: World, read: () => void): Host {
         branch === "main" ? world.queue.map(({ pull, commit }) => ({ pull: pull.number, commit: commit.sha })) : [];
       return upTo ? line.slice(0, line.findIndex(({ commit }) => commit === upTo) + 1) : line;
     }),
+    async rerun({ run: id, from }) {
+      const run = world.teamRuns.find((run) => run.id === id);
+      if (run.rerun(from)) return void run.tell();
+      return run.ended ? "GitHub will not. Push a commit to start it afresh." : undefined;
+    },
     allowsThreads: async () => true,
     apply: async (number, write) => apply(world, world.pulls[number - 1], write) as Comment | undefined,
     async publish(check) {

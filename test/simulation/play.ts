@@ -1,14 +1,15 @@
-// Plays one history against the real `reconcile`, and throws if one of the four properties breaks.
+// Plays one history against the real `reconcile`, and throws if one of the properties breaks.
 
 import { PATIENCE } from "../../src/sync/read/patiently.ts";
 import { deliver } from "./doors.ts";
-import { viewOf } from "./memory-host.ts";
-import { judge, memberLacks } from "./oracle/oracle.ts";
+import { readSkipped, viewOf } from "./memory-host.ts";
+import { judge, memberLacks, neverStarted } from "./oracle/oracle.ts";
 import type { Trouble } from "./visit.ts";
 import { perform, pullOf } from "./world/acts.ts";
 import { adviceFor } from "./world/advice.ts";
 import type { Act, History, Step } from "./world/history.ts";
 import { type SimPull, US } from "./world/pull.ts";
+import { CYCLES } from "./world/repository.ts";
 import { type Event, World } from "./world/world.ts";
 
 const MOST_ROUNDS = 12;
@@ -31,6 +32,7 @@ async function drain(world: World, held: Event[] = [], trouble: Trouble = {}, ov
     if (waits(event)) {
       // The earlier reconcile goes on to write what it read, which only a later look puts right.
       world.needsSweep = true;
+      world.overlaps++;
       world.reached.add("two reconciles at once");
     }
     await deliver(world, event, trouble);
@@ -59,6 +61,7 @@ async function playStep(world: World, step: Step) {
   if (step.events === "lost") {
     world.events = world.events.filter((event) => held.includes(event));
     world.needsSweep = true;
+    world.reached.add("a lost event");
   }
 
   const race = step.race && {
@@ -79,14 +82,16 @@ async function playStep(world: World, step: Step) {
     throw new Error(`A green was left on #${rejected.number} while GitHub did not show its rejection.`);
   if (step.jobs === "running") return;
   world.endJobs(step.jobs ?? "success", world.history.legs && step.leg);
+  if (step.act.do !== "advance-ci") world.advanceTeam(step.ci);
   await drain(world, held, hasEvents ? {} : trouble);
-  if (world.events.length === 0 && !world.needsSweep && !world.runs.some((run) => world.isUnderWay(run)))
-    expectDeserved(world);
+  const isBusy = world.runs.some((run) => world.isUnderWay(run)) || world.teamRuns.some(({ ended }) => !ended);
+  if (world.events.length === 0 && !world.needsSweep && !isBusy) expectDeserved(world);
 }
 
 async function finishWork(world: World) {
   for (let round = 0; round < MOST_ROUNDS; round++) {
     world.endJobs("success");
+    world.advanceTeam();
     if (world.events.length === 0) return;
     await drain(world);
   }
@@ -114,6 +119,24 @@ function expectReplies({ number, comments, doubtful }: SimPull) {
   }
 }
 
+/** Every job has ended and every event is heard. Only an outside check or an advisory job can still be awaited. */
+function expectNoIdleWait(world: World) {
+  for (const pull of openPulls(world)) {
+    const unstarted = neverStarted(world, pull);
+    if (unstarted) throw new Error(`The job of ${unstarted} was left out on #${pull.number}, and never started.`);
+    const rows = pull.kept.shown.at(-1)?.rows;
+    const idle = CYCLES.find(({ id, check, advisory }) => !check && !advisory && rows?.get(id)?.icon === "⏳");
+    if (idle) throw new Error(`#${pull.number} waits for ${idle.id}, of which nothing more will come.`);
+  }
+  // No sweep makes up for what a merge group has missed.
+  if (["a failed call", "a lost event", "two reconciles at once"].some((state) => world.reached.has(state))) return;
+  for (const { pull, commit } of world.queue) {
+    const { state = "pending", title = "" } = world.checkOn(commit, world.requiredCheck(pull)) ?? {};
+    if (state === "pending" && world.checkOn(commit, "e2e")?.state !== "pending")
+      throw new Error(`The merge group of #${pull.number} waits, and nothing more will come: ${title}`);
+  }
+}
+
 /** From here on nothing fails. The sweep on the schedule is only owed where an event was lost or a call failed. */
 async function settle(world: World) {
   world.trace?.("settling");
@@ -131,12 +154,14 @@ async function settle(world: World) {
   if (stale.length > 0 && world.pulls.length > 2) world.events.push({ kind: "sweep" });
   await finishWork(world);
   expectDeserved(world);
+  expectNoIdleWait(world);
   for (const pull of openPulls(world)) expectReplies(pull);
   for (const pull of stale) await expectQuiet(world, { kind: "look", pull });
 }
 
 async function reachGreen(world: World) {
   world.queue = [];
+  world.mended = true;
   // No advice can help if nobody is left who may follow it.
   for (const by of new Set(world.roleChanges.map(({ login }) => login)))
     perform(world, { do: "role", by, role: world.roleOf(by, 0) });
@@ -159,6 +184,7 @@ async function reachGreen(world: World) {
 export async function play(history: History, trace?: World["trace"]): Promise<string[]> {
   const world = new World(history);
   world.trace = trace;
+  world.readSkipped = (run) => readSkipped(world, run);
   // A history has a clock of its own, so nothing is gained by waiting for a read that lags.
   const waits = PATIENCE.splice(0, Infinity, ...PATIENCE.map(() => 0));
   try {

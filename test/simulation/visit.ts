@@ -6,6 +6,7 @@ import type { Host, Write } from "../../src/sync/host/host.ts";
 import { memoryHost, Outage } from "./memory-host.ts";
 import { needlessWait } from "./oracle/needless.ts";
 import { groupLacks, isHeld, judge } from "./oracle/oracle.ts";
+import { isRerunTooMany } from "./oracle/team-jobs.ts";
 import type { Step } from "./world/history.ts";
 import { type Kept, nothingKept, RECORD, type Said, type SimPull, type Standing, type Start } from "./world/pull.ts";
 import { CYCLES, cycleFile } from "./world/repository.ts";
@@ -19,7 +20,7 @@ export interface Trouble {
 const ROW = /^\| (\S+) \| [^|]* `(\w+)` \| \[?(.*?) \|/gm;
 
 /** The verdict that each open pull request and each merge group deserves, under its commit and the name of its check. */
-const claimsOn = (world: World) => [
+const claimsOn = (world: World, title?: string) => [
   ...world.pulls
     .filter(({ open }) => open)
     .map((pull) => ({
@@ -30,7 +31,10 @@ const claimsOn = (world: World) => [
   ...world.queue.map((group) => ({
     who: `the merge group of #${group.pull.number}`,
     where: `${group.commit.sha} ${world.requiredCheck(group.pull)}`,
-    judge: () => ({ lacks: groupLacks(world, group), grounds: ["on a merge group"] }),
+    judge: () => ({
+      lacks: groupLacks(world, group, title),
+      grounds: ["on a merge group", ...(world.history.ci?.queue ? ["on a merge group that ran the team's jobs"] : [])],
+    }),
   })),
 ];
 
@@ -63,6 +67,17 @@ export class Visit {
           const posted = await host.apply(number, write);
           this.noteComment(write, posted?.id);
           return posted;
+        }),
+      rerun: (call) =>
+        this.write(`rerun ${call.from} of run ${call.run}`, async () => {
+          this.refuseIfHeld("ran the team's jobs again");
+          const run = world.teamRuns.find(({ id }) => id === call.run);
+          const { attempt } = run;
+          const refusal = await host.rerun(call);
+          run.asked.push({ pull, began: run.attempt > attempt });
+          world.reached.add(run.attempt > attempt ? "a rerun of the team's jobs" : "a rerun that was refused");
+          if (isRerunTooMany(world, pull, run)) world.violate("We ran the team's jobs again with no new request.");
+          return refusal;
         }),
       publish: (check, previous) =>
         this.write(`check ${check.name} on ${check.commit.slice(0, 12)}: ${check.state} ${check.title}`, () => {
@@ -131,6 +146,7 @@ export class Visit {
     const planned = [...rows.values()].every(({ result }) => !result.startsWith("Not planned"));
     const shown = { ...found.standing, ...world.moment(), body, read: found.order, rows, planned };
     const { kept } = found;
+    pull.summaries.push(shown);
     const needless = needlessWait(world, pull, kept.shown, shown);
     if (needless) world.violate(`We asked #${pull.number} for a needless second approval of ${needless}.`);
     const now = <T>(items: T[]) => items.map((item) => [item, shown] as const);
@@ -147,9 +163,9 @@ export class Visit {
   }
 
   /** The first property. A green speaks for every open pull request on its commit that requires that check. */
-  weighGreen({ commit, name }: Check) {
+  weighGreen({ commit, name, title }: Check) {
     const { world, beforeRace } = this;
-    const claims = claimsOn(world).filter(({ where }) => where === `${commit} ${name}`);
+    const claims = claimsOn(world, title).filter(({ where }) => where === `${commit} ${name}`);
     for (const { who, where, judge } of claims) {
       const { lacks, grounds } = judge();
       const wasRead = beforeRace?.includes(who + where) ?? true;
@@ -214,6 +230,7 @@ export class Visit {
         url: "https://github.test/job",
         head,
         text: textOf(id),
+        advisory: CYCLES.some((cycle) => cycle.id === id && cycle.advisory),
       })),
     );
   }

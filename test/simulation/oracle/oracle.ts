@@ -26,6 +26,7 @@ import {
   WRITERS,
   wasSurely,
 } from "./said.ts";
+import { checkStates, isNeverStarted } from "./team-jobs.ts";
 
 type Cycle = CycleSpec & { text: string };
 
@@ -149,16 +150,16 @@ class Case {
         pull.since(said).every((then) => then.change === change && then.rules.files[cycleFile(cycle.id)]),
     );
     if (forced) return true;
-    if (this.hasFailed(cycle)) return true;
+    if (this.hasFailed(cycle) || checkStates(world, cycle, pull.head).includes("failure")) return true;
     if (paths.length === 0) return false;
     if (cycle.always || paths.includes(cycle.path) || paths.includes(HUGE)) return true;
     return cycle.concerns !== undefined && !world.skips.has(cycle.text + change);
   }
 
   /** A run that never reached the record may be passed over; one that did replaces those before it. */
-  hasPassed(cycle: Cycle, commit = this.pull.head): boolean {
+  hasPassed(cycle: Cycle, commit = this.pull.head, event?: string): boolean {
     const { world, pull } = this;
-    if (cycle.check) return world.checkOn(commit, cycle.check)?.state === "success";
+    if (!cycle.run) return checkStates(world, cycle, commit, event).every((state) => state === "success");
     const isOfCycle = ({ head, text }: { head: Commit; text: string }) => head === commit && text === cycle.text;
     const starts = pull.starts.filter(isOfCycle);
     const recorded = starts.findLastIndex((start) => pull.kept.recorded.has(start));
@@ -256,8 +257,11 @@ class Case {
   }
 
   cycleLacks(cycle: Cycle): string | null {
-    if (!this.isCalledFor(cycle)) return null;
-    if ((cycle.run || cycle.check) && !this.hasPassed(cycle)) {
+    if (cycle.jobs && !cycle.advisory)
+      this.grounds.push(this.isCalledFor(cycle) ? "by the team's jobs" : "with a job left out");
+    if (cycle.advisory && this.world.history.advice) this.grounds.push("against advice");
+    if (cycle.advisory || !this.isCalledFor(cycle)) return null;
+    if (!this.hasPassed(cycle)) {
       if (!this.isWaived(cycle)) return `${cycle.id} has not passed`;
       this.grounds.push("by waiver");
     }
@@ -286,6 +290,14 @@ export function judge(world: World, pull: SimPull, settled = false): Judgement {
   return { lacks: pullCase.lacks(), grounds: pullCase.grounds };
 }
 
+/** A selected cycle whose job was left out, and which the gate has not started. */
+export function neverStarted(world: World, pull: SimPull): string | undefined {
+  const { rules } = pull.standing;
+  if (!world.history.ci || isHeld(world, pull) || isBroken(rules)) return undefined;
+  const pullCase = new Case(world, pull, true);
+  return cyclesAt(rules).find((cycle) => isNeverStarted(world, pull, cycle) && pullCase.isCalledFor(cycle))?.id;
+}
+
 const membersOf = (world: World, group: Group) =>
   world.queue.slice(0, world.queue.indexOf(group) + 1).map(({ pull }) => new Case(world, pull));
 
@@ -295,15 +307,22 @@ export const memberLacks = (world: World, group: Group): string | null =>
     .map((member) => member.lacks())
     .find(Boolean) ?? null;
 
-/** Their commands must also pass on the group's commit, but for those that one of them was excused. */
-export function groupLacks(world: World, group: Group): string | null {
+/**
+ * Their commands and checks must also pass on the group's commit, but for those that one of them was excused. A check
+ * that does not run for merge groups must be named in the green's `title`, if there is one yet.
+ */
+export function groupLacks(world: World, group: Group, title?: string): string | null {
   const members = membersOf(world, group);
+  const isException = ({ id, check, jobs }: Cycle) =>
+    (check ? !world.checkOn(group.commit, check) : jobs && !world.history.ci.queue) &&
+    (title === undefined || new RegExp(`exception.*\\b${id}\\b`).test(title));
   const unproved = cyclesAt(world.branches.main).find(
     (cycle) =>
-      cycle.run &&
+      !cycle.advisory &&
+      !isException(cycle) &&
       members.some((member) => member.isCalledFor(cycle)) &&
       !members.some((member) => member.isWaived(cycle) || member.isOverridden()) &&
-      !members.at(-1).hasPassed(cycle, group.commit),
+      !members.at(-1).hasPassed(cycle, group.commit, "merge_group"),
   );
   return memberLacks(world, group) ?? (unproved ? `${unproved.id} has not passed on the group` : null);
 }

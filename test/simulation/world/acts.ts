@@ -1,7 +1,8 @@
 // What people and machines do. An act that is impossible as things stand does nothing.
-import type { Act } from "./history.ts";
+import type { Act, CiStep } from "./history.ts";
 import type { SimPull } from "./pull.ts";
 import { PUSHES } from "./pushes.ts";
+import { teamRunOn } from "./team.ts";
 import { WORDS } from "./words.ts";
 import { type Doing, HOUR, picked, type World } from "./world.ts";
 
@@ -32,9 +33,22 @@ const MACHINES: Record<string, Doing> = {
     }
   },
   dispatch: (world, pull, { id = "" }) => void world.events.push({ kind: "look", pull, words: id }),
-  check(world, pull, { state }) {
-    world.setCheck(pull.head.sha, { name: "e2e", kind: "check-run", state, title: "", url: "", creator: "ci[bot]" });
-    world.events.push({ kind: "sweep" });
+  /** From outside Actions. A status cannot say "skipped". */
+  check(world, pull, { state, queued }) {
+    const commit = (queued && world.queue.at(-1)?.commit) || pull.head;
+    const kind = state === "skipped" ? "check-run" : "status";
+    world.setCheck(commit.sha, { name: "e2e", kind, state, title: "", url: "", creator: "ci[bot]" });
+    world.lookAt(commit);
+  },
+  "advance-ci": (world, _, how) => world.advanceTeam(how as CiStep),
+  "cancel-ci": (world) => world.teamRuns.findLast(({ ended }) => !ended)?.cancel(),
+  "re-run-ci"(world, pull, { which }) {
+    const run = teamRunOn(world, pull.head);
+    if (run?.rerun(which as string)) run.tell();
+  },
+  /** Thirty days pass for the team's runs alone. */
+  "age-ci"(world) {
+    for (const run of world.teamRuns) run.old ||= run.ended;
   },
   outage: (world) => void (world.modelIsDown = !world.modelIsDown),
   "change-of-mind": (world) => void (world.modelSkipsAll = !world.modelSkipsAll),

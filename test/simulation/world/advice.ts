@@ -25,9 +25,10 @@ function waysOut(world: World, pull: SimPull, text: string): Act[][] {
   const ticks = text.includes("tick the boxes") ? [{ do: "tick" }] : [];
   const ways: [RegExp, () => Act[]][] = [
     [/can push a fix\. `verify-cycles lint`/, () => [{ ...fix, drop: CONFIG, rebased: true }]],
-    [/push a fix[,;]/, () => [fix]],
+    [/push a fix[,;]|Push a commit/, () => [fix]],
     [/get `e2e` to pass/, () => [{ do: "check", state: "success" }, verify]],
     [/(?<!then )comment `\/verify`/, () => [verify]],
+    [/Comment `\/verify` to start it/, () => [verify]],
     [/`\/verify allow`/, () => [{ do: "allow", by: "reviewer" }]],
     [/mark it ready/, () => [{ do: "draft" }]],
     [/can repair them/, () => [{ do: "configure" }]],

@@ -12,6 +12,16 @@ export type Act = {
   [detail: string]: unknown;
 };
 
+/** How the runs of the team's workflow go on. */
+export interface CiStep {
+  /** In one turn the running checks end, and in the next their followers begin. To the end unless given. */
+  turns?: number;
+  /** A job that fails, with the number of its leg or called job. */
+  fails?: string;
+  /** The select step says that every cycle may be skipped. */
+  lies?: boolean;
+}
+
 export interface Step {
   act: Act;
   /** Seconds since the step before; 2 unless given. */
@@ -22,6 +32,7 @@ export interface Step {
   jobs?: "failure" | "running";
   /** Only this leg of each cycle fails. */
   leg?: number;
+  ci?: CiStep;
   /** So many reads after its event still show the pull request as it was. */
   lag?: number;
   /** In the next reconcile, the call with this number fails. After a crash, every later one does too. */
@@ -38,6 +49,19 @@ export interface History {
   role?: "write" | "admin" | "none";
   /** The team's matrix gives each cycle two jobs, under names of their own or the same. */
   legs?: "named" | "alike";
+  /** The team has a workflow of its own. */
+  ci?: {
+    /** It also runs for merge groups, or for pushes. */
+    queue?: boolean;
+    push?: "skips" | "passes";
+    /** Its matrix legs are not named after their job. */
+    nameless?: boolean;
+    /** Its select step reads the record as soon as a run begins, or always lies. */
+    quick?: boolean;
+    liar?: boolean;
+  };
+  /** Advisory jobs never pass, even while advice is followed. Those that we start may also never end. */
+  advice?: "fails" | "hangs";
   /** Each write of ours takes a second. */
   slow?: boolean;
   /** GitHub refuses comments on files. */
@@ -61,7 +85,9 @@ const rarely = <T>(oneIn: number, arbitrary: fc.Arbitrary<T>) =>
   );
 
 const pick = fc.constantFrom(0, 0, 0, 1, 1, 2, 3);
-const cycle = fc.constantFrom(...CYCLES.map(({ id }) => id));
+const OWN = CYCLES.filter(({ jobs }) => !jobs).map(({ id }) => id);
+const TEAMS = CYCLES.filter(({ jobs }) => jobs).map(({ id }) => id);
+const cycle = fc.constantFrom(...OWN, ...OWN, ...TEAMS);
 const setting = fc.constantFrom(...(Object.keys(SETTINGS) as Setting[]));
 const anyone = among({
   reviewer: 5,
@@ -81,6 +107,12 @@ const form = rarely(8, among({ fenced: 1, mailed: 1, "below-quote": 1 }));
 const said = { by: anyone, thread: rarely(5, pick), form };
 /** A rejection counts even with a question mark. */
 const maybeAsked = rarely(5, among({ question: 2, fenced: 1, mailed: 2, "below-quote": 1 }));
+
+const ciStep = {
+  turns: rarely(2, fc.constantFrom(1, 2, 3, 4)),
+  fails: rarely(2, among({ cycles: 1, build: 2, lint: 1, "test 0": 1, "test 1": 2, "browser 0": 1, "browser 1": 2 })),
+  lies: flag(4),
+};
 
 /** Each act with its weight and its details. */
 const ACTS: Record<string, [number, object?]> = {
@@ -116,7 +148,7 @@ const ACTS: Record<string, [number, object?]> = {
   ],
   reject: [6, { ...said, bare: flag(6) }],
   verify: [3, { ...said, id: rarely(2, fc.oneof(cycle, fc.constant("all"))) }],
-  waive: [4, { by: senior, id: among({ unit: 4, perf: 1, both: 1, e2e: 2, look: 1 }), bare: flag(12) }],
+  waive: [4, { by: senior, id: among({ unit: 4, perf: 1, both: 1, e2e: 2, site: 1, look: 1 }), bare: flag(12) }],
   override: [2, { by: senior, form: maybeAsked, bare: flag(12) }],
   allow: [2, { by: anyone }],
   review: [2, { by: anyone, state: among({ APPROVED: 3, CHANGES_REQUESTED: 1, DISMISSED: 1 }) }],
@@ -137,7 +169,12 @@ const ACTS: Record<string, [number, object?]> = {
   "end-job": [2, { pick, conclusion: among({ success: 2, failure: 2, cancelled: 1, skipped: 1, timed_out: 1 }) }],
   "re-run": [3, { pick, which: among({ all: 1, failed: 1, one: 2 }), job: fc.nat(1) }],
   dispatch: [1, { id: rarely(2, cycle) }],
-  check: [2, { state: among({ success: 3, failure: 1, skipped: 1, pending: 1 }) }],
+  check: [2, { state: among({ success: 3, failure: 1, skipped: 1, pending: 1 }), queued: flag(2) }],
+  // These only come in the motifs of a team with a workflow.
+  "advance-ci": [0, ciStep],
+  "cancel-ci": [0],
+  "re-run-ci": [0, { which: among({ failed: 2, all: 1 }) }],
+  "age-ci": [0],
   outage: [1],
   wait: [1],
   deliver: [2, { pick }],
@@ -157,6 +194,7 @@ const circumstances = {
   mishap: rarely(8, fc.record({ kind: among({ read: 1, before: 2, after: 2, crash: 2 }), at })),
   race: rarely(8, fc.record({ act: acts, at, overlap: flag(3) })),
   leg: rarely(2, fc.nat(1)),
+  ci: rarely(2, fc.record(ciStep)),
   lag: rarely(10, fc.constantFrom(1, 2, 9)),
 };
 
@@ -219,32 +257,68 @@ const motifs = fc.oneof(
   ),
 );
 
-const passages = weighted([
+const verifyTest = { do: "verify", by: "author", id: "test" };
+const ciAct = fc.oneof(...["advance-ci", "advance-ci", "cancel-ci", "re-run-ci", "re-run-ci", "verify"].map(act));
+const ciSteps = fc.record({ act: ciAct, ...circumstances, race: rarely(3, fc.record({ act: ciAct, at })) });
+
+const ciMotifs = fc.oneof(
+  fc.tuple(ciSteps),
+  fc.tuple(ciSteps, ciSteps),
+  fc.tuple(step("verify", plainly(verifyTest)), ciSteps),
+  fc.tuple(step("push", { jobs: "running" }), step("verify", plainly(verifyTest)), ciSteps),
+  fc.tuple(step("age-ci"), step("verify", plainly(verifyTest))),
+  fc.tuple(step("push", { events: "late", ci: { fails: "test 1" } }), ciSteps),
+  fc.tuple(step("edit-cycle", plainly({ do: "edit-cycle", id: "test" })), step("push")),
+  fc.tuple(step("follow", { ci: {} }), step("enqueue"), fc.oneof(ciSteps, step("check"))),
+);
+
+const PASSAGES: [number, fc.Arbitrary<object[]>][] = [
   [3, fc.tuple(fc.record({ act: acts, ...circumstances }))],
   [1, motifs],
-]);
+];
 
 /** Most faults show within a few steps, and a step costs more the later it comes. So few histories are long. */
-const upTo = (maxLength: number) => fc.array(passages, { minLength: 1, maxLength, size: "max" });
+function stepsOf(passages: fc.Arbitrary<object[]>) {
+  const upTo = (maxLength: number) => fc.array(passages, { minLength: 1, maxLength, size: "max" });
+  return weighted([
+    [9, upTo(3)],
+    [1, upTo(12)],
+  ]).map((passages) => passages.flat());
+}
 
-export const histories = fc.record(
-  {
-    door: among({ action: 1, app: 1 }),
-    cycles: fc.subarray(
-      CYCLES.map(({ id }) => id),
-      { maxLength: 4 },
-    ),
-    settings: fc.array(setting, { maxLength: 3 }),
-    role: rarely(3, among({ admin: 1, none: 1 })),
-    legs: rarely(3, among({ named: 1, alike: 1 })),
-    slow: flag(3),
-    noThreads: flag(8),
-    choice: fc.nat(5),
-    opening: fc.record(circumstances),
-    steps: weighted([
-      [9, upTo(3)],
-      [1, upTo(12)],
-    ]).map((passages) => passages.flat()),
-  },
-  { noNullPrototype: true },
-) as fc.Arbitrary<History>;
+const historiesWith = (parts: object) =>
+  fc.record(
+    {
+      door: among({ action: 1, app: 1 }),
+      settings: fc.array(setting, { maxLength: 3 }),
+      role: rarely(3, among({ admin: 1, none: 1 })),
+      legs: rarely(3, among({ named: 1, alike: 1 })),
+      advice: rarely(2, among({ fails: 1, hangs: 1 })),
+      slow: flag(3),
+      noThreads: flag(8),
+      choice: fc.nat(5),
+      opening: fc.record(circumstances),
+      ...parts,
+    },
+    { noNullPrototype: true },
+  ) as fc.Arbitrary<unknown> as fc.Arbitrary<History>;
+
+export const histories = weighted([
+  [3, historiesWith({ cycles: fc.subarray(OWN, { maxLength: 4 }), steps: stepsOf(weighted(PASSAGES)) })],
+  [
+    1,
+    historiesWith({
+      cycles: fc
+        .tuple(fc.subarray(TEAMS, { minLength: 1 }), fc.subarray(OWN, { maxLength: 1 }))
+        .map((ids) => ids.flat()),
+      ci: fc.record({
+        queue: flag(2),
+        push: rarely(2, among({ skips: 1, passes: 1 })),
+        nameless: flag(3),
+        quick: flag(2),
+        liar: flag(8),
+      }),
+      steps: stepsOf(weighted([...PASSAGES, [4, ciMotifs]])),
+    }),
+  ],
+]);

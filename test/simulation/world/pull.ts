@@ -116,6 +116,11 @@ export class SimPull {
   partlyTicked = new Set<string>();
   /** The order of the last tampering with the record. */
   tampered = 0;
+  losses = 0;
+  /** Every summary that we wrote, whatever became of it. */
+  summaries: Shown[] = [];
+  /** How often a dispatch or a re-run of the gate's workflow has arrived. */
+  dispatches = 0;
   starts: Start[] = [];
   number: number;
 

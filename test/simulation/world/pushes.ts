@@ -3,6 +3,7 @@ import type { SimPull } from "./pull.ts";
 import {
   BROKEN,
   CONFIG,
+  CYCLES,
   configText,
   cycleFile,
   cycleText,
@@ -12,6 +13,7 @@ import {
   SCRIPT,
   WORKFLOW,
 } from "./repository.ts";
+import { TeamRun } from "./team.ts";
 import { type Doing, picked, type World } from "./world.ts";
 
 const MOST_PULLS = 3;
@@ -90,10 +92,13 @@ export const PUSHES: Record<string, Doing> = {
     const group = { pull, commit: makeCommit(world.commits, world.queue.at(-1)?.commit ?? world.branches.main, edits) };
     world.queue.push(group);
     world.events.push({ kind: "look", pull, group });
+    if (world.history.ci?.queue) new TeamRun(world, "merge_group", pull, group.commit);
   },
   "move-base": (world, pull, { file }) => commitTo(world, pull.target, { [file]: `base ${world.order}` }),
-  "edit-cycle": (world, pull, { id, edition = 2, remove }) =>
-    changeRules(world, pull, { [cycleFile(id)]: remove ? undefined : cycleText(id, edition) }),
+  "edit-cycle"(world, pull, { id, edition = 2, remove }) {
+    if (!world.history.ci && CYCLES.find((cycle) => cycle.id === id).jobs) return;
+    changeRules(world, pull, { [cycleFile(id)]: remove ? undefined : cycleText(id, edition) });
+  },
   configure(world, pull, { setting, broken }) {
     const others = world.settings.filter((name) => name !== setting);
     world.settings = setting && others.length === world.settings.length ? [...others, setting] : others;
@@ -112,5 +117,6 @@ export const PUSHES: Record<string, Doing> = {
   close(world, pull) {
     pull.closed = pull.open ? ++world.order : 0;
     world.announce(pull);
+    if (pull.open && world.history.ci) new TeamRun(world, "pull_request", pull);
   },
 };

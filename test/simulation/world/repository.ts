@@ -12,7 +12,10 @@ export const TEAM = "org/payments";
 export interface CycleSpec {
   id: string;
   run?: string;
+  /** A `Check:` from outside Actions, and those that name jobs of the team's workflow. */
   check?: string;
+  jobs?: string[];
+  advisory?: boolean;
   boxes?: boolean;
   always?: boolean;
   path?: string;
@@ -28,6 +31,10 @@ export const CYCLES: CycleSpec[] = [
   { id: "perf", run: `git ls-files | xargs ./${SCRIPT}`, concerns: "b.js" },
   { id: "both", run: "true", boxes: true, path: "b.js" },
   { id: "e2e", check: "e2e", path: "a.js" },
+  { id: "hint", run: "true", always: true, advisory: true },
+  { id: "test", jobs: ["test", "lint"], concerns: "b.js" },
+  { id: "site", jobs: ["browser"], path: "a.js" },
+  { id: "size", jobs: ["size"], path: "c.js", advisory: true },
 ];
 
 export const SETTINGS = {
@@ -63,6 +70,8 @@ export function cycleText(id: string, edition = 0): string {
     `# ${id.toUpperCase()}\n`,
     spec.run && `Run: ${spec.run}`,
     spec.check && `Check: ${spec.check}`,
+    ...(spec.jobs ?? []).map((job) => `Check: ${job}`),
+    spec.advisory && "Required: no",
     spec.always && "When: always",
     spec.concerns && `When: ${spec.concerns} behaves differently`,
     spec.path && `Paths: ${spec.path}`,

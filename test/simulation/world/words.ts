@@ -124,7 +124,7 @@ export const WORDS: Record<string, Doing> = {
     };
     if (how === "delete") world.deleteComment(pull, comment, "pusher");
     else world.editComment(pull, comment.id, "pusher", bodies[how]);
-    if (!wasLost && pull.recordIsLost) pull.tampered = ++world.order;
+    if (!wasLost && pull.recordIsLost) Object.assign(pull, { tampered: ++world.order, losses: pull.losses + 1 });
     // A further summary that is not cleared away yet takes the place of the first.
     const spare = pull.recordIsLost && pull.spares.get(pull.untouchedSummary);
     if (spare) Object.assign(pull, { summary: pull.untouchedSummary, kept: spare });

@@ -1,5 +1,5 @@
 // Everything that is true in one history: what GitHub would show, and what only the oracle knows.
-import type { Act, History } from "./history.ts";
+import type { Act, CiStep, History } from "./history.ts";
 import { type Comment, type Moment, SimPull } from "./pull.ts";
 import {
   CONFIG,
@@ -12,6 +12,7 @@ import {
   makeCommit,
   SCRIPT,
 } from "./repository.ts";
+import { TEAM_WORKFLOW, TeamRun, workflowText } from "./team.ts";
 
 export const HOUR = 3_600_000;
 
@@ -32,6 +33,7 @@ export interface Job {
   url: string;
   head: Commit;
   text: string;
+  advisory: boolean;
 }
 
 /** A place in the merge queue, with the commit that would be merged. */
@@ -59,6 +61,8 @@ export interface Event {
   run?: Run;
   words?: string;
   swept?: boolean;
+  /** A sweep of only what is at this commit. */
+  commit?: Commit;
   /** What its payload says. */
   news?: object;
   /** So many reads still give this view of the pull request, or find none. */
@@ -84,7 +88,14 @@ export class World {
   repositoryLabels: string[] = [];
   checks = new Map<string, Check[]>();
   runs: Run[] = [];
+  teamRuns: TeamRun[] = [];
+  /** What the select step makes of the record. Null if it has none that it can use. */
+  readSkipped: (run: TeamRun) => string[] | null;
+  /** The team has mended a select step that always lied. */
+  mended = false;
   events: Event[] = [];
+  /** How often two reconciles of one pull request were under way at once. */
+  overlaps = 0;
   modelIsDown = false;
   modelSkipsAll = false;
   /** Each cycle text and change for which the model said "skip". */
@@ -114,6 +125,7 @@ export class World {
       "b.js": "first",
       [SCRIPT]: "first",
       [CONFIG]: configText(this.settings),
+      ...(history.ci && { [TEAM_WORKFLOW]: workflowText(history.ci) }),
       ...Object.fromEntries(history.cycles.map((id) => [cycleFile(id), cycleText(id)])),
     });
     const withoutCycles = Object.fromEntries(history.cycles.map((id) => [cycleFile(id), undefined]));
@@ -156,6 +168,20 @@ export class World {
     pull.pushes.push({ actor, before: pull.head ?? null, after, order: ++this.order });
     pull.head = after;
     this.announce(pull);
+    if (this.history.ci?.push) new TeamRun(this, "push", pull);
+    if (this.history.ci) new TeamRun(this, "pull_request", pull);
+  }
+
+  /** After news of a commit's checks. */
+  lookAt(commit: Commit) {
+    if (this.history.door === "action") this.events.push({ kind: "sweep", commit });
+    else for (const pull of this.pulls) if (pull.open && pull.head === commit) this.events.push({ kind: "look", pull });
+    for (const group of this.queue)
+      if (group.commit === commit) this.events.push({ kind: "look", pull: group.pull, group });
+  }
+
+  advanceTeam(how: CiStep = {}) {
+    for (const run of this.teamRuns) if (!run.ended) run.advance(how);
   }
 
   /** After a change of its head or its state, which also costs it and those behind it their place in the queue. */
@@ -260,8 +286,11 @@ export class World {
   /** With `leg`, only the jobs in that place of the matrix end so, and the others pass. */
   endJobs(conclusion: string, leg?: number) {
     for (const run of this.runs) {
-      for (const job of run.jobs.filter((job) => job.conclusion === null))
-        this.endJob(run, job, (leg ?? job.leg) === job.leg ? conclusion : "success");
+      for (const job of run.jobs.filter((job) => job.conclusion === null)) {
+        const fate = job.advisory && this.history.advice;
+        if (fate !== "hangs")
+          this.endJob(run, job, fate ? "failure" : (leg ?? job.leg) === job.leg ? conclusion : "success");
+      }
     }
   }
 
