@@ -1,13 +1,15 @@
 // How an event becomes a reconcile, as action/gate.ts and the App do it.
 
+import { pointlessRuns } from "../../src/sync/cancel-runs.ts";
 import { catchUp } from "../../src/sync/catch-up.ts";
 import type { Door } from "../../src/sync/host/door.ts";
 import { GitHubError, Impossible } from "../../src/sync/host/errors.ts";
 import { reconcileGroup } from "../../src/sync/merge-group.ts";
 import { needsReconcile, reconcile } from "../../src/sync/reconcile.ts";
+import { rehearseGroup } from "../../src/sync/rehearse.ts";
 import { memoryHost, Outage } from "./memory-host.ts";
 import { type Trouble, Visit } from "./visit.ts";
-import type { Event, Job, Run, World } from "./world/world.ts";
+import type { Event, Group, Job, Run, World } from "./world/world.ts";
 
 function newRun(world: World, { pull, group }: Event): Run {
   const run = { id: world.runs.length + 1, pull, group, attempt: 1, jobs: [] };
@@ -30,18 +32,26 @@ async function gatePull(visit: Visit, { news, lag }: Event, door: Door): Promise
     if (world.history.door === "action" && !door.start) world.needsSweep = true;
     else world.events.push({ kind: "look", pull: world.pulls[number - 1], swept: true });
   }
-  const unfinished = (await reconcile(host, view, { ...door, wake }))?.unfinished;
+  const reconciled = await reconcile(host, view, { ...door, wake });
+  try {
+    for (const id of door.start ? await pointlessRuns(host, view, reconciled) : [])
+      await visit.cancel(world.runs[id - 1]);
+  } catch (error) {
+    // The jobs then only run to their end.
+    if (!(error instanceof Outage)) throw error;
+  }
+  const unfinished = reconciled?.unfinished;
   if (unfinished !== undefined && !(unfinished instanceof Outage)) throw unfinished;
 }
 
+const refOf = ({ commit, pull }: Group) => ({
+  commit: commit.sha,
+  ref: `gh-readonly-queue/main/pr-${pull.number}-${commit.parent.sha}`,
+});
+
 async function gateGroup(visit: Visit, { group, pull }: Event, door: Door): Promise<void> {
-  const { sha, parent } = group.commit;
   visit.begin(pull);
-  await reconcileGroup(
-    visit.host,
-    { commit: sha, ref: `gh-readonly-queue/main/pr-${pull.number}-${parent.sha}` },
-    door,
-  );
+  await reconcileGroup(visit.host, refOf(group), door);
 }
 
 /** Whether the reconcile came to its end. */
@@ -105,6 +115,10 @@ async function sweep(world: World, { commit }: Event): Promise<void> {
   if (world.busy.length === 0 && !commit) world.needsSweep = false;
   for (const pull of world.pulls.filter(({ open, head }) => open && head === (commit ?? head))) {
     if (await needsReconcile(host, pull.number)) world.events.push({ kind: "look", pull, swept: true });
+  }
+  for (const group of commit ? [] : world.queue) {
+    if ((await rehearseGroup(host, refOf(group))).needed)
+      world.events.push({ kind: "look", pull: group.pull, group, swept: true });
   }
 }
 

@@ -28,6 +28,15 @@ const look = { cycles: ["look"] };
 const unit = { cycles: ["unit"] };
 const failing = { cycles: ["unit"], opening: { jobs: "failure" } } satisfies Partial<History>;
 
+const test = { cycles: ["test"], ci: {} };
+const site = { cycles: ["site"], ci: {} };
+const running = { jobs: "running" } as const;
+const verifyTest = step({ do: "verify", by: "author", id: "test" });
+const enqueue = step({ do: "enqueue" });
+
+const CHECK = "gate/requirements/check.ts";
+const RERUNS = "gate/requirements/reruns.ts";
+const GROUP = "gate/merge-group.ts";
 const IN_FORCE = "gate/state/in-force.ts";
 const STAMPS = "gate/state/stamps.ts";
 const PARSE = "gate/commands/parse-commands.ts";
@@ -157,6 +166,98 @@ export const FAULTS = [
     { ...failing, choice: 1 },
     [],
   ),
+
+  // The merge with the target, and jobs that no longer count
+  fault("job-tests-the-head-alone", ["gate/advance.ts", "base: pull.base", "base: undefined"], unit, []),
+  fault("result-outlives-its-target", ["gate/requirements/merge.ts", "base.branch === pull.baseBranch", "true"], unit, [
+    step({ do: "stack", file: "b.js" }),
+    step({ do: "retarget" }),
+  ]),
+  fault("pointless-job-runs-on", ["sync/cancel-runs.ts", "!stillCounts(id)", "false"], { ...unit, opening: running }, [
+    push("b.js"),
+  ]),
+  fault("needed-job-is-cancelled", ["sync/cancel-runs.ts", "!stillCounts(id)", "true"], { ...unit, opening: running }, [
+    approve,
+  ]),
+  fault(
+    "reopening-finds-jobs-cancelled",
+    ["sync/cancel-runs.ts", 'run.state !== "running"', "true"],
+    { ...unit, opening: running },
+    [step({ do: "close" }), step({ do: "close" })],
+  ),
+
+  // The team's own jobs
+  fault(
+    "one-leg-speaks-for-all",
+    [CHECK, "const found = checksNamed(name, ci);", "const found = checksNamed(name, ci).slice(0, 1);"],
+    test,
+    [push("b.js", { ci: { fails: "test 1" } })],
+  ),
+  fault("called-job-is-not-awaited", [CHECK, "job.calls ||", ""], { ...site, opening: { ci: { turns: 3 } } }, []),
+  fault("push-run-stands-in", [CHECK, "stillToCome(name, found, ci) ??", ""], { ...site, ci: { push: "passes" } }, []),
+  fault(
+    "skipped-namesake-blocks",
+    [CHECK, "&& isOfOtherEvent(check)", "&& false"],
+    { ...site, ci: { push: "skips" } },
+    [],
+  ),
+  fault("old-skip-outlives-the-rerun", [CHECK, "&& hasLegsNow(check)", "&& false"], test, [verifyTest]),
+  fault(
+    "skipped-cycle-hides-a-failure",
+    [CHECK, 'state === "failure" && !cancelled', "false"],
+    { ...test, opening: { events: "late", ci: { fails: "lint" } } },
+    [],
+  ),
+  fault(
+    "left-out-job-is-not-started",
+    [RERUNS, "const isLeftOut = selected &&", "const isLeftOut = false &&"],
+    { ...site, opening: { ci: { lies: true } } },
+    [],
+  ),
+  fault(
+    "rerun-keeps-the-old-answer",
+    [RERUNS, "!wanted.some((check) => mayBeLeftOut(check, ci))", "true"],
+    { ...test, opening: { ci: { fails: "build" } } },
+    [verifyTest],
+  ),
+  fault(
+    "rerun-in-a-loop",
+    [RERUNS, "!isOpen(last, ci) && asked(id)", "!isOpen(last, ci)"],
+    { ...site, ci: { liar: true } },
+    [],
+  ),
+  fault("refused-rerun-is-awaited", ["sync/reconcile.ts", "if (refused) reruns", "if (false) reruns"], test, [
+    step({ do: "age-ci" }),
+    verifyTest,
+  ]),
+  fault("wish-is-never-sent", [RERUNS, "isOpen(wish, ci) && hasEnded(wish.run, ci)", "false"], test, [verifyTest]),
+  fault(
+    "group-ignores-checks",
+    [GROUP, "result: groupCheckResult(name, ci)", 'result: { kind: "check-passed" }'],
+    { ...site, ci: { queue: true } },
+    [enqueue],
+  ),
+  fault("group-hides-its-exception", [GROUP, "excused, notHere, members }", "excused, notHere: [], members }"], site, [
+    enqueue,
+  ]),
+  fault("group-awaits-what-never-runs", [GROUP, "isExpected(job, ci))", "true)"], site, [enqueue]),
+
+  // Advisory cycles
+  fault(
+    "advice-blocks",
+    ["gate/requirements/rows.ts", "const isAdvice = !cycle.required", "const isAdvice = false"],
+    { cycles: ["size", "hint"], ci: {}, advice: "fails" },
+    [],
+  ),
+  fault(
+    "advice-delays",
+    ["gate/advance.ts", "unstarted.some(({ required }) => required)", "false"],
+    { cycles: ["unit", "hint"], advice: "hangs" },
+    [],
+  ),
+  fault("advice-holds-up-the-queue", [GROUP, "cycle.required &&", ""], { cycles: ["hint"] }, [
+    { ...enqueue, jobs: "failure" },
+  ]),
 
   // The record
   fault(

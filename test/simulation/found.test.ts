@@ -110,6 +110,11 @@ const FOUND: Record<string, Partial<History>> = {
     settings: ["required", "few-approvers", "reviewers", "allow-author"],
     role: "none",
   },
+  "where the select step reads another pull request's record, the summary names the way out": {
+    cycles: ["test"],
+    ci: {},
+    steps: [step({ do: "share-head" }), step({ do: "verify", by: "author", id: "test" })],
+  },
 };
 
 test.each(Object.entries(FOUND))("%s", async (_, history) => {

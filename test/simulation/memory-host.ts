@@ -208,12 +208,14 @@ export function memoryHost(world: World, read: () => void): Host {
         attempt,
         conclusion,
         url,
+        steps: [{ name: "Merge the head into the target", conclusion: "success" }],
       })),
     ),
     hasEnded: reading(
       (run, attempt) => attempt < world.runs[run - 1].attempt || !world.isUnderWay(world.runs[run - 1]),
     ),
-    readLog: reading(() => ({ detail: "exit code 1", output: "1 test failed" })),
+    readLog: reading(() => ({ detail: "exit code 1", output: "1 test failed", flaky: 1 })),
+    readTestedBase: reading(() => null),
     readQueue: reading((branch, upTo) => {
       const line =
         branch === "main" ? world.queue.map(({ pull, commit }) => ({ pull: pull.number, commit: commit.sha })) : [];

@@ -3,6 +3,7 @@
 import { PATIENCE } from "../../src/sync/read/patiently.ts";
 import { deliver } from "./doors.ts";
 import { readSkipped, viewOf } from "./memory-host.ts";
+import { awaitedJobs } from "./oracle/cancelled.ts";
 import { judge, memberLacks, neverStarted } from "./oracle/oracle.ts";
 import type { Trouble } from "./visit.ts";
 import { perform, pullOf } from "./world/acts.ts";
@@ -53,6 +54,9 @@ async function playStep(world: World, step: Step) {
   world.now += (step.gap ?? 2) * 1000;
   const held = [...world.events];
   const before = step.lag && !step.events ? world.pulls.map((pull) => viewOf(world, pull)) : undefined;
+  const isPlain = held.length === 0 && !step.events && !step.lag && !step.mishap && !step.race && !world.needsSweep;
+  const target = pullOf(world, step.act);
+  const pointless = isPlain && ["push", "close"].includes(step.act.do) ? awaitedJobs(world, target) : [];
   act(world, step.act);
   const caused = world.events.filter((event) => !held.includes(event));
   if (before && caused[0]?.news) caused[0].lag = { reads: step.lag, view: before[caused[0].pull.number - 1] };
@@ -61,7 +65,6 @@ async function playStep(world: World, step: Step) {
   if (step.events === "lost") {
     world.events = world.events.filter((event) => held.includes(event));
     world.needsSweep = true;
-    world.reached.add("a lost event");
   }
 
   const race = step.race && {
@@ -76,6 +79,8 @@ async function playStep(world: World, step: Step) {
   const trouble = { mishap: step.mishap, race };
   const hasEvents = world.events.some((event) => !held.includes(event));
   await drain(world, held, trouble);
+  if (pointless.some(({ conclusion }) => conclusion === null))
+    throw new Error(`A job of #${target.number} was left running after a ${step.act.do}.`);
   // However long GitHub takes to show a rejection, the check is not green meanwhile.
   const rejected = step.act.do === "reject" && caused[0]?.lag && !step.mishap && !race ? caused[0].pull : undefined;
   if (rejected?.open && isGreen(world, rejected) && judge(world, rejected).lacks === "a rejection stands")
@@ -128,12 +133,12 @@ function expectNoIdleWait(world: World) {
     const idle = CYCLES.find(({ id, check, advisory }) => !check && !advisory && rows?.get(id)?.icon === "⏳");
     if (idle) throw new Error(`#${pull.number} waits for ${idle.id}, of which nothing more will come.`);
   }
-  // No sweep makes up for what a merge group has missed.
-  if (["a failed call", "a lost event", "two reconciles at once"].some((state) => world.reached.has(state))) return;
   for (const { pull, commit } of world.queue) {
     const { state = "pending", title = "" } = world.checkOn(commit, world.requiredCheck(pull)) ?? {};
     if (state === "pending" && world.checkOn(commit, "e2e")?.state !== "pending")
       throw new Error(`The merge group of #${pull.number} waits, and nothing more will come: ${title}`);
+    if (state === "failure" && CYCLES.some(({ id, advisory }) => advisory && title.split(" ").includes(id)))
+      throw new Error(`An advisory cycle failed the merge group of #${pull.number}: ${title}`);
   }
 }
 
@@ -143,11 +148,14 @@ async function settle(world: World) {
   world.now += 2000;
   world.events.reverse();
   await finishWork(world);
-  if (!world.needsSweep) expectDeserved(world);
+  if (!world.needsSweep) {
+    expectDeserved(world);
+    expectNoIdleWait(world);
+  }
   // The sweep rehearses a reconcile of each, so only those for which it finds work need a second one.
   const { order } = world;
   await deliver(world, { kind: "sweep" });
-  const stale = world.events.map(({ pull }) => pull);
+  const stale = world.events.flatMap(({ pull, group }) => (group ? [] : pull));
   await finishWork(world);
   world.swept = order + 1;
   // That may have put a rejection on record, which the next sweep finds in the pull requests that have a copy of the work.

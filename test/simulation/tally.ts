@@ -16,9 +16,15 @@ const AT_LEAST = {
   "a read that lagged": 80,
   "two reconciles at once": 20,
   "a fallback": 4,
+  "a job that we cancelled": 10,
+  "a rerun of the team's jobs": 20,
+  "a rerun that was refused": 4,
   "an approval that had to stay": 4,
   "green by approval": 40,
   "green by an approval of another head": 2,
+  "green by the team's jobs": 40,
+  "green with a job left out": 40,
+  "green against advice": 30,
   "green by waiver": 0.5,
   "green by override": 5,
   "green by the timer": 0.3,
@@ -31,6 +37,7 @@ const AT_LEAST = {
   "green in a stack": 10,
   "green on a fork": 10,
   "green on a merge group": 8,
+  "green on a merge group that ran the team's jobs": 5,
   "green on a shared head": 10,
 };
 

@@ -4,6 +4,7 @@ import type { Check } from "../../src/sync/host/check.ts";
 import type { Door, Work } from "../../src/sync/host/door.ts";
 import type { Host, Write } from "../../src/sync/host/host.ts";
 import { memoryHost, Outage } from "./memory-host.ts";
+import { blamesOurCancelling } from "./oracle/cancelled.ts";
 import { needlessWait } from "./oracle/needless.ts";
 import { groupLacks, isHeld, judge } from "./oracle/oracle.ts";
 import { isRerunTooMany } from "./oracle/team-jobs.ts";
@@ -147,6 +148,7 @@ export class Visit {
     const shown = { ...found.standing, ...world.moment(), body, read: found.order, rows, planned };
     const { kept } = found;
     pull.summaries.push(shown);
+    if (blamesOurCancelling(world, pull, shown)) world.violate(`We showed #${pull.number} a job that we cancelled.`);
     const needless = needlessWait(world, pull, kept.shown, shown);
     if (needless) world.violate(`We asked #${pull.number} for a needless second approval of ${needless}.`);
     const now = <T>(items: T[]) => items.map((item) => [item, shown] as const);
@@ -203,6 +205,16 @@ export class Visit {
     return { selections, warnings: [] };
   };
 
+  cancel(run: Run): Promise<void> {
+    return this.write(`cancel run ${run.id}`, async () => {
+      for (const job of run.jobs.filter(({ conclusion }) => conclusion === null)) {
+        job.dropped = true;
+        this.world.endJob(run, job, "cancelled");
+        this.world.reached.add("a job that we cancelled");
+      }
+    });
+  }
+
   /** Notes that we chose to start this work, and gives its jobs. */
   start(run: Run, work: Work): Job[] {
     const { world, pull } = this;
@@ -210,11 +222,15 @@ export class Visit {
     const { attempt } = run;
     const head = world.commits.get(work.head);
     const { legs } = world.history;
+    const { standing } = this.found;
+    if (!run.group && work.jobs.some(({ base }) => base !== standing.base.sha))
+      world.violate("We started a job that does not merge the head into the tip of its target.");
     const textOf = (id: string) => world.commits.get(work.rules).files[cycleFile(id)];
     this.starts = work.jobs.map(({ id }) => ({
       run: run.id,
       attempt,
       head,
+      into: standing.baseBranch,
       text: textOf(id),
       at: world.now,
       order: this.found.order + 1,

@@ -71,7 +71,7 @@ export function adviceFor({
     return "The author can push a fix, or comment `/verify` to run it again.";
   if (isJob && kind === "check-running") return undefined;
   if (isJob)
-    return "Comment `/verify` to start it. If its own `if` leaves it out, mend that or the cycle; until then a maintainer can `/verify waive` it.";
+    return "Comment `/verify` to start it. If its own `if` leaves it out, mend that or the cycle; until then a maintainer can `/verify waive` it. If this commit was in another pull request too, push a new one.";
   return `The author can get ${code(name)} to pass on this commit, then comment \`/verify\`.`;
 }
 

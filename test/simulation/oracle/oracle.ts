@@ -133,6 +133,7 @@ class Case {
       pull.since(start).some(({ head, rules }) => head !== start.head || rules.files[cycleFile(id)] !== text)
     )
       return false;
+    if (pull.since(start).some(({ baseBranch }) => baseBranch !== start.into)) return false;
     const { attempt, jobs } = world.runs[start.run - 1];
     const isOurs = (job) => job.text === text && job.attempt === attempt;
     return attempt === start.attempt && jobs.some((job) => isOurs(job) && job.conclusion === "failure");
@@ -161,7 +162,9 @@ class Case {
     const { world, pull } = this;
     if (!cycle.run) return checkStates(world, cycle, commit, event).every((state) => state === "success");
     const isOfCycle = ({ head, text }: { head: Commit; text: string }) => head === commit && text === cycle.text;
-    const starts = pull.starts.filter(isOfCycle);
+    const starts = pull.starts.filter(
+      (start) => isOfCycle(start) && (event || start.into === pull.standing.baseBranch),
+    );
     const recorded = starts.findLastIndex((start) => pull.kept.recorded.has(start));
     return starts.slice(Math.max(0, recorded)).some(({ run, attempt }) => {
       const jobs = world.runs[run - 1].jobs.filter((job) => isOfCycle(job) && job.attempt >= attempt);

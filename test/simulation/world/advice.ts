@@ -2,6 +2,7 @@
 import type { Act } from "./history.ts";
 import type { SimPull } from "./pull.ts";
 import { CONFIG, TEAM } from "./repository.ts";
+import { teamRunOn } from "./team.ts";
 import type { World } from "./world.ts";
 
 /** People with write permission who never push. */
@@ -20,6 +21,7 @@ function approvals(pull: SimPull, text: string): Act[] {
 function waysOut(world: World, pull: SimPull, text: string): Act[][] {
   const verify = { do: "verify", by: "author" };
   const fix = { do: "push", file: "c.js", edition: `fix ${world.order}` };
+  const isShared = teamRunOn(world, pull.head)?.pull !== pull;
   const rejecter = /or (\S+) or a maintainer can /.exec(text)?.[1];
   const sha = text.includes(`/approve ${pull.head.sha.slice(0, 12)}`) ? 0 : undefined;
   const ticks = text.includes("tick the boxes") ? [{ do: "tick" }] : [];
@@ -28,7 +30,7 @@ function waysOut(world: World, pull: SimPull, text: string): Act[][] {
     [/push a fix[,;]|Push a commit/, () => [fix]],
     [/get `e2e` to pass/, () => [{ do: "check", state: "success" }, verify]],
     [/(?<!then )comment `\/verify`/, () => [verify]],
-    [/Comment `\/verify` to start it/, () => [verify]],
+    [/Comment `\/verify` to start it/, () => [isShared && text.includes("another pull request too") ? fix : verify]],
     [/`\/verify allow`/, () => [{ do: "allow", by: "reviewer" }]],
     [/mark it ready/, () => [{ do: "draft" }]],
     [/can repair them/, () => [{ do: "configure" }]],

@@ -240,6 +240,7 @@ const motifs = fc.oneof(
   fc.tuple(step("follow"), step("enqueue", { race: { at: 0, act: { do: "reject", by: "reviewer" } } })),
   fc.tuple(step("follow"), step("withdraw", plainly({ do: "withdraw", by: "reviewer" }))),
   fc.tuple(step("follow"), step("rebase")),
+  fc.tuple(step("push", { jobs: "running" }), step("close"), step("close")),
   fc.tuple(
     step("configure", plainly({ do: "configure", setting: "timer" })),
     step("push", plainly({ do: "push", file: "workflow" })),

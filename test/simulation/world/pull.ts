@@ -45,6 +45,7 @@ export interface Standing {
   head: Commit;
   /** What its change is measured against. */
   base: Commit;
+  baseBranch: string;
   target: string;
   rules: Commit;
   draft: boolean;
@@ -67,6 +68,8 @@ export interface Start extends Moment {
   run: number;
   attempt: number;
   head: Commit;
+  /** The branch that the head is merged into. */
+  into: string;
   text: string;
 }
 

@@ -16,6 +16,7 @@ export interface CycleSpec {
   check?: string;
   jobs?: string[];
   advisory?: boolean;
+  retries?: number;
   boxes?: boolean;
   always?: boolean;
   path?: string;
@@ -28,7 +29,7 @@ export const CYCLES: CycleSpec[] = [
   { id: "unit", run: `sh ${SCRIPT}`, always: true },
   { id: "look", boxes: true, path: "a.js" },
   { id: "pay", boxes: true, concerns: "a.js", approvers: ["reviewer", TEAM] },
-  { id: "perf", run: `git ls-files | xargs ./${SCRIPT}`, concerns: "b.js" },
+  { id: "perf", run: `git ls-files | xargs ./${SCRIPT}`, concerns: "b.js", retries: 1 },
   { id: "both", run: "true", boxes: true, path: "b.js" },
   { id: "e2e", check: "e2e", path: "a.js" },
   { id: "hint", run: "true", always: true, advisory: true },
@@ -72,6 +73,7 @@ export function cycleText(id: string, edition = 0): string {
     spec.check && `Check: ${spec.check}`,
     ...(spec.jobs ?? []).map((job) => `Check: ${job}`),
     spec.advisory && "Required: no",
+    spec.retries && `Retries: ${spec.retries}`,
     spec.always && "When: always",
     spec.concerns && `When: ${spec.concerns} behaves differently`,
     spec.path && `Paths: ${spec.path}`,

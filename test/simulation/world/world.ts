@@ -34,6 +34,8 @@ export interface Job {
   head: Commit;
   text: string;
   advisory: boolean;
+  /** We cancelled it. */
+  dropped?: boolean;
 }
 
 /** A place in the merge queue, with the commit that would be merged. */
@@ -203,7 +205,8 @@ export class World {
     const { head, target, draft } = pull;
     const base = this.baseOf(pull);
     const rules = this.branches[target];
-    pull.standings.push({ head, base, target, rules, draft, ...changeOf(base, head), ...this.moment() });
+    const baseBranch = this.baseBranchOf(pull);
+    pull.standings.push({ head, base, baseBranch, target, rules, draft, ...changeOf(base, head), ...this.moment() });
     for (const above of this.pulls.filter(({ below }) => below === pull)) {
       const before = above.standing;
       this.restand(above);
