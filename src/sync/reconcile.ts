@@ -45,15 +45,15 @@ async function writeComments(host: Host, assessment: Assessment): Promise<Assess
   return { ...assessment, state, opened: { ...opened, summary } };
 }
 
-/** This follows the summary, whose record the rerun's select step reads. */
-async function startReruns(host: Host, written: Assessment): Promise<void> {
+/** This follows the summary, whose record the rerun's select step reads. A refusal changes the verdict. */
+async function startReruns(host: Host, written: Assessment): Promise<Assessment> {
   const { record, pull } = written.state;
   let { reruns } = record;
   for (const call of dueReruns(written.state)) {
     const refused = await host.rerun(call);
     if (refused) reruns = reruns?.map((wish) => (wish.run === call.run ? { ...wish, refused } : wish));
   }
-  if (reruns === record.reruns) return;
+  if (reruns === record.reruns) return written;
   const judged = conclude({ ...written.state, record: { ...record, reruns } });
   if (judged.verdict.state === "failure") {
     const head = await host.readHead(pull.head, pull.fork);
@@ -64,6 +64,7 @@ async function startReruns(host: Host, written: Assessment): Promise<void> {
     await checksOn(host, head.checks, pull.identity).publish(check);
   }
   await applyAll(host, judged.state, planSummary({ ...written.opened, trusted: false, duplicates: [] }, judged));
+  return { ...written, ...judged };
 }
 
 async function applyAll(host: Host, { pull }: State, writes: Write[]): Promise<void> {
@@ -89,36 +90,39 @@ async function recordLastRejection(host: Host, pull: Pull, door: Door): Promise<
 
 /** A verdict that is not green is written first and a green one last, so that a write that fails leaves no false green. */
 async function write(host: Host, door: Door, assessment: Assessment): Promise<Reconciled> {
-  const { verdict, name } = assessment;
+  const { name } = assessment;
   const { pull, head } = assessment.state;
   const own = checkOf(assessment, host);
-  const shared = async (on: Head): Promise<Check> => worstCheck(own, await siblingChecks(host, pull, on, name));
+  const shared = async (on: Head, mine = own): Promise<Check> =>
+    worstCheck(mine, await siblingChecks(host, pull, on, name));
   const check = await shared(head);
   const shown = checksOn(host, head.checks, pull.identity);
   let outcome = check.state === "success" ? null : await shown.publish(check);
   if (own.state !== "success" && pull.queued) await failQueue(host, pull, own);
 
   const written = await writeComments(host, assessment);
-  const { state } = written;
   // None of these depends on another, so one that GitHub refuses holds back no other.
   let unfinished: unknown;
   const note = (error: unknown) => void (unfinished ??= error);
+  const { state, verdict } = (door.start && (await startReruns(host, written).catch(note))) || written;
   await applyAll(host, state, planLabels(state, verdict))
     .then(() => wakeHolders(door, assessment))
     .catch(note);
   await host.withReserve(() => applyAll(host, state, planAnswers(state, verdict)), 0.5).catch(note);
   await releaseEarlier(host, assessment).catch(note);
-  if (door.start) await startReruns(host, written).catch(note);
   if (assessment.started.length > 0 && unstartedCycles(state).length > 0) await door.wake?.(pull.number).catch(note);
 
-  outcome ??= await shown.publish(check);
+  // A green names what became of advisory cycles, and so a refusal to start one.
+  outcome ??= await shown.publish(
+    verdict === written.verdict ? check : await shared(head, checkOf({ ...written, state, verdict }, host)),
+  );
   if (outcome === "full") await tell(host, pull, fullCommitNotice(pull));
   if (outcome === "written" && check.state === "success") {
     // Pull requests on one head are reconciled side by side, and another may have come, or been rejected, meanwhile.
     const latest = await shared(await host.readHead(pull.head, pull.fork));
     if (latest.state !== "success") await host.publish(latest, undefined);
   }
-  return { ...assessment, state, unfinished };
+  return { ...assessment, state, verdict, unfinished };
 }
 
 function isNewGreen(host: Host, assessment: Assessment): boolean {

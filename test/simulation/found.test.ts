@@ -115,6 +115,21 @@ const FOUND: Record<string, Partial<History>> = {
     ci: {},
     steps: [step({ do: "share-head" }), step({ do: "verify", by: "author", id: "test" })],
   },
+  "a refused rerun that reaches a limit is announced at once": {
+    door: "action",
+    settings: ["limits"],
+    cycles: ["test"],
+    ci: {},
+    steps: [
+      step({ do: "age-ci" }),
+      step({ do: "verify", by: "author", id: "test" }, { mishap: { kind: "read", at: 0 } }),
+    ],
+  },
+  "a green says at once that an advisory job could not be started": {
+    cycles: ["size"],
+    ci: {},
+    steps: [step({ do: "age-ci" }), step({ do: "verify", by: "author", id: "size" }, { events: "lost" })],
+  },
 };
 
 test.each(Object.entries(FOUND))("%s", async (_, history) => {
