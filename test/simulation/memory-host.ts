@@ -99,15 +99,13 @@ function teamChecks(world: World, commit: Commit) {
     const found = teamRunOn(world, commit, event);
     const run = found && { id: found.id, file: TEAM_WORKFLOW, event, ended: found.ended };
     return [...(found?.checks ?? [])].map(([name, { id, state }]) => ({
-      ...{
-        kind: "check-run",
-        id,
-        name,
-        run,
-        title: "",
-        url: "https://github.test/job",
-        creator: "github-actions[bot]",
-      },
+      kind: "check-run",
+      id,
+      name,
+      run,
+      title: "",
+      url: "https://github.test/job",
+      creator: "github-actions[bot]",
       ...(state === "cancelled" ? { state: "failure", cancelled: true } : { state }),
     }));
   });
@@ -223,8 +221,9 @@ export function memoryHost(world: World, read: () => void): Host {
     }),
     async rerun({ run: id, from }) {
       const run = world.teamRuns.find((run) => run.id === id);
-      if (run.rerun(from)) return void run.tell();
-      return run.ended ? "GitHub will not. Push a commit to start it afresh." : undefined;
+      const began = run.rerun(from);
+      if (began) run.tell();
+      return run.ended && !began ? "GitHub will not. Push a commit to start it afresh." : undefined;
     },
     allowsThreads: async () => true,
     apply: async (number, write) => apply(world, world.pulls[number - 1], write) as Comment | undefined,
