@@ -28,5 +28,5 @@ export function isNeverStarted(world: World, pull: SimPull, { jobs = [] }: Cycle
   const run = teamRunOn(world, pull.head);
   if (!jobs.some((job) => run.leftOut.has(job) && run.statesOf(job).some((state) => state !== "success"))) return false;
   const wasAsked = run.asked.some((one) => one.pull === pull || one.began);
-  return !(wasAsked && (run.old || run.lied || run.pull !== pull));
+  return !run.overtaken && !(wasAsked && (run.old || run.lied || run.pull !== pull));
 }

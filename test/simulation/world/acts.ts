@@ -44,7 +44,11 @@ const MACHINES: Record<string, Doing> = {
   "cancel-ci": (world) => world.teamRuns.findLast(({ ended }) => !ended)?.cancel(),
   "re-run-ci"(world, pull, { which }) {
     const run = teamRunOn(world, pull.head);
-    if (run?.rerun(which as string)) run.tell();
+    if (!run?.rerun(which as string)) return;
+    const isAnnounced = ({ head, summaries }: SimPull) =>
+      head === run.commit && summaries.at(-1)?.body.includes("being started");
+    run.overtaken ||= world.busy.length > 0 || world.pulls.some(isAnnounced);
+    run.tell();
   },
   /** Thirty days pass for the team's runs alone. */
   "age-ci"(world) {

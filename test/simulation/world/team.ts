@@ -65,6 +65,8 @@ export class TeamRun {
   skipped: string[] = [];
   /** The select step has given an answer of its own making. */
   lied = false;
+  /** A person re-ran it just as the gate was about to. */
+  overtaken = false;
   /** GitHub no longer reruns it. */
   old = false;
   /** For whom the gate asked for each rerun, and whether GitHub began it. */
@@ -161,7 +163,13 @@ export class TeamRun {
   /** From one job's check, the failed jobs or all, along with the jobs that need those. False if GitHub refuses. */
   rerun(from: number | string): boolean {
     const isBad = (state: string) => state === "failure" || state === "cancelled";
-    const checks = [...this.checks.values()];
+    // The check that once stood for a whole job is in no later attempt.
+    const checks = [...this.checks]
+      .filter(([name, { id, job }]) => {
+        const { whole, turns } = this.jobs.find((one) => one.id === job);
+        return name !== whole || !turns.flat().some((leg) => this.checks.get(leg)?.id > id);
+      })
+      .map(([, check]) => check);
     const tops = checks.filter(({ id, state }) => from === "all" || (from === "failed" ? isBad(state) : id === from));
     if (!this.ended || this.old || tops.length === 0) return false;
     this.attempt++;
