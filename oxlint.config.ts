@@ -11,7 +11,7 @@ const FOLDERS = [
   layer("app", ". work queue operator"),
   layer("src/cli", ". commands shared"),
   layer("src/tools/agents", "mcp install ."),
-  layer("src/tools/board", "page page/state ."),
+  layer("src/tools/board", "page page/state . details"),
   layer("src/tools/doctor"),
   layer("src/tools/init", "from-ci ."),
   layer("src/tools/replay"),

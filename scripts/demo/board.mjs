@@ -3,6 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { openBrowser } from "../../src/tools/board/open-browser.ts";
 import { envFor, startBoard } from "../../test/world/board.ts";
 import { fillBoard } from "./fill-board.mjs";
+import { servePages } from "./pages.mjs";
 
 export async function showBoard(world) {
   let stopped = false;
@@ -12,6 +13,7 @@ export async function showBoard(world) {
   console.log("stand-ins on this machine, so this takes a moment but needs no key or account.");
   const repository = await fillBoard(world);
   if (stopped) return;
+  servePages(repository);
   const board = await startBoard(envFor(repository, "reviewer"));
   try {
     console.log(`\nThe board is at ${board.url}\nYou are "reviewer". Approve, reject or drag a card. Ctrl-C ends it.`);

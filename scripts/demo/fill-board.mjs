@@ -32,9 +32,13 @@ export async function fillBoard(world) {
 
   world.schedule();
   await pass(MINUTE);
-  const terms = open("Extend returns to 60 days", { "site/terms.html": "<p>60 days</p>\n" }, "author");
+  const terms = open("Extend returns to 60 days", { "site/terms.html": "<p>60 days</p>\n" }, "author", {
+    body: "Support asked for this, since most late returns are gifts.",
+  });
   await pass(DAY);
-  const sale = open("Announce the winter sale", { ...brokenPage, ...style("yellow") });
+  const sale = open("Announce the winter sale", { ...brokenPage, ...style("yellow") }, "agent", {
+    body: "The sale starts on Monday.\n\n- The heading now reads **Sale**.\n- Its colour is set in `site/style.css`.",
+  });
   await pass(HOUR);
   sale.push(page("Sale"));
   const contrast = open("Soften the heading's colour", style("silver"));
@@ -52,7 +56,9 @@ export async function fillBoard(world) {
   world.see(terms).checklist("Legal wording").tick("returns period");
   open("Try a two-column homepage", page("Two columns"), "author", { draft: true });
   open("Explain how to run the shop locally", readme("Open site/index.html."));
-  open("Match the heading to the logo", style("navy"));
+  open("Match the heading to the logo", style("navy"), "agent", {
+    body: "The logo is navy, and the heading was black.",
+  });
   await pass(25 * MINUTE);
   return repository;
 }

@@ -151,6 +151,7 @@ test("a token that cannot read issues still shows the pull requests, and says wh
 test.each([
   ["no token", null, { GH_TOKEN: "" }, /no GitHub token.*Set GH_TOKEN/],
   ["no network", "hang-up", {}, /could not be reached.*Check the network/],
+  ["a refused token", 403, {}, /GitHub answered 403: .*Your token must be able to read/],
   ["a rate limit", "rate-limit", {}, /rate limit.*again/i],
 ])("%s gives the remedy and exit 2", async (_, answer, env, message) => {
   const repository = await bareRepository();

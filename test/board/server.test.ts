@@ -1,9 +1,8 @@
-import { request } from "node:http";
-import { text } from "node:stream/consumers";
 import fc from "fast-check";
 import { expect, onTestFinished, test } from "vitest";
 import { MINUTE } from "../../src/base/duration.ts";
 import { parseCommands } from "../../src/gate/commands/parse-commands.ts";
+import { localGitHub } from "../../src/github/user/local-github.ts";
 import { liveBoard } from "../../src/tools/board/live-board.ts";
 import { commentFor } from "../../src/tools/board/post-decision.ts";
 import { serveBoard } from "../../src/tools/board/serve.ts";
@@ -12,35 +11,9 @@ import { envFor, startBoard } from "../world/board.ts";
 import { quickWorld } from "../world/scenario.ts";
 import { createShop, style } from "../world/shop.ts";
 import { judged, summary } from "./cards.ts";
+import { served } from "./served.ts";
 
 const APPROVE = { kind: "approve", note: "" };
-
-async function served() {
-  const world = await quickWorld();
-  const repository = createShop(world);
-  const env = envFor(repository);
-  const { url, stop } = await startBoard(env);
-  onTestFinished(stop);
-  const { origin } = new URL(url);
-
-  // fetch would not send another Host.
-  const ask = (path, { body, headers } = {}) =>
-    new Promise((resolve, reject) => {
-      const options = { method: body ? "POST" : "GET", headers: { origin, ...headers } };
-      request(new URL(path, url), options, async (response) =>
-        resolve({ status: response.statusCode, headers: response.headers, text: await text(response) }),
-      )
-        .on("error", reject)
-        .end(body && JSON.stringify(body));
-    });
-  const read = async () => JSON.parse((await ask("board")).text).board;
-  const decide = async (decision, ...pulls) => {
-    const cards = pulls.map(({ number, head }) => ({ number, head }));
-    return JSON.parse((await ask("decisions", { body: { decision, cards } })).text);
-  };
-  await read();
-  return { world, repository, env, url, ask, read, decide };
-}
 
 test("serves only its own Host and secret, takes writes only from its own page, and never shows the token", async () => {
   const { world, repository, env, url, ask, read } = await served();
@@ -101,6 +74,26 @@ test("a rate limit ends a batch, and each card that it left out is named", async
   expect(pulls.map(({ comments }) => comments.length)).toEqual([2, 1, 1]);
 });
 
+test("the page's board of 200 pull requests loads in at most 10 requests", async () => {
+  const repository = createShop(await quickWorld());
+  for (let n = 0; n < 200; n++) judged(repository, "check", { chatter: n % 50 === 0 ? 130 : 0 });
+  const { board } = await liveBoard(() => localGitHub(scratch(), envFor(repository))).read();
+  expect(board.columns.check).toHaveLength(200);
+  expect(repository.github.requests.length).toBeLessThanOrEqual(10);
+});
+
+test("an approval is not posted if a rejection has come that its author did not see", async () => {
+  const { world, repository, read, ask } = await served();
+  const pull = repository.open(style("red"));
+  await world.settle();
+  const [{ number, head, terms }] = (await read()).columns.check;
+  await world.say(pull, "/reject Too red", "maintainer");
+  await read();
+  const { text } = await ask("decisions", { body: { decision: APPROVE, cards: [{ number, head, terms }] } });
+  expect(text).toContain("What it asks you to sign has changed");
+  expect(pull.comments.filter(({ author }) => author === "reviewer")).toEqual([]);
+});
+
 test("an update reads only the pull requests that changed", async () => {
   const { world, repository, read } = await served();
   const [, changed] = [1, 2].map(() => judged(repository, "check"));
@@ -133,15 +126,17 @@ test("a decision is for the head that its author saw, and not for one pushed sin
   expect(rejected.summary).toContain("| implementation |");
 });
 
-test("no reason or note can add a command, or change the one that it goes with", () => {
+test("no reason or note can add a command, change the one that it goes with, or be altered", () => {
   const pieces = ["/approve", "/verify override x", "/reject", "\n", "\r", "\r\n", "\u2028", " ", "\t", "`", "x", "\\"];
+  pieces.push("```", "```verbatim\n", "\n```", "~~~", "<!--", "From: a@example.com", "/* x */", "> ");
   const words = fc.array(fc.constantFrom(...pieces), { maxLength: 12 }).map((parts) => parts.join(""));
   const head = "a".repeat(40);
   const property = fc.property(words, fc.constantFrom("approve", "reject"), (text, kind) => {
     const comment = commentFor({ kind, note: text, reason: text, from: "plan" }, head);
-    expect(parseCommands(comment).filter(({ doubt }) => !doubt)).toMatchObject([{ kind, words: head.slice(0, 12) }]);
+    const note = text.replace(/\r\n?/g, "\n").trim();
+    expect(parseCommands(comment)).toEqual([{ kind, words: head.slice(0, 12), note }]);
   });
-  fc.assert(property, { seed: 8, numRuns: 500 });
+  fc.assert(property, { seed: 8, numRuns: 3000 });
 });
 
 test("a port that is taken, or a flag that cannot be read, gives the remedy", async () => {

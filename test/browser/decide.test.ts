@@ -1,21 +1,9 @@
 // Decisions made on the page, and what the built Action then makes of them.
 import { expect, test } from "vitest";
-import { worldForTest } from "../world/scenario.ts";
-import { createShop, cycle, style } from "../world/shop.ts";
+import { quickWorld } from "../world/scenario.ts";
+import { config, createShop, cycle, style } from "../world/shop.ts";
 import { PHONE } from "./chromium.ts";
-import { centreOf, openBoard } from "./open-board.ts";
-
-const POSTED = "Waiting for the gate";
-const short = (pull) => pull.head.slice(0, 12);
-const said = (pull) => pull.comments.filter(({ author }) => author === "reviewer").map(({ body }) => body);
-
-async function inCheck(colours, options) {
-  const world = await worldForTest();
-  const repository = createShop(world);
-  const pulls = colours.map((colour) => repository.open(style(colour), { title: `Make it ${colour}` }));
-  await world.settle();
-  return { world, pulls, ...(await openBoard(repository, options)) };
-}
+import { centreOf, inCheck, openBoard, POSTED, said, short } from "./open-board.ts";
 
 test("one click approves, and the check turns green", async () => {
   const { world, pulls, card, button, sees } = await inCheck(["red"]);
@@ -38,7 +26,9 @@ test("a rejection needs a reason, which stays text, and the drawer keeps the his
   await dialog.getByLabel("Task").check();
   await button("Reject", dialog).click();
   await sees(POSTED);
-  expect(said(pull)).toEqual([`/reject ${short(pull)} --from task\n\nToo <b>pale</b>\n\\/approve`]);
+  expect(said(pull)).toEqual([
+    `/reject ${short(pull)} --from task\n\n\`\`\`verbatim\nToo <b>pale</b>\n/approve\n\`\`\``,
+  ]);
 
   expect(await world.settle(pull)).toMatchObject({ check: "failure", column: "todo", replies: [] });
   await sees("Rejected by reviewer: Too <b>pale</b>", card(pull, "todo"));
@@ -47,7 +37,7 @@ test("a rejection needs a reason, which stays text, and the drawer keeps the his
   (await world.settle(pull)).checklist("Visual check").tick("Nothing overflows");
   await sees("Iteration 2", card(pull, "check"));
   await card(pull).click();
-  await dialog.getByRole("img", { name: "Ticked", exact: true }).waitFor();
+  await dialog.getByRole("checkbox", { checked: true }).waitFor();
   expect(await dialog.getByRole("region", { name: "Cycles" }).innerText()).toContain("A style sheet changed.");
   expect(await dialog.getByRole("region", { name: "Rejections" }).innerText()).toMatch(
     /reviewer rejected iteration 1[^]*Too <b>pale<\/b>[^]*Restart from the task/,
@@ -61,22 +51,27 @@ test("a rejection needs a reason, which stays text, and the drawer keeps the his
 });
 
 test("the gate's refusal shows on the card", async () => {
-  const { world, pulls, card, button, sees } = await inCheck(["red"], { login: "author" });
+  const { world, pulls, card, button, sees } = await inCheck(
+    ["red"],
+    { login: "maintainer" },
+    config("approval:", "  approvers: [reviewer]"),
+  );
   await button("Approve #1").click();
   await sees(POSTED);
   expect((await world.settle(pulls[0])).check).toBe("pending");
-  await sees("Your approval did not count. The author, and anyone who pushed", card(pulls[0], "check"));
+  await sees("Your approval did not count. Only reviewer can sign", card(pulls[0], "check"));
 });
 
 test("a batch that partly fails names the card, and a second try posts only that one", async () => {
   const { world, pulls, page, card, button, sees, dialog } = await inCheck(["red", "green", "blue", "teal"]);
   const selection = page.getByRole("region", { name: "Selection" });
-  const failOn = (number) => world.github.faults.add({ on: new RegExp(`POST .*/issues/${number}/comments`) });
+  const failOn = (number) =>
+    world.github.faults.add({ on: new RegExp(`POST .*/issues/${number}/comments`), answer: 403 });
 
   for (const number of [1, 2]) await page.getByLabel(`Select #${number}`).check();
   failOn(2);
   await button("Approve", selection).click();
-  await sees("Not posted on #2. GitHub answered 500", selection);
+  await sees("#2: Your approval was not posted. GitHub answered 403");
   await button("Approve", selection).click();
   await sees(POSTED, card(pulls[1]));
 
@@ -85,7 +80,9 @@ test("a batch that partly fails names the card, and a second try posts only that
   await button("Reject…", selection).click();
   await dialog.getByLabel("Reason").fill("Not our colours");
   await button("Reject", dialog).click();
-  await sees("Not posted on #3.", dialog);
+  await sees("#3: Your rejection was not posted.");
+  await button("Reject…", selection).click();
+  expect(await dialog.getByLabel("Reason").inputValue()).toBe("Not our colours");
   await button("Reject", dialog).click();
   await sees(POSTED, card(pulls[2]));
 
@@ -151,10 +148,10 @@ test("a live update keeps focus, the selection and a half-typed reason, and the 
   second.comment("/approve", "maintainer");
   await world.settle();
   await card(second, "done").waitFor();
-  expect(await focused()).toBe("card-2");
+  expect(await page.locator(":focus").innerText()).toBe("#2 is now in Done");
   expect(await page.getByLabel("Select #1").isChecked()).toBe(true);
 
-  for (const key of ["ArrowLeft", "r"]) await page.keyboard.press(key);
+  for (const key of ["ArrowUp", "r"]) await page.keyboard.press(key);
   await dialog.waitFor();
   await page.keyboard.type("Half a");
   const seen = short(first);
@@ -169,7 +166,7 @@ test("a live update keeps focus, the selection and a half-typed reason, and the 
 });
 
 test("approving a manual loop card closes its issue, if the gate allows", async () => {
-  const world = await worldForTest();
+  const world = await quickWorld();
   const drill = cycle("backups", "Restore drill", "Every: 7 days", "Approvers: maintainer", "", "- [ ] It restores");
   const repository = createShop(world, drill);
   world.schedule();

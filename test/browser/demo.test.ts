@@ -4,7 +4,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { cleanEnv, project } from "../support/repo.ts";
 import { launchChromium } from "./chromium.ts";
 
-test("the demo opens a filled board, where the gate answers a decision", async () => {
+test("the demo opens a filled board, where every link leads somewhere and the gate answers a decision", async () => {
   const demo = spawn(process.execPath, ["scripts/demo.mjs", "--board"], { cwd: project, env: cleanEnv });
   const ended = once(demo, "close");
   onTestFinished(() => void demo.kill());
@@ -19,6 +19,18 @@ test("the demo opens a filled board, where the gate answers a decision", async (
   await page.goto(/http:\S+/.exec(output)[0]);
   await page.locator(".card").first().waitFor();
   expect(await page.locator(".column .count").allInnerTexts()).toEqual(["2", "2", "3", "2"]);
+  const links = new Set();
+  for (const title of await page.locator(".card .title").all()) {
+    await title.click();
+    await page.locator("dialog :is(.file, .prose)").first().waitFor();
+    await expect.poll(() => page.getByText(/^Reading/).count(), { timeout: 60_000 }).toBe(0);
+    expect(await page.getByRole("button", { name: "Try again" }).count()).toBe(0);
+    for (const url of await page.locator("dialog a").evaluateAll((all) => all.map(({ href }) => href))) links.add(url);
+    await page.keyboard.press("Escape");
+  }
+  for (const kind of ["/pull/", "/issues/", "/job/"]) expect([...links].join()).toContain(kind);
+  for (const url of links) expect([url, (await fetch(url)).status]).toEqual([url, 200]);
+
   await page.getByRole("button", { name: "Approve #2" }).click();
   await page.locator(".done #card-2").waitFor();
 

@@ -27,6 +27,7 @@ async function filled() {
     stays: [{ entered: 0, left: null }],
   });
   const pull = judged(repository, "check", { title: `${MARKUP} ${"w".repeat(150)}`, body });
+  pull.edit({ body: `# Why\n\n- [x] ${"w".repeat(150)}\n\n[A link](https://example.com)` });
   judged(repository, "check", { title: "Damaged", body: "<!-- verify-cycles:record {" });
   judged(repository, "done", { title: "Finished" });
   return { repository, pull };
@@ -39,12 +40,12 @@ test.each([
   ["a phone", "dark", PHONE],
 ])("on %s, in %s, nothing overflows and axe finds no fault", async (_, colorScheme, device) => {
   const { repository, pull } = await filled();
-  const { page, card, button, sees, dialog } = await openBoard(repository, { device, colorScheme });
+  const { page, card, button, dialog } = await openBoard(repository, { device, colorScheme });
   await page.evaluate(axe.source);
   const faults = () =>
     page.evaluate(async (width) => {
       const { violations } = await window.axe.run({ preload: false });
-      const boxes = [...document.querySelectorAll(".cards, .dialog-body, .selection, .chart")];
+      const boxes = [...document.querySelectorAll(".cards, .dialog-body, .pane, .file, .selection, .chart")];
       return [
         ...violations.map(({ id, nodes }) => `${id}: ${nodes.map(({ html }) => html).join()}`),
         ...boxes.filter((box) => box.scrollWidth > box.clientWidth).map((box) => `${box.className} overflows`),
@@ -56,7 +57,7 @@ test.each([
   expect(await faults()).toEqual([]);
   await button("Clear the selection").click();
   await card(pull).locator(".title").click();
-  await sees("None.", dialog);
+  await dialog.locator(".diff").waitFor();
   expect(await faults()).toEqual([]);
   await button("Reject…", dialog).click();
   await dialog.getByLabel("Reason").waitFor();
@@ -68,7 +69,7 @@ test("titles, headlines and logs stay text, and a damaged card shows", async () 
   const { page, card, sees, dialog } = await openBoard(repository);
   await sees("Its record is damaged.", card({ number: 2 }, "check"));
   await card(pull).locator(".title").click();
-  expect(await dialog.locator("pre").innerText()).toBe(MARKUP);
+  expect(await dialog.locator("details pre").innerText()).toBe(MARKUP);
   expect(await page.locator("img[onerror], a[href^=javascript]").count()).toBe(0);
 });
 
@@ -107,7 +108,7 @@ test("the drawer offers no decision on a push that came while it was open, until
   const { card, button, sees, dialog } = await openBoard(repository);
   await card(pull).locator(".title").click();
   pull.push(style("navy"));
-  await sees("was pushed since you opened this", dialog);
+  await sees("was pushed since you saw it", dialog);
   expect(await button("Approve", dialog).count()).toBe(0);
   await button("I have seen the new commit").click();
   await button("Approve", dialog).click();
@@ -131,7 +132,7 @@ test("an empty board says so, and recovers from no network", async () => {
   await sees("Check the network", page.getByRole("alert"));
   outage.clear();
   await page.getByRole("alert").waitFor({ state: "detached" });
-  expect(await page.locator(".live").innerText()).toBe("Live · deciding as reviewer");
+  await sees("Live · deciding as reviewer");
 });
 
 test("under a rate limit the cards stay and GitHub is left alone, and a stopped server is told apart", async () => {

@@ -1,8 +1,8 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { DAY, parseDuration, SECOND } from "../../base/duration.ts";
-import { messageOf } from "../../base/problem.ts";
 import { localGitHub } from "../../github/user/local-github.ts";
 import { boardLines } from "../../tools/board/board-lines.ts";
+import { describeError, inPersonsWords } from "../../tools/board/details/board-error.ts";
 import { boardReader } from "../../tools/board/read-board.ts";
 import { printJson } from "../shared/flags.ts";
 import { openTerminal } from "../shared/terminal.ts";
@@ -31,7 +31,9 @@ function readRefresh(text: string): number {
 }
 
 async function printBoard({ json }: Flags): Promise<void> {
-  const board = await boardReader()(await localGitHub(process.cwd()));
+  const board = await boardReader()(await localGitHub(process.cwd())).catch((error: unknown) => {
+    throw inPersonsWords(error);
+  });
   if (json) printJson(board);
   else openTerminal(process.stdout).print(boardLines(board));
 }
@@ -45,7 +47,7 @@ async function servePage({ port = 0, refresh = 15 * SECOND, open }: Flags): Prom
   console.log(`The board is at ${url}\nWhoever has that address can comment as you. Ctrl-C ends it.`);
   if (open && process.stdout.isTTY) openBrowser(launchUrl);
   // The page says the same, and keeps trying.
-  await board.read().catch((error: unknown) => openTerminal(process.stderr).print([[messageOf(error), "red"]]));
+  await board.read().catch((error: unknown) => openTerminal(process.stderr).print([[describeError(error), "red"]]));
 }
 
 export function define(command: Command): void {

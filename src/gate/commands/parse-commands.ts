@@ -20,6 +20,8 @@ const TAKES_BACK = new RegExp(`^${BACK}(?![\\w/-])|\\s${BACK}(?=[,.!;]|$)`, "i")
 /** Anywhere among someone's own words, or as all that a line of code holds. */
 const LIKE_CLOSING =
   /(?:^[\s*_`+-]{0,12}|[^\w`/.~-])[/／](?:verify )?(?:(reject(?:ed|s)?)|unapprove|approve cancel)(?![a-z/-]|\.\w)/i;
+/** A note in such a fence is taken as it stands, whatever it looks like. */
+const VERBATIM = /^(`{3,})verbatim\n(.*)\n\1$/s;
 const MOST_COMMANDS = 10;
 /** In characters. Each word is compared with each cycle's id. */
 const MOST_WORDS = 4000;
@@ -60,6 +62,6 @@ export function parseCommands(body: string): Command[] {
     const below = lines.slice(at + 1, kept[n + 1]?.at);
     const history = below.findIndex((line) => MAIL_HEAD.test(line.trim()));
     const own = history < 0 ? below : below.slice(0, history);
-    return { ...command, note: own.join("\n").trim() };
+    return { ...command, note: VERBATIM.exec(below.join("\n").trim())?.[2] ?? own.join("\n").trim() };
   });
 }

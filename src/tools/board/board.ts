@@ -13,6 +13,8 @@ export interface CardCycle {
   detail: string | null;
   output: string | null;
   url: string | null;
+  /** When a loop cycle failed. */
+  at: string | null;
 }
 
 export interface CardDecision {
@@ -23,6 +25,8 @@ export interface CardDecision {
   at: string;
   /** A rejection's reason, or an approval's note. */
   text: string;
+  /** The last head that held the change which it was for, if that is still known. */
+  head: string | null;
   iteration: number | null;
   restartFrom: string | null;
   /** Why it did not count. */
@@ -48,6 +52,8 @@ export interface Card {
   problem: string | null;
   /** An `/approve` is what it waits for. */
   waitsForApproval: boolean;
+  /** What an approval would sign or lift, besides the head. They are only fit to be compared. */
+  terms: string[];
   iteration: number | null;
   /** All its stays together. Null if it has had none. */
   msInCheck: number | null;
@@ -60,31 +66,41 @@ export interface Card {
 export interface Board {
   repository: string;
   viewer: string;
+  /** By GitHub's clock. */
+  readAt: string;
   columns: Record<Column, Card[]>;
   charts: Charts;
   warnings: string[];
 }
 
-export interface CardChecklist {
-  id: string;
-  url: string;
-  items: { text: string; ticked: boolean }[];
-  /** The whole of it, as markdown. */
-  text: string;
-}
-
 /** A card as it was when somebody chose it. */
-export type Seen = Pick<Card, "number" | "head">;
+export type Seen = Pick<Card, "number" | "head"> & { terms?: string[] };
 
 export type BoardCommand = { kind: "approve"; note: string } | { kind: "reject"; reason: string; from: string };
 
 /** What became of one card's comment. */
 export type Posted = { number: number; source: string } | { number: number; error: string };
 
+/** The last decision that the board sent for a card. `unsure` means that GitHub's reply was lost. */
+export interface Sent extends Pick<Card, "number" | "head"> {
+  kind: BoardCommand["kind"];
+  at: number;
+  state: "posting" | "posted" | "unsure" | "failed";
+  source?: string;
+  error?: string;
+}
+
+/** The settings by which the gate would refuse an approval. */
+export interface Policy {
+  allowsOwn: boolean;
+  needsTicks: boolean;
+}
+
 export const COLUMN_NAMES: Record<Column, string> = { todo: "Todo", doing: "Doing", check: "Check", done: "Done" };
 
-/** The gate keeps no more of a reason. */
+/** The gate keeps no more of a reason, or of a note. */
 export const MOST_REASON = 2000;
+export const MOST_NOTE = 500;
 /** GitHub limits how fast anyone may comment. */
 export const MOST_AT_ONCE = 50;
 

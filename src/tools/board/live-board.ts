@@ -2,28 +2,35 @@ import { MINUTE } from "../../base/duration.ts";
 import { UserError } from "../../base/problem.ts";
 import type { GitHub } from "../../github/api/client.ts";
 import { GitHubError } from "../../sync/host/errors.ts";
-import { type Board, type BoardCommand, type Card, cardsOf, type Posted, type Seen } from "./board.ts";
-import { postDecision } from "./post-decision.ts";
+import { type Board, type BoardCommand, cardsOf, type Policy, type Posted, type Seen } from "./board.ts";
+import { readChecklists, tickBox } from "./details/checklists.ts";
+import type { Comparison, Tick } from "./details/details.ts";
+import { readDetails, readDiff, readLoopDetails } from "./details/read-details.ts";
+import { createOutbox, NOT_ON_BOARD } from "./outbox.ts";
 import { boardReader } from "./read-board.ts";
-import { readChecklists } from "./read-checklists.ts";
+import { readPolicy } from "./read-policy.ts";
 
-const notOnBoard = (number: number) =>
-  new UserError(`#${number} is not on the board any more.`, "It may have been merged or closed.");
+const POLICY_KEPT_FOR = 5 * MINUTE;
 
 /** What the page can ask for. It connects when asked, so that a `gh auth login` takes effect without a restart. */
 export function liveBoard(connect: () => Promise<GitHub>) {
   const readBoard = boardReader();
+  const outbox = createOutbox();
   let github: GitHub | undefined;
-  let cards: Card[] = [];
-  let reading: Promise<Board> | undefined;
+  let board: Board | undefined;
+  let kept: { policy: Policy; at: number } | undefined;
+  let reading: ReturnType<typeof read> | undefined;
+  let ticking: Promise<unknown> = Promise.resolve();
   const connected = async () => (github ??= await connect());
 
-  async function read(): Promise<Board> {
+  async function read() {
     let pauseMs = 0;
     try {
-      const board = await readBoard(await connected());
-      cards = cardsOf(board);
-      return board;
+      const client = await connected();
+      board = await readBoard(client);
+      if (!kept || Date.now() - kept.at > POLICY_KEPT_FOR) kept = { policy: await readPolicy(client), at: Date.now() };
+      await outbox.follow(client, board);
+      return { board, policy: kept.policy };
     } catch (error) {
       github = undefined;
       // GitHub may ban a client that keeps asking while it is limited.
@@ -34,23 +41,39 @@ export function liveBoard(connect: () => Promise<GitHub>) {
     }
   }
 
-  return {
-    /** Tabs that ask at the same time share one reading. */
-    read: (): Promise<Board> => (reading ??= read()),
+  /** Tabs that ask at the same time share one reading. */
+  const sharedRead = (): ReturnType<typeof read> => (reading ??= read());
 
-    async checklists(number: number) {
-      const card = cards.find((card) => card.number === number);
-      if (!card) throw notOnBoard(number);
-      return readChecklists(await connected(), card);
+  function isLoop(number: number): boolean {
+    const card = board && cardsOf(board).find((card) => card.number === number);
+    if (!card) throw new UserError(`#${number} cannot be read.`, NOT_ON_BOARD);
+    return card.kind === "loop";
+  }
+
+  return {
+    read: sharedRead,
+    sent: outbox.list,
+    checklists: async (number: number) => readChecklists(await connected(), number, isLoop(number)),
+    diff: async (comparison: Comparison) => readDiff(await connected(), comparison),
+
+    async details(number: number, head: string | null, earlier?: string) {
+      if (isLoop(number) || !head) return readLoopDetails(await connected());
+      return readDetails(await connected(), number, head, earlier);
+    },
+
+    /** In turn, since each writes the whole comment that it has just read. */
+    tick(tick: Tick): Promise<void> {
+      const done = ticking.then(async () =>
+        tickBox(await connected(), { ...tick, head: isLoop(tick.number) ? null : tick.head }),
+      );
+      ticking = done.catch(() => {});
+      return done;
     },
 
     async decide(decision: BoardCommand, chosen: Seen[]): Promise<Posted[]> {
-      const shown = chosen.filter(({ number, head }) =>
-        cards.some((card) => card.number === number && (card.head === null) === (head === null)),
-      );
-      const gone = chosen.filter((card) => !shown.includes(card));
-      const posted = await postDecision(await connected(), decision, shown);
-      return [...posted, ...gone.map(({ number }) => ({ number, error: notOnBoard(number).message }))];
+      // The gate must find the ticks that were made before an approval.
+      await ticking;
+      return outbox.post(await connected(), decision, chosen, board ?? (await sharedRead()).board);
     },
   };
 }

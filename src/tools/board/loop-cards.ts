@@ -5,9 +5,9 @@ import { afterMarker, isOurs, readMarker } from "../../gate/pull/markers.ts";
 import type { GitHub } from "../../github/api/client.ts";
 import { allNodes, batched } from "../../github/api/graphql.ts";
 import { toActor, toComment } from "../../github/api/nodes.ts";
-import type { Card, CardDecision } from "./board.ts";
+import type { Card, CardCycle, CardDecision } from "./board.ts";
+import { asSentence } from "./details/as-sentence.ts";
 import { NO_RECORD } from "./pull-card.ts";
-import { asSentence } from "./read-checklists.ts";
 
 /** An approval that counts closes the issue, so an open one can only hold refusals. */
 function refusalsIn({ comments, author }: q.LoopCard): CardDecision[] {
@@ -22,6 +22,7 @@ function refusalsIn({ comments, author }: q.LoopCard): CardDecision[] {
       by: command.author.login,
       at: new Date(command.createdAt).toJSON(),
       text: "",
+      head: null,
       iteration: null,
       restartFrom: null,
       refused: asSentence(afterMarker(reply.body)).replace(/^(@\S+ )?(That did not count\. )?/, ""),
@@ -30,15 +31,30 @@ function refusalsIn({ comments, author }: q.LoopCard): CardDecision[] {
   });
 }
 
+/** The issue is all that is kept of a failure. Its heading links to the log, and its first paragraph says what to do. */
+function failureIn(body: string) {
+  const [heading = "", advice = ""] = afterMarker(body)
+    .trim()
+    .split(/\r?\n\r?\n/);
+  const [, linked, url = null] = /^### \S+ \[(.*)\]\((\S+)\)$/.exec(heading) ?? [];
+  const said = asSentence(linked ?? heading.replace(/^### \S+ /, ""));
+  const detail = /failed \(([^()]*)\)/.exec(said)?.[1] ?? null;
+  const output = /^(`{3,})text\r?\n([\s\S]*?)\r?\n\1$/m.exec(body)?.[2];
+  return { headline: said, action: asSentence(advice), detail, url, output: output ?? null };
+}
+
+const DUE = { headline: "Due for a person to check", action: "Work through the checklist, then approve to close it." };
+
 function loopCard(issue: q.LoopCard): Card {
   const { number, title, url, body } = issue;
-  const { id, manual } = body.startsWith("<!-- verify-cycles:loop ") ? readMarker(body) : { id: null, manual: null };
-  const standing =
+  const { id, manual, since } = body.startsWith("<!-- verify-cycles:loop ") ? readMarker(body) : {};
+  const { headline, action, ...failure } = failureIn(body);
+  const standing = manual === true ? DUE : { headline, action };
+  const named = { id: String(id), title: String(id), reason: "" };
+  const cycle: CardCycle =
     manual === true
-      ? { headline: "Due for a person to check", action: "Work through the checklist, then approve to close it." }
-      : { headline: "Failed on the default branch", action: "Fix it there. This closes when the cycle next passes." };
-  const output = /^(`{3,})text\n([\s\S]*?)\n\1$/m.exec(body)?.[2] ?? null;
-  const failed = { id: String(id), title: String(id), state: "failed", reason: "", detail: null, output, url: null };
+      ? { ...named, state: "waiting", detail: null, output: null, url: null, at: null }
+      : { ...named, state: "failed", ...failure, at: new Date(Number(since)).toJSON() };
   const unreadable = { headline: `Labelled \`${LOOP_LABEL}\``, action: "Read the issue on GitHub." };
   return {
     kind: "loop",
@@ -53,7 +69,7 @@ function loopCard(issue: q.LoopCard): Card {
     problem: typeof id === "string" ? null : "The issue does not say which cycle it is for.",
     waitsForApproval: manual === true,
     ...NO_RECORD,
-    cycles: manual === false ? [failed] : [],
+    cycles: typeof id === "string" ? [cycle] : [],
     decisions: refusalsIn(issue),
   };
 }

@@ -1,11 +1,11 @@
 import * as q from "../../../generated/queries.ts";
 import { messageOf } from "../../base/problem.ts";
 import { isOurs } from "../../gate/pull/markers.ts";
-import { COLUMNS, LABELS, shortSha } from "../../gate/pull/pull.ts";
+import { COLUMNS, LABELS, sameLogin, shortSha } from "../../gate/pull/pull.ts";
 import { openRecord } from "../../gate/record/open-record.ts";
 import type { Decision, PullRecord } from "../../gate/record/record.ts";
 import { REVIEW } from "../../gate/requirements/review.ts";
-import { lapseInRecord } from "../../gate/state/in-force.ts";
+import { lapseInRecord, rejectionsIn } from "../../gate/state/in-force.ts";
 import { timeInCheck } from "../../gate/waiting.ts";
 import { type Ask, inPull } from "../../github/api/graphql.ts";
 import { guessIdentity, toActor, toComment, toLabelEvent } from "../../github/api/nodes.ts";
@@ -13,7 +13,7 @@ import { describeRefusal } from "../../render/sentences/refusals.ts";
 import { JUST_WAIT } from "../../render/sentences/results.ts";
 import type { Card, CardCycle, CardDecision } from "./board.ts";
 
-export const NO_RECORD = { iteration: null, msInCheck: null, cycles: [], decisions: [], failures: [] };
+export const NO_RECORD = { terms: [], iteration: null, msInCheck: null, cycles: [], decisions: [], failures: [] };
 
 export type BoardPull = Awaited<ReturnType<typeof readBoardPull>>;
 
@@ -52,14 +52,25 @@ function cycleOf({ id, state }: { id: string; state: string }, { selections, run
   const run = state === "skipped" ? undefined : runs.findLast((run) => run.id === id);
   const title = selection?.title || (id === REVIEW ? "Review" : id.replace(/^flow:/, "Phase gate: "));
   const { detail = null, output = null, url = null } = run ?? {};
-  return { id, title, state, reason: selection?.reason ?? "", detail, output, url };
+  return { id, title, state, reason: selection?.reason ?? "", detail, output, url, at: null };
 }
 
 function decisionOf(decision: Decision, record: PullRecord): CardDecision {
   const { kind, source, by, text = "", iteration = null, from: restartFrom = null } = decision;
   const refused = decision.refused ? describeRefusal(decision.refused, kind) : null;
   const outdated = !decision.refused && lapseInRecord(decision, record) !== null;
-  return { kind, source, by, at: new Date(decision.at).toJSON(), text, iteration, restartFrom, refused, outdated };
+  const head = record.shown.findLast(({ change }) => change === decision.change)?.head ?? null;
+  const at = new Date(decision.at).toJSON();
+  return { kind, source, by, at, text, head, iteration, restartFrom, refused, outdated };
+}
+
+/** The viewer's own rejection is no news to them, and nor is the review that it calls for. */
+function termsOf(record: PullRecord, viewer: string): string[] {
+  const { branch, checklists = [] } = record.shown.at(-1) ?? {};
+  const rejections = rejectionsIn(record).filter((rejection) => lapseInRecord(rejection, record) === null);
+  const others = rejections.filter(({ by }) => !sameLogin(by, viewer));
+  const offered = checklists.filter(({ id }) => id !== REVIEW || others.length === rejections.length);
+  return [...offered.map(({ id, stamp }) => `${branch} ${id} ${stamp}`), ...others.map(({ id }) => id)];
 }
 
 /** With no verdict to read, the label is all that there is. Of several, the one furthest from Done is believed. */
@@ -77,7 +88,7 @@ function fromLabels({ about, labels, summary }: BoardPull, problem: string | nul
 }
 
 /** The board repeats what the gate last said. It judges nothing itself. */
-export function pullCard(pull: BoardPull, now: number): Card {
+export function pullCard(pull: BoardPull, now: number, viewer: string): Card {
   const record = recordOf(pull, now);
   if (typeof record === "string") return fromLabels(pull, record);
   if (!record.verdict) return fromLabels(pull, null);
@@ -90,6 +101,7 @@ export function pullCard(pull: BoardPull, now: number): Card {
     action,
     problem: null,
     waitsForApproval: column === "check" && rows.some(({ state }) => state === "waiting"),
+    terms: termsOf(record, viewer),
     iteration,
     msInCheck: record.stays.length > 0 ? timeInCheck(record, now) : null,
     cycles: rows.map((row) => cycleOf(row, record)),

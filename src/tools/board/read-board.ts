@@ -44,10 +44,11 @@ export function boardReader(): (github: GitHub) => Promise<Board> {
     pulls = await Promise.all(readings);
 
     const loops = await unless([403], readLoopCards(github));
-    const cards = pulls.map((pull) => pullCard(pull, now));
+    const cards = pulls.map((pull) => pullCard(pull, now, viewer));
     return {
       repository: `${github.repo.owner}/${github.repo.repo}`,
       viewer,
+      readAt: new Date(now).toJSON(),
       columns: {
         todo: [...(loops ?? []), ...inColumn(cards, "todo")],
         doing: inColumn(cards, "doing"),

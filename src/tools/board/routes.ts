@@ -3,9 +3,9 @@ import type { IncomingMessage } from "node:http";
 import { join } from "node:path";
 import { json } from "node:stream/consumers";
 import * as z from "zod/mini";
-import { messageOf } from "../../base/problem.ts";
 import { PHASES } from "../../gate/record/record.ts";
 import { MOST_AT_ONCE, MOST_REASON } from "./board.ts";
+import { describeError } from "./details/board-error.ts";
 import type { LiveBoard } from "./live-board.ts";
 
 /** scripts/build.mjs puts them beside the command. */
@@ -16,10 +16,17 @@ const FILES = new Map([
   ["GET icon.svg", ["icon.svg", "image/svg+xml"]],
 ]);
 
-const MOST_BYTES = 64_000;
+const MOST_BYTES = 1_000_000;
 
 const words = z.string().check(z.trim(), z.maxLength(MOST_REASON));
-const seen = z.object({ number: z.int(), head: z.nullable(z.string().check(z.regex(/^[0-9a-f]{40,64}$/))) });
+const objectId = z.string().check(z.regex(/^[0-9a-f]{40,64}$/));
+const card = z.object({ number: z.int(), head: z.nullable(objectId) });
+const seen = z.extend(card, { terms: z.optional(z.array(z.string())) });
+const detailsRequest = z.extend(card, { earlier: z.optional(objectId) });
+const tickRequest = z.extend(card, { checklist: z.string(), version: z.string(), item: z.int(), ticked: z.boolean() });
+const version = z.nullable(z.object({ mode: z.string(), blob: objectId }));
+const ends = z.object({ before: version, after: version });
+const diffRequest = z.extend(ends, { path: z.string(), earlier: z.optional(ends) });
 const decisionRequest = z.object({
   decision: z.union([
     z.object({ kind: z.literal("approve"), note: words }),
@@ -36,12 +43,17 @@ const reply = (type: string, body: string | Buffer) => ({
 const data = (value: unknown) => reply("application/json", JSON.stringify(value));
 export const refusal = (status: number, error: string) => ({ ...data({ error }), status });
 
-async function decide(request: IncomingMessage, board: LiveBoard) {
+const NOT_A_DECISION = `Nothing was posted. A decision takes at most ${MOST_AT_ONCE} cards, and for a rejection a reason of at most ${MOST_REASON} characters.`;
+
+async function take<T>(
+  request: IncomingMessage,
+  schema: z.ZodMiniType<T>,
+  act: (body: T) => Promise<unknown>,
+  otherwise = "The board could not read that request. Reload the page.",
+) {
   const fits = Number(request.headers["content-length"]) <= MOST_BYTES;
-  const parsed = decisionRequest.safeParse(fits ? await json(request).catch(() => null) : null);
-  if (parsed.success) return data(await board.decide(parsed.data.decision, parsed.data.cards));
-  const limits = `at most ${MOST_AT_ONCE} cards, and for a rejection a reason of at most ${MOST_REASON} characters`;
-  return refusal(400, `Nothing was posted. A decision takes ${limits}.`);
+  const parsed = schema.safeParse(fits ? await json(request).catch(() => null) : null);
+  return parsed.success ? data((await act(parsed.data)) ?? null) : refusal(400, otherwise);
 }
 
 /** Answers a request that has already shown the secret. `path` is what follows that. */
@@ -52,10 +64,21 @@ export async function route(request: IncomingMessage, path: string, board: LiveB
   try {
     if (file && type) return reply(type, await readFile(join(import.meta.dirname, "board", file)));
     if (number) return data(await board.checklists(Number(number)));
-    if (name === "GET board") return data({ board: await board.read(), refreshMs });
-    if (name === "POST decisions") return await decide(request, board);
+    if (name === "GET board") return data({ ...(await board.read()), sent: board.sent(), refreshMs });
+    if (name === "GET decisions") return data(board.sent());
+    if (name === "POST decisions")
+      return await take(
+        request,
+        decisionRequest,
+        ({ decision, cards }) => board.decide(decision, cards),
+        NOT_A_DECISION,
+      );
+    if (name === "POST details")
+      return await take(request, detailsRequest, ({ number, head, earlier }) => board.details(number, head, earlier));
+    if (name === "POST diff") return await take(request, diffRequest, board.diff);
+    if (name === "POST ticks") return await take(request, tickRequest, (tick) => board.tick(tick));
     return refusal(404, "There is nothing here.");
   } catch (error) {
-    return refusal(502, messageOf(error));
+    return refusal(502, describeError(error));
   }
 }

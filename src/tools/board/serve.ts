@@ -9,7 +9,7 @@ import { refusal, route } from "./routes.ts";
 const HEADERS = {
   "content-security-policy":
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; " +
-    "base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
+    "base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'; trusted-types inert",
   // The address holds the secret. With "no-referrer" a browser may blank the Origin of our own writes too.
   "referrer-policy": "same-origin",
   "cross-origin-opener-policy": "same-origin",

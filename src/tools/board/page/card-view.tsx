@@ -1,7 +1,8 @@
 import { type Card, describeWait } from "../board.ts";
-import { AnswerNote, Button, Icon, lookOf, Sentence, urgentFirst, Warning } from "./parts.tsx";
-import { approve, isDecidable, isSelected, opened, reject, toggle } from "./state/decisions.ts";
+import { AnswerNote, Button, Icon, lookOf, OWN_WORK, Sentence, urgentFirst, Warning } from "./parts.tsx";
+import { approve, isBarred, isDecidable, isSelected, needsTicks, reject, toggle } from "./state/decisions.ts";
 import { startDrag } from "./state/drag.ts";
+import { changeOn, openCard } from "./state/seen.ts";
 
 const MOST_CHIPS = 4;
 
@@ -32,31 +33,47 @@ export function CardFacts({ card: { iteration, msInCheck } }: { card: Card }) {
   );
 }
 
-const Buttons = ({ card }: { card: Card }) => (
-  <div class="buttons">
-    {card.kind === "pull" && (
-      <Button aria-keyshortcuts="r" aria-label={`Reject #${card.number}`} onClick={() => reject([card])}>
-        Reject…
+function Buttons({ card }: { card: Card }) {
+  const { number, kind } = card;
+  if (changeOn(card))
+    return (
+      <Button
+        key="open"
+        aria-keyshortcuts="a r"
+        aria-label={`See what changed in #${number}`}
+        onClick={() => openCard(card)}
+      >
+        See what changed
       </Button>
-    )}
-    <Button
-      look="soft"
-      icon="tick"
-      aria-keyshortcuts="a"
-      aria-label={`Approve #${card.number}`}
-      // The second half of a double click must not approve whatever has moved under the pointer.
-      onClick={({ detail }) => detail < 2 && approve([card])}
-    >
-      Approve
-    </Button>
-  </div>
-);
+    );
+  const verb = needsTicks(card) ? "Tick and approve" : "Approve";
+  return (
+    <>
+      {kind === "pull" && (
+        <Button data-decides aria-keyshortcuts="r" aria-label={`Reject #${number}`} onClick={() => reject([card])}>
+          Reject…
+        </Button>
+      )}
+      <Button
+        look="soft"
+        icon="tick"
+        data-decides
+        aria-keyshortcuts="a"
+        aria-label={`${verb} #${number}`}
+        onClick={() => approve([card])}
+      >
+        {verb}
+      </Button>
+    </>
+  );
+}
 
 export function CardView({ card }: { card: Card }) {
   const { number, kind } = card;
   const decidable = isDecidable(card);
   const selected = isSelected(card);
-  const draggable = decidable && kind === "pull";
+  const change = card.waitsForApproval && changeOn(card);
+  const draggable = decidable && kind === "pull" && !change;
   return (
     <article
       id={`card-${number}`}
@@ -92,16 +109,24 @@ export function CardView({ card }: { card: Card }) {
         )}
       </div>
       <h3>
-        <button type="button" class="title" aria-haspopup="dialog" onClick={() => (opened.value = card)}>
+        <button type="button" class="title" aria-haspopup="dialog" onClick={() => openCard(card)}>
           {card.title}
         </button>
       </h3>
-      <Sentence class="headline" text={card.headline} />
-      {card.problem && <Warning text={card.problem} />}
-      <Chips card={card} />
-      <CardFacts card={card} />
+      <div class="card-body">
+        <Sentence class="headline" text={card.headline} />
+        {card.problem && <Warning text={card.problem} />}
+        <Chips card={card} />
+        <CardFacts card={card} />
+      </div>
       <AnswerNote card={card} />
-      {decidable && <Buttons card={card} />}
+      {change && <Warning text={change} />}
+      {card.waitsForApproval && isBarred(card) && <p class="facts">{OWN_WORK}</p>}
+      {decidable && (
+        <div class="buttons">
+          <Buttons card={card} />
+        </div>
+      )}
     </article>
   );
 }

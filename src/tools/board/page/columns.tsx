@@ -1,30 +1,14 @@
-import { signal } from "@preact/signals";
 import { useState } from "preact/hooks";
 import { COLUMNS, type Column } from "../../../gate/pull/pull.ts";
 import { type Board, type Card, COLUMN_NAMES } from "../board.ts";
-import { CardView } from "./card-view.tsx";
+import { CardList } from "./card-list.tsx";
 import { Button } from "./parts.tsx";
 import { nameCards } from "./state/by-number.ts";
 import { isDecidable, isSelected, toggle } from "./state/decisions.ts";
 import { drag } from "./state/drag.ts";
-
-const WHEN_EMPTY: Record<Column, string> = {
-  todo: "Nothing was sent back, and no loop cycle is due.",
-  doing: "No drafts, and nothing running or failing.",
-  check: "Nothing waits for a person.",
-  done: "Nothing is ready to merge yet.",
-};
+import { matches } from "./state/filter.ts";
 
 const DROPS: Partial<Record<Column, string>> = { todo: "reject", done: "approve" };
-
-export const filter = signal("");
-
-function matches({ number, title, author, headline, cycles }: Card): boolean {
-  const ids = cycles.flatMap(({ id, state }) => (state === "skipped" ? [] : id));
-  const text = [`#${number}`, title, author, headline, ...ids].join(" ").toLowerCase();
-  const words = filter.value.toLowerCase().split(/\s+/);
-  return words.every((word) => text.includes(word));
-}
 
 function SelectAll({ cards }: { cards: Card[] }) {
   const choices = cards.filter(isDecidable);
@@ -74,6 +58,7 @@ export function Columns({ board }: { board: Board }) {
             key={column}
             class={`column ${column}${drag.value?.over && drag.value.over === DROPS[column] ? " over" : ""}`}
             aria-label={COLUMN_NAMES[column]}
+            data-column={column}
             data-current={column === current}
             data-drop={drag.value ? DROPS[column] : undefined}
           >
@@ -83,14 +68,7 @@ export function Columns({ board }: { board: Board }) {
               {column === "check" && <SelectAll cards={cards} />}
               {drag.value && DROPS[column] && <span class="hint">Drop to {DROPS[column]}</span>}
             </div>
-            <div class="cards">
-              {cards.map((card) => (
-                <CardView key={card.number} card={card} />
-              ))}
-              {cards.length === 0 && (
-                <p class="empty">{filter.value.trim() ? "No card matches." : WHEN_EMPTY[column]}</p>
-              )}
-            </div>
+            <CardList column={column} cards={cards} />
           </section>
         ))}
       </div>

@@ -2,19 +2,23 @@ import { computed } from "@preact/signals";
 import { render } from "preact";
 import { ChartsView } from "./charts-view.tsx";
 import { Columns } from "./columns.tsx";
+import { Dock } from "./dock.tsx";
 import { Drawer } from "./drawer.tsx";
-import { Button, Note, Warning } from "./parts.tsx";
+import { Warning } from "./parts.tsx";
 import { RejectDialog } from "./reject-dialog.tsx";
-import { SelectionBar } from "./selection-bar.tsx";
-import { isPending, opened, rejecting } from "./state/decisions.ts";
+import { isPending } from "./state/answers.ts";
+import { rejecting } from "./state/decisions.ts";
 import { listenToKeys } from "./state/keyboard.ts";
-import { cards, keepReading, reading, refresh } from "./state/reading.ts";
-import { Toasts } from "./toasts.tsx";
+import { cards, keepReading, reading } from "./state/reading.ts";
+import { opened } from "./state/seen.ts";
+import { keepSteady } from "./state/steady.ts";
 import { TopBar } from "./top-bar.tsx";
+import "diff2html/bundles/css/diff2html.min.css";
 import "./styles/base.css";
 import "./styles/layout.css";
 import "./styles/cards.css";
 import "./styles/dialogs.css";
+import "./styles/details.css";
 
 function App() {
   const { board, error } = reading.value;
@@ -22,22 +26,15 @@ function App() {
     <>
       <TopBar />
       <main tabIndex={-1}>
-        {error && (
-          <div class="banner" role="alert">
-            <Note state="failed" text={error} />
-            <Button onClick={refresh}>Try again</Button>
-          </div>
-        )}
         {board?.warnings.map((warning) => (
           <Warning key={warning} text={warning} />
         ))}
         {!board && !error && <p class="empty">Reading pull requests…</p>}
         {board && <Columns board={board} />}
-        <SelectionBar />
+        <Dock />
         {board && <ChartsView charts={board.charts} />}
-        <Toasts />
       </main>
-      {opened.value && <Drawer chosen={opened.value} />}
+      {opened.value && <Drawer key={opened.value.card.number} {...opened.value} />}
       {rejecting.value && <RejectDialog chosen={rejecting.value} />}
     </>
   );
@@ -49,4 +46,5 @@ reading.subscribe(({ board }) => {
 });
 keepReading(computed(() => cards.value.some(isPending)));
 listenToKeys();
+keepSteady();
 render(<App />, document.getElementById("app") ?? document.body);

@@ -1,7 +1,9 @@
 // The small pieces that cards, the drawer and the dialogs share.
 import type { ComponentChildren, ComponentProps } from "preact";
+import { attempt } from "../../../base/attempt.ts";
 import type { Card, CardCycle } from "../board.ts";
-import { answerOn, type NotPosted } from "./state/decisions.ts";
+import { answerOn } from "./state/answers.ts";
+import { heldFor, undo } from "./state/sending.ts";
 
 const ICONS = {
   tick: "M3.5 8.5l3 3 6-7",
@@ -68,27 +70,55 @@ export const Note = ({ state, text }: { state: string; text: string }) => (
 
 export const Warning = ({ text }: { text: string }) => <Note state="warning" text={text} />;
 
+export const Trouble = ({ text, retry }: { text: string; retry: () => unknown }) => (
+  <div class="trouble" role="alert">
+    <Note state="failed" text={text} />
+    <Button onClick={retry}>Try again</Button>
+  </div>
+);
+
+export const OWN_WORK = "This is your own pull request, so someone else must approve it.";
+
 export function AnswerNote({ card }: { card: Card }) {
   const answer = answerOn(card);
-  return answer && <Note {...answer} />;
-}
-
-/** Cards that failed for the same reason share a line. */
-export function Failures({ failures }: { failures: NotPosted[] }) {
-  const numbersWith = (error: string) =>
-    failures.flatMap((failure) => (failure.error === error ? `#${failure.number}` : [])).join(", ");
+  if (!answer || !heldFor(card)) return answer && <Note {...answer} />;
   return (
-    <div role="alert">
-      {[...new Set(failures.map(({ error }) => error))].map((error) => (
-        <Note key={error} state="failed" text={`Not posted on ${numbersWith(error)}. ${error}`} />
-      ))}
+    <div class="trouble">
+      <Note {...answer} />
+      <Button data-decides aria-keyshortcuts="u" aria-label={`Undo #${card.number}`} onClick={() => undo([card])}>
+        Undo
+      </Button>
     </div>
   );
 }
 
-/** An address from a record is a link only if it is a web page's. */
-export function Link({ url, children }: { url: string | null; children: ComponentChildren }) {
-  if (!url || !/^https?:\/\//.test(url)) return null;
+/** A field's own `maxlength` would cut a pasted text without a word. */
+export function Limit({ text, most }: { text: string; most: number }) {
+  const { length } = text.trim();
+  const count = `${length.toLocaleString("en")} of at most ${most.toLocaleString("en")} characters.`;
+  if (length <= most) return length > most * 0.8 ? <p class="muted">{count}</p> : null;
+  return (
+    <div role="alert">
+      <Note state="failed" text={`${count} The gate keeps no more, so shorten it.`} />
+    </div>
+  );
+}
+
+export const Section = ({ title, count, children }: { title: string; count?: number; children: ComponentChildren }) => (
+  <section aria-label={title}>
+    <h3>
+      {title} {count}
+    </h3>
+    {children}
+  </section>
+);
+
+type LinkProps = { url: string | null; children: ComponentChildren; otherwise?: ComponentChildren };
+
+/** An address from a pull request is a link only if it is another site's page. */
+export function Link({ url, children, otherwise }: LinkProps) {
+  if (!url || !/^https?:\/\//.test(url) || attempt(() => new URL(url).origin) === location.origin)
+    return <>{otherwise}</>;
   return (
     <a href={url} target="_blank" rel="noreferrer">
       {children}

@@ -1,56 +1,51 @@
 import { useState } from "preact/hooks";
 import { shortSha } from "../../../gate/pull/pull.ts";
 import { type Card, MOST_REASON } from "../board.ts";
-import { Button, Failures, Modal, Warning } from "./parts.tsx";
-import { find, has, nameCards } from "./state/by-number.ts";
-import { decide, type NotPosted, rejecting } from "./state/decisions.ts";
+import { Button, Limit, Modal, Warning } from "./parts.tsx";
+import { find, nameCards } from "./state/by-number.ts";
+import { decide, drafts, rejecting } from "./state/decisions.ts";
 import { cards } from "./state/reading.ts";
 
 const RESTARTS = { implementation: "Implementation", plan: "Plan", task: "Task" };
 
-/** By the cards that each is for. Closing the dialog by accident loses no words. */
-const drafts = new Map<string, string>();
-
 const close = () => (rejecting.value = null);
 
+/** Only its user closes it. If a reply did, their next keys would land on the board. */
 export function RejectDialog({ chosen }: { chosen: Card[] }) {
-  const draft = chosen.map(({ number }) => number).join();
-  const [reason, setReason] = useState(drafts.get(draft) ?? "");
-  const [from, setFrom] = useState("plan");
-  const [failures, setFailures] = useState<NotPosted[]>([]);
-  const [posting, setPosting] = useState(false);
-
-  // A second try is only for the cards that the first one missed.
-  const left = chosen.filter((card) => failures.length === 0 || has(failures, card));
+  const [draft, setDraft] = useState(() => {
+    const [first, ...others] = chosen.map(({ number }) => drafts.get(number));
+    return first && others.every((other) => other === first) ? first : { reason: "", from: "plan" };
+  });
+  const { reason, from } = draft;
   const now = (card: Card) => find(cards.value, card);
-  const moved = left.filter((card) => now(card) && now(card)?.head !== card.head);
+  const moved = chosen.filter((card) => now(card) && now(card)?.head !== card.head);
+  const fits = reason.trim().length <= MOST_REASON;
 
-  function write(field: HTMLTextAreaElement): void {
-    field.setCustomValidity(field.value.trim() ? "" : "The author needs to know why.");
-    drafts.set(draft, field.value);
-    setReason(field.value);
+  function write(next: typeof draft): void {
+    for (const { number } of chosen) drafts.set(number, next);
+    setDraft(next);
   }
 
-  async function submit(event: Event): Promise<void> {
+  function submit(event: Event): void {
     event.preventDefault();
-    if (posting) return;
-    setPosting(true);
-    const failed = await decide({ kind: "reject", reason, from }, left);
-    setPosting(false);
-    if (failed.length > 0) return setFailures(failed);
-    drafts.delete(draft);
+    if (!fits || !reason.trim()) return;
+    decide(
+      { kind: "reject", ...draft },
+      chosen,
+      chosen.map(({ number, head, terms }) => ({ number, head, terms })),
+    );
     close();
   }
 
   return (
-    <Modal class="sheet" title={`Reject ${nameCards(left)}`} onClose={close}>
+    <Modal class="sheet" title={`Reject ${nameCards(chosen)}`} onClose={close}>
       <form onSubmit={submit}>
         <div class="dialog-body">
           <ul class="chosen">
-            {left.map((card) => (
+            {chosen.map((card) => (
               <li key={card.number}>
                 <span>
-                  #{card.number} {now(card)?.title}
+                  #{card.number} {card.title}
                 </span>
                 <code>{shortSha(card.head ?? "")}</code>
               </li>
@@ -67,30 +62,37 @@ export function RejectDialog({ chosen }: { chosen: Card[] }) {
               autofocus
               required
               rows={4}
-              maxLength={MOST_REASON}
               placeholder="What must change? The author, or their agent, works from this."
               value={reason}
-              onInput={({ currentTarget }) => write(currentTarget)}
+              onInput={({ currentTarget }) => {
+                currentTarget.setCustomValidity(currentTarget.value.trim() ? "" : "The author needs to know why.");
+                write({ from, reason: currentTarget.value });
+              }}
               onKeyDown={({ key, ctrlKey, metaKey, currentTarget }) =>
                 key === "Enter" && (ctrlKey || metaKey) && currentTarget.form?.requestSubmit()
               }
             />
           </label>
+          <Limit text={reason} most={MOST_REASON} />
           <fieldset>
             <legend>Restart from</legend>
             {Object.entries(RESTARTS).map(([phase, label]) => (
               <label key={phase}>
-                <input type="radio" name="from" checked={from === phase} onChange={() => setFrom(phase)} />
+                <input
+                  type="radio"
+                  name="from"
+                  checked={from === phase}
+                  onChange={() => write({ reason, from: phase })}
+                />
                 {label}
               </label>
             ))}
           </fieldset>
-          <Failures failures={failures} />
         </div>
         <div class="dialog-bottom buttons">
           <Button onClick={close}>Cancel</Button>
-          <button type="submit" class="button danger" aria-disabled={posting}>
-            {posting ? "Posting…" : "Reject"}
+          <button type="submit" class="button danger" disabled={!fits}>
+            Reject
           </button>
         </div>
       </form>

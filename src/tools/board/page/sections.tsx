@@ -1,94 +1,64 @@
 // The lists in a card's drawer.
-import type { ComponentChildren } from "preact";
-import { useEffect, useState } from "preact/hooks";
-import { messageOf } from "../../../base/problem.ts";
-import type { Card, CardChecklist, CardCycle, CardDecision } from "../board.ts";
-import { Icon, Link, lookOf, Sentence, urgentFirst, Warning } from "./parts.tsx";
-import { askServer } from "./state/reading.ts";
+import type { Card, CardCycle, CardDecision } from "../board.ts";
+import type { Commands } from "../details/details.ts";
+import { Icon, Link, lookOf, Section, Sentence, urgentFirst } from "./parts.tsx";
 
-const Section = ({ title, children }: { title: string; children: ComponentChildren }) => (
-  <section aria-label={title}>
-    <h3>{title}</h3>
-    {children}
-  </section>
-);
+const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 
-const checklistRow = ({ id, url, items, text }: CardChecklist, card: Card) => (
-  <li key={id}>
-    <div class="row">
-      <strong>{card.cycles.find((cycle) => cycle.id === id)?.title ?? card.title}</strong>
-      <Link url={url}>Tick on GitHub</Link>
-    </div>
-    <ul class="items">
-      {items.map(({ text, ticked }, n) => (
-        <li key={n}>
-          <span class={ticked ? "box ticked" : "box"} role="img" aria-label={ticked ? "Ticked" : "Not ticked"}>
-            {ticked && <Icon name="tick" />}
-          </span>
-          <Sentence as="span" text={text} />
-        </li>
-      ))}
-    </ul>
-    <details open={items.length === 0}>
-      <summary>Full text</summary>
-      <pre>{text}</pre>
-    </details>
-  </li>
-);
+const When = ({ at }: { at: string }) => <time dateTime={at}>{WHEN.format(new Date(at))}</time>;
 
-/** Read when the drawer opens, when the verdict changes, and on coming back from ticking boxes on GitHub. */
-export function Checklists({ card }: { card: Card }) {
-  const [{ checklists, error }, setRead] = useState<{ checklists?: CardChecklist[]; error?: string }>({});
-
-  useEffect(() => {
-    const read = () =>
-      askServer<CardChecklist[]>(`checklists/${card.number}`).then(
-        (checklists) => setRead({ checklists }),
-        (error: unknown) => setRead((last) => ({ ...last, error: messageOf(error) })),
-      );
-    void read();
-    addEventListener("focus", read);
-    return () => removeEventListener("focus", read);
-  }, [card.number, card.head, card.headline]);
-
+function HowItRuns({ run, checks, outdated }: Commands[string]) {
+  if (outdated) return <p class="muted">The cycle has changed since it ran. Its log shows the commands.</p>;
   return (
-    <Section title="Checklists">
-      {error && <Warning text={error} />}
-      {!error && !checklists?.length && <p class="muted">{checklists ? "None." : "Reading…"}</p>}
-      <ul class="list">{checklists?.map((checklist) => checklistRow(checklist, card))}</ul>
-    </Section>
+    <>
+      {run.length > 0 && <pre class="commands">{run.map((command) => `$ ${command}`).join("\n")}</pre>}
+      {checks.length > 0 && <p class="muted">Decided by the check {checks.join(" and ")}.</p>}
+    </>
   );
 }
 
-const cycleRow = ({ id, title, state, reason, detail, output, url }: CardCycle) => (
-  <li key={id}>
-    <div class="row">
-      <strong>{title}</strong>
-      <Link url={url}>Log</Link>
-      <span class={`chip ${lookOf(state).tone}`}>
-        <Icon name={lookOf(state).icon} />
-        {state}
-      </span>
-    </div>
-    <Sentence class="muted" text={reason} />
-    {output && (
-      <details open={state === "failed"}>
-        <summary>Output{detail && ` (${detail})`}</summary>
-        <pre>{output}</pre>
-      </details>
-    )}
-  </li>
-);
+/** One cycle, with all that its job left as evidence. */
+function CycleRow({ cycle, commands }: { cycle: CardCycle; commands?: Commands }) {
+  const { id, title, state, reason, detail, output, url, at } = cycle;
+  const how = state !== "skipped" && commands && Object.hasOwn(commands, id) && commands[id];
+  return (
+    <li>
+      <div class="row">
+        <strong>{title}</strong>
+        <Link url={url}>Log</Link>
+        <span class={`chip ${lookOf(state).tone}`}>
+          <Icon name={lookOf(state).icon} />
+          {state}
+        </span>
+      </div>
+      {reason && <Sentence class="muted" text={reason} />}
+      {how && <HowItRuns {...how} />}
+      {(detail || at) && (
+        <p class="row muted">
+          <Sentence as="span" text={detail ?? ""} />
+          {at && <When at={at} />}
+        </p>
+      )}
+      {output && (
+        <details open={state === "failed"}>
+          <summary>Output</summary>
+          <pre>{output}</pre>
+        </details>
+      )}
+    </li>
+  );
+}
 
-export function Cycles({ card }: { card: Card }) {
+export function Cycles({ card, commands }: { card: Card; commands?: Commands }) {
   const skipped = card.cycles.filter(({ state }) => state === "skipped");
+  const row = (cycle: CardCycle) => <CycleRow key={cycle.id} cycle={cycle} commands={commands} />;
   return (
     <Section title="Cycles">
-      <ul class="list">{urgentFirst(card).map(cycleRow)}</ul>
+      <ul class="list">{urgentFirst(card).map(row)}</ul>
       {skipped.length > 0 && (
         <details class="skipped">
           <summary>{skipped.length} skipped</summary>
-          <ul class="list">{skipped.map(cycleRow)}</ul>
+          <ul class="list">{skipped.map(row)}</ul>
         </details>
       )}
     </Section>
@@ -97,6 +67,7 @@ export function Cycles({ card }: { card: Card }) {
 
 const VERBS: Record<string, string> = {
   approve: "approved",
+  withdraw: "took back a decision",
   reject: "rejected",
   waive: "waived a cycle",
   override: "overrode the gate",
@@ -105,8 +76,6 @@ const VERBS: Record<string, string> = {
   "auto-approve": "approved it after a wait",
 };
 
-const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
-
 const decisionRow = ({ kind, source, by, at, text, iteration, restartFrom, refused, outdated }: CardDecision) => (
   <li key={source + kind}>
     <div class="row">
@@ -114,7 +83,7 @@ const decisionRow = ({ kind, source, by, at, text, iteration, restartFrom, refus
         <strong>{by || "The gate"}</strong> {refused ? "wrote a command that did not count" : VERBS[kind]}
         {iteration !== null && ` iteration ${iteration}`}
       </span>
-      <time dateTime={at}>{WHEN.format(new Date(at))}</time>
+      <When at={at} />
     </div>
     {text && <blockquote>{text}</blockquote>}
     {refused && <Sentence class="muted" text={refused} />}

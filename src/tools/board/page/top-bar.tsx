@@ -1,8 +1,8 @@
 import { useState } from "preact/hooks";
-import { filter } from "./columns.tsx";
 import { Button, Modal } from "./parts.tsx";
+import { filter } from "./state/filter.ts";
 import { KEYS } from "./state/keyboard.ts";
-import { reading } from "./state/reading.ts";
+import { isOverdue, reading } from "./state/reading.ts";
 
 const Keys = ({ onClose }: { onClose: () => void }) => (
   <Modal class="sheet" title="Keys" onClose={onClose}>
@@ -21,7 +21,8 @@ const Keys = ({ onClose }: { onClose: () => void }) => (
 
 export function TopBar() {
   const { board, readAt, error } = reading.value;
-  const status = error ? `As of ${readAt?.toLocaleTimeString(undefined, { timeStyle: "short" })}` : "Live";
+  const isStale = error !== undefined || isOverdue.value;
+  const status = isStale ? `Stale, as of ${readAt?.toLocaleTimeString(undefined, { timeStyle: "short" })}` : "Live";
   const [showsKeys, setShowsKeys] = useState(false);
   return (
     <header class="top">
@@ -29,7 +30,7 @@ export function TopBar() {
       <div class="name">
         <h1>{board?.repository ?? "Verify Cycles"}</h1>
         {board && (
-          <p class={error ? "live bad" : "live good"}>
+          <p class={isStale ? "live bad" : "live good"}>
             {status} · deciding as {board.viewer}
           </p>
         )}

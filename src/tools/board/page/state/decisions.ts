@@ -1,77 +1,70 @@
-// The cards chosen and decided on this page, and what the gate said to each. A chosen card is kept as it was then,
-// so that a decision names that head, whatever is pushed before it is posted.
+// Which cards are chosen, and which of them may be decided.
 import { computed, signal } from "@preact/signals";
-import { MINUTE } from "../../../../base/duration.ts";
-import { messageOf } from "../../../../base/problem.ts";
-import type { BoardCommand, Card, Posted, Seen } from "../../board.ts";
+import type { BoardCommand, Card } from "../../board.ts";
+import { isPending } from "./answers.ts";
 import { find, has, without } from "./by-number.ts";
-import { askServer, cards, reading } from "./reading.ts";
+import { matches } from "./filter.ts";
+import { cards, reading } from "./reading.ts";
+import { asSeen, changeOn, openCard } from "./seen.ts";
+import { sendSoon } from "./sending.ts";
 
-/** A runner can take this long to start. */
-const USUAL_ANSWER_MS = 2 * MINUTE;
-
-const NOUNS = { approve: "approval", reject: "rejection" };
-
-export type NotPosted = Extract<Posted, { error: string }>;
-
-export const picked = signal<Card[]>([]);
-export const selected = computed(() => picked.value.filter((card) => has(cards.value, card)));
-export const opened = signal<Card | null>(null);
-/** The cards for which a dialog asks the reason. */
+export const picked = signal<{ number: number }[]>([]);
+export const selected = computed(() => picked.value.flatMap((card) => find(cards.value, card) ?? []));
+/** The cards for which a dialog asks the reason, as they were seen. */
 export const rejecting = signal<Card[] | null>(null);
-/** Of the last batch. */
-export const notPosted = signal<NotPosted[]>([]);
-const sent = signal<(Seen & { kind: BoardCommand["kind"]; at: number; posted?: Posted })[]>([]);
+/** By card, until it is posted. Neither a closed dialog, an undo nor a failure loses any words. */
+export const drafts = new Map<number, { reason: string; from: string }>();
 
-// A loop card that closed will come back under the same number, with nothing decided.
-cards.subscribe((now) => (sent.value = sent.value.filter((card) => has(now, card))));
-
-export const isSelected = (card: { number: number }): boolean => has(selected.value, card);
+export const isSelected = (card: Card): boolean => has(selected.value, card);
 
 export function toggle(card: Card): void {
   picked.value = has(picked.value, card) ? without(picked.value, [card]) : [...picked.value, card];
 }
 
-/** Gives the cards whose comment could not be posted. Those that were selected stay so, ready for another try. */
-export async function decide(decision: BoardCommand, chosen: Card[]): Promise<NotPosted[]> {
-  const seen = chosen.map(({ number, head }) => ({ number, head }));
+export function isBarred({ kind, author }: Card): boolean {
+  const { board, policy } = reading.value;
+  return kind === "pull" && author.toLowerCase() === board?.viewer.toLowerCase() && !policy?.allowsOwn;
+}
+
+export const needsTicks = ({ kind }: Card): boolean => kind === "pull" && reading.value.policy?.needsTicks === true;
+
+export const isDecidable = (card: Card): boolean => card.waitsForApproval && !isPending(card) && !isBarred(card);
+
+/** Why a chosen card is left out of a decision. It follows "it" in a sentence. */
+export function whyLeftOut(card: Card): string | null {
+  if (changeOn(card)) return "has changed since you saw it. Open it first";
+  if (!isDecidable(card)) return "no longer waits for you";
+  return matches(card) ? null : "is hidden by the filter";
+}
+
+/** Selected cards that cannot be posted are selected again, ready for another try. */
+export function decide(decision: BoardCommand, chosen: Card[], seen = chosen.map(asSeen)): void {
   const wereSelected = chosen.filter(isSelected);
-  const keep = (results: Posted[]) => {
-    const latest = seen.map((card) => ({ ...card, kind: decision.kind, at: Date.now(), posted: find(results, card) }));
-    sent.value = [...without(sent.value, seen), ...latest];
-  };
   picked.value = without(picked.value, chosen);
-  keep([]);
-  const results = await askServer<Posted[]>("decisions", { decision, cards: seen }).catch((error: unknown) =>
-    seen.map(({ number }) => ({ number, error: messageOf(error) })),
-  );
-  keep(results);
-  notPosted.value = results.flatMap((posted) => ("error" in posted ? posted : []));
-  const again = wereSelected.filter((card) => has(notPosted.value, card));
-  picked.value = [...without(picked.value, again), ...again];
-  return notPosted.value;
+  sendSoon({
+    decision,
+    cards: seen,
+    onSent(sent) {
+      for (const { number, state } of sent) if (state === "posted") drafts.delete(number);
+      const again = wereSelected.filter((card) => find(sent, card)?.state === "failed");
+      picked.value = [...without(picked.value, again), ...again];
+    },
+  });
 }
 
-export const approve = (chosen: Card[], note = "") => void decide({ kind: "approve", note }, chosen);
-export const reject = (chosen: Card[]) => void (rejecting.value = chosen);
+const fitToDecide = (chosen: Card[]) =>
+  chosen.flatMap((card) => find(cards.value, card) ?? []).filter((card) => !whyLeftOut(card));
 
-export function answerOn(card: Card) {
-  const last = find(sent.value, card);
-  if (!last) return null;
-  const { kind, head, at, posted } = last;
-  const yours = `Your ${NOUNS[kind]}`;
-  if (!posted) return { state: "running", text: `Posting your ${NOUNS[kind]}…` };
-  if ("error" in posted) return { state: "failed", text: `${yours} was not posted. ${posted.error}` };
-  const weighed = card.decisions.find(({ source }) => source === posted.source);
-  if (weighed?.refused) return { state: "failed", text: `${yours} did not count. ${weighed.refused}` };
-  if (weighed) return head === card.head ? { state: "passed", text: `${yours} counted.` } : null;
-  if (reading.value.triedAt - at < USUAL_ANSWER_MS)
-    return { state: "running", text: `${yours} is posted. Waiting for the gate…` };
-  const text = `${yours} is posted, but the gate has not answered. \`verify-cycles doctor\` may say why.`;
-  return { state: "warning", text };
+/** From the board itself: by a button, a key, a drag or the selection. A single card that must be read first opens. */
+export function approve(chosen: Card[]): void {
+  const fit = fitToDecide(chosen).filter((card) => !needsTicks(card));
+  const only = chosen.length === 1 && chosen[0] && find(cards.value, chosen[0]);
+  if (fit.length > 0) decide({ kind: "approve", note: "" }, fit);
+  else if (only) openCard(only);
 }
 
-/** A decision from this page is on its way. */
-export const isPending = (card: Card): boolean => answerOn(card)?.state === "running";
+export function askReason(chosen: Card[]): void {
+  if (chosen.length > 0) rejecting.value = chosen.map((card) => ({ ...card, ...asSeen(card) }));
+}
 
-export const isDecidable = (card: Card): boolean => card.waitsForApproval && !isPending(card);
+export const reject = (chosen: Card[]) => askReason(fitToDecide(chosen));

@@ -1,0 +1,70 @@
+// What an opened card shows beyond the card itself, as plain data. The page imports this, so it needs no Node.
+
+/** Made from somebody else's text. The page draws it only through `Inert`. */
+export type Html = string;
+
+/** In a checklist's HTML, each box is its position between two of these. */
+export const BOX_MARK = "\ue000";
+
+export interface CardChecklist {
+  id: string;
+  url: string;
+  /** Of its text without the ticks, so that a tick lands only on the words that were read. */
+  version: string;
+  items: { text: string; ticked: boolean }[];
+  html: Html;
+}
+
+export interface Tick {
+  number: number;
+  head: string | null;
+  checklist: string;
+  version: string;
+  item: number;
+  ticked: boolean;
+}
+
+type Version = { mode: string; blob: string };
+
+/** A file before and after a change. Null where it does not exist. */
+export interface Ends {
+  before: Version | null;
+  after: Version | null;
+}
+
+/** What to compare. With `earlier`, the diff leaves out what that version of the change already did. */
+export interface Comparison extends Ends {
+  path: string;
+  earlier?: Ends;
+}
+
+export interface Diff {
+  added: number;
+  removed: number;
+  /** Null if no line is shown. */
+  html: Html | null;
+  /** What the lines do not tell. */
+  remarks: string[];
+}
+
+export interface CardFile {
+  /** With invisible characters spelt out. */
+  name: string;
+  status: "added" | "deleted" | "renamed" | "changed";
+  /** The titles of the checklists that it called for. */
+  checklists: string[];
+  comparison: Comparison;
+  /** Null until it is asked for. */
+  diff: Diff | null;
+}
+
+/** How a cycle is run, by its id. `outdated` if its file has changed since the result on the card. */
+export type Commands = Record<string, { run: string[]; checks: string[]; outdated: boolean }>;
+
+export interface Details {
+  description: Html;
+  commands: Commands;
+  files: CardFile[];
+  /** How the change differs from an earlier one, or why that cannot be told. */
+  since: { files: CardFile[] } | { error: string } | null;
+}
