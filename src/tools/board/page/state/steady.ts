@@ -13,19 +13,20 @@ export const isInUse = (column: string): boolean => pointedAt.value === column |
 const columnOf = (target: EventTarget | null) =>
   target instanceof Element ? target.closest<HTMLElement>("[data-column]")?.dataset.column : undefined;
 
-/** Where it is laid out, which scrolling does not change. A dialog that closes uncovers it. */
-function placeOf(button: HTMLElement): string {
+/** Where it is laid out, which scrolling does not change. It is also new when one of the `covers` goes. */
+function placeOf(button: HTMLElement, covers: number): string {
   let [x, y] = [0, 0];
   for (let box: Element | null = button; box instanceof HTMLElement; box = box.offsetParent)
     [x, y] = [x + box.offsetLeft, y + box.offsetTop];
-  return [x, y, button.textContent, document.querySelectorAll("dialog[open]").length].join();
+  return [x, y, button.textContent, covers].join();
 }
 
 const places = new WeakMap<Element, { place: string; timer: number }>();
 
 function noticeMoves(): void {
+  const covers = document.querySelectorAll("dialog[open], .floating:not(:empty)").length;
   const buttons = [...document.querySelectorAll<HTMLElement>("[data-decides]")];
-  for (const [button, place] of buttons.map((button) => [button, placeOf(button)] as const)) {
+  for (const [button, place] of buttons.map((button) => [button, placeOf(button, covers)] as const)) {
     if (places.get(button)?.place === place) continue;
     clearTimeout(places.get(button)?.timer);
     button.ariaDisabled = "true";
