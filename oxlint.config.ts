@@ -15,7 +15,7 @@ const FOLDERS = [
   layer("src/tools/doctor"),
   layer("src/tools/init", "from-ci ."),
   layer("src/tools/replay"),
-  layer("src/tools/flow", "run . workspace advice gates artifacts"),
+  layer("src/tools/flow", ". run workspace advice gates artifacts"),
   layer("src/local", ". receipt"),
   layer("src/github", "user . write read api"),
   layer("src/sync", ". loop write read host"),

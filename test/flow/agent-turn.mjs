@@ -8,7 +8,7 @@ import { critic, fileOf, plan, report, service, TASK } from "./artifacts.mjs";
 export function takeTurn(folder, { cwd, env, prompt, pid }) {
   const variable = (name) => env[`VERIFY_CYCLES_FLOW_${name}`];
   const [role, step, output] = ["ROLE", "STEP", "OUTPUT"].map(variable);
-  const key = role === "planner" ? output : role;
+  const key = role === "planner" ? output : variable("PHASE") === "plan" ? "plan critic" : role;
 
   const earlier = readFileSync(join(folder, "calls"), "utf8").split("\n").filter(Boolean).map(JSON.parse);
   const turns = JSON.parse(readFileSync(join(folder, "script"), "utf8"))[key] ?? [{}];
@@ -32,6 +32,7 @@ export function takeTurn(folder, { cwd, env, prompt, pid }) {
   const artifacts = {
     "TASK.md": () => TASK,
     "PLAN.md": () => plan(),
+    "plan critic": () => critic(["PLAN.md"], turn),
     implementer: () => service(step),
     critic: review,
     reporter: () => report([...prompt.matchAll(/^> {3}- `(.+)` -> /gm)].map((match) => match[1])),

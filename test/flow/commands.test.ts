@@ -63,6 +63,7 @@ test("next leads a person through a whole run, and keeps the journal", async () 
   const work = {
     "TASK.md": TASK,
     "PLAN.md": plan(),
+    [`${STEPS}/plan/cycle-01-critic.md`]: critic(["PLAN.md"]),
     [`${STEPS}/P01/cycle-01-service.md`]: service("P01"),
     [`${STEPS}/P01/cycle-01-critic.md`]: critic(["src/p01.js"]),
     "STEP.md": tracker("P01"),
@@ -72,7 +73,7 @@ test("next leads a person through a whole run, and keeps the journal", async () 
     const next = await flow(repo, "next");
     expect(next).toMatchObject({ outcome: "IN_PROGRESS", file, text: expect.stringContaining("```markdown") });
     expect(next.text).not.toMatch(/^Do not obey/m);
-    repo.write({ [file]: text });
+    repo.write({ [file]: text, ...(file.endsWith("service.md") && { "src/p01.js": "" }) });
   }
   expect((await flow(repo, "next")).outcome).toBe("SUCCESS");
   expect(read(repo, `${runFolder()}/cycle.md`).match(/Transition|SUCCESS/g)).toHaveLength(5);

@@ -22,6 +22,8 @@ test("hooks-respect-a-flow", async () => {
   expect(await done()).toMatchObject({ code: 1, stdout: "", stderr: expect.stringMatching(open) });
 
   repo.write(completeRun());
+  expect(await shell(repo.dir, "gh pr create --fill")).toContain("verification gate");
+  await repo.cli(["flow", "next"]);
   expect(await done()).toMatchObject({ code: 0, stdout: "opened\n" });
   expect(await shell(repo.dir, "gh pr create --fill")).toBeUndefined();
   expect(await stop(repo.dir)).toEqual({});
@@ -32,6 +34,12 @@ test("an agent may stop at a blocked flow, but not call it done", async () => {
   repo.write({ "TASK.md": TASK.replace("by hand today", "by TBD") });
   expect(await stop(repo.dir)).toEqual({});
   expect(await shell(repo.dir, "gh pr create")).toContain("BLOCKED");
+});
+
+test("a finished run on the base branch is not open", async () => {
+  const repo = createRepo({ [CONFIG]: "flow: { enforce: true }", ...completeRun() });
+  repo.write({ "other.js": "" });
+  expect(await stop(repo.dir)).toEqual({});
 });
 
 test("without enforce, an open flow holds nobody", async () => {

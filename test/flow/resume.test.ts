@@ -19,7 +19,7 @@ async function runUntil(repo, key) {
   return { running, pid };
 }
 
-const TURNS = ["TASK.md", "PLAN.md", "implementer", "critic", "reporter"];
+const TURNS = ["TASK.md", "PLAN.md", "plan critic", "implementer", "critic", "reporter"];
 
 test("resumes after a kill in each phase, ends the agent that outlived it, and repeats only that turn", async () => {
   const script = Object.fromEntries(TURNS.map((key) => [key, [{ hang: true }, {}]]));

@@ -9,7 +9,7 @@ const soft = (count) => ({ verdict: "SOFT_FAIL", blockers: Array.from({ length: 
 const rounds = (repo) => repo.calls().filter(({ key }) => key === "critic").length;
 const restartFrom = (phase) => ({ outcome: "RESTART_REQUIRED", restartFrom: phase });
 
-test("takes a request through every phase to SUCCESS", async () => {
+test("takes a request through every phase to SUCCESS, which leaves the work verified", async () => {
   const repo = await scriptedRun(
     { "PLAN.md": [{ text: plan([planStep("P01"), planStep("P02")]) }], critic: [{ print: true }] },
     {
@@ -20,10 +20,13 @@ test("takes a request through every phase to SUCCESS", async () => {
   const { code, stdout, stderr } = await repo.cli(["flow", "run"], { env: { OPENAI_API_KEY: "own-key" } });
 
   expect([code, stdout.trim().split("\n").at(-1)]).toEqual([0, "SUCCESS"]);
-  expect(stderr).toContain(`implementation: implementer (P02, round 1)\n  passed: ${GATE}\n  passed: cycle keys\n`);
+  expect(stderr).toContain(
+    `implementation: implementer (P02, round 1)\n  passed: ${GATE}\n  passed: node src/p02.js\n  passed: cycle keys\n`,
+  );
   expect(repo.names()).toEqual([
     "TASK.md",
     "PLAN.md",
+    "plan critic",
     "implementer P01 1",
     "critic P01 1",
     "implementer P02 1",
@@ -31,7 +34,7 @@ test("takes a request through every phase to SUCCESS", async () => {
     "reporter",
   ]);
   expect(repo.calls()[0].prompt).toContain("> Add the greeting");
-  expect(repo.calls()[2].env).toMatchObject({
+  expect(repo.calls()[3].env).toMatchObject({
     OPENAI_API_KEY: "own-key",
     VERIFY_CYCLES_FLOW: "1",
     VERIFY_CYCLES_FLOW_RUN: "first",
@@ -55,8 +58,10 @@ test("takes a request through every phase to SUCCESS", async () => {
     warnings: [],
   });
 
+  expect((await repo.cli(["status"])).stdout).toMatch(/^Verified/);
+
   expect((await repo.run()).outcome).toBe("SUCCESS");
-  expect(repo.calls()).toHaveLength(7);
+  expect(repo.calls()).toHaveLength(8);
 });
 
 test.each([true, false])("SOFT_FAIL goes round again, with carry-forward: %s", async (carry) => {
@@ -156,12 +161,13 @@ test("restart-on restarts by itself, from restart-from, and has what the last ru
     "implementer P01 1",
     "critic P01 1",
     "PLAN.md",
+    "plan critic",
     "implementer P01 1",
     "critic P01 1",
     "reporter",
   ]);
   expect(repo.calls()[2].prompt).toContain("No such API");
-  expect(repo.calls()[4].prompt).toContain("`left.txt`");
+  expect(repo.calls()[5].prompt).toContain("`left.txt`");
   expect(repo.read(`${runFolder()}/steps/P01/cycle-01-critic.md`)).toContain("HARD_FAIL");
 });
 

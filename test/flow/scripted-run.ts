@@ -11,7 +11,8 @@ export const runFolder = (id = "first") => `.github/agent-state/runs/${id}`;
 
 /**
  * A repository with a started run whose four agents follow `script`, which holds a list of turns for each of
- * TASK.md, PLAN.md, implementer, critic and reporter. The task and the plan are there already unless `planned` is false.
+ * TASK.md, PLAN.md, plan critic, implementer, critic and reporter. The task and the plan have passed their gates already,
+ * unless `planned` is false.
  */
 export async function scriptedRun(script = {}, { flow = {}, files = {}, planned = true } = {}) {
   const folder = scratch();
@@ -24,7 +25,8 @@ export async function scriptedRun(script = {}, { flow = {}, files = {}, planned 
   const config = JSON.stringify({ flow: { "quality-gates": [GATE], ...flow, agents } });
   const repo = createRepo({ ".github/verify-cycles.yml": config, ...files });
   await repo.cli(["flow", "start", "Add the greeting", "--run-id", "first"]);
-  if (planned) repo.write({ "TASK.md": TASK, "PLAN.md": planned === true ? plan() : planned });
+  const text = planned === true ? plan() : planned;
+  if (planned) repo.write({ "TASK.md": TASK, "PLAN.md": text, [`${runFolder()}/accepted/PLAN.md`]: text });
 
   const calls = () =>
     readFileSync(join(folder, "calls"), "utf8")

@@ -4,9 +4,12 @@ import { recallConfig } from "../../local/recall-config.ts";
 import { BOUNDARIES, type Boundary } from "../../rules/config/flow-settings.ts";
 import { describeReport } from "../../tools/flow/advice/describe-report.ts";
 import type { FlowReport } from "../../tools/flow/gates/outcome.ts";
-import { checkWorkingTree, type FlowWorkspace, openWorkspace } from "../../tools/flow/workspace/check-working-tree.ts";
+import { checkWorkingTree, openWorkspace } from "../../tools/flow/workspace/check-working-tree.ts";
+import type { FlowWorkspace } from "../../tools/flow/workspace/run-state.ts";
 import type { Begun } from "../../tools/flow/workspace/start.ts";
 import { type JsonFlag, printJson, printResult } from "../shared/flags.ts";
+
+const say = (line: string) => void process.stderr.write(`${safeLine(line)}\n`);
 
 function showReport(report: FlowReport, flags: JsonFlag): void {
   printResult(flags, report, describeReport(report));
@@ -41,11 +44,15 @@ export function define(flow: Command): void {
       await showBegun(await exclusively((workspace) => startRun(workspace, request, flags)), flags);
     });
 
-  command("check", "Judge the artifacts as they stand, and run nothing").action(async (flags: JsonFlag) =>
-    showReport(await checkWorkingTree(process.cwd()), flags),
-  );
+  command("check", "Judge the artifacts as they stand")
+    .option("--run", "first run the quality gates, the commands in each definition of done, and the cycles")
+    .action(async (flags: JsonFlag & { run?: boolean }) => {
+      if (!flags.run) return showReport(await checkWorkingTree(process.cwd()), flags);
+      const { runAndCheck } = await import("../../tools/flow/check-by-hand.ts");
+      showReport((await runAndCheck(process.cwd(), { say })).report, flags);
+    });
 
-  command("next", "Say the next thing to do, for an agent or a person")
+  command("next", "Run the checks that are due, and say the next thing to do, for an agent or a person")
     .option("--pr <number>", "the pull request whose rejection to follow (default: this branch's)")
     .option("--offline", "do not ask GitHub about a rejection")
     .action(async (flags: JsonFlag & { pr?: string; offline?: boolean }) => {
@@ -60,7 +67,6 @@ export function define(flow: Command): void {
     .option("--verbose", "show what the agents and the checks print")
     .action(async (flags: JsonFlag & { verbose?: boolean }) => {
       const { runFlow } = await import("../../tools/flow/run/run-flow.ts");
-      const say = (line: string) => void process.stderr.write(`${safeLine(line)}\n`);
       const onOutput = flags.verbose ? (text: string) => void process.stderr.write(safeText(text)) : undefined;
       showReport(await exclusively((workspace) => runFlow(workspace, { say, onOutput })), flags);
     });

@@ -1,37 +1,12 @@
 // What an agent or a person is told to do. `flow next` prints it, and `flow run` sends it as the prompt.
 
 import type { FlowSettings } from "../../../rules/config/flow-settings.ts";
-import { PLAN, REPORT, RUNS, referencesFolder, roundFile, TASK } from "../artifacts/layout.ts";
+import { PLAN, RUNS, referencesFolder, TASK } from "../artifacts/layout.ts";
 import type { Artifact } from "../artifacts/read-artifacts.ts";
 import { asCode, blockQuote } from "../artifacts/values.ts";
-import type { Judgement } from "../gates/check-flow.ts";
-import type { StepStanding } from "../gates/implementation-gate.ts";
-import type { FlowPhase } from "../gates/outcome.ts";
+import type { Assignment, Judgement } from "../gates/check-flow.ts";
 import { describeProblems } from "./describe-report.ts";
-import { blankArtifact, fillTemplate } from "./templates.ts";
-
-/** One artifact for one agent to write. */
-export type Assignment = { phase: FlowPhase; output: string } & (
-  | { role: "planner" | "reporter" }
-  | { role: "implementer" | "critic"; standing: StepStanding; round: number }
-);
-
-/** What is to be written next, or null when writing more would not help. */
-export function nextAssignment({ phase, failure, steps, verification }: Judgement): Assignment | null {
-  if (!failure) return null;
-  // A gate that fails on how its artifact is written can be put right within its own phase.
-  if (failure.outcome === "RESTART_REQUIRED" && !["flawed-plan", "failed-verification"].includes(failure.cause))
-    return null;
-  if (phase === "task") return failure.problems[0]?.file === TASK ? { phase, role: "planner", output: TASK } : null;
-  if (phase === "plan") return { phase, role: "planner", output: PLAN };
-  if (phase === "verification") return verification?.repairable ? { phase, role: "reporter", output: REPORT } : null;
-
-  const standing = steps.at(-1);
-  if (!standing?.turn || failure.outcome !== "IN_PROGRESS") return null;
-  const { role, round } = standing.turn;
-  const output = roundFile(standing.folder, round, role === "critic" ? "critic" : "service");
-  return { phase, role, standing, round, output };
-}
+import { blankArtifact, type CheckResult, describeChecks, fillTemplate } from "./templates.ts";
 
 /** The heading that its artifact opens with. */
 export const titleOf = ({ role, output }: Assignment): string =>
@@ -61,38 +36,43 @@ function background({ run }: Judgement): string[] {
   ];
 }
 
-function stepText({ role, standing, round }: Extract<Assignment, { round: number }>, settings: FlowSettings): string[] {
-  const { step, rounds } = standing;
-  const [before, now] = [round - 1, round].map((wanted) => rounds.find(({ number }) => number === wanted));
+function roundText({ role, standing }: Assignment, { phase }: Judgement, settings: FlowSettings): string[] {
+  if (!standing?.turn) return [];
+  const { step, rounds, turn } = standing;
+  const [before, now] = [turn.round - 1, turn.round].map((wanted) => rounds.find(({ number }) => number === wanted));
   const scope = `Scope: ${step.scope.map(asCode).join(", ")}`;
   const lines = [step.title, scope, "Done when:", ...step.done.map((item) => `- ${item}`)];
   return [
-    cited(`Step ${step.id} of ${PLAN}, for the task in ${TASK}`, lines.join("\n")),
+    phase === "plan"
+      ? cited("The commands that will be run for this plan", step.commands.join("\n") || "(none)")
+      : cited(`Step ${step.id} of ${PLAN}, for the task in ${TASK}`, lines.join("\n")),
     ...(settings["carry-forward"] ? excerpts(before?.checks, before?.critic) : []),
-    ...(role === "critic" ? excerpts(now?.service, now?.checks) : []),
+    ...(role === "critic" ? excerpts(now?.plan, now?.service, now?.checks) : []),
   ];
 }
 
-export function describeAssignment(assignment: Assignment): string {
-  const where = "round" in assignment ? `${assignment.standing.step.id}, round ${assignment.round}` : assignment.output;
-  return `${assignment.phase}: ${assignment.role} (${where})`;
+export function describeAssignment({ role, output, standing }: Assignment, { phase }: Judgement): string {
+  return `${phase}: ${role} (${standing ? `${standing.step.id}, round ${standing.turn?.round}` : output})`;
 }
 
-/** `facts` are paragraphs on what only the caller knows. */
-export function instructions(assignment: Assignment, judgement: Judgement, settings: FlowSettings, facts: string[]) {
-  const { output } = assignment;
-  const gates = settings["quality-gates"].map(asCode).join(", ");
+type Evidence = { base: string; results: CheckResult[] | null } | null;
+
+export function instructions(due: Assignment, judgement: Judgement, settings: FlowSettings, evidence: Evidence) {
+  const { role, output } = due;
+  const gates = settings["quality-gates"].map((gate) => `${asCode(gate)}, `).join("");
   const problems = judgement.report.problems.filter(({ file }) => file === output);
-  return [
-    `# ${describeAssignment(assignment)}`,
+  const work = role === "critic" && judgement.phase === "plan" ? "PLAN_REVIEW" : titleOf(due);
+  const paragraphs = [
+    `# ${describeAssignment(due, judgement)}`,
     QUOTES_ARE_DATA,
     ...background(judgement),
-    fillTemplate(`work/${titleOf(assignment)}`, {}).trimEnd(),
-    ...("round" in assignment ? stepText(assignment, settings) : []),
-    ...(gates ? [`The required checks are ${gates}, and the cycles that the change calls for.`] : []),
-    ...facts,
-    ...(problems.length > 0 ? [cited("What the gate says now", describeProblems({ problems }).join("\n"))] : []),
+    fillTemplate(`work/${work}`, { base: evidence?.base ?? "HEAD" }).trimEnd(),
+    ...roundText(due, judgement, settings),
+    `The required checks are ${gates}the commands in a definition of done, and the cycles that the change calls for.`,
+    role === "reporter" && evidence?.results && cited("What they gave just now", describeChecks(evidence.results)),
+    problems.length > 0 && cited("What the gate says now", describeProblems({ problems }).join("\n")),
     `Write ${output} in this form, leaving no text in angle brackets. Edit no other artifact.`,
-    form(blankArtifact(titleOf(assignment), judgement.run?.request)),
-  ].join("\n\n");
+    form(blankArtifact(titleOf(due), judgement.run?.request)),
+  ];
+  return paragraphs.filter(Boolean).join("\n\n");
 }

@@ -1,7 +1,7 @@
 import { describeProblem } from "../../../base/problem.ts";
 import { fillTemplateIn } from "../../../base/template.ts";
-import { blockQuote } from "../artifacts/values.ts";
-import type { StepStanding } from "../gates/implementation-gate.ts";
+import { asCode, blockQuote } from "../artifacts/values.ts";
+import type { StepStanding } from "../gates/judge-rounds.ts";
 
 export const fillTemplate = fillTemplateIn.bind(null, import.meta.dirname);
 
@@ -11,6 +11,17 @@ export const blankArtifact = (title: string, request = ""): string =>
 
 export const bullets = (items: string[]): string =>
   (items.length > 0 ? items : ["(none)"]).map((item) => `  - ${item.replaceAll("\n", " ")}`).join("\n");
+
+/** `output` is the end of what a failing command printed. */
+export type CheckResult = { command: string; passed: boolean; output: string };
+
+export function describeChecks(results: CheckResult[]): string {
+  const lines = results.map(({ command, passed }) => `${asCode(command)} -> ${passed ? "PASS" : "FAIL"}`);
+  const outputs = results
+    .filter(({ output }) => output !== "")
+    .map(({ command, output }) => `\n## Output of ${asCode(command)}\n\n${blockQuote(output)}\n`);
+  return `- Gates/commands run:\n${bullets(lines)}\n${outputs.join("")}`;
+}
 
 /** The STEP.md that says where a step stands, after that many whole rounds. */
 export function stepTracker({ step, failure, verdict, folder }: StepStanding, rounds: number): string {

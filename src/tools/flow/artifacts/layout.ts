@@ -32,5 +32,11 @@ export const stepsFolder = (run: string): string => `${RUNS}/${run}/steps`;
 export const stepFolder = (run: string | null, step: string): string =>
   run === null ? `${LOOSE_ROUNDS}/${step}` : `${stepsFolder(run)}/${step}`;
 
-export const roundFile = (folder: string, round: number, part: "service" | "checks" | "critic"): string =>
+/** The plan's rounds are kept as a step's are, under this id. */
+export const PLAN_REVIEW = "plan";
+
+export const ROUND_FILE = /(?:^|\/)cycle-(\d{1,6})-(service|checks|critic|plan)\.md$/;
+export type RoundPart = "service" | "checks" | "critic" | "plan";
+
+export const roundFile = (folder: string, round: number, part: RoundPart): string =>
   `${folder}/cycle-${String(round).padStart(2, "0")}-${part}.md`;

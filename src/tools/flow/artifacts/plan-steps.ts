@@ -20,10 +20,26 @@ function scopePaths(text: string): string[] {
   return leadingPaths(text).filter((path) => /\/|\.\w/.test(path) && !/\s/.test(path) && isStated(path));
 }
 
+const COMMAND = /^(\w+=\S* |! |\()*([\w./-]+ (?!=)|\.\/|[a-z]+$|\S+\.sh$)/;
+const MUST_PASS =
+  /^((,|,? and) `[^`]+`)*\W*((?!not|no |never|fail)\w+ ){0,3}(pass(es|ing)?\b(?! (the|an?|its) )|succe|green|clean|(exits?|code|status)( with)?:? `?(0|zero)\b)/i;
+const ONLY_NAMED = /^(\W*|\[.\] |.*\b(pass|passes|succeeds?):\W*|\W*run\W+)`[^`]+`\.?$/i;
+
+/** The commands that a line of a definition of done says must pass. Other code is a name, a path or an example. */
+function commandsIn(text: string): string[] {
+  return [...text.matchAll(/(`{1,9})(.+?)\1/g)].flatMap(({ 0: span, 2: code = "", index }) => {
+    const mustPass = MUST_PASS.test(text.slice(index + span.length, index + span.length + 500));
+    const isAll = index + span.length >= text.length - 1 && ONLY_NAMED.test(text.slice(Math.max(0, index - 100)));
+    const command = code.trim().replace(/^\$ /, "");
+    return (mustPass || isAll) && COMMAND.test(command) ? command : [];
+  });
+}
+
 function readStep(block: OutlineNode, digits: string, title: string) {
   const field = (...names: string[]) => findField(block, ...names);
   const text = (name: string) => bare(firstValue(field(name)));
   const dependencies = valuesOf(field("Depends on", "Dependencies")).filter((value) => isStated(value.text));
+  const done = valuesOf(field("DoD", "Definition of Done")).map((value) => value.text);
   return {
     /** P and digits, and so safe as a folder's name. */
     id: idOf(digits),
@@ -34,7 +50,8 @@ function readStep(block: OutlineNode, digits: string, title: string) {
     critic: text("Critic"),
     models: { implementer: text("Implementer Model"), critic: text("Critic Model") },
     scope: valuesOf(field("Scope")).flatMap((value) => scopePaths(value.text)),
-    done: valuesOf(field("DoD", "Definition of Done")).map((value) => value.text),
+    done,
+    commands: done.flatMap(commandsIn),
     dependsOn: stepIdsIn(joinValues(dependencies)),
   };
 }

@@ -3,7 +3,7 @@ import { decodeText, withoutColours } from "../../../base/decode.ts";
 import type { Problem } from "../../../base/problem.ts";
 import type { Entry, Tree } from "../../../change/tree.ts";
 import { BOUNDARIES, type Boundary } from "../../../rules/config/flow-settings.ts";
-import { AGENT_STATE, isRunId, RUN_FILE, RUNS, STEP, stepFolder } from "./layout.ts";
+import { AGENT_STATE, isRunId, ROUND_FILE, type RoundPart, RUN_FILE, RUNS, STEP, stepFolder } from "./layout.ts";
 import { at } from "./outline.ts";
 import type { PlanStep } from "./plan-steps.ts";
 
@@ -13,13 +13,8 @@ const MAX_ARTIFACTS = 2000;
 /** Fences and comments take the markdown parser far longer than any other text. */
 const MAX_FENCES = 5000;
 
-export interface Artifact {
-  file: string;
-  /** Empty when it could not be read. */
-  text: string;
-  /** Why it could not be read. */
-  problem: Problem | null;
-}
+/** One that could not be read has no text, and a problem that says why. */
+export type Artifact = { file: string; text: string; problem: Problem | null };
 
 type ArtifactReader = ReturnType<typeof artifactReader>;
 
@@ -81,30 +76,21 @@ function parseRun(text: string): FlowRun | null {
 
 /** The run that run.json names. Where the artifacts were written without us, the run whose id sorts last. */
 export async function currentRun(reader: ArtifactReader): Promise<{ run: FlowRun | null; problem: Problem | null }> {
-  const isRunFile = (name: string) => name === "run.json";
-  const [files, ids] = await Promise.all([reader.read(AGENT_STATE, isRunFile), reader.folders(RUNS)]);
-  const file = files.get("run.json");
+  const file = (await reader.read(AGENT_STATE, (name) => name === "run.json")).get("run.json");
   if (file) {
     const run = attempt(() => parseRun(file.text)) ?? null;
     const message = "This does not name a run, or a newer verify-cycles wrote it. Restore it, delete it or upgrade.";
     return { run, problem: run ? null : { file: RUN_FILE, line: 1, message } };
   }
   const padded = (id: string) => id.replace(/\d+/g, (digits) => digits.padStart(20, "0"));
-  const [id] = ids.filter(isRunId).sort((a, b) => (padded(a) < padded(b) ? 1 : -1));
+  const [id] = (await reader.folders(RUNS)).filter(isRunId).sort((a, b) => (padded(a) < padded(b) ? 1 : -1));
   return { run: id === undefined ? null : { id, request: "", started: null, restart: null }, problem: null };
 }
 
-export interface RoundFiles {
-  number: number;
-  service?: Artifact;
-  /** Written by `flow run`: what git says changed, and what the required checks gave. */
-  checks?: Artifact;
-  critic?: Artifact;
-}
+/** We write `checks`, from git and the required checks, and `plan`, which is PLAN.md as its critic was given it. */
+export type RoundFiles = { number: number } & Partial<Record<RoundPart, Artifact>>;
 
 export type StepEvidence = Awaited<ReturnType<typeof readStepEvidence>>;
-
-const ROUND_FILE = /^cycle-(\d{1,6})-(service|checks|critic)\.md$/;
 
 /** Oldest first. */
 function toRounds(files: Map<string, Artifact>): RoundFiles[] {

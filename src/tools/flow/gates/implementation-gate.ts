@@ -8,10 +8,8 @@ import { stepIdsIn } from "../artifacts/plan-steps.ts";
 import type { Artifact, StepEvidence } from "../artifacts/read-artifacts.ts";
 import { readReview, VERDICTS } from "../artifacts/round.ts";
 import { bare, oneOf } from "../artifacts/values.ts";
-import { isAccepted, judgeRounds, type RoundsStanding } from "./judge-rounds.ts";
+import { isAccepted, judgeRounds, type StepStanding } from "./judge-rounds.ts";
 import { blocked, type GateFailure, mustRestart, unfinished } from "./outcome.ts";
-
-export type StepStanding = StepEvidence & RoundsStanding;
 
 const STATUSES = ["NOT_STARTED", "IN_PROGRESS", "DONE", "BLOCKED"] as const;
 
@@ -90,13 +88,14 @@ function withTracker(standing: StepStanding, tracker: Tracker, settings: FlowSet
 }
 
 /** Of an earlier step, only the critic's files may have been kept. Its last verdict then speaks for it. */
-function byVerdictAlone({ step, rounds, tracker }: StepEvidence, warnings: Problem[]): RoundsStanding | null {
+function byVerdictAlone(evidence: StepEvidence, warnings: Problem[]): StepStanding | null {
+  const { step, rounds, tracker } = evidence;
   const critic = rounds.at(-1)?.critic;
   if (!critic || tracker || rounds.some(({ service, checks }) => service ?? checks)) return null;
   const { verdict, problems, verdictAt } = readReview(critic);
   if (verdict !== "PASS" || problems.length > 0) return null;
   warnings.push(at(verdictAt, `${step.id} is known only by this verdict. Its changes and commands are not on record.`));
-  return { failure: null, turn: null, verdict };
+  return { ...evidence, failure: null, turn: null, verdict };
 }
 
 /** What is wrong with the root STEP.md, once every step is accepted. */
@@ -123,13 +122,12 @@ export function judgeSteps(
   const ids = evidence.map(({ step }) => step.id);
 
   function judge(one: StepEvidence): StepStanding {
-    const byRounds = () => ({ ...one, ...judgeRounds(one, settings, warnings) });
+    const byRounds = () => judgeRounds(one, settings, warnings);
     if (ignoreTrackers) return byRounds();
     const [isActive, isLast] = [active?.id === one.step.id, one === evidence.at(-1)];
     const earlier = isActive || isLast ? null : byVerdictAlone(one, warnings);
-    if (earlier) return { ...one, ...earlier };
     const tracker = isActive ? active : one.tracker && readTracker(one.tracker);
-    const standing = tracker ? withTracker(byRounds(), tracker, settings) : byRounds();
+    const standing = earlier ?? (tracker ? withTracker(byRounds(), tracker, settings) : byRounds());
     return isLast ? { ...standing, failure: standing.failure ?? rootFailure(active, one, ids) } : standing;
   }
 

@@ -1,12 +1,7 @@
 import type { Problem } from "../../../base/problem.ts";
-import {
-  BOUNDARIES,
-  type Boundary,
-  type FlowSettings,
-  type RestartCause,
-} from "../../../rules/config/flow-settings.ts";
+import type { Boundary, FlowSettings, RestartCause } from "../../../rules/config/flow-settings.ts";
 
-export const FLOW_PHASES = [...BOUNDARIES, "verification"] as const;
+export const FLOW_PHASES = ["task", "plan", "implementation", "verification"] as const;
 export type FlowPhase = (typeof FLOW_PHASES)[number];
 
 /** What every flow command answers, and what `--json` prints. */

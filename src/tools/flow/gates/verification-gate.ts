@@ -1,8 +1,10 @@
 import type { Problem } from "../../../base/problem.ts";
+import type { FlowSettings } from "../../../rules/config/flow-settings.ts";
 import { isClear, lastOfEach, type ReportClaim, readClaims, unreadableResult } from "../artifacts/claims.ts";
 import { findField, findSection, firstValue, joinValues, missingSections, placeholders } from "../artifacts/fields.ts";
 import { PLAN, REPORT, STEP, TASK } from "../artifacts/layout.ts";
 import { at, blocksIn, excerpt, type OutlineNode, outline } from "../artifacts/outline.ts";
+import type { PlanStep } from "../artifacts/plan-steps.ts";
 import type { Artifact } from "../artifacts/read-artifacts.ts";
 import { commandKey, oneOf } from "../artifacts/values.ts";
 import { type GateFailure, mustRestart, notWritten, unfinished } from "./outcome.ts";
@@ -10,7 +12,10 @@ import { type GateFailure, mustRestart, notWritten, unfinished } from "./outcome
 /** Whether each command passed when we ran it on this content, by commandKey. */
 export type OwnResults = Map<string, boolean>;
 
-export type Verification = ReturnType<typeof verificationGate>;
+/** What we run for these steps, beside the cycles. */
+export const commandsFor = (settings: FlowSettings, steps: { step: PlanStep }[]): string[] => [
+  ...new Set([...settings["quality-gates"], ...steps.flatMap(({ step }) => step.commands)]),
+];
 
 const MITIGATION = /\b(mitigat\w+|workaround|next step|follow-up)\b\W*(?!none|missing|n\/a)\w/i;
 
@@ -50,8 +55,6 @@ function weighClaims(claims: ReportClaim[], results: OwnResults, warnings: Probl
     const say = (message: string) => at(claim, `${excerpt(command)} ${message}`);
     if (result === "passed" && results.get(command) === false) {
       problems.push(say("is reported as passed, but it failed when verify-cycles ran it. Make it pass."));
-    } else if (result === "passed" && !results.has(command)) {
-      warnings.push(say("is unverified: verify-cycles has no result of its own for it."));
     } else if (result === "finding") {
       warnings.push(say("has a result that says neither PASS nor FAIL."));
     } else if (result === "failed" || result === "not-run") {
@@ -73,7 +76,11 @@ function omissions(document: OutlineNode): Problem[] {
   ];
 }
 
-export function verificationGate(report: Artifact | undefined, own: OwnResults, gates: string[], warnings: Problem[]) {
+export function verificationGate(
+  report: Artifact | undefined,
+  { own, gates, unrun }: { own: OwnResults; gates: string[]; unrun: string[] },
+  warnings: Problem[],
+) {
   const unread = (failure: GateFailure) => ({ failure, repairable: true, claims: [] });
   if (!report) return unread(notWritten(REPORT));
   if (report.problem) return unread(mustRestart("failed-verification", [report.problem]));
@@ -95,13 +102,15 @@ export function verificationGate(report: Artifact | undefined, own: OwnResults, 
     work.push(at(field, `The status is ${status}. Finish the work, and report it as Done.`));
   }
 
+  const passed = [...new Set(claims.filter(({ result }) => result === "passed").map(({ command }) => command))];
+  for (const command of new Set([...unrun, ...passed.filter((claimed) => !own.has(claimed))])) {
+    const place = claims.findLast((claim) => claim.command === command) ?? document;
+    const remedy = unrun.includes(command) ? ' Run "verify-cycles flow check --run".' : "";
+    warnings.push(at(place, `${excerpt(command)} is unverified: it has not run on this content.${remedy}`));
+  }
   warnings.push(...omissions(document));
   const problems = [...work, ...writing];
-  return {
-    failure: problems.length > 0 ? mustRestart("failed-verification", problems) : null,
-    /** Only the writing is at fault, not the work that it reports. */
-    repairable: work.length === 0,
-    /** The commands that the report says passed. */
-    claims: [...new Set(claims.filter(({ result }) => result === "passed").map(({ command }) => command))],
-  };
+  const failure = problems.length > 0 ? mustRestart("failed-verification", problems) : null;
+  // It is repairable if only the writing is at fault, and not the work that it reports.
+  return { failure, repairable: work.length === 0, claims: passed };
 }

@@ -1,55 +1,66 @@
-import { existsSync, readdirSync } from "node:fs";
+import { readdirSync } from "node:fs";
 import { join } from "node:path";
+import { attempt } from "../../../base/attempt.ts";
 import { withoutColours } from "../../../base/decode.ts";
 import { digest } from "../../../base/digest.ts";
 import { describeDuration } from "../../../base/duration.ts";
-import type { Problem } from "../../../base/problem.ts";
 import { CONFIG_FILE } from "../../../rules/config/config.ts";
 import { type CommandEnd, runCommand } from "../../../run/run-command.ts";
-import { type Assignment, titleOf } from "../advice/instructions.ts";
+import { titleOf } from "../advice/instructions.ts";
 import {
   acceptedFolder,
   LOOSE_ROUNDS,
   PLAN,
   ROOT_ARTIFACTS,
+  ROUND_FILE,
   RUN_FILE,
   referencesFolder,
   STEP,
   stepsFolder,
   TASK,
 } from "../artifacts/layout.ts";
+import type { Assignment } from "../gates/check-flow.ts";
 import { type FlowPhase, noLaterThan } from "../gates/outcome.ts";
 import { moveArtifact, readArtifact, writeArtifact } from "../workspace/artifact-files.ts";
 import { type Driver, remember } from "../workspace/run-state.ts";
 
 const MAX_ANSWER = 1024 * 1024;
 
-function environment({ run }: Driver, assignment: Assignment): NodeJS.ProcessEnv {
-  const turn = "round" in assignment ? assignment : null;
-  const step = turn?.standing.step;
+function environment({ run }: Driver, phase: FlowPhase, { role, output, standing }: Assignment): NodeJS.ProcessEnv {
+  const inStep = phase === "implementation" ? standing : undefined;
+  const named = role === "implementer" || role === "critic";
   return {
     // Unlike a cycle, an agent is the user's own command, and needs their model keys.
     ...process.env,
     VERIFY_CYCLES_FLOW: "1",
-    VERIFY_CYCLES_FLOW_ROLE: assignment.role,
+    VERIFY_CYCLES_FLOW_ROLE: role,
     VERIFY_CYCLES_FLOW_RUN: run,
-    VERIFY_CYCLES_FLOW_PHASE: assignment.phase,
-    VERIFY_CYCLES_FLOW_OUTPUT: assignment.output,
-    VERIFY_CYCLES_FLOW_STEP: step?.id ?? "",
-    VERIFY_CYCLES_FLOW_ROUND: String(turn?.round ?? ""),
-    VERIFY_CYCLES_FLOW_AGENT: (turn && step?.[turn.role]) ?? "",
-    VERIFY_CYCLES_FLOW_MODEL: (turn && step?.models[turn.role]) ?? "",
+    VERIFY_CYCLES_FLOW_PHASE: phase,
+    VERIFY_CYCLES_FLOW_OUTPUT: output,
+    VERIFY_CYCLES_FLOW_STEP: inStep?.step.id ?? "",
+    VERIFY_CYCLES_FLOW_ROUND: String(inStep?.turn?.round ?? ""),
+    VERIFY_CYCLES_FLOW_AGENT: (named && standing?.step[role]) || "",
+    VERIFY_CYCLES_FLOW_MODEL: (named && standing?.step.models[role]) || "",
   };
 }
 
+/** A line in which an agent turns from its artifact to its reader. */
+const CHATTER =
+  /^(?![-*+] |\s|.*\((missing|to be confirmed))(---+$|\W{0,3}(I|Let me|Hope|Feel free|(Would|Do|If) you|(Shall|Should) I|Want me|Anything else|Done[.!]|That['’]s|Here['’]s)\W|.*\b(let me know|(is|are) ready)\b)/im;
+
 /** An agent that may not write files can print its artifact, with words or a fence around it. */
-function printedArtifact(stdout: string, title: string): string | null {
+export function printedArtifact(stdout: string, title: string): string | null {
   const start = [...stdout.matchAll(new RegExp(`^# +${title}\\b`, "gim"))].at(-1)?.index;
   if (start === undefined) return null;
   const text = stdout.slice(start);
   const fence = /(?:^|\n)(`{3,})\w*\s*$/.exec(stdout.slice(Math.max(0, start - 100), start))?.[1];
-  const end = fence ? text.lastIndexOf(`\n${fence}`) : -1;
-  return `${(end < 0 ? text : text.slice(0, end)).trimEnd()}\n`;
+  const fences = fence ? [...text.matchAll(new RegExp(`^${fence}(\\w*) *$`, "gm"))] : [];
+  // Fences inside the artifact come in pairs, so one that opens out of turn follows the artifact's end.
+  const closing = fences.find((_, index) => index % 2 === 0 && fences[index + 1]?.[1]) ?? fences.at(-1);
+  // With no fence, chatter can begin only after the first line of the last section.
+  const last = [...text.matchAll(/^#+ .*\s+.*\n/gm)].at(-1);
+  const from = last ? last.index + last[0].length : text.length;
+  return `${text.slice(0, closing?.index ?? from + (CHATTER.exec(text.slice(from))?.index ?? Infinity)).trimEnd()}\n`;
 }
 
 function whyFailed({ code, timedOut, tail }: CommandEnd, role: string, timeout: number): string {
@@ -60,19 +71,16 @@ function whyFailed({ code, timedOut, tail }: CommandEnd, role: string, timeout: 
   return `The ${role} ${code === null ? "was ended by a signal" : `failed with exit code ${code}`}${said}. Fix that`;
 }
 
-const isRoundFile = (path: string): boolean => /\/cycle-\d+-(service|checks|critic)\.md$/.test(path);
-
-function filesBelow(root: string, folder: string): string[] {
-  if (!existsSync(join(root, folder))) return [];
-  const names = readdirSync(join(root, folder), { recursive: true, encoding: "utf8" });
-  return names.map((name) => `${folder}/${name.replaceAll("\\", "/")}`);
+function filesBelow(root: string, folder: string, wanted = /./): string[] {
+  const names = attempt(() => readdirSync(join(root, folder), { recursive: true, encoding: "utf8" })) ?? [];
+  return names.map((name) => `${folder}/${name.replaceAll("\\", "/")}`).filter((path) => wanted.test(path));
 }
 
 /** A digest of each artifact that an agent must leave alone while it writes `output`. */
 function otherArtifacts({ root, run }: Driver, phase: FlowPhase, output: string): Record<string, string> {
-  const rounds = [stepsFolder(run), LOOSE_ROUNDS].flatMap((folder) => filesBelow(root, folder));
+  const rounds = [stepsFolder(run), LOOSE_ROUNDS].flatMap((folder) => filesBelow(root, folder, ROUND_FILE));
   const atRoot = ROOT_ARTIFACTS.filter((name) => name !== STEP || phase !== "implementation");
-  const paths = [...atRoot, RUN_FILE, ...filesBelow(root, acceptedFolder(run)), ...rounds.filter(isRoundFile)];
+  const paths = [...atRoot, RUN_FILE, ...filesBelow(root, acceptedFolder(run)), ...rounds];
   const others = paths.filter((path) => path !== output);
   return Object.fromEntries(others.map((path) => [path, digest(readArtifact(root, path))]));
 }
@@ -101,9 +109,9 @@ export function endTurn(driver: Driver, { finished }: { finished: boolean }): vo
 }
 
 /** Has an agent write one artifact. Returns what blocks the run, if its command is missing, fails or hangs. */
-export async function callAgent(driver: Driver, assignment: Assignment, prompt: string): Promise<Problem | null> {
+export async function callAgent(driver: Driver, phase: FlowPhase, assignment: Assignment, prompt: string) {
   const { root, settings } = driver;
-  const { phase, role, output } = assignment;
+  const { role, output } = assignment;
   const blocker = (cause: string) => ({ file: CONFIG_FILE, line: 1, message: `${cause}, then run "flow run" again.` });
   const command = settings.agents[role];
   if (command === undefined) return blocker(`There is no ${role}. Set flow.agents.${role} to a command`);
@@ -114,8 +122,8 @@ export async function callAgent(driver: Driver, assignment: Assignment, prompt: 
   const result = await runCommand(command, {
     cwd: root,
     timeoutMs: settings.timeout,
-    input: `${prompt}\n\nIf you cannot write that file, print it instead.\n`,
-    env: environment(driver, assignment),
+    input: `${prompt}\n\nIf you cannot write that file, print it instead, in a fence of four backticks.\n`,
+    env: environment(driver, phase, assignment),
     onOutput(text, stream) {
       if (stream === "stdout") stdout = (stdout + text).slice(-MAX_ANSWER);
       return driver.onOutput?.(text, stream);

@@ -1,26 +1,28 @@
 import type { Problem } from "../../../base/problem.ts";
 import { CONFIG_FILE } from "../../../rules/config/config.ts";
 import { describeOutcome, describeProblems } from "../advice/describe-report.ts";
-import { type Assignment, cited, describeAssignment, instructions, nextAssignment } from "../advice/instructions.ts";
+import { describeAssignment, instructions } from "../advice/instructions.ts";
 import { stepTracker } from "../advice/templates.ts";
 import { REPORT, STEP } from "../artifacts/layout.ts";
-import type { Judgement } from "../gates/check-flow.ts";
+import type { Assignment, Judgement } from "../gates/check-flow.ts";
 import { blocked, type FlowReport, outcomeOf } from "../gates/outcome.ts";
-import { logEntry, logTransitions, readArtifact, writeArtifact } from "../workspace/artifact-files.ts";
-import { type FlowWorkspace, judgeWorkspace } from "../workspace/check-working-tree.ts";
-import { type Driver, loadState, remember } from "../workspace/run-state.ts";
+import { logEntry, logTransitions, writeArtifact } from "../workspace/artifact-files.ts";
+import { judgeWorkspace } from "../workspace/check-working-tree.ts";
+import { type Driver, type FlowWorkspace, loadState, remember, type Watcher } from "../workspace/run-state.ts";
 import { adoptState, openRun, restartRun } from "../workspace/start.ts";
 import { callAgent, endTurn } from "./call-agent.ts";
-import { describeChecks, gatherEvidence } from "./required-checks.ts";
+import { checkRound, checkWork, editedSinceReview, renewReceipt } from "./required-checks.ts";
 
-function factsFor({ state }: Driver, { role }: Assignment): string[] {
-  if (role === "reporter")
-    return [cited("What the required checks gave just now", describeChecks(state.results ?? []))];
-  if (role !== "critic") return [];
-  return [
-    'CHECKS_RESULT has what git says changed, and what the checks gave. Judge each file "Outside the step\'s scope" on ' +
-      `whether it belongs in this step. "git diff ${state.base} -- PATH" shows a change; a new file may be untracked.`,
-  ];
+/** Runs the checks that a critic or a report must rest on, unless they are up to date. True if anything was done. */
+async function gatherEvidence(driver: Driver, { phase, steps, due }: Judgement): Promise<boolean> {
+  if (due?.role === "critic") return checkRound(driver, steps);
+  if (phase !== "verification" || driver.state.violation) return false;
+  // Such a change is the critic's or the reporter's doing.
+  const problems = await editedSinceReview(driver, steps);
+  if (problems.length > 0) remember(driver, { violation: { phase, from: "implementation", problems } });
+  else if (await checkWork(driver, steps)) remember(driver, { checked: driver.state.ranOn });
+  else return false;
+  return true;
 }
 
 /** Returns what blocks the run, if anything. */
@@ -32,11 +34,15 @@ async function takeTurn(driver: Driver, judgement: Judgement, assignment: Assign
     const message = `The ${role} did not get this right in ${count - 1} refinements. Correct it, or run "flow run" again.`;
     return [{ file: output, line: 1, message }, ...judgement.report.problems];
   }
-  const title = `${describeAssignment(assignment)}${count > 0 ? `, refinement ${count}` : ""}`;
+  const title = `${describeAssignment(assignment, judgement)}${count > 0 ? `, refinement ${count}` : ""}`;
   driver.say(title);
   logEntry(driver.root, driver.run, title);
-  const prompt = instructions(assignment, judgement, settings, factsFor(driver, assignment));
-  const blocker = await callAgent(driver, assignment, prompt);
+  const blocker = await callAgent(
+    driver,
+    judgement.phase,
+    assignment,
+    instructions(assignment, judgement, settings, state),
+  );
   remember(driver, { attempts: { output, count: count + 1 } });
   return blocker && !driver.state.violation ? [blocker] : null;
 }
@@ -45,8 +51,8 @@ async function takeTurn(driver: Driver, judgement: Judgement, assignment: Assign
 function trackSteps(root: string, { steps }: Judgement): void {
   for (const standing of steps) {
     const text = stepTracker(standing, standing.rounds.filter(({ critic }) => critic).length);
-    const files = [`${standing.folder}/${STEP}`, ...(standing === steps.at(-1) ? [STEP] : [])];
-    for (const file of files) if (readArtifact(root, file) !== text) writeArtifact(root, file, text);
+    writeArtifact(root, `${standing.folder}/${STEP}`, text);
+    if (standing === steps.at(-1)) writeArtifact(root, STEP, text);
   }
 }
 
@@ -54,18 +60,16 @@ function trackSteps(root: string, { steps }: Judgement): void {
 async function driveRun(driver: Driver): Promise<Judgement> {
   const { root, run, settings } = driver;
   endTurn(driver, { finished: false });
-  let due: Assignment | null = null;
+  let reviewed: string | undefined;
   while (true) {
-    const judgement = await judgeWorkspace(driver, run);
-    const reviewed = due?.role === "critic" ? due.standing.step.id : null;
-    const verdict = judgement.steps.find(({ step }) => step.id === reviewed)?.verdict;
+    const judgement = await judgeWorkspace(driver, false, run);
+    const { due, steps } = judgement;
+    const verdict = steps.find(({ step }) => step.id === reviewed)?.verdict;
     if (verdict) driver.say(`  verdict: ${verdict}`);
-    if (!driver.state.violation) {
-      logTransitions(root, run, judgement);
-      trackSteps(root, judgement);
-    }
-    due = nextAssignment(judgement);
-    if (await gatherEvidence(driver, judgement, due)) continue;
+    reviewed = due?.role === "critic" ? due.standing?.step.id : undefined;
+    if (!driver.state.violation) logTransitions(root, run, judgement);
+    trackSteps(root, judgement);
+    if (await gatherEvidence(driver, judgement)) continue;
     if (!due) return judgement;
 
     const blockers = await takeTurn(driver, judgement, due);
@@ -85,10 +89,7 @@ function outOfRestarts(report: FlowReport, restarts: number): FlowReport {
 }
 
 /** Drives the agents to an outcome, restarting by itself where the settings say so. The caller holds the lock. */
-export async function runFlow(
-  workspace: FlowWorkspace,
-  watcher: Pick<Driver, "say" | "onOutput">,
-): Promise<FlowReport> {
+export async function runFlow(workspace: FlowWorkspace, watcher: Watcher): Promise<FlowReport> {
   const { root, settings } = workspace;
   let begun = await openRun(workspace);
   while ("run" in begun) {
@@ -105,6 +106,7 @@ export async function runFlow(
     const report = exhausted ? outOfRestarts(found, state.restarts) : found;
     const causes = describeProblems(report).slice(0, 10);
     logEntry(root, id, describeOutcome(report), causes.join("\n"));
+    if (!failure) report.warnings.push(...(await renewReceipt(driver)));
     if (!automatic || !report.restartFrom) return report;
     watcher.say(`Restarting from ${report.restartFrom}: ${causes[0]}`);
     begun = await restartRun(workspace, { from: report.restartFrom, reason: causes.join("\n"), automatic });

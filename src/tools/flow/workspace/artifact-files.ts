@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { decodeText } from "../../../base/decode.ts";
 import { UserError } from "../../../base/problem.ts";
 import { makeStateFolder } from "../../../base/state-folder.ts";
-import { acceptedFolder, journalFile, PLAN, TASK } from "../artifacts/layout.ts";
+import { acceptedFolder, journalFile, PLAN, roundFile, TASK } from "../artifacts/layout.ts";
 import { blockQuote } from "../artifacts/values.ts";
 import type { Judgement } from "../gates/check-flow.ts";
 import { FLOW_PHASES } from "../gates/outcome.ts";
@@ -23,6 +23,7 @@ function prepare(root: string, path: string): string {
 /** Whole or not at all, whenever we are killed. */
 export function writeArtifact(root: string, path: string, text: string): void {
   const file = prepare(root, path);
+  if (readArtifact(root, path) === text) return;
   const draft = join(makeStateFolder(root, "flow"), `${process.pid}.draft`);
   writeFileSync(draft, text);
   renameSync(draft, file);
@@ -49,16 +50,19 @@ export function logEntry(root: string, run: string, title: string, details = "")
     writeArtifact(root, journalFile(run), `${journal}\n## ${new Date().toISOString()}${entry}`);
 }
 
-/** Logs each gate that has passed since we last looked, and keeps TASK.md and PLAN.md as they were accepted. */
-export function logTransitions(root: string, run: string, { phase, failure, artifacts }: Judgement): void {
+/** Logs each gate that has passed since we last looked, and keeps TASK.md and PLAN.md as they were judged. */
+export function logTransitions(root: string, run: string | null, { phase, artifacts, due }: Judgement): void {
+  const review = phase === "plan" && due?.standing;
+  if (review && (due.role === "critic" || !review.rounds.at(-1)?.plan)) {
+    const copy = roundFile(review.folder, review.rounds.at(-1)?.number ?? 1, "plan");
+    writeArtifact(root, copy, artifacts.get(PLAN)?.text ?? "");
+  }
+  if (run === null) return;
   const journal = readArtifact(root, journalFile(run)) ?? "";
-  const passed = FLOW_PHASES.slice(0, failure ? FLOW_PHASES.indexOf(phase) : undefined);
-  for (const [index, name] of passed.entries()) {
+  for (const [index, name] of FLOW_PHASES.slice(0, FLOW_PHASES.indexOf(phase)).entries()) {
     const artifact = artifacts.get([TASK, PLAN][index] ?? "");
-    const copy = artifact && `${acceptedFolder(run)}/${artifact.file}`;
-    if (copy && readArtifact(root, copy) !== artifact.text) writeArtifact(root, copy, artifact.text);
-    const next = FLOW_PHASES[index + 1];
-    const title = `Transition: ${name} -> ${next}`;
-    if (next && !new RegExp(`^## \\S+ - ${title}$`, "m").test(journal)) logEntry(root, run, title);
+    if (artifact) writeArtifact(root, `${acceptedFolder(run)}/${artifact.file}`, artifact.text);
+    const title = `Transition: ${name} -> ${FLOW_PHASES[index + 1]}`;
+    if (!new RegExp(`^## \\S+ - ${title}$`, "m").test(journal)) logEntry(root, run, title);
   }
 }

@@ -5,20 +5,14 @@ import { readWorkingFiles } from "../../../change/git-change.ts";
 import { editedBetween, listContents } from "../../../local/receipt/receipt-file.ts";
 import type { Boundary, FlowSettings } from "../../../rules/config/flow-settings.ts";
 import type { OnOutput } from "../../../run/run-command.ts";
+import type { CheckResult } from "../advice/templates.ts";
 import { ARTIFACT_GLOBS, isArtifact } from "../artifacts/layout.ts";
 import type { FlowPhase } from "../gates/outcome.ts";
 
 /** Each path that differs from the run's base commit, artifacts aside, with what it holds now. */
 export type Content = Record<string, string>;
 
-export interface CheckResult {
-  command: string;
-  passed: boolean;
-  /** The end of what a failing command printed. */
-  output: string;
-}
-
-/** What `flow run` must remember beyond the artifacts. It is local, and no pull request gate reads it. */
+/** What we must remember beyond the artifacts. It is local, and no pull request gate reads it. */
 export interface RunState {
   version: 1;
   base: string;
@@ -26,10 +20,11 @@ export interface RunState {
   origin: Content;
   /** The step whose checks ran last, and the content from before that step. */
   step: { id: string; before: Content } | null;
-  /** The content when the checks last ran. */
+  /** The content that a critic was last given. */
   checked: Content;
-  /** What the checks of the verification phase gave on that content. */
+  /** What the checks gave after the last round, on the content `ranOn`, or else on `checked`. */
   results: CheckResult[] | null;
+  ranOn?: Content;
   /**
    * An agent command that has started, and is not known to have ended well. It holds the output's text, and a digest of
    * every other artifact, from before the command.
@@ -48,17 +43,15 @@ export function newState(base: string, origin: Content, restarts = 0): RunState 
   return { version: 1, base, origin, checked: origin, restarts, ...unset };
 }
 
-const stateName = (run: string) => `flow/runs/${run}.json`;
+const stateName = (run = "_none") => `flow/runs/${run}.json`;
 
-export function loadState(root: string, run: string): RunState | null {
+export function loadState(root: string, run?: string): RunState | null {
   const state = readState(root, stateName(run)) as RunState | null | undefined;
   if (!state) return null;
   if (state.version === 1 && state.origin instanceof Object && state.checked instanceof Object) return state;
   const cause = `${STATE_FOLDER}/${stateName(run)} is damaged, or a newer verify-cycles wrote it.`;
   throw new UserError(cause, "Upgrade, or delete it: the run then goes on from its artifacts.");
 }
-
-export const saveState = (root: string, run: string, state: RunState): void => writeState(root, stateName(run), state);
 
 export const withoutArtifacts = (content: Content): Content =>
   Object.fromEntries(Object.entries(content).filter(([path]) => !isArtifact(path)));
@@ -68,18 +61,16 @@ export const readContent = async (repository: Repository, base: string): Promise
 
 export const sameContent = (a: Content, b: Content): boolean => editedBetween(a, b).length === 0;
 
-/** One run, while `flow run` drives it. */
-export interface Driver extends Repository {
-  settings: FlowSettings;
-  run: string;
-  state: RunState;
-  /** One line of progress. */
-  say(line: string): void;
-  onOutput?: OnOutput;
-}
+export type FlowWorkspace = Repository & { settings: FlowSettings };
+
+/** `say` takes one line of progress. */
+export type Watcher = { say(line: string): void; onOutput?: OnOutput };
+
+/** The run in hand, while we hold the lock. Artifacts that were written without us may belong to no run. */
+export type Driver<Run = string> = FlowWorkspace & Watcher & { run: Run; state: RunState };
 
 /** The state on disk is never behind the one in memory, so that a kill at any moment can be resumed from. */
-export function remember(driver: Driver, changes: Partial<RunState>): void {
+export function remember(driver: { root: string; run?: string; state: RunState }, changes?: Partial<RunState>): void {
   driver.state = { ...driver.state, ...changes };
-  saveState(driver.root, driver.run, driver.state);
+  writeState(driver.root, stateName(driver.run), driver.state);
 }

@@ -3,12 +3,22 @@ import { tryGit } from "../../../change/git.ts";
 import { findCommit, findMergeBase } from "../../../change/merge-base.ts";
 import type { Boundary } from "../../../rules/config/flow-settings.ts";
 import { blankArtifact } from "../advice/templates.ts";
-import { AFTER_PLAN, isRunId, PLAN, REVISE, RUN_FILE, RUNS, referencesFolder, TASK } from "../artifacts/layout.ts";
+import {
+  AFTER_PLAN,
+  acceptedFolder,
+  isRunId,
+  PLAN,
+  REVISE,
+  RUN_FILE,
+  RUNS,
+  referencesFolder,
+  TASK,
+} from "../artifacts/layout.ts";
 import type { FlowRun } from "../artifacts/read-artifacts.ts";
 import { type FlowReport, noLaterThan } from "../gates/outcome.ts";
 import { artifactExists, logEntry, moveArtifact, readArtifact, writeArtifact } from "./artifact-files.ts";
-import { type FlowWorkspace, judgeWorkspace } from "./check-working-tree.ts";
-import { loadState, newState, type RunState, readContent, saveState } from "./run-state.ts";
+import { judgeWorkspace } from "./check-working-tree.ts";
+import { type FlowWorkspace, loadState, newState, type RunState, readContent, remember } from "./run-state.ts";
 
 const MAX_TEXT = 20_000;
 
@@ -70,7 +80,7 @@ function freshId(root: string): string {
 
 /** Naming the run comes last, so that a crash leaves the earlier run current. */
 function recordRun(root: string, run: FlowRun, state: RunState): FlowRun {
-  saveState(root, run.id, state);
+  remember({ root, run: run.id, state });
   logEntry(root, run.id, "Transition: preflight -> task");
   writeArtifact(root, RUN_FILE, `${JSON.stringify({ version: 1, ...run }, null, 2)}\n`);
   return run;
@@ -119,7 +129,7 @@ export async function restartRun(
   const { root } = workspace;
   const refused = checkInput(root, "reason", reason, runId);
   if (refused) return { refused };
-  const { run: previous, artifacts } = await judgeWorkspace(workspace);
+  const { run: previous, artifacts, phase } = await judgeWorkspace(workspace);
   if (!previous && !artifacts.has(TASK)) return { refused: refuse(NOT_BEGUN) };
 
   const earlier = previous && loadState(root, previous.id);
@@ -136,6 +146,9 @@ export async function restartRun(
     if (text === null) continue;
     writeArtifact(root, `${referencesFolder(run.id)}/${name}`, text);
     if (noLaterThan(from, owner) === from && !text.includes(REVISE)) writeArtifact(root, name, `${REVISE}\n\n${text}`);
+    // A plan that has passed its gate, and is not made again, needs no second review.
+    if (noLaterThan(from, phase) === "implementation")
+      writeArtifact(root, `${acceptedFolder(run.id)}/${name}`, artifacts.get(name)?.text ?? text);
   }
   if (!artifacts.has(TASK)) writeArtifact(root, TASK, blankArtifact("TASK", run.request));
   keepAsReferences(root, run.id, AFTER_PLAN);
