@@ -11,11 +11,11 @@ test("a plan goes back to the planner with its critic's findings, before any ste
   const repo = await reviewed([soft, {}]);
   expect((await repo.run()).outcome).toBe("SUCCESS");
   expect(repo.names().slice(1, 6)).toEqual(["PLAN.md", "plan critic", "PLAN.md", "plan critic", "implementer P01 1"]);
-  const [, , review, revision, second] = repo.calls();
-  expect(review.prompt).toMatch(/will be run[^]*> node src\/p01.js\n[^]*Draft 1/);
+  const [, , review, revision] = repo.calls();
+  expect(review.prompt).toMatch(/will be run[^]*> node src\/p01.js\n/);
   expect(review.env.VERIFY_CYCLES_FLOW_AGENT).toBe("checker");
   expect(revision.prompt).toContain("> - Nothing tests the greeting");
-  expect(second.prompt).toContain("Draft 2");
+  expect(repo.read(`${STEPS}/plan/cycle-02-plan.md`)).toContain("Draft 2");
 });
 
 test.each([

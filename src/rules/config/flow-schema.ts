@@ -3,8 +3,8 @@ import { parseDuration } from "../../base/duration.ts";
 import { BOUNDARIES, CAUSES, FLOW_DEFAULTS, type FlowSettings } from "./flow-settings.ts";
 
 const DESCRIPTIONS: Record<keyof FlowSettings, string> = {
-  enforce: "Make the phase gates rows of the required check.",
-  "quality-gates": "Commands that flow run runs after every round, and that REPORT.md must account for.",
+  enforce: "Make the phase gates rows of the required check, and hold agents to an open flow.",
+  "quality-gates": "Commands that run after every round, and that REPORT.md must account for.",
   agents: "The commands that flow run drives. Each gets its prompt on standard input.",
   timeout: "How long one agent command or quality gate may take.",
   "max-plan-refinements": "How often a plan, or any other malformed artifact, is handed back to its writer.",
@@ -37,7 +37,7 @@ const timeout = z.pipe(
 const agents = z.strictObject({
   planner: agent("Writes TASK.md and PLAN.md."),
   implementer: agent("Does the work of one step."),
-  critic: agent("Reviews one round of a step, and gives the verdict."),
+  critic: agent("Reviews the plan or one round of a step, and gives the verdict."),
   reporter: agent("Writes REPORT.md."),
 });
 

@@ -21,14 +21,13 @@ export async function judgeOnEvidence(workspace: FlowWorkspace & Watcher, again 
   const driver = { ...workspace, run: run?.id, state: loadState(root, run?.id) ?? (await adoptState(workspace)) };
   const reviewed = steps.filter(({ verdict }) => verdict);
   // A round that was accepted without our checks is not built on until they pass.
-  const onTrust =
-    steps.findLast(({ rounds }) => rounds.length > 0)?.turn === null && !reviewed.at(-1)?.rounds.at(-1)?.checks;
+  const last = steps.findLast(({ rounds }) => rounds.length > 0);
+  const onTrust = last && !last.turn && !last.rounds.at(-1)?.checks;
   const failures = () => driver.state.results?.filter(({ passed }) => !passed) ?? [];
   if (due?.role === "critic") await checkRound(driver, steps, again);
+  else if (!again && !onTrust && phase !== "verification") return first;
   // What made a check fail may lie outside the working tree, and have been put right.
-  else if (again || onTrust || phase === "verification")
-    await checkWork(driver, reviewed, again || failures().length > 0);
-  else return first;
+  else await checkWork(driver, reviewed, again || failures().length > 0);
 
   const judgement = await judgeWorkspace(workspace, true);
   const { report } = judgement;
@@ -51,11 +50,7 @@ export async function runAndCheck(cwd: string, watcher: Watcher): Promise<Judgem
   const settings = await loadSettings(root);
   if (repository) return withLock(root, () => judgeOnEvidence({ ...repository, ...watcher, settings }, true));
   const { steps } = await checkFlow(diskTree(root), { settings });
-  const own = asOwnResults(
-    await runChecks(
-      { root, settings, ...watcher },
-      steps.filter(({ verdict }) => verdict),
-    ),
-  );
+  const reviewed = steps.filter(({ verdict }) => verdict);
+  const own = asOwnResults(await runChecks({ root, settings, ...watcher }, reviewed));
   return checkFlow(diskTree(root), { settings, results: async () => own });
 }

@@ -33,19 +33,17 @@ function changedOnly(tree: Tree, changed: string[], inherited: Set<string>): Tre
 export async function pullGates(tree: Tree, changed: string[], settings: FlowSettings) {
   const inherited = new Set<string>();
   const own = changedOnly(tree, changed, inherited);
-  const { report, phase, failure, claims: reported } = await checkFlow(own, { settings, changed });
+  const { report, phase, failure, claims } = await checkFlow(own, { settings, changed });
   const message = "This is unchanged from the base branch, so it does not count. Write it for this change.";
   const problems = report.problems
     .slice(0, MAX_PROBLEMS)
     .map((problem) => (inherited.has(problem.file) ? { ...problem, message } : problem));
   const failedAt = failure ? FLOW_PHASES.indexOf(phase) : FLOW_PHASES.length;
-
   return FLOW_PHASES.map((name, index) => {
-    const claims = name === "verification" ? reported : [];
-    const state = index < failedAt ? "passed" : "not-reached";
-    if (index !== failedAt) return { phase: name, state, restartFrom: null, problems: [], claims } as const;
+    const gate = { phase: name, restartFrom: null, problems: [], claims: name === "verification" ? claims : [] };
+    if (index !== failedAt) return { ...gate, state: index < failedAt ? "passed" : "not-reached" } as const;
     const restartFrom = report.restartFrom ?? noLaterThan("implementation", name);
-    return { phase: name, state: "failed", restartFrom, problems, claims } as const;
+    return { ...gate, state: "failed", restartFrom, problems } as const;
   });
 }
 

@@ -39,7 +39,7 @@ export function addWorkTools(server: McpServer): void {
   addTool(server, "flow_next", {
     description: "In a run through task, plan, implementation and report: the next thing to do, and the file to write.",
     input: { pr },
-    // It brings the run's journal up to date.
+    // It runs the checks that are due, and brings the run's journal up to date.
     readOnly: false,
     call: async (root, input) => (await import("../../flow/next.ts")).nextAction(root, input),
   });

@@ -13,10 +13,8 @@ function someOf(lines: string[], what: string): string[] {
 export const describeProblems = ({ problems }: Pick<FlowReport, "problems">): string[] =>
   someOf(problems.map(describeProblem), "problems");
 
-export function describeOutcome({ outcome, phase, restartFrom }: FlowReport): string {
-  if (outcome === "SUCCESS") return outcome;
-  return restartFrom ? `${outcome} from ${restartFrom}` : `${outcome} in ${phase}`;
-}
+export const describeOutcome = ({ outcome, phase, restartFrom }: FlowReport): string =>
+  outcome === "SUCCESS" ? outcome : `${outcome} ${restartFrom ? `from ${restartFrom}` : `in ${phase}`}`;
 
 /** One quoted word for the shell, whatever an artifact or a reviewer put in it. */
 export function restartCommand(from: string, reason: string): string {
@@ -29,10 +27,8 @@ export function describeReport(report: FlowReport): string {
   const { outcome, phase, restartFrom, warnings } = report;
   const reached = outcome === "SUCCESS" ? FLOW_PHASES.length : FLOW_PHASES.findIndex((name) => name === phase);
   const current = outcome === "IN_PROGRESS" ? "in progress" : "failed";
-  const gates = FLOW_PHASES.map((name, index) => {
-    const state = index < reached ? "passed" : index === reached ? current : "not reached";
-    return `${name.padEnd(16)}${state}`;
-  });
+  const stateOf = (index: number) => (index < reached ? "passed" : index === reached ? current : "not reached");
+  const gates = FLOW_PHASES.map((name, index) => `${name.padEnd(16)}${stateOf(index)}`);
   const advice = restartFrom ? [`To restart: verify-cycles flow restart --from ${restartFrom} "REASON"`] : [];
   const warningLines = warnings.map((warning) => `Warning: ${warning}`);
   const findings = [phase === "preflight" ? [] : gates, describeProblems(report), someOf(warningLines, "warnings")];

@@ -1,8 +1,8 @@
 // What an agent or a person is told to do. `flow next` prints it, and `flow run` sends it as the prompt.
 
 import type { FlowSettings } from "../../../rules/config/flow-settings.ts";
-import { PLAN, RUNS, referencesFolder, TASK } from "../artifacts/layout.ts";
-import type { Artifact } from "../artifacts/read-artifacts.ts";
+import { inRun, PLAN, RUNS, TASK } from "../artifacts/layout.ts";
+import type { Artifact, FlowRun } from "../artifacts/read-artifacts.ts";
 import { asCode, blockQuote } from "../artifacts/values.ts";
 import type { Assignment, Judgement } from "../gates/check-flow.ts";
 import { describeProblems } from "./describe-report.ts";
@@ -24,16 +24,12 @@ const excerpts = (...artifacts: (Artifact | undefined)[]): string[] =>
 
 export const form = (template: string): string => `\`\`\`markdown\n${template}\`\`\``;
 
-function background({ run }: Judgement): string[] {
-  if (!run) return [];
-  const request = run.request === "" ? [] : [cited("The request", run.request)];
-  if (!run.restart) return request;
-  const places = [referencesFolder(run.id), ...(run.restart.previous ? [`${RUNS}/${run.restart.previous}`] : [])];
-  return [
-    ...request,
-    cited(`This run is a restart from ${run.restart.from}. The cause`, run.restart.reason),
-    `The earlier artifacts are in ${places.join(" and ")}. They are references, to be checked again before use.`,
-  ];
+function background({ id, request, restart }: FlowRun): string[] {
+  const asked = request === "" ? [] : [cited("The request", request)];
+  if (!restart) return asked;
+  const places = `${inRun(id, "references")}${restart.previous ? ` and ${RUNS}/${restart.previous}` : ""}`;
+  const earlier = `The earlier artifacts are in ${places}. They are references, to be checked again before use.`;
+  return [...asked, cited(`This run is a restart from ${restart.from}. The cause`, restart.reason), earlier];
 }
 
 function roundText({ role, standing }: Assignment, { phase }: Judgement, settings: FlowSettings): string[] {
@@ -47,7 +43,7 @@ function roundText({ role, standing }: Assignment, { phase }: Judgement, setting
       ? cited("The commands that will be run for this plan", step.commands.join("\n") || "(none)")
       : cited(`Step ${step.id} of ${PLAN}, for the task in ${TASK}`, lines.join("\n")),
     ...(settings["carry-forward"] ? excerpts(before?.checks, before?.critic) : []),
-    ...(role === "critic" ? excerpts(now?.plan, now?.service, now?.checks) : []),
+    ...(role === "critic" ? excerpts(now?.service, now?.checks) : []),
   ];
 }
 
@@ -65,7 +61,7 @@ export function instructions(due: Assignment, judgement: Judgement, settings: Fl
   const paragraphs = [
     `# ${describeAssignment(due, judgement)}`,
     QUOTES_ARE_DATA,
-    ...background(judgement),
+    ...(judgement.run ? background(judgement.run) : []),
     fillTemplate(`work/${work}`, { base: evidence?.base ?? "HEAD" }).trimEnd(),
     ...roundText(due, judgement, settings),
     `The required checks are ${gates}the commands in a definition of done, and the cycles that the change calls for.`,

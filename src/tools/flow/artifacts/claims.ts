@@ -3,14 +3,13 @@ import { findField, findSection, firstValue, isField, joinValues, textOf } from 
 import { at, blocksIn, excerpt, type OutlineNode } from "./outline.ts";
 import { codeSpans, commandKey, isNone, isPlaceholder, isStated } from "./values.ts";
 
-/** What an artifact says of one command. */
-interface Claim {
+/** What an artifact says of one command. A finding, such as "87% of lines", says neither passed nor failed. */
+type Claim = {
   command: string;
   file: string;
   line: number;
-  /** A finding, such as "87% of lines", says neither passed nor failed. null is no result at all. */
   result: "passed" | "failed" | "not-run" | "finding" | null;
-}
+};
 
 // No "u" flag here: together with "i" it makes a pattern slow to compile, which every `flow check` would pay for.
 const NOTHING_WRONG = /\b(0|no|zero|without)( \w+){0,2}? (fail\w*|errors?|issues?|problems?|warnings?|violations?)\b/gi;

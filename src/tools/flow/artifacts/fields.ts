@@ -7,9 +7,8 @@ type FieldValue = Pick<OutlineNode, "text" | "file" | "line">;
 /** The first heading that starts with one of the names. The title, as in `# TASK`, is the last resort. */
 export function findSection(document: OutlineNode, ...names: string[]): OutlineNode | undefined {
   const keys = names.map(nameKey);
-  const found = blocksIn(document).filter(
-    (block) => block.depth > 0 && keys.some((key) => nameKey(block.text).startsWith(key)),
-  );
+  const headings = blocksIn(document).filter(({ depth }) => depth > 0);
+  const found = headings.filter(({ text }) => keys.some((key) => nameKey(text).startsWith(key)));
   const below = found.filter((block) => block.depth > 1).sort((a, b) => a.depth - b.depth);
   return below[0] ?? found.find((block) => !block.children.some((child) => child.depth > 0));
 }
@@ -27,16 +26,12 @@ export function findField(within: OutlineNode | undefined, ...names: string[]): 
   return undefined;
 }
 
-const withOwnValue = ({ value, file, line }: OutlineNode, below: FieldValue[]): FieldValue[] =>
-  value ? [{ text: value, file, line }, ...below] : below;
-
 /** A field's value on its own line, if any, and then each line below it. */
-export const valuesOf = (field: OutlineNode | undefined): FieldValue[] =>
-  field ? withOwnValue(field, blocksIn(field)) : [];
+export const valuesOf = (field: OutlineNode | undefined, below = field ? blocksIn(field) : []): FieldValue[] =>
+  field?.value ? [{ text: field.value, file: field.file, line: field.line }, ...below] : below;
 
 /** As valuesOf, without the remarks that are nested under each item. */
-export const itemsOf = (field: OutlineNode | undefined): FieldValue[] =>
-  field ? withOwnValue(field, field.children) : [];
+export const itemsOf = (field: OutlineNode | undefined): FieldValue[] => valuesOf(field, field?.children);
 
 export const firstValue = (field: OutlineNode | undefined): string => valuesOf(field)[0]?.text ?? "";
 

@@ -23,14 +23,11 @@ export const isArtifact = (path: string): boolean =>
 /** One plain path segment, so that no id reaches outside the state folder. */
 export const isRunId = (id: string): boolean => /^[a-z0-9][\w.-]{0,79}$/i.test(id);
 
-export const journalFile = (run: string): string => `${RUNS}/${run}/cycle.md`;
-export const referencesFolder = (run: string): string => `${RUNS}/${run}/references`;
-/** Holds TASK.md and PLAN.md as they were when their gates passed. */
-export const acceptedFolder = (run: string): string => `${RUNS}/${run}/accepted`;
-export const stepsFolder = (run: string): string => `${RUNS}/${run}/steps`;
+/** cycle.md is the journal. `accepted` holds TASK.md and PLAN.md as they were when their gates passed. */
+export const inRun = (run: string, part: "cycle.md" | "references" | "accepted" | "steps") => `${RUNS}/${run}/${part}`;
 
 export const stepFolder = (run: string | null, step: string): string =>
-  run === null ? `${LOOSE_ROUNDS}/${step}` : `${stepsFolder(run)}/${step}`;
+  run === null ? `${LOOSE_ROUNDS}/${step}` : `${inRun(run, "steps")}/${step}`;
 
 /** The plan's rounds are kept as a step's are, under this id. */
 export const PLAN_REVIEW = "plan";

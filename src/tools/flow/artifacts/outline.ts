@@ -1,7 +1,6 @@
 import { readField } from "../../../base/markdown/fields.ts";
 import { type Line, readLines } from "../../../base/markdown/lines.ts";
 import type { Problem } from "../../../base/problem.ts";
-import { clip } from "../../../base/text.ts";
 
 /** A heading, a bullet, a line of text or a fenced block, with whatever is nested below it. */
 export interface OutlineNode extends Pick<Line, "text" | "kind" | "depth" | "indent"> {
@@ -86,4 +85,4 @@ export function at({ file, line = 1 }: { file: string; line?: number }, message:
 }
 
 /** Enough of a user's text to find it again. */
-export const excerpt = (text: string): string => `"${clip(text, 120)}"`;
+export const excerpt = (text: string): string => `"${text.length > 120 ? `${text.slice(0, 119)}…` : text}"`;

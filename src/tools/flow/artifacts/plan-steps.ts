@@ -20,7 +20,7 @@ function scopePaths(text: string): string[] {
   return leadingPaths(text).filter((path) => /\/|\.\w/.test(path) && !/\s/.test(path) && isStated(path));
 }
 
-const COMMAND = /^(\w+=\S* |! |\()*([\w./-]+ (?!=)|\.\/|[a-z]+$|\S+\.sh$)/;
+const COMMAND = /^(\w+=\S* |! |\()*([\w./-]+ (?!=)|\.\/|[a-z]+$|[\w./-]+\.sh$)/;
 const MUST_PASS =
   /^((,|,? and) `[^`]+`)*\W*((?!not|no |never|fail)\w+ ){0,3}(pass(es|ing)?\b(?! (the|an?|its) )|succe|green|clean|(exits?|code|status)( with)?:? `?(0|zero)\b)/i;
 const ONLY_NAMED = /^(\W*|\[.\] |.*\b(pass|passes|succeeds?):\W*|\W*run\W+)`[^`]+`\.?$/i;
@@ -65,48 +65,38 @@ export function readSteps(document: OutlineNode, section: OutlineNode): { steps:
     const [, digits, title = ""] = HEADING.exec(block.text.replace(/\*\*/g, "").replace(/^\W+/, "")) ?? [];
     const fields = { ...block, children: block.children.filter(({ depth }) => depth === 0) };
     const owned = findField(fields, "Implementer", "DoD") !== undefined;
-    if (digits !== undefined && (owned || listed.has(block))) {
-      steps.push(readStep(block, digits, title));
-    } else if (owned) {
-      problems.push(at(block, `${excerpt(block.text)} has no step id. Write the heading as "### P01 - title".`));
-    }
+    const remedy = 'Write the heading as "### P01 - title".';
+    if (digits !== undefined && (owned || listed.has(block))) steps.push(readStep(block, digits, title));
+    else if (owned) problems.push(at(block, `${excerpt(block.text)} has no step id. ${remedy}`));
   }
   return { steps, problems };
 }
 
-function idProblems(steps: PlanStep[]): Problem[] {
-  const number = ({ id }: PlanStep) => Number(id.slice(1));
-  return steps.flatMap((step, index) => {
-    const before = steps[index - 1];
-    if (!before) return step.id === "P01" ? [] : at(step, `The first step is ${step.id}. Number the steps from P01.`);
-    if (steps.slice(0, index).some(({ id }) => id === step.id)) {
-      return at(step, `${step.id} is used twice. Give each step an id of its own.`);
-    }
-    return number(step) > number(before) ? [] : at(step, `${step.id} comes after ${before.id}. Let the ids rise.`);
-  });
+function idProblem(step: PlanStep, index: number, steps: PlanStep[]): string | false {
+  const [{ id }, before] = [step, steps[index - 1]?.id];
+  if (!before) return id !== "P01" && `The first step is ${id}. Number the steps from P01.`;
+  if (steps.find((other) => other.id === id) !== step) return `${id} is used twice. Give each step an id of its own.`;
+  return Number(id.slice(1)) < Number(before.slice(1)) && `${id} comes after ${before}. Let the ids rise.`;
 }
 
 /** The steps in the order in which they are taken: always the first one whose dependencies are done. */
 export function orderSteps(steps: PlanStep[], order: FlowSettings["order"]) {
   const ids = steps.map(({ id }) => id);
-  const dependencyProblems = (step: PlanStep, index: number) =>
-    step.dependsOn.flatMap((id) => {
-      if (!ids.includes(id)) return at(step, `${step.id} depends on ${id}, which is not a step. Correct the id.`);
-      if (order === "dependencies" || ids.indexOf(id) < index) return [];
+  const problems: Problem[] = [];
+  for (const [index, step] of steps.entries()) {
+    const fault = (message: string | false) => message && problems.push(at(step, message));
+    fault(idProblem(step, index, steps));
+    for (const id of step.dependsOn) {
       const remedy = 'Reorder the steps, or set "order: dependencies" under flow in the config.';
-      return at(step, `${step.id} depends on ${id}, which does not come before it. ${remedy}`);
-    });
-  const problems = [...idProblems(steps), ...steps.flatMap(dependencyProblems)];
-  if (problems.length > 0) return { steps, problems };
-  const taken = new Map<string, PlanStep>();
-  while (taken.size < steps.length) {
-    const waiting = steps.filter(({ id }) => !taken.has(id));
-    const ready = waiting.find(({ dependsOn }) => dependsOn.every((id) => taken.has(id)));
-    if (!ready) {
-      const message = (id: string) => `${id} waits on a circle of dependencies. Remove a "Depends on" from the circle.`;
-      return { steps, problems: waiting.map((step) => at(step, message(step.id))) };
+      if (!ids.includes(id)) fault(`${step.id} depends on ${id}, which is not a step. Correct the id.`);
+      else if (order === "sequential" && ids.indexOf(id) >= index)
+        fault(`${step.id} depends on ${id}, which does not come before it. ${remedy}`);
     }
-    taken.set(ready.id, ready);
   }
-  return { steps: [...taken.values()], problems };
+  const taken = new Map<string, PlanStep>();
+  const isReady = ({ id, dependsOn }: PlanStep) => !taken.has(id) && dependsOn.every((other) => taken.has(other));
+  for (let ready = steps.find(isReady); ready; ready = steps.find(isReady)) taken.set(ready.id, ready);
+  const circle = 'waits on a circle of dependencies. Remove a "Depends on" from the circle.';
+  const waiting = steps.filter(({ id }) => !taken.has(id)).map((step) => at(step, `${step.id} ${circle}`));
+  return { steps: [...taken.values()], problems: problems.length > 0 ? problems : waiting };
 }

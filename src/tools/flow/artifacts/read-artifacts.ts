@@ -22,39 +22,33 @@ type ArtifactReader = ReturnType<typeof artifactReader>;
 export function artifactReader(tree: Tree) {
   const total = { bytes: 0, files: 0, fences: 0 };
 
-  function refusal({ kind, size }: Entry): string | null {
+  /** Its text, or else why it cannot be read. */
+  async function textOf(file: string, { kind, size }: Entry): Promise<{ text: string } | string> {
     if (kind !== "file") return `This is a ${kind}, not a file. Put the artifact itself here.`;
     if (size > MAX_ARTIFACT_BYTES) return "This is larger than 256 KiB. Shorten it, and keep long logs elsewhere.";
-    total.bytes += size;
-    total.files += 1;
-    if (total.bytes <= MAX_TOTAL_BYTES && total.files <= MAX_ARTIFACTS) return null;
-    return `The run's artifacts come to more than 4 MiB or ${MAX_ARTIFACTS} files. Split the work into several runs.`;
-  }
-
-  async function readOne(folder: string, entry: Entry): Promise<Artifact> {
-    const file = folder === "" ? entry.name : `${folder}/${entry.name}`;
-    const unreadable = (message: string) => ({ file, text: "", problem: at({ file }, message) });
-    const refused = refusal(entry);
-    if (refused) return unreadable(refused);
+    if ((total.bytes += size) > MAX_TOTAL_BYTES || ++total.files > MAX_ARTIFACTS)
+      return `The run's artifacts come to more than 4 MiB or ${MAX_ARTIFACTS} files. Split the work into several runs.`;
     const bytes = await tree.read(file);
-    if (!bytes) return unreadable("This could not be read. Check that it is a readable file.");
+    if (!bytes) return "This could not be read. Check that it is a readable file.";
     const text = withoutColours(decodeText(bytes));
     total.fences += text.match(/```|~~~|<!--|-->/g)?.length ?? 0;
-    if (total.fences > MAX_FENCES)
-      return unreadable("The run's artifacts have too many code blocks. Keep logs elsewhere.");
-    return text.includes("\0") ? unreadable("This is not text. Save it as UTF-8.") : { file, text, problem: null };
+    if (total.fences > MAX_FENCES) return "The run's artifacts have too many code blocks. Keep logs elsewhere.";
+    return text.includes("\0") ? "This is not text. Save it as UTF-8." : { text };
   }
 
+  async function readOne(folder: string, entry: Entry): Promise<[string, Artifact]> {
+    const file = folder === "" ? entry.name : `${folder}/${entry.name}`;
+    const read = await textOf(file, entry);
+    const found = typeof read === "string" ? { text: "", problem: at({ file }, read) } : { ...read, problem: null };
+    return [entry.name, { file, ...found }];
+  }
+
+  const list = async (folder: string, wanted: (entry: Entry) => boolean) => (await tree.list(folder)).filter(wanted);
   return {
-    async folders(parent: string): Promise<string[]> {
-      return (await tree.list(parent)).filter(({ kind }) => kind === "folder").map(({ name }) => name);
-    },
+    folders: async (parent: string) => (await list(parent, ({ kind }) => kind === "folder")).map(({ name }) => name),
     /** The files directly in a folder that have a wanted name, by that name. */
-    async read(folder: string, wanted: (name: string) => boolean): Promise<Map<string, Artifact>> {
-      const entries = (await tree.list(folder)).filter(({ name }) => wanted(name));
-      const named = entries.map(async (entry) => [entry.name, await readOne(folder, entry)] as const);
-      return new Map(await Promise.all(named));
-    },
+    read: async (folder: string, wanted: (name: string) => boolean) =>
+      new Map(await Promise.all((await list(folder, ({ name }) => wanted(name))).map((one) => readOne(folder, one)))),
   };
 }
 

@@ -1,5 +1,5 @@
 import { withoutBackticks } from "../../../base/markdown/fields.ts";
-import { causeIn, namedCause } from "./causes.ts";
+import { causeIn } from "./causes.ts";
 import { isClear, readCommands, unreadableResult } from "./claims.ts";
 import { findField, findSection, firstValue, itemsOf, joinValues, placeholders, valuesOf } from "./fields.ts";
 import { at, blocksIn, type OutlineNode, outline } from "./outline.ts";
@@ -59,8 +59,8 @@ export function readReview(artifact: Artifact) {
   const blockers = itemsOf(part("Blockers")).flatMap(({ text }) => (isNone(text) ? [] : text));
 
   const named = findField(document, "Cause", "Classification", "Restart from", "Restart boundary");
-  const reasons = [named, heading, part("Blockers")].flatMap(valuesOf);
-  const cause = verdict === "HARD_FAIL" ? (namedCause(firstValue(named)) ?? causeIn(joinValues(reasons))) : "blocker";
+  const reasons = [named, heading, part("Blockers")].flatMap((field) => valuesOf(field));
+  const cause = verdict === "HARD_FAIL" ? causeIn(joinValues(reasons), firstValue(named)) : "blocker";
   const covered = new Set(coverage ? blocksIn(coverage).flatMap(coveredBy) : []);
 
   const undecided = 'There is no verdict. Under "## Verdict", write one of PASS, SOFT_FAIL and HARD_FAIL.';

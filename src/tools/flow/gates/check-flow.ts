@@ -1,7 +1,7 @@
 import { describeProblem, type Problem } from "../../../base/problem.ts";
 import type { Tree } from "../../../change/tree.ts";
 import type { Boundary, FlowSettings } from "../../../rules/config/flow-settings.ts";
-import { acceptedFolder, PLAN, PLAN_REVIEW, REPORT, roundFile, STEP, stepsFolder, TASK } from "../artifacts/layout.ts";
+import { inRun, PLAN, PLAN_REVIEW, REPORT, roundFile, STEP, TASK } from "../artifacts/layout.ts";
 import type { Artifact, FlowRun } from "../artifacts/read-artifacts.ts";
 import { artifactReader, currentRun, readStepEvidence } from "../artifacts/read-artifacts.ts";
 import { commandKey } from "../artifacts/values.ts";
@@ -79,7 +79,7 @@ export async function checkFlow(tree: Tree, options: CheckOptions): Promise<Judg
   const taskFailure = taskGate(artifacts.get(TASK), warnings);
   const plan = planGate(artifacts.get(PLAN), settings, taskFailure ? [] : warnings);
   const [accepted, evidence] = await Promise.all([
-    run && reader.read(acceptedFolder(run.id), (name) => name === TASK || name === PLAN),
+    run && reader.read(inRun(run.id, "accepted"), (name) => name === TASK || name === PLAN),
     Promise.all(plan.steps.map((step) => readStepEvidence(reader, run?.id ?? null, step))),
   ]);
 
@@ -87,7 +87,7 @@ export async function checkFlow(tree: Tree, options: CheckOptions): Promise<Judg
   const lateTask = artifacts.has(PLAN) ? changedLate(artifacts.get(TASK), accepted?.get(TASK), "task") : null;
   if (lateTask) return stopAt("task", lateTask);
   if (taskFailure) return stopAt("task", taskFailure, { due: { role: "planner", output: TASK } });
-  const folders = run ? await reader.folders(stepsFolder(run.id)) : [];
+  const folders = run ? await reader.folders(inRun(run.id, "steps")) : [];
   const built = folders.some((id) => id !== PLAN_REVIEW) || evidence.some(({ rounds }) => rounds.length > 0);
   const latePlan = built ? changedLate(artifacts.get(PLAN), accepted?.get(PLAN), "plan") : null;
   if (latePlan) return stopAt("plan", latePlan);

@@ -99,13 +99,12 @@ function byVerdictAlone(evidence: StepEvidence, warnings: Problem[]): StepStandi
 }
 
 /** What is wrong with the root STEP.md, once every step is accepted. */
-function rootFailure(active: Tracker | undefined, last: StepEvidence, ids: string[]): GateFailure | null {
+function rootFailure(active: Tracker | undefined, last: StepEvidence, all: StepEvidence[]): GateFailure | null {
   const say = (message: string) => [at(active?.placeOf("Status") ?? { file: STEP }, message)];
   if (active?.problems.length) return unfinished(active.problems);
-  if (active?.id === null) {
+  if (active?.id === null)
     return active.status === "BLOCKED" ? blocked(say(`This is BLOCKED: ${excerpt(active.notes)}. Clear that.`)) : null;
-  }
-  if (active && !ids.includes(active.id))
+  if (active && !all.some(({ step }) => step.id === active.id))
     return unfinished(say(`${active.id} is not a step of the plan. Correct the Active Step ID.`));
   if (last.tracker || active?.id === last.step.id) return null;
   return unfinished(say(`${last.step.id} has no STEP.md. Write it; "verify-cycles flow next" shows how.`));
@@ -119,8 +118,6 @@ export function judgeSteps(
   warnings: Problem[],
 ): StepStanding[] {
   const active = root && readTracker(root);
-  const ids = evidence.map(({ step }) => step.id);
-
   function judge(one: StepEvidence): StepStanding {
     const byRounds = () => judgeRounds(one, settings, warnings);
     if (ignoreTrackers) return byRounds();
@@ -128,7 +125,7 @@ export function judgeSteps(
     const earlier = isActive || isLast ? null : byVerdictAlone(one, warnings);
     const tracker = isActive ? active : one.tracker && readTracker(one.tracker);
     const standing = earlier ?? (tracker ? withTracker(byRounds(), tracker, settings) : byRounds());
-    return isLast ? { ...standing, failure: standing.failure ?? rootFailure(active, one, ids) } : standing;
+    return isLast ? { ...standing, failure: standing.failure ?? rootFailure(active, one, evidence) } : standing;
   }
 
   const standings: StepStanding[] = [];

@@ -28,15 +28,10 @@ export function mustRestart(cause: RestartCause, problems: Problem[], from?: Bou
 export const notWritten = (file: string): GateFailure =>
   unfinished([{ file, line: 1, message: `${file} is missing. Write it; "verify-cycles flow next" shows how.` }]);
 
-const BOUNDARY_OF: Record<RestartCause, Boundary> = {
-  "unclear-intent": "task",
-  "flawed-plan": "plan",
-  "wrong-assumption": "plan",
-  "no-progress": "plan",
-  blocker: "implementation",
-  "failed-verification": "implementation",
-  "misplaced-change": "implementation",
-};
+/** Any other cause restarts from the implementation. */
+const PLAN_CAUSES: RestartCause[] = ["flawed-plan", "wrong-assumption", "no-progress"];
+const boundaryOf = (cause: RestartCause): Boundary =>
+  cause === "unclear-intent" ? "task" : PLAN_CAUSES.includes(cause) ? "plan" : "implementation";
 
 /** A restart never skips ahead of the phase that failed. */
 export const noLaterThan = (boundary: Boundary, phase: FlowPhase): Boundary =>
@@ -45,7 +40,7 @@ export const noLaterThan = (boundary: Boundary, phase: FlowPhase): Boundary =>
 /** Where a failure leaves a run. */
 export function outcomeOf(phase: FlowPhase, failure: GateFailure | null, settings: FlowSettings) {
   const restart = failure?.outcome === "RESTART_REQUIRED" ? failure : null;
-  const from = restart && (restart.from ?? settings["restart-from"] ?? BOUNDARY_OF[restart.cause]);
+  const from = restart && (restart.from ?? settings["restart-from"] ?? boundaryOf(restart.cause));
   const restartFrom = from && noLaterThan(from, phase);
   return { outcome: failure?.outcome ?? "SUCCESS", phase, restartFrom, problems: failure?.problems ?? [] } as const;
 }

@@ -36,24 +36,22 @@ function fieldProblems(document: OutlineNode, title: string, fields: string[][],
 }
 
 function stepProblems(step: PlanStep): Problem[] {
-  const { id, title, implementer, critic, scope, done } = step;
-  const rules: [holds: boolean, message: string][] = [
-    [title !== "", `has no title. Write "### ${id} - title".`],
-    [isStated(implementer), 'has no implementer. Add "- Implementer: NAME".'],
-    [isStated(critic), 'has no critic. Add "- Critic: NAME".'],
-    [scope.length > 0, 'has no concrete scope. Under "Scope", list the paths that it may change, in backticks.'],
-    [
-      done.some((text) => isStated(text) && !isOpinion(text)),
-      'has no testable definition of done. Under "DoD", name a command that must pass or a behaviour to observe.',
-    ],
+  const lacks = [
+    step.title === "" && `title. Write "### ${step.id} - title".`,
+    !isStated(step.implementer) && 'implementer. Add "- Implementer: NAME".',
+    !isStated(step.critic) && 'critic. Add "- Critic: NAME".',
+    step.scope.length === 0 && 'concrete scope. Under "Scope", list the paths that it may change, in backticks.',
+    !step.done.some((text) => isStated(text) && !isOpinion(text)) &&
+      'testable definition of done. Under "DoD", name a command that must pass or a behaviour to observe.',
   ];
-  return rules.filter(([holds]) => !holds).map(([, message]) => at(step, `${id} ${message}`));
+  return lacks.filter(Boolean).map((what) => at(step, `${step.id} has no ${what}`));
 }
 
 export function planGate(plan: Artifact | undefined, settings: FlowSettings, warnings: Problem[]) {
   const fail = (failure: GateFailure) => ({ steps: [], failure });
+  const flawed = (problems: Problem[]) => fail(mustRestart("flawed-plan", problems));
   if (!plan) return fail(notWritten(PLAN));
-  if (plan.problem) return fail(mustRestart("flawed-plan", [plan.problem]));
+  if (plan.problem) return flawed([plan.problem]);
   const document = outline(plan);
   // A planner says that it cannot tell what is wanted by marking the objective unknown.
   // A plan that awaits revising still holds the question that caused the restart.
@@ -66,29 +64,24 @@ export function planGate(plan: Artifact | undefined, settings: FlowSettings, war
   if (unfilled.length > 0) return fail(unfinished(unfilled));
 
   const section = findSection(document, "Steps");
-  const written = section ? readSteps(document, section) : { steps: [], problems: [] };
-  if (written.steps.length > MAX_STEPS) {
-    const message = `There are more than ${MAX_STEPS} steps. Split the work into several runs.`;
-    return fail(mustRestart("flawed-plan", [at(section ?? document, message)]));
-  }
-  const ordered = orderSteps(written.steps, settings.order);
+  const { steps, problems: unnamed } = section ? readSteps(document, section) : { steps: [], problems: [] };
+  const say = (message: string) => [at(section ?? document, `There are ${message}`)];
+  if (steps.length > MAX_STEPS) return flawed(say(`more than ${MAX_STEPS} steps. Split the work into several runs.`));
+  const ordered = orderSteps(steps, settings.order);
   const problems = [
     ...missingSections(document, ["Research Evidence", "Summary"]),
     ...fieldProblems(document, "Research Evidence", FINDINGS, { stated: true }),
     ...fieldProblems(document, "Research Evidence", OPEN_POINTS),
     ...fieldProblems(document, "Summary", [["Objective"]], { stated: true }),
-    ...written.problems,
+    ...unnamed,
     ...ordered.problems,
-    ...written.steps.flatMap(stepProblems),
+    ...steps.flatMap(stepProblems),
+    ...(steps.length + unnamed.length === 0 ? say('no steps. Under "## Steps", add "### P01 - title".') : []),
   ];
-  if (written.steps.length + written.problems.length === 0) {
-    problems.push(at(section ?? document, 'There are no steps. Under "## Steps", add "### P01 - title".'));
-  }
-  if (problems.length > 0) return fail(mustRestart("flawed-plan", problems));
+  if (problems.length > 0) return flawed(problems);
 
   warnings.push(...fieldProblems(document, "Summary", SUMMARY));
-  for (const step of written.steps.filter(({ done }) => !done.some(isObservable))) {
+  for (const step of steps.filter(({ done }) => !done.some(isObservable)))
     warnings.push(at(step, `The DoD of ${step.id} may not be testable. Name a command or a behaviour.`));
-  }
   return { steps: ordered.steps, failure: null };
 }

@@ -22,13 +22,6 @@ function hasNonGoal(document: OutlineNode, constraints: OutlineNode): boolean {
   });
 }
 
-function unmarkedUnknowns(document: OutlineNode): Problem[] {
-  const remedy = "Settle it, or mark it (missing) or (to be confirmed).";
-  return blocksIn(document)
-    .filter(({ text, code }) => !code && UNMARKED.test(text.replace(/`[^`]*`/g, "")))
-    .map((block) => at(block, `${excerpt(block.text)} leaves something open. ${remedy}`));
-}
-
 export function taskGate(task: Artifact | undefined, warnings: Problem[]): GateFailure | null {
   if (!task)
     return blocked([at({ file: TASK }, 'TASK.md is missing. Write it, or run: verify-cycles flow start "REQUEST"')]);
@@ -37,7 +30,11 @@ export function taskGate(task: Artifact | undefined, warnings: Problem[]): GateF
   const unfilled = placeholders(document);
   if (unfilled.length > 0) return unfinished(unfilled);
 
-  const problems = [...missingSections(document, SECTIONS), ...unmarkedUnknowns(document)];
+  const problems = missingSections(document, SECTIONS);
+  const remedy = "Settle it, or mark it (missing) or (to be confirmed).";
+  const isUnmarked = ({ text, code }: OutlineNode) => !code && UNMARKED.test(text.replace(/`[^`]*`/g, ""));
+  for (const block of blocksIn(document).filter(isUnmarked))
+    problems.push(at(block, `${excerpt(block.text)} leaves something open. ${remedy}`));
   const [intent, outcome, constraints] = SECTIONS.map((name) => findSection(document, name));
   for (const section of [intent, outcome]) {
     if (section?.children.length && !valuesOf(section).some(({ text }) => isStated(text))) {

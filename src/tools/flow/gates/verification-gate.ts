@@ -32,38 +32,30 @@ function unmitigated(parent: OutlineNode): Problem[] {
 
 function writingProblems(document: OutlineNode, claims: ReportClaim[], required: string[]): Problem[] {
   const section = findSection(document, "Verification");
-  const problems = [
-    ...missingSections(document, ["Summary", "Deliverables", "Work Completed", "Verification"]),
-    ...claims
-      .filter(({ command, result }) => (required.includes(command) ? !isClear(result) : result === null))
-      .map(unreadableResult),
-    ...unmitigated(document),
-  ];
-  if (!section) return problems;
+  const unclear = claims.filter(({ command, result }) => (required.includes(command) ? !isClear(result) : !result));
+  const leftOut = required.filter((command) => !claims.some((claim) => claim.command === command));
   const form = 'Add "Command: `…`" and "Result: …"';
-  if (claims.length === 0) return [...problems, at(section, `Verification names no command. ${form} for each.`)];
-  const leftOut = required
-    .filter((command) => !claims.some((claim) => claim.command === command))
-    .map((command) => at(section, `${excerpt(command)} is a required check, but is not reported. ${form}.`));
-  return [...problems, ...leftOut];
+  const gaps = leftOut.map((command) => `${excerpt(command)} is a required check, but is not reported. ${form}.`);
+  const messages = claims.length > 0 ? gaps : [`Verification names no command. ${form} for each.`];
+  return [
+    ...missingSections(document, ["Summary", "Deliverables", "Work Completed", "Verification"]),
+    ...unclear.map(unreadableResult),
+    ...unmitigated(document),
+    ...(section ? messages.map((message) => at(section, message)) : []),
+  ];
 }
 
-function weighClaims(claims: ReportClaim[], results: OwnResults, warnings: Problem[]): Problem[] {
-  const problems: Problem[] = [];
-  for (const claim of lastOfEach(claims)) {
-    const { command, result, excepted } = claim;
-    const say = (message: string) => at(claim, `${excerpt(command)} ${message}`);
-    if (result === "passed" && results.get(command) === false) {
-      problems.push(say("is reported as passed, but it failed when verify-cycles ran it. Make it pass."));
-    } else if (result === "finding") {
-      warnings.push(say("has a result that says neither PASS nor FAIL."));
-    } else if (result === "failed" || result === "not-run") {
-      const what = result === "failed" ? "did not pass" : "was not run";
-      if (excepted) warnings.push(say(`${what}, and the report makes an exception for it.`));
-      else problems.push(say(`${what}. Make it pass, or give the reason as "Exception: …" below its result.`));
-    }
-  }
-  return problems;
+function weighClaim(claim: ReportClaim, own: OwnResults, warnings: Problem[]): Problem[] {
+  const { command, result, excepted } = claim;
+  const say = (message: string) => at(claim, `${excerpt(command)} ${message}`);
+  if (result === "passed" && own.get(command) === false)
+    return [say("is reported as passed, but it failed when verify-cycles ran it. Make it pass.")];
+  if (result === "finding") warnings.push(say("has a result that says neither PASS nor FAIL."));
+  if (result !== "failed" && result !== "not-run") return [];
+  const what = result === "failed" ? "did not pass" : "was not run";
+  if (!excepted) return [say(`${what}. Make it pass, or give the reason as "Exception: …" below its result.`)];
+  warnings.push(say(`${what}, and the report makes an exception for it.`));
+  return [];
 }
 
 function omissions(document: OutlineNode): Problem[] {
@@ -76,11 +68,9 @@ function omissions(document: OutlineNode): Problem[] {
   ];
 }
 
-export function verificationGate(
-  report: Artifact | undefined,
-  { own, gates, unrun }: { own: OwnResults; gates: string[]; unrun: string[] },
-  warnings: Problem[],
-) {
+type Known = { own: OwnResults; gates: string[]; unrun: string[] };
+
+export function verificationGate(report: Artifact | undefined, { own, gates, unrun }: Known, warnings: Problem[]) {
   const unread = (failure: GateFailure) => ({ failure, repairable: true, claims: [] });
   if (!report) return unread(notWritten(REPORT));
   if (report.problem) return unread(mustRestart("failed-verification", [report.problem]));
@@ -90,17 +80,15 @@ export function verificationGate(
 
   const claims = readClaims(document);
   const failed = [...own].filter(([, passed]) => !passed).map(([command]) => command);
-  const required = new Set([...gates.map(commandKey), ...failed]);
-  const writing = writingProblems(document, claims, [...required]);
-  const work = weighClaims(claims, own, warnings);
+  const writing = writingProblems(document, claims, [...new Set([...gates.map(commandKey), ...failed])]);
+  const work = lastOfEach(claims).flatMap((claim) => weighClaim(claim, own, warnings));
   const summary = findSection(document, "Summary");
   const field = findField(summary, "Status");
   const status = oneOf(firstValue(field), ["Done", "Partial", "Blocked"]);
-  if (summary && status === null) {
+  if (summary && status === null)
     writing.push(at(field ?? summary, 'There is no status. Write "Status:" and one of Done, Partial and Blocked.'));
-  } else if (field && status !== "Done") {
+  else if (field && status !== "Done")
     work.push(at(field, `The status is ${status}. Finish the work, and report it as Done.`));
-  }
 
   const passed = [...new Set(claims.filter(({ result }) => result === "passed").map(({ command }) => command))];
   for (const command of new Set([...unrun, ...passed.filter((claimed) => !own.has(claimed))])) {

@@ -7,18 +7,7 @@ import { describeDuration } from "../../../base/duration.ts";
 import { CONFIG_FILE } from "../../../rules/config/config.ts";
 import { type CommandEnd, runCommand } from "../../../run/run-command.ts";
 import { titleOf } from "../advice/instructions.ts";
-import {
-  acceptedFolder,
-  LOOSE_ROUNDS,
-  PLAN,
-  ROOT_ARTIFACTS,
-  ROUND_FILE,
-  RUN_FILE,
-  referencesFolder,
-  STEP,
-  stepsFolder,
-  TASK,
-} from "../artifacts/layout.ts";
+import { inRun, LOOSE_ROUNDS, PLAN, ROOT_ARTIFACTS, ROUND_FILE, RUN_FILE, STEP, TASK } from "../artifacts/layout.ts";
 import type { Assignment } from "../gates/check-flow.ts";
 import { type FlowPhase, noLaterThan } from "../gates/outcome.ts";
 import { moveArtifact, readArtifact, writeArtifact } from "../workspace/artifact-files.ts";
@@ -26,27 +15,22 @@ import { type Driver, remember } from "../workspace/run-state.ts";
 
 const MAX_ANSWER = 1024 * 1024;
 
+/** Unlike a cycle, an agent is the user's own command, and needs their model keys. */
 function environment({ run }: Driver, phase: FlowPhase, { role, output, standing }: Assignment): NodeJS.ProcessEnv {
-  const inStep = phase === "implementation" ? standing : undefined;
+  const { step, turn } = (phase === "implementation" && standing) || {};
   const named = role === "implementer" || role === "critic";
-  return {
-    // Unlike a cycle, an agent is the user's own command, and needs their model keys.
-    ...process.env,
-    VERIFY_CYCLES_FLOW: "1",
-    VERIFY_CYCLES_FLOW_ROLE: role,
-    VERIFY_CYCLES_FLOW_RUN: run,
-    VERIFY_CYCLES_FLOW_PHASE: phase,
-    VERIFY_CYCLES_FLOW_OUTPUT: output,
-    VERIFY_CYCLES_FLOW_STEP: inStep?.step.id ?? "",
-    VERIFY_CYCLES_FLOW_ROUND: String(inStep?.turn?.round ?? ""),
-    VERIFY_CYCLES_FLOW_AGENT: (named && standing?.step[role]) || "",
-    VERIFY_CYCLES_FLOW_MODEL: (named && standing?.step.models[role]) || "",
-  };
+  const who = named ? { AGENT: standing?.step[role], MODEL: standing?.step.models[role] } : { AGENT: "", MODEL: "" };
+  const facts = { ROLE: role, RUN: run, PHASE: phase, OUTPUT: output, STEP: step?.id, ROUND: turn?.round };
+  const own = Object.entries({ ...facts, ...who }).map(([key, value = ""]) => [
+    `VERIFY_CYCLES_FLOW_${key}`,
+    `${value}`,
+  ]);
+  return { ...process.env, VERIFY_CYCLES_FLOW: "1", ...Object.fromEntries(own) };
 }
 
 /** A line in which an agent turns from its artifact to its reader. */
 const CHATTER =
-  /^(?![-*+] |\s|.*\((missing|to be confirmed))(---+$|\W{0,3}(I|Let me|Hope|Feel free|(Would|Do|If) you|(Shall|Should) I|Want me|Anything else|Done[.!]|That['’]s|Here['’]s)\W|.*\b(let me know|(is|are) ready)\b)/im;
+  /^(?![-*+] |\s|.*\((missing|to be confirmed))(---+$|\W{0,3}(I|Let me|Hope|Feel free|(Would|Do|If) you|(Shall|Should) I|Want me|Anything else|Done[.!]|That['’]s|Here['’]s)([ '’,:]|$)|.*\b(let me know|(is|are) ready)\b)/im;
 
 /** An agent that may not write files can print its artifact, with words or a fence around it. */
 export function printedArtifact(stdout: string, title: string): string | null {
@@ -78,9 +62,9 @@ function filesBelow(root: string, folder: string, wanted = /./): string[] {
 
 /** A digest of each artifact that an agent must leave alone while it writes `output`. */
 function otherArtifacts({ root, run }: Driver, phase: FlowPhase, output: string): Record<string, string> {
-  const rounds = [stepsFolder(run), LOOSE_ROUNDS].flatMap((folder) => filesBelow(root, folder, ROUND_FILE));
+  const rounds = [inRun(run, "steps"), LOOSE_ROUNDS].flatMap((folder) => filesBelow(root, folder, ROUND_FILE));
   const atRoot = ROOT_ARTIFACTS.filter((name) => name !== STEP || phase !== "implementation");
-  const paths = [...atRoot, RUN_FILE, ...filesBelow(root, acceptedFolder(run)), ...rounds];
+  const paths = [...atRoot, RUN_FILE, ...filesBelow(root, inRun(run, "accepted")), ...rounds];
   const others = paths.filter((path) => path !== output);
   return Object.fromEntries(others.map((path) => [path, digest(readArtifact(root, path))]));
 }
@@ -91,11 +75,11 @@ export function endTurn(driver: Driver, { finished }: { finished: boolean }): vo
   if (!state.pending) return;
   const { phase, output, before, others } = state.pending;
   // An agent may write its round in the other folder that rounds are kept in.
-  const loose = output.replace(stepsFolder(run), LOOSE_ROUNDS);
+  const loose = output.replace(inRun(run, "steps"), LOOSE_ROUNDS);
   if (loose !== output && !(loose in others)) moveArtifact(root, loose, output);
   // What an agent wrote before it failed or was cut off may look whole, so it is kept aside and never judged.
   if (!finished && readArtifact(root, output) !== before) {
-    moveArtifact(root, output, `${referencesFolder(run)}/unfinished-${Date.now()}-${output.split("/").at(-1)}`);
+    moveArtifact(root, output, `${inRun(run, "references")}/unfinished-${Date.now()}-${output.split("/").at(-1)}`);
     if (before !== null) writeArtifact(root, output, before);
   }
 

@@ -14,7 +14,7 @@ import { unreviewed } from "../gates/implementation-gate.ts";
 import type { StepStanding } from "../gates/judge-rounds.ts";
 import { commandsFor } from "../gates/verification-gate.ts";
 import { writeArtifact } from "../workspace/artifact-files.ts";
-import { type Driver, readContent, remember, sameContent, type Watcher } from "../workspace/run-state.ts";
+import { type Driver, isUnchanged, readContent, remember, type Watcher } from "../workspace/run-state.ts";
 
 const MAX_OUTPUT = 2000;
 
@@ -63,8 +63,8 @@ export async function checkRound(driver: AnyDriver, steps: StepStanding[], again
   if (!standing?.turn) return false;
   const { step, folder, rounds, turn } = standing;
   const earlier = state.step?.id === step.id ? state.step.before : null;
-  const ran = !again && earlier && rounds.at(-1)?.checks;
-  if (ran && sameContent(state.checked, await readContent(driver, state.base))) return false;
+  if (!again && earlier && rounds.at(-1)?.checks && (await isUnchanged(driver, state.base, state.checked)))
+    return false;
 
   const checks = describeChecks(await runChecks(driver, [standing], state.base)).trimEnd();
   const content = await readContent(driver, state.base);
@@ -84,7 +84,7 @@ export async function checkRound(driver: AnyDriver, steps: StepStanding[], again
 export async function checkWork(driver: AnyDriver, steps: StepStanding[], again = false): Promise<boolean> {
   const { base, checked, results, ranOn = checked } = driver.state;
   const whole = results && commandsFor(driver.settings, steps).every((one) => results.some((r) => r.command === one));
-  if (!again && whole && sameContent(ranOn, await readContent(driver, base))) return false;
+  if (!again && whole && (await isUnchanged(driver, base, ranOn))) return false;
   driver.say("required checks");
   remember(driver, { results: await runChecks(driver, steps, base), ranOn: await readContent(driver, base) });
   return true;

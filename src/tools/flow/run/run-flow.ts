@@ -37,12 +37,8 @@ async function takeTurn(driver: Driver, judgement: Judgement, assignment: Assign
   const title = `${describeAssignment(assignment, judgement)}${count > 0 ? `, refinement ${count}` : ""}`;
   driver.say(title);
   logEntry(driver.root, driver.run, title);
-  const blocker = await callAgent(
-    driver,
-    judgement.phase,
-    assignment,
-    instructions(assignment, judgement, settings, state),
-  );
+  const prompt = instructions(assignment, judgement, settings, state);
+  const blocker = await callAgent(driver, judgement.phase, assignment, prompt);
   remember(driver, { attempts: { output, count: count + 1 } });
   return blocker && !driver.state.violation ? [blocker] : null;
 }

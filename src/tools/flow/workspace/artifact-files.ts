@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { decodeText } from "../../../base/decode.ts";
 import { UserError } from "../../../base/problem.ts";
 import { makeStateFolder } from "../../../base/state-folder.ts";
-import { acceptedFolder, journalFile, PLAN, roundFile, TASK } from "../artifacts/layout.ts";
+import { inRun, PLAN, roundFile, TASK } from "../artifacts/layout.ts";
 import { blockQuote } from "../artifacts/values.ts";
 import type { Judgement } from "../gates/check-flow.ts";
 import { FLOW_PHASES } from "../gates/outcome.ts";
@@ -44,10 +44,10 @@ export function moveArtifact(root: string, from: string, to: string): void {
 
 /** Adds an entry, unless it would repeat the last one. `details` is someone else's text, and so is quoted. */
 export function logEntry(root: string, run: string, title: string, details = ""): void {
-  const journal = readArtifact(root, journalFile(run)) ?? `# Run ${run}\n\n- Version: 1\n`;
+  const journal = readArtifact(root, inRun(run, "cycle.md")) ?? `# Run ${run}\n\n- Version: 1\n`;
   const entry = ` - ${title}\n${details === "" ? "" : `\n${blockQuote(details)}\n`}`;
   if (!journal.endsWith(entry))
-    writeArtifact(root, journalFile(run), `${journal}\n## ${new Date().toISOString()}${entry}`);
+    writeArtifact(root, inRun(run, "cycle.md"), `${journal}\n## ${new Date().toISOString()}${entry}`);
 }
 
 /** Logs each gate that has passed since we last looked, and keeps TASK.md and PLAN.md as they were judged. */
@@ -58,10 +58,10 @@ export function logTransitions(root: string, run: string | null, { phase, artifa
     writeArtifact(root, copy, artifacts.get(PLAN)?.text ?? "");
   }
   if (run === null) return;
-  const journal = readArtifact(root, journalFile(run)) ?? "";
+  const journal = readArtifact(root, inRun(run, "cycle.md")) ?? "";
   for (const [index, name] of FLOW_PHASES.slice(0, FLOW_PHASES.indexOf(phase)).entries()) {
     const artifact = artifacts.get([TASK, PLAN][index] ?? "");
-    if (artifact) writeArtifact(root, `${acceptedFolder(run)}/${artifact.file}`, artifact.text);
+    if (artifact) writeArtifact(root, `${inRun(run, "accepted")}/${artifact.file}`, artifact.text);
     const title = `Transition: ${name} -> ${FLOW_PHASES[index + 1]}`;
     if (!new RegExp(`^## \\S+ - ${title}$`, "m").test(journal)) logEntry(root, run, title);
   }

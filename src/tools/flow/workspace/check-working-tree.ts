@@ -15,14 +15,7 @@ import { commandKey } from "../artifacts/values.ts";
 import { checkFlow, type Judgement } from "../gates/check-flow.ts";
 import { type FlowReport, mustRestart, outcomeOf } from "../gates/outcome.ts";
 import type { OwnResults } from "../gates/verification-gate.ts";
-import {
-  type Content,
-  type FlowWorkspace,
-  loadState,
-  readContent,
-  sameContent,
-  withoutArtifacts,
-} from "./run-state.ts";
+import { type Content, type FlowWorkspace, isUnchanged, loadState, withoutArtifacts } from "./run-state.ts";
 
 function usable({ flow, problems }: { flow: FlowSettings; problems: Problem[] }): FlowSettings {
   if (problems.length === 0) return flow;
@@ -46,11 +39,7 @@ export const asOwnResults = (results: CheckResult[]): OwnResults =>
 /** What a flow command, or failing that `run`, found on this content. Writing an artifact does not outdate it. */
 async function ownResults(repository: Repository, run: FlowRun | null): Promise<OwnResults> {
   // A base that git no longer has leaves it unknown whether the work is as it was.
-  const isCurrent = (base: string, then: Content) =>
-    readContent(repository, base).then(
-      (now) => sameContent(then, now),
-      () => false,
-    );
+  const isCurrent = (base: string, then: Content) => isUnchanged(repository, base, then).catch(() => false);
   const state = loadState(repository.root, run?.id);
   if (state?.results && (await isCurrent(state.base, state.ranOn ?? state.checked))) return asOwnResults(state.results);
 
@@ -69,12 +58,7 @@ async function ownResults(repository: Repository, run: FlowRun | null): Promise<
 export async function judgeWorkspace(workspace: FlowWorkspace, strict = false, driven?: string): Promise<Judgement> {
   const { root, settings } = workspace;
   const results = (run: FlowRun | null) => ownResults(workspace, run);
-  const judgement = await checkFlow(diskTree(root), {
-    settings,
-    ignoreTrackers: driven !== undefined,
-    results,
-    strict,
-  });
+  const judgement = await checkFlow(diskTree(root), { settings, ignoreTrackers: !!driven, results, strict });
   const { violation } = loadState(root, driven ?? judgement.run?.id) ?? {};
   if (!violation) return judgement;
   const { phase, from, problems } = violation;

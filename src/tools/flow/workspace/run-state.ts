@@ -25,10 +25,7 @@ export interface RunState {
   /** What the checks gave after the last round, on the content `ranOn`, or else on `checked`. */
   results: CheckResult[] | null;
   ranOn?: Content;
-  /**
-   * An agent command that has started, and is not known to have ended well. It holds the output's text, and a digest of
-   * every other artifact, from before the command.
-   */
+  /** An agent's turn that has not ended: the output's text, and a digest of every other artifact, from before it. */
   pending: { phase: FlowPhase; output: string; before: string | null; others: Record<string, string> } | null;
   /** How often in a row an agent has written the artifact that is due. */
   attempts: { output: string; count: number } | null;
@@ -59,7 +56,8 @@ export const withoutArtifacts = (content: Content): Content =>
 export const readContent = async (repository: Repository, base: string): Promise<Content> =>
   withoutArtifacts(listContents(await readWorkingFiles(repository, base, ARTIFACT_GLOBS)));
 
-export const sameContent = (a: Content, b: Content): boolean => editedBetween(a, b).length === 0;
+export const isUnchanged = async (repository: Repository, base: string, then: Content): Promise<boolean> =>
+  editedBetween(then, await readContent(repository, base)).length === 0;
 
 export type FlowWorkspace = Repository & { settings: FlowSettings };
 

@@ -3,17 +3,7 @@ import { tryGit } from "../../../change/git.ts";
 import { findCommit, findMergeBase } from "../../../change/merge-base.ts";
 import type { Boundary } from "../../../rules/config/flow-settings.ts";
 import { blankArtifact } from "../advice/templates.ts";
-import {
-  AFTER_PLAN,
-  acceptedFolder,
-  isRunId,
-  PLAN,
-  REVISE,
-  RUN_FILE,
-  RUNS,
-  referencesFolder,
-  TASK,
-} from "../artifacts/layout.ts";
+import { AFTER_PLAN, inRun, isRunId, PLAN, REVISE, RUN_FILE, RUNS, TASK } from "../artifacts/layout.ts";
 import type { FlowRun } from "../artifacts/read-artifacts.ts";
 import { type FlowReport, noLaterThan } from "../gates/outcome.ts";
 import { artifactExists, logEntry, moveArtifact, readArtifact, writeArtifact } from "./artifact-files.ts";
@@ -29,19 +19,14 @@ function refuse(message: string, file = RUN_FILE): FlowReport {
   return { outcome: "BLOCKED", phase: "preflight", restartFrom: null, problems, warnings: [] };
 }
 
-async function branchAt(root: string, ref: string): Promise<string | null> {
-  const { ok, stdout } = await tryGit(root, ["symbolic-ref", "--short", ref]);
-  return ok ? stdout.toString().trim() : null;
-}
+const branchAt = async (root: string, ref: string): Promise<string | null> =>
+  (await tryGit(root, ["symbolic-ref", "--short", ref])).stdout.toString().trim() || null;
 
 /** Why no run can begin in this working tree, if none can. */
 async function checkTree(workspace: FlowWorkspace): Promise<FlowReport | null> {
   const { root } = workspace;
-  const [head, branch, remoteDefault] = await Promise.all([
-    findCommit(root, "HEAD"),
-    branchAt(root, "HEAD"),
-    branchAt(root, "refs/remotes/origin/HEAD"),
-  ]);
+  const head = await findCommit(root, "HEAD");
+  const [branch, remoteDefault] = [await branchAt(root, "HEAD"), await branchAt(root, "refs/remotes/origin/HEAD")];
   if (head === null) return refuse("This repository has no commit to compare the work with. Make a first commit.");
   if (branch !== null && !["main", "master", remoteDefault?.replace("origin/", "")].includes(branch)) return null;
   const [dirty] = Object.keys(await readContent(workspace, head));
@@ -71,43 +56,35 @@ function checkInput(root: string, what: string, text: string, id: string | undef
   return artifactExists(root, `${RUNS}/${id}`) ? refuse(`There already is a run ${id}. Choose another id.`) : null;
 }
 
-function freshId(root: string): string {
-  const stem = `run-${new Date().toISOString().slice(0, 19).replace(/[-:]/g, "").replace("T", "-")}`;
+function newRun(root: string, request: string, wanted?: string, restart: FlowRun["restart"] = null): FlowRun {
+  const started = new Date().toISOString();
+  const stem = `run-${started.slice(0, 19).replace(/[-:]/g, "").replace("T", "-")}`;
   let id = stem;
   for (let count = 2; artifactExists(root, `${RUNS}/${id}`); count++) id = `${stem}-${count}`;
-  return id;
+  return { id: wanted ?? id, request, started, restart };
 }
 
 /** Naming the run comes last, so that a crash leaves the earlier run current. */
-function recordRun(root: string, run: FlowRun, state: RunState): FlowRun {
+function recordRun(root: string, run: FlowRun, state: RunState, setAside: string[] = []): FlowRun {
+  for (const path of setAside) moveArtifact(root, path, `${inRun(run.id, "references")}/${path.split("/").at(-1)}`);
+  if (!artifactExists(root, TASK)) writeArtifact(root, TASK, blankArtifact("TASK", run.request));
   remember({ root, run: run.id, state });
   logEntry(root, run.id, "Transition: preflight -> task");
   writeArtifact(root, RUN_FILE, `${JSON.stringify({ version: 1, ...run }, null, 2)}\n`);
   return run;
 }
 
-function newRun(root: string, request: string, id = freshId(root), restart: FlowRun["restart"] = null): FlowRun {
-  return { id, request, started: new Date().toISOString(), restart };
-}
+type Flags = { runId?: string; replace?: boolean };
+type Restart = Flags & { from: Boundary; reason: string; automatic?: boolean };
 
-function keepAsReferences(root: string, run: string, paths: string[]): void {
-  for (const path of paths) moveArtifact(root, path, `${referencesFolder(run)}/${path.split("/").at(-1)}`);
-}
-
-export async function startRun(
-  workspace: FlowWorkspace,
-  request: string,
-  options: { runId?: string; replace?: boolean },
-): Promise<Begun> {
+export async function startRun(workspace: FlowWorkspace, request: string, options: Flags): Promise<Begun> {
   const { root } = workspace;
   const refused = checkInput(root, "request", request, options.runId) ?? (await checkTree(workspace));
   if (refused) return { refused };
   const { run: current, report, artifacts } = await judgeWorkspace(workspace);
   const unfinished = current?.started && report.outcome !== "SUCCESS";
-  if (unfinished && !options.replace) {
-    const remedy = 'Go on with "verify-cycles flow next", or add --replace to set it aside.';
-    return { refused: refuse(`The run ${current.id} is not finished. ${remedy}`) };
-  }
+  const remedy = 'Go on with "verify-cycles flow next", or add --replace to set it aside.';
+  if (unfinished && !options.replace) return { refused: refuse(`The run ${current.id} is not finished. ${remedy}`) };
 
   // Work that is on the branch already is the person's, and no critic's business, unless the pull request gate
   // will ask for a review of the whole branch.
@@ -116,17 +93,13 @@ export async function startRun(
   const run = newRun(root, request.trim(), options.runId);
   logEntry(root, run.id, "Started", run.request);
   if (unfinished) logEntry(root, current.id, `Replaced by ${run.id}`);
-  const kept = artifacts.size > 0 ? referencesFolder(run.id) : undefined;
-  keepAsReferences(root, run.id, [TASK, PLAN, ...AFTER_PLAN]);
-  writeArtifact(root, TASK, blankArtifact("TASK", run.request));
-  return { run: recordRun(root, run, state), kept };
+  const kept = artifacts.size > 0 ? inRun(run.id, "references") : undefined;
+  return { run: recordRun(root, run, state, [TASK, PLAN, ...AFTER_PLAN]), kept };
 }
 
-export async function restartRun(
-  workspace: FlowWorkspace,
-  { from, reason, runId, automatic = false }: { from: Boundary; reason: string; runId?: string; automatic?: boolean },
-): Promise<Begun> {
+export async function restartRun(workspace: FlowWorkspace, restart: Restart): Promise<Begun> {
   const { root } = workspace;
+  const { from, reason, runId, automatic } = restart;
   const refused = checkInput(root, "reason", reason, runId);
   if (refused) return { refused };
   const { run: previous, artifacts, phase } = await judgeWorkspace(workspace);
@@ -140,19 +113,16 @@ export async function restartRun(
   logEntry(root, run.id, `Restart from ${from}${previous ? `, after ${previous.id}` : ""}`, reason);
 
   // What must be made again stays in place to be revised, and passes no gate until someone has done so.
-  for (const owner of ["task", "plan"] as const) {
-    const name = owner === "task" ? TASK : PLAN;
+  for (const [owner, name] of [["task", TASK] as const, ["plan", PLAN] as const]) {
     const text = readArtifact(root, name);
     if (text === null) continue;
-    writeArtifact(root, `${referencesFolder(run.id)}/${name}`, text);
+    writeArtifact(root, `${inRun(run.id, "references")}/${name}`, text);
     if (noLaterThan(from, owner) === from && !text.includes(REVISE)) writeArtifact(root, name, `${REVISE}\n\n${text}`);
     // A plan that has passed its gate, and is not made again, needs no second review.
     if (noLaterThan(from, phase) === "implementation")
-      writeArtifact(root, `${acceptedFolder(run.id)}/${name}`, artifacts.get(name)?.text ?? text);
+      writeArtifact(root, `${inRun(run.id, "accepted")}/${name}`, artifacts.get(name)?.text ?? text);
   }
-  if (!artifacts.has(TASK)) writeArtifact(root, TASK, blankArtifact("TASK", run.request));
-  keepAsReferences(root, run.id, AFTER_PLAN);
-  return { run: recordRun(root, run, state), kept: referencesFolder(run.id) };
+  return { run: recordRun(root, run, state, AFTER_PLAN), kept: inRun(run.id, "references") };
 }
 
 /** The current run. Artifacts that were written without `flow start` get one, and stay as they are. */
