@@ -1,10 +1,11 @@
+import { execFileSync } from "node:child_process";
 import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { FLOW_DEFAULTS } from "../../src/rules/config/flow-settings.ts";
 import { planGate } from "../../src/tools/flow/gates/plan-gate.ts";
 import { printedArtifact } from "../../src/tools/flow/run/call-agent.ts";
-import { cli, createRepo, project, scratch } from "../support/warm-repo.ts";
+import { cleanEnv, cli, createRepo, project, scratch } from "../support/warm-repo.ts";
 import { completeRun, critic, plan, planStep, STEPS, service, TASK, tracker } from "./artifacts.mjs";
 import { messages, scriptedRun } from "./scripted-run.ts";
 
@@ -32,7 +33,7 @@ test("flow-needs-evidence", async () => {
   expect(await flow(repo, "check")).toMatchObject({ outcome: "SUCCESS", warnings: [] });
 });
 
-test("check --run needs no git", async () => {
+test("check --run needs no git, and next needs no commit", async () => {
   const folder = scratch();
   cpSync(EXAMPLE, folder, { recursive: true });
   expect((await cli(folder, ["flow", "check", "--run", "--json"])).json()).toMatchObject({
@@ -41,6 +42,8 @@ test("check --run needs no git", async () => {
   });
   writeFileSync(join(folder, "slug.mjs"), BROKEN);
   expect((await cli(folder, ["flow", "check", "--run"])).code).toBe(1);
+  execFileSync("git", ["init", "-q"], { cwd: folder, env: cleanEnv });
+  expect((await cli(folder, ["flow", "next"])).stdout).toContain('"node check-slug.mjs" failed');
 });
 
 test("a definition of done is run although the report leaves it out, and with no run started", async () => {

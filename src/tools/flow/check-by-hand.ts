@@ -1,6 +1,7 @@
 // `flow next` and `flow check --run` call no agent, but run the same checks as `flow run` does.
 
 import { diskTree } from "../../change/local-trees.ts";
+import { findCommit } from "../../change/merge-base.ts";
 import { checkFlow, type Judgement } from "./gates/check-flow.ts";
 import { checkRound, checkWork, renewReceipt, runChecks } from "./run/required-checks.ts";
 import { withLock } from "./run-lock.ts";
@@ -18,7 +19,10 @@ export async function judgeOnEvidence(workspace: FlowWorkspace & Watcher, again 
   logTransitions(root, journal, first);
   if (steps.length === 0) return first;
 
-  const driver = { ...workspace, run: run?.id, state: loadState(root, run?.id) ?? (await adoptState(workspace)) };
+  // Git may no longer have the commit that the run began from.
+  const kept = loadState(root, run?.id);
+  const state = kept && (await findCommit(root, kept.base)) ? kept : await adoptState(workspace);
+  const driver = { ...workspace, run: run?.id, state };
   const reviewed = steps.filter(({ verdict }) => verdict);
   // A round that was accepted without our checks is not built on until they pass.
   const last = steps.findLast(({ rounds }) => rounds.length > 0);

@@ -1,5 +1,6 @@
 import { describeDuration } from "../../../base/duration.ts";
 import { safeLine, safeText } from "../../../base/terminal-text.ts";
+import { findCommit } from "../../../change/merge-base.ts";
 import { openProject } from "../../../local/project.ts";
 import { editedBetween, readReceipt } from "../../../local/receipt/receipt-file.ts";
 import { isBlocked } from "../../../local/report.ts";
@@ -38,7 +39,8 @@ export async function runChecks(at: Watcher & Pick<Driver, "root" | "settings">,
     note(command, [command], code === 0, output);
   }
   if (base === undefined) return [...results.values()];
-  const { warnings } = await verify(await openProject(root, { base }), {
+  // Before a repository's first commit, the base is the empty tree.
+  const { warnings } = await verify(await openProject(root, { base: (await findCommit(root, base)) ?? undefined }), {
     onOutput,
     onEnd(cycle, { result, tail, detail }) {
       if (cycle.required) note(`cycle ${cycle.id}`, commandsOf(cycle), result === "passed", `${tail}\n${detail}`);
