@@ -22,7 +22,7 @@ const FOLDERS = [
   layer("src/render", ". comments sentences"),
   layer("src/gate", "loop . commands requirements state record pull"),
   layer("src/select", ". model show"),
-  layer("src/run"),
+  layer("src/run", ". evidence"),
   layer("src/rules", ". scripts config cycles ci globs"),
   layer("src/change"),
   layer("src/base", "markdown shell ."),

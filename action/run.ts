@@ -1,7 +1,7 @@
 // The untrusted mode. Its job has no secrets, and all that the gate takes from it is the job's conclusion.
 
 import { randomUUID } from "node:crypto";
-import { getInput, info, setOutput, warning } from "@actions/core";
+import { error, getInput, info, setOutput, warning } from "@actions/core";
 import { messageOf, UserError } from "../src/base/problem.ts";
 import { safeLine } from "../src/base/terminal-text.ts";
 import { shortSha } from "../src/gate/pull/pull.ts";
@@ -10,10 +10,11 @@ import type { GitHub } from "../src/github/api/client.ts";
 import { batched } from "../src/github/api/graphql.ts";
 import { remoteTree } from "../src/github/read/remote-tree.ts";
 import { resultLine } from "../src/render/job-log.ts";
+import { describeNotes } from "../src/render/sentences/evidence.ts";
 import { DROPPED_OUTPUT, describeFlaky, failureCode, OPEN_CODES } from "../src/render/sentences/results.ts";
 import type { Cycle } from "../src/rules/cycles/cycle.ts";
 import type { Ends } from "../src/run/change-variables.ts";
-import { runCycle } from "../src/run/run-cycle.ts";
+import { type CycleEnd, runCycle } from "../src/run/run-cycle.ts";
 import { commitInput, connectFromInputs, input, leaveForSummary, readEvent, variable } from "./context.ts";
 import { checkedOut, fetchMergeBase } from "./history.ts";
 import { findSubject } from "./subject.ts";
@@ -68,12 +69,19 @@ async function findEnds(target: string, head: string | null): Promise<Ends | nul
     const base = head && (await fetchMergeBase(target, head));
     if (head && base) return { base, head };
     throw new Error(head ? "The checkout shares no commit with the target." : "The workspace is not a git repository.");
-  } catch (error) {
+  } catch (cause) {
     warning(
-      safeLine(`A command that uses VERIFY_BASE, VERIFY_HEAD or VERIFY_CHANGED_FILES will fail. ${messageOf(error)}`),
+      safeLine(`A command that uses VERIFY_BASE, VERIFY_HEAD or VERIFY_CHANGED_FILES will fail. ${messageOf(cause)}`),
     );
     return null;
   }
+}
+
+/** GitHub shows ten errors for a step, and the last is the step's own. */
+function annotate({ failures = [], notes }: CycleEnd): void {
+  for (const { name, file, line, message } of failures.slice(0, 9))
+    error(message || "This test failed.", { title: name, file: file ?? undefined, startLine: line ?? undefined });
+  for (const note of describeNotes(notes)) warning(safeLine(note));
 }
 
 export async function run(): Promise<void> {
@@ -92,6 +100,7 @@ export async function run(): Promise<void> {
   const onOutput = (text: string) => new Promise<void>((resolve) => process.stdout.write(text, () => resolve()));
   const end = await asText(() => runCycle(cycle, { cwd: variable("GITHUB_WORKSPACE"), ends, onOutput }));
   const { result, detail, flaky } = end;
+  annotate(end);
   setOutput("verdict", result === "passed" ? OPEN_CODES.success : failureCode(cycle.id, endResult(end)));
   // The log of a cycle with retries is read even if it passed, and the last such line must be ours.
   if (result !== "passed" || cycle.retries > 0) leaveForSummary(resultLine(end));

@@ -3,6 +3,7 @@
 import { describeDuration } from "../base/duration.ts";
 import { safeText } from "../base/terminal-text.ts";
 import { counted } from "../base/text.ts";
+import { failureLines } from "../render/sentences/evidence.ts";
 import { describeFlaky } from "../render/sentences/results.ts";
 import type { Line } from "../render/terminal.ts";
 import type { Config } from "../rules/config/config.ts";
@@ -70,6 +71,11 @@ export function closingLines(report: Report, check: Config["check"]): Line[] {
   for (const { id } of report.cycles.filter(({ flaky }) => flaky)) lines.push([`Flaky: ${id}`, "yellow"]);
   for (const { id, detail } of report.cycles.filter((cycle) => isFailure(cycle) && !cycle.required))
     lines.push([`Failed, but not required: ${id} (${detail})`, "yellow"]);
+  for (const { id, failures = [], failureCount, notes = [] } of report.cycles) {
+    if (failures.length > 0) lines.push([`Failing tests of ${id}:`, "red"]);
+    lines.push(...failureLines(failures, failureCount).map((line): Line => [`  ${line}`]));
+    lines.push(...notes.map((note): Line => [`Note on ${id}: ${note}`, "yellow"]));
+  }
   lines.push(...warningLines(report));
 
   const failures = report.cycles.filter(blocks);

@@ -1,7 +1,9 @@
 import { endResult, type Result, requirementsOf, standingOf } from "../gate/requirements/result.ts";
+import { describeNotes } from "../render/sentences/evidence.ts";
 import { failureCode, OPEN_CODES } from "../render/sentences/results.ts";
 import type { Config } from "../rules/config/config.ts";
 import { type Cycle, commandsOf, needsPerson } from "../rules/cycles/cycle.ts";
+import type { Failure } from "../run/evidence/evidence.ts";
 import type { CycleEnd } from "../run/run-cycle.ts";
 import type { Selection, Usage } from "../select/selection.ts";
 import type { UsableRules } from "./rules.ts";
@@ -36,6 +38,12 @@ interface CycleReport
   flaky?: true;
   /** The end of the output, when it did not pass. */
   output?: string;
+  /** The lines of the output that are about the failure, when its end would not do. */
+  excerpt?: string;
+  /** These three are present when the cycle has `Report:`. `failures` has the first of `failureCount`. */
+  failures?: Failure[];
+  failureCount?: number;
+  notes?: string[];
   /** The whole cycle, when a person has to read it. */
   text?: string;
 }
@@ -74,13 +82,16 @@ export function listReport({ cycles, warnings }: Pick<UsableRules, "cycles" | "w
 export function reportResult(cycle: Cycle, outcome?: CycleEnd): Partial<CycleReport> {
   const forPerson = needsPerson(cycle) ? { text: cycle.text } : {};
   if (cycle.kind === "manual") return { result: "manual", ...forPerson };
+  const { failures, failureCount, notes } = outcome ?? {};
+  const reported = failures && { failures, failureCount, notes: describeNotes(notes) };
   if (outcome && outcome.result !== "passed") {
-    return { result: outcome.result, detail: outcome.detail, ms: outcome.ms, output: outcome.tail, ...forPerson };
+    const { result, detail, ms, tail, excerpt } = outcome;
+    return { result, detail, ms, output: tail, ...(excerpt && { excerpt }), ...reported, ...forPerson };
   }
   if (commandsOf(cycle).length === 0)
     return { detail: `the check "${cycle.checks.join('" and "')}" must pass on the pull request`, ...forPerson };
   if (!outcome) return { detail: "it is in agents.leave-to-ci; name it to run it here", ...forPerson };
-  return { result: "passed", ms: outcome.ms, ...(outcome.flaky ? { flaky: true } : {}), ...forPerson };
+  return { result: "passed", ms: outcome.ms, ...(outcome.flaky ? { flaky: true } : {}), ...reported, ...forPerson };
 }
 
 export const isFailure = ({ result }: CycleReport): boolean =>

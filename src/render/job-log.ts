@@ -3,12 +3,14 @@
 
 import { safeText } from "../base/terminal-text.ts";
 import { clip, plain } from "../base/text.ts";
+import { type Evidence, evidenceSchema } from "../gate/record/record.ts";
+import { MOST_CHARACTERS, MOST_LINES } from "../run/evidence/excerpt.ts";
 import type { CycleEnd } from "../run/run-cycle.ts";
+import { describeNotes } from "./sentences/evidence.ts";
 
 const LABEL = "verify-cycles result: ";
-const MOST_LINES = 40;
 const MOST_FILES = 3;
-const MOST_CHARACTERS = 2500;
+const MOST_FAILURES = 10;
 
 const lastLines = (text: string) =>
   safeText(text).trimEnd().split("\n").slice(-MOST_LINES).join("\n").slice(-MOST_CHARACTERS);
@@ -28,14 +30,29 @@ export interface JobLog {
   /** The first few files that could not be merged, and how many there are. */
   conflict?: { files: string[]; count: number };
   output: string;
+  evidence?: Evidence;
 }
 
 const lineOf = (log: JobLog) => LABEL + JSON.stringify(log).replaceAll("##[", "#\\u0023[");
 
-export function resultLine({ result, detail, tail, flaky }: CycleEnd): string {
+/** What a record has room for. It bounds what we write, and again what we read. */
+function bounded({ failures = [], failureCount = 0, notes = [] }: Evidence): Evidence | undefined {
+  const text = (said: string, max: number) => clip(safeText(said), max);
+  const few = failures.slice(0, MOST_FAILURES).map(({ name, file, line, message }) => {
+    return { name: text(name, 200), file: file && text(file, 200), line, message: text(message, 300) };
+  });
+  const evidence = {
+    ...(few.length > 0 && { failures: few, failureCount: Math.max(few.length, Math.trunc(failureCount)) }),
+    ...(notes.length > 0 && { notes: notes.slice(0, 4).map((note) => text(note, 300)) }),
+  };
+  return Object.keys(evidence).length > 0 ? evidence : undefined;
+}
+
+export function resultLine({ result, detail, tail, excerpt, flaky, failures, failureCount, notes }: CycleEnd): string {
   const said = result === "script-not-found" ? MISSING + detail : detail;
-  const output = result === "passed" ? "" : lastLines(tail);
-  return lineOf({ detail: said, timedOut: result === "timed-out", flaky, output });
+  const output = result === "passed" ? "" : (excerpt ?? lastLines(tail));
+  const evidence = bounded({ failures, failureCount, notes: describeNotes(notes) });
+  return lineOf({ detail: said, timedOut: result === "timed-out", flaky, output, evidence });
 }
 
 export function mergeLine(end: { conflicts: string[] } | { error: string }): string {
@@ -71,7 +88,8 @@ export function readJobLog(log: string): JobLog {
       timedOut: said.timedOut === true,
       flaky,
       conflict,
-      output: lastLines(String(said.output)),
+      output: safeText(String(said.output)).slice(-MOST_CHARACTERS),
+      evidence: bounded(evidenceSchema.safeParse(said.evidence).data ?? {}),
     };
   } catch {
     // The job failed before it reached the cycle, in the checkout or the toolchain's set-up.

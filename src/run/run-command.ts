@@ -25,6 +25,8 @@ export interface CommandOptions {
   /** Added to our own environment, after our secrets have been taken out of that. */
   env?: Record<string, string | undefined>;
   onOutput?: OnOutput;
+  /** Before each command, and each retry of one. */
+  onStart?(): void;
   /** Gives `onOutput` both streams as stdout, in the order in which they were written. */
   merged?: boolean;
   /** Aborting ends the command, which then has no exit code. */
@@ -56,6 +58,7 @@ export async function runCommand(commands: string | string[], options: CommandOp
         // An attempt that may be repeated has processes of its own, since a server that it left would hold its port.
         const tree = (retries === 0 && trees[0]) || new ProcessTree();
         if (!trees.includes(tree)) trees.push(tree);
+        options.onStart?.();
         const started = performance.now();
         const ended = await runInTree(tree, command, { ...options, timeoutMs: options.timeoutMs - end.ms });
         const again = ended.code !== 0 && !tree.ending && retry < retries;

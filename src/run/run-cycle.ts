@@ -4,14 +4,19 @@ import { describeDuration } from "../base/duration.ts";
 import { type Cycle, commandsOf } from "../rules/cycles/cycle.ts";
 import { scriptsOf } from "../rules/scripts/scripts.ts";
 import { type Ends, withChangeVariables } from "./change-variables.ts";
-import { type CommandEnd, type CommandOptions, runCommand } from "./run-command.ts";
+import type { Reported } from "./evidence/evidence.ts";
+import { Excerpt } from "./evidence/excerpt.ts";
+import { type CommandEnd, type CommandOptions, type OnOutput, runCommand } from "./run-command.ts";
 
-export interface CycleEnd {
+/** What it has of `Reported` is there if the cycle has `Report:`. */
+export interface CycleEnd extends Partial<Reported> {
   result: "passed" | "failed" | "timed-out" | "script-not-found";
   /** Such as "exit code 1", or the missing path. Empty for a pass. */
   detail: string;
   /** The end of the last command's output. */
   tail: string;
+  /** The lines about the failure, where the end of the output would not do. */
+  excerpt?: string;
   ms: number;
   /** Of a pass that took retries: how many. */
   flaky?: number;
@@ -24,13 +29,31 @@ interface CycleOptions extends Pick<CommandOptions, "cwd" | "onOutput" | "signal
 
 export async function runCycle(cycle: Cycle, { ends, ...options }: CycleOptions): Promise<CycleEnd> {
   const { timeoutMs, retries } = cycle;
+  const reports = cycle.report.length > 0 ? await import("./evidence/read-reports.ts") : undefined;
+  const readReports = reports?.watchReports(options.cwd, cycle.report);
+  let excerpt = new Excerpt();
+  const onStart = () => (excerpt = new Excerpt());
+  const onOutput: OnOutput = (text, stream) => {
+    excerpt.add(text);
+    return options.onOutput?.(text, stream);
+  };
   const ended = await withChangeVariables(options.cwd, ends, (variables) => {
     const env = { ...variables, VERIFY_CYCLES_RUNNING: options.cwd };
-    return runCommand(commandsOf(cycle), { ...options, env, merged: true, timeoutMs, retries });
+    return runCommand(commandsOf(cycle), { ...options, env, merged: true, timeoutMs, retries, onStart, onOutput });
   });
   const judged = judge(cycle, ended, options.cwd);
   const flaky = judged.result === "passed" && ended.retried > 0;
-  return { ...judged, tail: ended.tail, ms: ended.ms, ...(flaky && { flaky: ended.retried }) };
+  const end = { ...judged, tail: ended.tail, ms: ended.ms, ...(flaky && { flaky: ended.retried }) };
+  const reported = await readReports?.();
+  if (judged.result === "passed") return { ...end, ...(reported && ofPass(reported, flaky)) };
+  // Of a command that hung, the end says where.
+  return { ...end, ...reported, excerpt: judged.result === "failed" ? excerpt.end() : undefined };
+}
+
+/** The exit code decides, so a pass has no failures. Those of a flaky one may be from an earlier attempt. */
+function ofPass({ failureCount: count, notes }: Reported, flaky: boolean): Reported {
+  const contradicted = count > 0 && !flaky ? [{ kind: "contradicted", count } as const] : [];
+  return { failures: [], failureCount: 0, notes: [...contradicted, ...notes] };
 }
 
 function judge(cycle: Cycle, ended: CommandEnd, cwd: string): Pick<CycleEnd, "result" | "detail"> {

@@ -2,7 +2,7 @@ import { brotliCompressSync, brotliDecompressSync, constants } from "node:zlib";
 import { UserError } from "../../base/problem.ts";
 import { clip } from "../../base/text.ts";
 import { marker, readMarker } from "../pull/markers.ts";
-import { type Decision, type PullRecord, recordSchema, VERSION } from "./record.ts";
+import { type Decision, type Evidence, type PullRecord, recordSchema, VERSION } from "./record.ts";
 import { fromVersion1 } from "./version-1.ts";
 
 /** A comment holds 65,536 characters. The rest is for people. */
@@ -38,11 +38,20 @@ export function decodeRecord(body: string): PullRecord | null {
 
 type Step = (record: PullRecord) => PullRecord;
 
+const lessOf = ({ failures, ...evidence }: Evidence, max: number): Evidence => ({
+  ...evidence,
+  failures: failures?.slice(0, Math.ceil(max / 200)).map((one) => ({ ...one, message: clip(one.message, max) })),
+});
+
 const shorten =
   (max: number): Step =>
   (record) => ({
     ...record,
-    runs: record.runs.map((run) => ({ ...run, output: run.output && run.output.slice(-max) })),
+    runs: record.runs.map((run) => ({
+      ...run,
+      output: run.output && run.output.slice(-max),
+      evidence: run.evidence && lessOf(run.evidence, max),
+    })),
     selections: record.selections.map((kept) => ({ ...kept, reason: clip(kept.reason, max) })),
     decisions: record.decisions.map((decision) => ({ ...decision, text: decision.text && clip(decision.text, max) })),
   });
@@ -77,7 +86,13 @@ const STEPS: Step[] = [
   (record) => ({
     ...record,
     rounds: record.rounds.slice(-3),
-    runs: record.runs.map((run) => ({ ...run, url: undefined, output: undefined, conflict: undefined })),
+    runs: record.runs.map((run) => ({
+      ...run,
+      url: undefined,
+      output: undefined,
+      conflict: undefined,
+      evidence: undefined,
+    })),
     decisions: record.decisions.map((decision) => ({
       ...decision,
       ticks: undefined,

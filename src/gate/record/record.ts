@@ -65,6 +65,20 @@ const selection = z.object({
   file: z.string(),
 });
 
+const failure = z.object({
+  name: z.string(),
+  file: z.nullable(z.string()),
+  line: z.nullable(z.number()),
+  message: z.string(),
+});
+
+/** What a job's log says that its commands left. It is shown, and decides nothing. */
+export const evidenceSchema = z.object({
+  failures: z.optional(z.array(failure)),
+  failureCount: z.optional(z.number()),
+  notes: z.optional(texts),
+});
+
 const run = z.object({
   id: z.string(),
   /** What its result holds for. */
@@ -90,6 +104,7 @@ const run = z.object({
   detail: z.optional(z.string()),
   missing: z.optional(z.string()),
   output: z.optional(z.string()),
+  evidence: z.optional(evidenceSchema),
 });
 
 /** A wish to run a cycle's jobs again, in a run of the team's own workflow. */
@@ -204,6 +219,7 @@ export type Signed = z.infer<typeof signed>;
 export type KeptSelection = z.infer<typeof selection>;
 export type RejectedElsewhere = z.infer<typeof rejectedElsewhere>;
 export type Run = z.infer<typeof run>;
+export type Evidence = z.infer<typeof evidenceSchema>;
 export type Rerun = z.infer<typeof rerun>;
 export type Pass = z.infer<typeof pass>;
 export type Decision = z.infer<typeof decision>;

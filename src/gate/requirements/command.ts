@@ -89,8 +89,16 @@ export function findJob({ key, attempt }: Run, all: WorkflowJob[]): (WorkflowJob
 
 export function commandResult(run: Run | undefined): Result {
   if (!run) return { kind: "not-started" };
-  const { state, detail, missing, url, output, leg, flaky, conflict, merge, base } = run;
-  const shown = { detail, url, output, leg, flaky, unmerged: merge === "made" || !merge ? undefined : base?.branch };
+  const { state, detail, missing, url, output, leg, flaky, conflict, merge, base, evidence } = run;
+  const shown = {
+    detail,
+    url,
+    output,
+    evidence,
+    leg,
+    flaky,
+    unmerged: merge === "made" || !merge ? undefined : base?.branch,
+  };
   if (conflict) return { ...shown, kind: "conflict", conflict };
   return { ...shown, kind: missing === undefined ? state : "script-not-found", name: missing };
 }

@@ -2,6 +2,7 @@
 
 import { type Cycle, needsPerson } from "../../rules/cycles/cycle.ts";
 import type { CycleEnd } from "../../run/run-cycle.ts";
+import type { Evidence } from "../record/record.ts";
 
 export type Requirement = { kind: "command" } | { kind: "check"; name: string } | { kind: "signature" };
 
@@ -80,6 +81,7 @@ export interface Result {
   /** The failed check of a job that a skipped one needs. */
   needed?: string;
   output?: string;
+  evidence?: Evidence;
   url?: string;
 }
 

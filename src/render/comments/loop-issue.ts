@@ -3,6 +3,7 @@ import { code, listed, plain } from "../../base/text.ts";
 import { type IssueChange, type LoopCycle, loopMarker, type Skips } from "../../gate/loop/loop.ts";
 import { adviceFor, describeResult } from "../sentences/results.ts";
 import { renderCycleText } from "./checklist.ts";
+import { renderEvidence } from "./evidence.ts";
 import { fenced, link, mentions, paragraphs, prose } from "./markdown.ts";
 
 function renderSkips({ pulls, among }: Skips): string | false {
@@ -44,6 +45,7 @@ export function renderLoopIssue(
     body: paragraphs(
       `${hidden}\n### ❌ ${link(prose(`${title} ${describeResult(result)}`), url)}`,
       prose(`${advice} This closes at its next pass${retry}. ${every}`),
+      renderEvidence(title, result.evidence, 100),
       skips && renderSkips(skips),
       output && fenced(output),
       text,

@@ -4,6 +4,7 @@ import { shortSha } from "../../gate/pull/pull.ts";
 import { checkTitle } from "../sentences/check-title.ts";
 import { describeResult } from "../sentences/results.ts";
 import { describeExceptions, describeVerdict } from "../sentences/verdict.ts";
+import { renderEvidence } from "./evidence.ts";
 import { fenced, folded, link, paragraphs, prose } from "./markdown.ts";
 import { renderNotice } from "./notices.ts";
 
@@ -40,9 +41,10 @@ export function renderGroup(verdict: GroupVerdict, commit: string, key: string) 
   const headline = clip(headlineOf(verdict), 1000);
   const details = (verdict.kind === "failed" ? verdict.failures : [])
     .slice(0, 5)
-    .map(({ id, result: { output, url } }) =>
+    .flatMap(({ id, result: { output, url, evidence } }, n) => [
+      n < 2 && renderEvidence(id, evidence, 100),
       output ? folded(`Output of ${id}`, fenced(output)) : url && link("The job", url),
-    );
+    ]);
   const isLeftOut =
     verdict.kind === "failed" &&
     verdict.failures.every(({ result }) => result.kind === "check-skipped" && !result.needed);

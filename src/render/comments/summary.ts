@@ -9,6 +9,7 @@ import { describeDropped } from "../sentences/checklists.ts";
 import { describeRows, type RowWords } from "../sentences/rows.ts";
 import { describeExceptions, describeVerdict, rejecter } from "../sentences/verdict.ts";
 import { describeWarnings } from "../sentences/warnings.ts";
+import { renderEvidence } from "./evidence.ts";
 import { escapeText, fenced, folded, link, paragraphs, prose, timestamp } from "./markdown.ts";
 
 const VERDICT_ICONS = { success: "✅", failure: "❌", pending: "⏳", waiting: "👀" };
@@ -87,14 +88,19 @@ function render(judged: Judged, detail: Detail): string {
   const rows = describeRows(judged);
   const { pull, head } = state;
   const others = head.pulls.filter((number) => number !== pull.number).map((number) => `#${number}`);
-  const outputs = rows.filter(({ output }) => output).slice(0, detail.outputs);
+  const outputs = rows
+    .filter(({ output, evidence }) => output || evidence?.failures || evidence?.notes)
+    .slice(0, detail.outputs);
   return paragraphs(
     `### ${VERDICT_ICONS[verdict.state]} ${prose(headline)}`,
     prose(action),
     others.length > 0 &&
       `This commit is also the head of ${others.join(", ")}. Where they share a check, it shows the worst verdict.`,
     rows.length > 0 && table(rows, state, detail),
-    ...outputs.map(({ title, output = "" }) => folded(`Output of ${title}`, fenced(output))),
+    ...outputs.flatMap(({ title, output, evidence }) => [
+      renderEvidence(title, evidence, detail.text),
+      output && folded(`Output of ${title}`, fenced(output)),
+    ]),
     verdict.state !== "success" &&
       bullets("No longer counted", droppedDecisions(verdict.rows, state).map(describeDropped), detail),
     bullets("Exceptions", describeExceptions(verdict), detail),

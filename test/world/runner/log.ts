@@ -9,7 +9,7 @@ const unescape = (text) => text.replaceAll("%0D", "\r").replaceAll("%0A", "\n").
 
 /** A job's log as the runner keeps it: stamped, masked, and with workflow commands carried out. */
 export class Log {
-  /** `{ name, text }` for each workflow command that the runner obeyed. */
+  /** `{ name, text }` for each workflow command that the runner obeyed, and its `properties` if it has any. */
   commands = [];
   #lines = [];
   #resumeToken;
@@ -42,7 +42,8 @@ export class Log {
     const [, name, escaped] = line.match(MODERN) ?? line.match(LEGACY) ?? [];
     if (!name) return this.write(line);
     const text = unescape(escaped);
-    this.commands.push({ name, text });
+    const properties = line.match(/^\s*::[\w-]+ ([^:]+)::/)?.[1];
+    this.commands.push({ name, text, ...(properties && { properties }) });
     if (name === "add-mask" || (name === "stop-commands" && text.length > 6)) this.secrets.push(text);
     if (name === "stop-commands") {
       this.#resumeToken = text;
