@@ -32,15 +32,19 @@ export async function requireCommit(cwd: string, flag: string, ref: string): Pro
   throw new UserError(`${flag} "${ref}" is not a branch, tag or commit here.`, remedy);
 }
 
+export const emptyTree = (cwd: string): Promise<string> =>
+  git(cwd, ["hash-object", "-t", "tree", "--stdin"], { input: "" });
+
 /** Where the change starts. In a repository with no commit that is the empty tree, so that every file is new. */
 export async function findMergeBase(cwd: string, given: string | undefined, head = "HEAD"): Promise<string> {
   // Trying each is one process fewer than looking first, in a clone that has origin/HEAD.
   for (const base of given === undefined ? DEFAULT_BASES : [given]) {
     const { ok, stdout, stderr } = await tryGit(cwd, ["merge-base", "--end-of-options", base, head]);
     if (ok) return stdout.toString().trim();
+    if (given !== undefined && given === (await emptyTree(cwd))) return given;
     if (given !== undefined || !stderr.includes(`object name ${base}`)) throw await whyNoMergeBase(cwd, base, head);
   }
-  if (!(await findCommit(cwd, head))) return git(cwd, ["hash-object", "-t", "tree", "--stdin"], { input: "" });
+  if (!(await findCommit(cwd, head))) return emptyTree(cwd);
   throw new UserError(
     "There is no origin/HEAD, main or master to compare with.",
     'Name the branch that you will merge into with --base, or run "git remote set-head origin --auto".',

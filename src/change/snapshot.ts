@@ -1,8 +1,11 @@
 import { copyFileSync, existsSync, mkdtempSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { isAbsolute, join, relative, sep } from "node:path";
+import { attempt } from "../base/attempt.ts";
 import { UserError } from "../base/problem.ts";
+import { makeStateFolder, statePath } from "../base/state-folder.ts";
 import { findRepository, git, gitFailed, type Repository, tryGit } from "./git.ts";
+import { linkedWorktrees } from "./worktrees.ts";
 
 /** Points git at a private index that holds the working tree, and at the objects which that needs. */
 type StagedEnv = Record<string, string>;
@@ -26,7 +29,7 @@ export async function withStaged<T>(repository: Repository, use: (env: StagedEnv
   if (repository.bare) {
     throw new UserError(`${repository.root} has no working tree.`, "Go to a checkout, or name a commit with --head.");
   }
-  const scratch = mkdtempSync(join(tmpdir(), "verify-cycles-"));
+  const scratch = makeScratch(repository.root);
   const env = {
     GIT_INDEX_FILE: join(scratch, "index"),
     GIT_OBJECT_DIRECTORY: scratch,
@@ -37,13 +40,36 @@ export async function withStaged<T>(repository: Repository, use: (env: StagedEnv
     // A sandbox may put the temporary folder inside the working tree.
     writeFileSync(join(scratch, ".gitignore"), "*\n");
     copyIndex(repository.indexFile, env.GIT_INDEX_FILE);
-    await stage(repository.root, env, skipped);
+    await stage(repository.root, env, [...(skipped ?? []), ...worktreesIn(repository.root)]);
     await stageEditedSubmodules(repository.root, env);
     return await use(env);
   } finally {
     rmSync(scratch, { recursive: true, force: true });
   }
 }
+
+/** A sandbox may let us write only in the working tree, or nowhere. */
+function makeScratch(root: string): string {
+  try {
+    return mkdtempSync(join(tmpdir(), "verify-cycles-"));
+  } catch (error) {
+    const inTree = attempt(() => mkdtempSync(join(makeStateFolder(root), "scratch-")));
+    if (inTree) return inTree;
+    const { code } = error as NodeJS.ErrnoException;
+    throw new UserError(
+      `The working tree cannot be compared without a scratch folder, and neither ${tmpdir()} (${code}) nor ${statePath(root)} can be written.`,
+      "Run this outside the read-only sandbox, or set TMPDIR to a folder that you can write.",
+    );
+  }
+}
+
+/** Agents keep worktrees inside the checkout, where git would add each as a submodule. They are no part of its change. */
+const worktreesIn = (root: string): string[] =>
+  linkedWorktrees(root)
+    .map((worktree) => relative(root, worktree.root).replaceAll(sep, "/"))
+    .filter((path) => path !== "" && !/^\.\.(\/|$)/.test(path) && !isAbsolute(path))
+    .map((path) => path.replace(/(?!^)[*?[\\]/g, "\\$&"))
+    .flatMap((path) => [path, `${path}/*`]);
 
 function copyIndex(from: string, to: string): void {
   const stats = statSync(from, { throwIfNoEntry: false });
@@ -53,7 +79,7 @@ function copyIndex(from: string, to: string): void {
   utimesSync(to, stats.atime, Math.floor(stats.mtimeMs / 1000));
 }
 
-async function stage(root: string, env: StagedEnv, skipped: string[] = []): Promise<void> {
+async function stage(root: string, env: StagedEnv, skipped: string[]): Promise<void> {
   // Git refuses a pathspec that names an ignored path, even to exclude it. One that opens with brackets names none.
   const excluded = skipped.map((glob) => glob.replace(/^./, ":![$&]"));
   const args = [...QUIET, "add", "--all", "--sparse", "--ignore-errors", ...excluded];

@@ -10,6 +10,7 @@ import { loadConfig } from "../rules/config/load-config.ts";
 import type { Cycle } from "../rules/cycles/cycle.ts";
 import { findHints } from "../rules/hints.ts";
 import { ignoredRules } from "./ignored.ts";
+import { findNestedCycles } from "./nested-cycles.ts";
 import { listReport } from "./report.ts";
 import { readCycles } from "./rules.ts";
 
@@ -36,5 +37,6 @@ export async function lint(cwd: string, folder?: string) {
   const paths = (await git(root, ["ls-files", "-z", "--cached", "--others", "--exclude-standard"])).split("\0");
   const configText = await readTextFile(tree, CONFIG_FILE);
   const exists = (path: string) => existsSync(join(root, path));
-  return { ...report, hints: findHints(set.cycles, loaded.config, { paths, configText, exists }) };
+  const hints = findHints(set.cycles, loaded.config, { paths, configText, exists });
+  return { ...report, hints: [...hints, ...(folder ? [] : findNestedCycles(root, paths))] };
 }

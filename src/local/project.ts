@@ -1,8 +1,12 @@
 import { resolve } from "node:path";
+import { describeProblem } from "../base/problem.ts";
+import { changedPaths } from "../change/change.ts";
 import { findRepository } from "../change/git.ts";
 import { type GitChange, type Range, readGitChange, readWorkingChange } from "../change/git-change.ts";
 import { commitTree, diskTree } from "../change/local-trees.ts";
 import { findCommit, findMergeBase } from "../change/merge-base.ts";
+import { findNestedCycles } from "./nested-cycles.ts";
+import { findAgentBase } from "./receipt/own-commits.ts";
 import { type RulesOptions, readRules, type UsableRules } from "./rules.ts";
 
 export interface ProjectOptions extends Range, RulesOptions {
@@ -21,7 +25,7 @@ export async function openProject(cwd: string, options: ProjectOptions = {}): Pr
   const repository = await findRepository(cwd);
   const { root } = repository;
   const { head } = options;
-  let { base } = options;
+  let base = options.base ?? (head === undefined ? await findAgentBase(root) : undefined);
   if (base === undefined && options.baseOptional && !(await findMergeBase(root, base, head).catch(() => null))) {
     base = (await findCommit(root, head ?? "HEAD")) ?? undefined;
   }
@@ -32,5 +36,6 @@ export async function openProject(cwd: string, options: ProjectOptions = {}): Pr
   }
   // Git works while the parsers load.
   const [change, rules] = await Promise.all([readWorkingChange(repository, base), readRules(diskTree(root), folder)]);
-  return { root, change, ...rules };
+  const nested = folder ? [] : findNestedCycles(root, changedPaths(change.files), cwd);
+  return { root, change, ...rules, warnings: [...rules.warnings, ...nested.map(describeProblem)] };
 }

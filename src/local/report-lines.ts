@@ -25,8 +25,9 @@ export function selectionLines({ change, cycles, warnings }: Project, report: Re
   const files = change.files.length === 0 ? "No files" : counted(change.files.length, "file");
   const lines: Line[] = [[`${files} changed since ${change.mergeBase.slice(0, 7)}.`, "dim"]];
   if (cycles.length === 0) lines.push([warnings.length > 0 ? NONE_USABLE : NO_CYCLES]);
-  for (const { id, selected, reason } of report.cycles) {
-    lines.push(selected ? [`Selected ${id}: ${reason}`] : [`Skipped ${id}: ${reason}`, "dim"]);
+  for (const { id, selected, by, reason } of report.cycles) {
+    const who = by === "agent" ? " (the agent's choice)" : "";
+    lines.push(selected ? [`Selected ${id}: ${reason}`] : [`Skipped ${id}: ${reason}${who}`, "dim"]);
   }
   if (report.usage && report.usage.requests > 0) lines.push([describeUsage(report.usage), "dim"]);
   return lines;

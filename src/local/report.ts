@@ -28,7 +28,7 @@ interface CycleReport
   /** The first of `checks`. */
   check: string | null;
   selected: boolean | null;
-  by: Selection["by"] | null;
+  by: Selection["by"] | "agent" | null;
   reason: string | null;
   result: CycleEnd["result"] | "manual" | null;
   /** Why it did not pass or did not run. */
@@ -57,7 +57,7 @@ export interface Report {
   reviewRequired?: true;
 }
 
-export function reportCycle(cycle: Cycle, selection?: Omit<Selection, "id" | "file">): CycleReport {
+export function reportCycle(cycle: Cycle, selection?: Pick<CycleReport, "selected" | "by" | "reason">): CycleReport {
   const { id, title, file, kind, when, run, paths, checks, local, required, retries, checklist } = cycle;
   const labels = { when, run, paths, check: checks[0] ?? null, checks, local, required, retries };
   const { selected = null, by = null, reason = null } = selection ?? {};

@@ -8,6 +8,7 @@ import type { Tree } from "../change/tree.ts";
 import { CYCLE_FOLDERS, type CycleSet } from "../rules/cycles/cycle.ts";
 import { loadCycles } from "../rules/cycles/load-cycles.ts";
 import { loadRules, type Rules } from "../rules/load-rules.ts";
+import { findNestedCycles } from "./nested-cycles.ts";
 
 /** Rules with no errors, whose warnings are ready to print. */
 export type UsableRules = Pick<Rules, "config" | "cycles" | "jobs"> & { warnings: string[] };
@@ -27,8 +28,10 @@ export async function openRules(cwd: string, { head, cycles }: RulesOptions = {}
     if (folder && head === undefined) return { root: cwd, bare: false };
     throw error;
   });
-  if (head === undefined) return readRules(bare ? commitTree(root, "HEAD") : diskTree(root), folder);
-  return readRules(commitTree(root, await requireCommit(root, "--head", head)), folder);
+  if (head !== undefined) return readRules(commitTree(root, await requireCommit(root, "--head", head)), folder);
+  const rules = await readRules(bare ? commitTree(root, "HEAD") : diskTree(root), folder);
+  const nested = folder ? [] : findNestedCycles(root, [], cwd);
+  return { ...rules, warnings: [...rules.warnings, ...nested.map(describeProblem)] };
 }
 
 /** A broken config is an error: its defaults might check less than the team meant. */

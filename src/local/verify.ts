@@ -1,18 +1,26 @@
 import { UserError } from "../base/problem.ts";
-import { changedPaths } from "../change/change.ts";
+import { type Change, changedPaths } from "../change/change.ts";
 import { tryGit } from "../change/git.ts";
-import { commitTree, diskTree } from "../change/local-trees.ts";
+import type { GitChange } from "../change/git-change.ts";
 import { ruleFilesIn } from "../gate/state/facts.ts";
 import { type Cycle, commandsOf } from "../rules/cycles/cycle.ts";
-import { changedScripts } from "../rules/scripts/changed-scripts.ts";
 import type { OnOutput } from "../run/run-command.ts";
 import { type CycleEnd, runCycle } from "../run/run-cycle.ts";
 import { withCheckout } from "./checkout.ts";
 import { withEnds } from "./ends.ts";
+import { findNotices } from "./notices.ts";
 import type { Project } from "./project.ts";
-import { nameSome, readReceipt } from "./receipt/receipt-file.ts";
+import {
+  agentSkips,
+  digestRules,
+  editedBetween,
+  listContents,
+  type Notice,
+  nameSome,
+  readReceipt,
+} from "./receipt/receipt-file.ts";
 import { voidReceipt, withReceipt } from "./receipt/write-receipt.ts";
-import { localResults, localVerdict, type Report, reportResult } from "./report.ts";
+import { isBlocked, localResults, localVerdict, type Report, reportResult } from "./report.ts";
 import { isForced, select, type Wanted } from "./select.ts";
 
 interface VerifyOptions extends Wanted {
@@ -26,30 +34,76 @@ interface VerifyOptions extends Wanted {
 
 /** The report of `run`: selects, runs the commands and writes the receipt. It prints nothing. */
 export async function verify(project: Project, options: VerifyOptions = {}): Promise<Report> {
-  const { root, config, change, head } = project;
-  if (process.env.VERIFY_CYCLES_RUNNING === root) {
+  if (process.env.VERIFY_CYCLES_RUNNING === project.root) {
     throw new UserError(
       "A cycle started verify-cycles again, which would never end.",
       "Have its script run the tests directly when VERIFY_CYCLES_RUNNING is set, as in docs/recipes.md.",
     );
   }
 
-  const selection = await select(project, options);
-  const asked = isForced(options);
+  const first = await verifyOnce(project, options);
+  if (!first.disturbed) return first.report;
+  const noReceipt = "so there is no receipt for them. Run again.";
+  if (isBlocked(first.report)) return withWarning(first.report, project.change, first.disturbed, noReceipt);
+
+  // A formatter or a generator has no more to do on a second pass.
+  const skip = first.report.cycles.flatMap(({ id, by, reason }) => (by === "agent" && reason ? [{ id, reason }] : []));
+  const { report, disturbed } = await verifyOnce({ ...project, change: first.disturbed }, { ...options, skip });
+  if (!disturbed)
+    return withWarning(report, project.change, first.disturbed, "so they ran once more, on the new content.");
+  return withWarning(
+    report,
+    first.disturbed,
+    disturbed,
+    `in two passes, ${noReceipt} A cycle must not rewrite a file each time.`,
+  );
+}
+
+function withWarning(report: Report, before: Change, after: Change, outcome: string): Report {
+  const edited = editedBetween(listContents(before.files), listContents(after.files));
+  const untracked = after.files.filter((file) => !file.before && edited.includes(file.path)).map(({ path }) => path);
+  const advice =
+    untracked.length > 0 ? ` If ${nameSome(untracked)} is only a cycle's output, add it to .gitignore.` : "";
+  const warning = `Files changed while the cycles ran (${nameSome(edited)}), ${outcome}${advice}`;
+  return { ...report, warnings: [...report.warnings, warning] };
+}
+
+async function selectForRun(project: Project, options: VerifyOptions): Promise<Report> {
+  const last = isForced(options) ? undefined : readReceipt(project.root);
+  const receipt = last?.tree === project.change.tree ? last : undefined;
+  // The agent's skips last as long as the content, so that `done` need not be told them again.
+  const kept = agentSkips(receipt);
+  const areKept = kept.length > 0 && receipt?.rules === (await digestRules(project.root)).rules;
+  const known = areKept ? kept.filter(({ id }) => project.cycles.some((cycle) => cycle.id === id)) : [];
+  const selection = await select(project, { ...options, skip: [...known, ...(options.skip ?? [])] });
   // As on a pull request, a failure counts until the cycle passes, whatever selection says.
-  const receipt = asked ? undefined : readReceipt(root);
-  for (const row of receipt?.tree === change.tree ? selection.cycles : []) {
+  for (const row of selection.cycles) {
     const hasFailed = receipt?.cycles.some(({ id, outcome }) => id === row.id && outcome === "failed");
     if (hasFailed && !row.selected)
       Object.assign(row, { selected: true, by: "forced", reason: "It failed on this content." });
+    if (row.selected && options.skip?.some(({ id }) => id === row.id))
+      selection.warnings.push(
+        `${row.id} cannot be skipped. ${row.by === "model" ? "The model selected it. " : ""}${row.reason}`,
+      );
   }
+  return selection;
+}
+
+async function verifyOnce(
+  project: Project,
+  options: VerifyOptions,
+): Promise<{ report: Report; disturbed?: GitChange }> {
+  const { root, config, change, head } = project;
+  const selection = await selectForRun(project, options);
+  const asked = isForced(options);
   options.onSelected?.(selection);
   const selected = project.cycles.filter((_, index) => selection.cycles[index]?.selected);
   const toRun = selected.filter(
     (cycle) => commandsOf(cycle).length > 0 && (asked || !config.agents["leave-to-ci"].includes(cycle.id)),
   );
 
-  const warnings = [...selection.warnings, ...(await warnOfScripts(project)), ...(await warnOfUnstaged(project))];
+  const notices = await findNotices(project, selection);
+  const warnings = [...selection.warnings, ...warnOfScripts(notices), ...(await warnOfUnstaged(project))];
   const edited = nameSome(ruleFilesIn(changedPaths(change.files.filter(({ before }) => before)), { linked: [] }));
   if (edited) warnings.push(`This change edits ${edited}, but its pull request is judged by the base's version.`);
   const outcomes = new Map<Cycle, CycleEnd>();
@@ -69,10 +123,15 @@ export async function verify(project: Project, options: VerifyOptions = {}): Pro
     });
   };
 
+  let disturbed: GitChange | undefined;
   if (head === undefined && project.cycles.length > 0) {
     const skipped = asked ? [] : project.cycles.filter((cycle) => !selected.includes(cycle));
     const onWait = () => void onOutput?.("Waiting for another run in this working tree to end.\n", "stderr");
-    warnings.push(...(await withReceipt({ root, change, skipped }, { signal, onWait }, () => runIn(root))));
+    const reasons = new Map(notices.flatMap((notice) => (notice.kind === "skip" ? [[notice.id, notice.reason]] : [])));
+    const run = { root, change, skipped, reasons, notices: asked ? undefined : notices };
+    const recorded = await withReceipt(run, { signal, onWait }, () => runIn(root));
+    warnings.push(...recorded.warnings);
+    disturbed = recorded.disturbed;
   } else if (toRun.length > 0) {
     const failed = [...(await withCheckout(project, runIn))].some(
       ([cycle, end]) => cycle.required && end.result !== "passed",
@@ -91,14 +150,11 @@ export async function verify(project: Project, options: VerifyOptions = {}): Pro
     .filter(({ required }) => required)
     .map((cycle) => ({ id: cycle.id, results: localResults(cycle, outcomes.get(cycle), config) }));
   if (report.reviewRequired) rows.push({ id: "review", results: [{ kind: "unsigned" }] });
-  return { ...report, verdict: localVerdict(rows) };
+  return { report: { ...report, verdict: localVerdict(rows) }, disturbed };
 }
 
-async function warnOfScripts({ root, cycles, change, head }: Project): Promise<string[]> {
-  const after = head === undefined ? diskTree(root) : commitTree(root, change.tree);
-  const trees = { before: commitTree(root, change.mergeBase), after };
-  // A partial clone may lack the old text, which is no reason not to run.
-  const scripts = await changedScripts(cycles, changedPaths(change.files), trees).catch(() => []);
+function warnOfScripts(notices: Notice[]): string[] {
+  const scripts = notices.flatMap((notice) => (notice.kind === "script" ? notice.name : []));
   const edits = `This change edits what a cycle starts (${nameSome(scripts)})`;
   return scripts.length === 0 ? [] : [`${edits}, so its pull request will need a person's review.`];
 }

@@ -1,8 +1,8 @@
 import { execFileSync } from "node:child_process";
-import { cpSync, existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
-import { delimiter, join } from "node:path";
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { delimiter, dirname, join } from "node:path";
 import { expect, test } from "vitest";
-import { builtCommand, cleanEnv, createRepo, project, scratch } from "../support/warm-repo.ts";
+import { builtCommand, cleanEnv, cli, createRepo, project, scratch } from "../support/warm-repo.ts";
 import { editedRepo, HOSTS } from "./payloads.ts";
 
 const FILES = {
@@ -66,24 +66,27 @@ test("each host gets its own shape, twice changes nothing, and uninstall leaves 
     (await repo.cli(["hooks", "install", ...Object.keys(FILES), "--instructions", "--json"], { env })).json();
   await install();
 
-  const [stop, shell] = ["verify-cycles hook stop", "verify-cycles hook shell"];
+  const [start, stop, shell, end] = ["start", "stop", "shell", "end"].map((name) => `verify-cycles hook ${name}`);
   const group = (command, timeout) => ({ hooks: [{ type: "command", command, timeout }] });
   expect(settings(repo, "claude").hooks).toEqual({
     Stop: [group(stop, 60)],
     TaskCompleted: [group(stop, 60)],
-    PreToolUse: [{ matcher: "Bash|PowerShell", ...group(shell, 20) }],
+    PreToolUse: [{ matcher: "Bash|PowerShell|Edit|MultiEdit|Write|NotebookEdit", ...group(shell, 20) }],
+    UserPromptSubmit: [group(start, 30)],
+    SessionEnd: [group(end, 10)],
   });
-  expect(settings(repo, "codex").hooks.PreToolUse).toEqual([{ matcher: "Bash", ...group(shell, 20) }]);
+  expect(settings(repo, "codex").hooks.PreToolUse).toEqual([{ matcher: "Bash|apply_patch", ...group(shell, 20) }]);
   expect(settings(repo, "cursor")).toEqual({
     version: 1,
     hooks: {
       stop: [{ command: stop, timeout: 60, loop_limit: 4 }],
       beforeShellExecution: [{ command: shell, timeout: 20 }],
+      beforeSubmitPrompt: [{ command: start, timeout: 30 }],
     },
   });
   expect(settings(repo, "gemini").hooks).toMatchObject({
     AfterAgent: [group(`${stop}; exit 0`, 60_000)],
-    BeforeTool: [{ matcher: "run_shell_command" }],
+    BeforeTool: [{ matcher: "run_shell_command|write_file|replace" }],
   });
   const copilot = settings(repo, "copilot");
   expect(copilot).toMatchObject({ version: 1, hooks: { agentStop: [{ timeoutSec: 60 }] } });
@@ -110,6 +113,51 @@ test("the user's settings, hooks and comments stay, and another kind of hook rep
   expect(Stop).toEqual([theirs, { hooks: [expect.objectContaining({ type: "prompt" })] }]);
   await repo.cli(["hooks", "uninstall", "claude"]);
   expect(read(repo, FILES.claude)).toBe(own);
+});
+
+test("hook-demand-can-be-met: Claude may run what the hook asks for, and no more", async () => {
+  const repo = editedRepo({ [FILES.claude]: '{ "permissions": { "allow": ["Bash(ls)"] } }\n' });
+  const env = { PATH: barePath() };
+  INSTALLATIONS["on PATH"](repo, env.PATH);
+  expect((await repo.cli(["hooks", "install"], { env })).stdout).toContain("without asking");
+  const ours = ["Bash(verify-cycles run:*)", "Bash(verify-cycles status:*)"];
+  expect(settings(repo, "claude").permissions.allow).toEqual(["Bash(ls)", ...ours]);
+  await repo.cli(["hooks", "uninstall"]);
+  expect(settings(repo, "claude")).toEqual({ permissions: { allow: ["Bash(ls)"] } });
+});
+
+test("subfolder-is-held: install points to --user, which adds to the user's own settings and replaces no hook", async () => {
+  const repo = editedRepo({ "src/a.txt": "", "CLAUDE.md": "" });
+  const HOME = scratch();
+  const env = { HOME, PATH: barePath(), CODEX_HOME: join(HOME, "elsewhere") };
+  INSTALLATIONS["on PATH"](repo, env.PATH);
+  expect((await repo.cli(["hooks", "install"], { env })).stdout).toContain("hooks install --user");
+  expect(await cli(HOME, ["hooks", "install", "--user"], { env })).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("Name yours"),
+  });
+
+  const theirs = { hooks: [{ type: "command", command: "make notes && verify-cycles hook stop" }] };
+  const own = `${JSON.stringify({ hooks: { Stop: [theirs] } }, null, 2)}\n`;
+  const [claude, codex] = [join(HOME, FILES.claude), join(HOME, "elsewhere/hooks.json")];
+  for (const file of [claude, codex]) mkdirSync(dirname(file));
+  writeFileSync(claude, own);
+  const { files } = (await cli(HOME, ["hooks", "install", "--user", "--json"], { env })).json();
+  expect(files.map(({ file }) => file)).toEqual([claude, codex]);
+  expect((await repo.cli(["hooks", "install"], { env })).stdout).not.toContain("--user");
+
+  const { Stop, PreToolUse } = JSON.parse(readFileSync(claude, "utf8")).hooks;
+  expect(Stop[0]).toEqual(theirs);
+  const fire = ({ hooks }, payload) => JSON.parse(runIn(payload.cwd, env.PATH, hooks[0].command, payload, { HOME }));
+  expect(fire(Stop[1], HOSTS.claude.stop(join(repo.dir, "src"))).decision).toBe("block");
+  // A repository without cycles is none of our business.
+  const approves = (dir) => fire(PreToolUse[0], HOSTS.claude.shell(dir, "gh pr review --approve"));
+  const other = createRepo();
+  expect(approves(repo.dir)).toEqual(HOSTS.claude.denies(expect.any(String)));
+  expect([approves(other.dir), readdirSync(other.dir)]).toEqual([{}, [".git"]]);
+
+  await cli(HOME, ["hooks", "uninstall", "--user"], { env });
+  expect([readFileSync(claude, "utf8"), existsSync(codex)]).toEqual([own, false]);
 });
 
 test("by default it installs for the agents that the repository uses", async () => {

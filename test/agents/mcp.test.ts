@@ -53,6 +53,15 @@ test("an agent lists, selects, fails, fixes and passes, in a folder that it name
   expect((await call("status")).error).toContain("not in a git repository");
 });
 
+test("with no model, an agent skips a cycle that status offers it, and gives a reason", async () => {
+  const repo = editedRepo(cycle("slow", "false", "When: The database changes"));
+  const { call } = await connect(repo.dir);
+  expect((await call("status")).skippable).toEqual([{ id: "slow", when: "The database changes" }]);
+  const skip = [{ id: "slow", reason: "No table changed." }];
+  expect((await call("run", { skip })).cycles[0]).toMatchObject({ selected: false, by: "agent", ...skip[0] });
+  expect(await call("status")).toMatchObject({ holds: true, skipped: skip });
+});
+
 test.each(["cancels", "leaves"])("a client that %s ends the running cycle", async (how) => {
   const pidFile = join(scratch(), "pid");
   const repo = editedRepo(cycle("unit", `echo $$ > ${pidFile}.new; mv ${pidFile}.new ${pidFile}; sleep 600`));

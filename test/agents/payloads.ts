@@ -21,30 +21,35 @@ const cursorDenial = (reason) => ({ permission: "deny", user_message: reason, ag
 
 export const HOSTS = {
   claude: {
+    start: (cwd) => ({ ...claude(cwd), hook_event_name: "UserPromptSubmit" }),
     stop: (cwd) => ({ ...claude(cwd), hook_event_name: "Stop", stop_hook_active: false, background_tasks: [] }),
     shell: (cwd, command) => ({ ...claude(cwd), ...bash(command), tool_use_id: "u1" }),
     blocks: block,
     denies: nestedDenial,
   },
   cursor: {
+    start: (cwd) => ({ ...cursor(cwd), hook_event_name: "beforeSubmitPrompt" }),
     stop: (cwd) => ({ ...cursor(cwd), hook_event_name: "stop", status: "completed", loop_count: 0 }),
     shell: (cwd, command) => ({ ...cursor(cwd), hook_event_name: "beforeShellExecution", command, cwd: "" }),
     blocks: (reason) => ({ followup_message: reason }),
     denies: cursorDenial,
   },
   codex: {
+    start: (cwd) => ({ ...codex(cwd), hook_event_name: "UserPromptSubmit" }),
     stop: (cwd) => ({ ...codex(cwd), hook_event_name: "Stop", stop_hook_active: false }),
     shell: (cwd, command) => ({ ...codex(cwd), ...bash(command) }),
     blocks: block,
     denies: nestedDenial,
   },
   copilot: {
+    start: (cwd) => ({ ...copilot(cwd), prompt: "Go on" }),
     stop: (cwd) => ({ ...copilot(cwd), stopReason: "end_turn", stop_hook_active: false }),
     shell: (cwd, command) => ({ ...copilot(cwd), toolName: "bash", toolArgs: JSON.stringify({ command }) }),
     blocks: block,
     denies: denial,
   },
   gemini: {
+    start: (cwd) => ({ ...gemini(cwd), hook_event_name: "BeforeAgent" }),
     stop: (cwd) => ({ ...gemini(cwd), hook_event_name: "AfterAgent", stop_hook_active: false }),
     shell: (cwd, command) => ({
       ...gemini(cwd),
@@ -65,6 +70,8 @@ export async function hook(args, payload, env = {}) {
 }
 
 export const stop = (dir, more = {}, env = {}) => hook(["stop"], { ...HOSTS.claude.stop(dir), ...more }, env);
+
+export const start = (dir, more = {}, env = {}) => hook(["start"], { ...HOSTS.claude.start(dir), ...more }, env);
 
 /** The reason for a denial, or undefined. */
 export async function shell(dir, command, env = {}) {

@@ -63,7 +63,7 @@ test("stop-when-idle: no change, a manual check or an aborted turn is let throug
   });
   expect(await stop(repo.dir)).toEqual({});
   repo.write({ "notes.md": "only a person can check this" });
-  expect(await stop(repo.dir)).toEqual({});
+  expect((await stop(repo.dir)).decision).toBeUndefined();
   repo.commit({ "src/a.js": "" });
   expect(await hook(["stop"], { ...HOSTS.cursor.stop(repo.dir), status: "aborted" })).toEqual({});
   expect(await stop(repo.dir, { permission_mode: "plan" })).toEqual({});

@@ -6,11 +6,16 @@ import { COST, pathIn, readIn, type Shell, spend, subshell } from "./shell.ts";
 
 /**
  * Every program that shell source could start. Nothing is run: every branch is taken once, and variables, folders and
- * written files are tracked on the way.
+ * the files in `written` are tracked on the way.
  */
-export function findInvocations(source: string, cwd: string, machine: Machine): Invocation[] {
+export function findInvocations(
+  source: string,
+  cwd: string,
+  machine: Machine,
+  written = new Map<string, string>(),
+): Invocation[] {
   const found: Invocation[] = [];
-  const state = { variables: new Map([["PWD", [cwd]]]), functions: new Map(), written: new Map(), work: { done: 0 } };
+  const state = { variables: new Map([["PWD", [cwd]]]), functions: new Map(), written, work: { done: 0 } };
   try {
     follow(source, { ...state, machine, cwd, found, follow }, "");
   } catch (error) {

@@ -1,12 +1,20 @@
 import { spawn } from "node:child_process";
 import { constants } from "node:os";
 import type { Command } from "commander";
+import { attempt } from "../../base/attempt.ts";
 import { UserError } from "../../base/problem.ts";
+import { findInvocations } from "../../base/shell/find-invocations.ts";
+import { shellWord } from "../../base/shell/shell-word.ts";
 import { safeLine } from "../../base/terminal-text.ts";
+import type { Range } from "../../change/git-change.ts";
 import { openProject } from "../../local/project.ts";
 import { isBlocked } from "../../local/report.ts";
+import type { Wanted } from "../../local/select.ts";
+import { inPlainWords } from "../../tools/agents/plain-words.ts";
 import { findUnverified } from "../../tools/agents/receipt-status.ts";
-import { BASE_FLAG, printJson } from "../shared/flags.ts";
+import { THIS_MACHINE } from "../../tools/agents/this-machine.ts";
+import { findUnshipped } from "../../tools/agents/what-ships.ts";
+import { BASE_FLAG, type JsonFlag, printJson, SKIP_FLAG } from "../shared/flags.ts";
 import { showRun } from "../shared/show-run.ts";
 
 export const HELP = `
@@ -27,18 +35,26 @@ function start(program: string, args: string[], stdout: 1 | 2): Promise<number> 
   });
 }
 
+/** A pass is not enough if files changed meanwhile, if --base hid part of the work, or if other content would ship. */
+async function whyNotDone(root: string, words: string[]): Promise<string | undefined> {
+  const unverified = await findUnverified(root);
+  if (unverified) return unverified.message;
+  const line = attempt(() => findInvocations(words.map(shellWord).join(" "), process.cwd(), THIS_MACHINE)) ?? [];
+  return findUnshipped(root, line.map(inPlainWords));
+}
+
 export function define(command: Command): void {
   command
     .usage("[options] -- <command> [argument...]")
     .argument("<command>", "what says that the work is done")
     .argument("[argument...]")
     .option(...BASE_FLAG)
+    .option(...SKIP_FLAG)
     .passThroughOptions()
-    .action(async (program: string, args: string[], { base, json }: { base?: string; json?: boolean }) => {
+    .action(async (program: string, args: string[], { base, json, skip }: Range & JsonFlag & Wanted) => {
       const project = await openProject(process.cwd(), { base });
-      const report = await showRun(project, process.stderr);
-      // A pass is not enough if files changed meanwhile, or if --base hid part of the work.
-      const refusal = isBlocked(report) ? "Fix what failed." : (await findUnverified(project.root))?.message;
+      const report = await showRun(project, process.stderr, { skip });
+      const refusal = isBlocked(report) ? "Fix what failed." : await whyNotDone(project.root, [program, ...args]);
       if (refusal) console.error(`verify-cycles: "${safeLine(program)}" was not run. ${refusal}`);
       const exitCode = refusal ? null : await start(program, args, json ? process.stderr.fd : process.stdout.fd);
       if (json) printJson({ ...report, refusal: refusal ?? null, exitCode });

@@ -7,6 +7,9 @@ import { type AgentHost, HOSTS } from "../../tools/agents/hosts.ts";
 import * as hooks from "../../tools/agents/install/install-hooks.ts";
 import { type JsonFlag, printResult } from "../shared/flags.ts";
 
+/** Cursor wants a limit in its settings. Each repository's `max-blocks` still ends the reminders sooner. */
+const MOST_BLOCKS = 20;
+
 const agents = (otherwise: string) => new Argument("[agent...]", `by default ${otherwise}`).choices(HOSTS);
 
 function show(installed: hooks.Installed, flags: JsonFlag): void {
@@ -17,12 +20,19 @@ function show(installed: hooks.Installed, flags: JsonFlag): void {
 export function define(command: Command): void {
   command
     .command("install")
-    .description("Add the stop and shell hooks to the agents' settings in this repository")
+    .description("Add the hooks to the agents' settings in this repository, or to your own")
     .addArgument(agents("those that the repository uses"))
     .option("--run", "have the stop hook run the cycles itself")
     .addOption(new Option("--prompt", "the weaker kind: a model judges what the agent says").conflicts("run"))
     .option("--instructions", "also write a section in AGENTS.md and, for Cursor, a rule and a command")
+    .addOption(
+      new Option(
+        "--user",
+        "in your own settings, for every repository that has cycles and from any subfolder",
+      ).conflicts(["prompt", "instructions"]),
+    )
     .action(async (hosts: AgentHost[], flags: hooks.InstallOptions & JsonFlag) => {
+      if (flags.user) return show(hooks.installHooks(process.cwd(), hosts, flags, MOST_BLOCKS), flags);
       const root = await findRoot(process.cwd());
       const { config } = await loadConfig(diskTree(root));
       const installed = hooks.installHooks(root, hosts, flags, config.agents["max-blocks"]);
@@ -35,7 +45,8 @@ export function define(command: Command): void {
     .command("uninstall")
     .description("Remove what install added, and nothing else")
     .addArgument(agents("all"))
-    .action(async (hosts: AgentHost[], flags: JsonFlag) => {
-      show(hooks.uninstallHooks(await findRoot(process.cwd()), hosts), flags);
+    .option("--user", "from your own settings")
+    .action(async (hosts: AgentHost[], flags: hooks.InstallOptions & JsonFlag) => {
+      show(hooks.uninstallHooks(flags.user ? process.cwd() : await findRoot(process.cwd()), hosts, flags), flags);
     });
 }

@@ -1,8 +1,9 @@
+import { resolve } from "node:path";
 import type { Command } from "commander";
 import { openProject, type ProjectOptions } from "../../local/project.ts";
 import { isBlocked } from "../../local/report.ts";
-import { isForced } from "../../local/select.ts";
-import { BASE_FLAG, CYCLES_FLAG, HEAD_FLAG, type JsonFlag, printJson } from "../shared/flags.ts";
+import { isForced, type Wanted } from "../../local/select.ts";
+import { BASE_FLAG, CYCLES_FLAG, HEAD_FLAG, type JsonFlag, printJson, SKIP_FLAG } from "../shared/flags.ts";
 import { showRun } from "../shared/show-run.ts";
 
 export const HELP = `
@@ -20,9 +21,11 @@ export function define(command: Command): void {
     .option(...CYCLES_FLAG)
     .argument("[id...]", "run only these cycles, whatever changed")
     .option("--all", "run every cycle, whatever changed")
-    .action(async (ids: string[], flags: ProjectOptions & JsonFlag & { all?: boolean }) => {
-      const wanted = { ids, all: flags.all };
-      const project = await openProject(process.cwd(), { ...flags, baseOptional: isForced(wanted) });
+    .option(...SKIP_FLAG)
+    .option("--directory <dir>", "verify the working tree that holds this folder")
+    .action(async (ids: string[], flags: ProjectOptions & JsonFlag & Wanted & { directory?: string }) => {
+      const wanted = { ids, all: flags.all, skip: flags.skip };
+      const project = await openProject(resolve(flags.directory ?? "."), { ...flags, baseOptional: isForced(wanted) });
       const report = await showRun(project, flags.json ? process.stderr : process.stdout, wanted);
       if (flags.json) printJson(report);
       process.exitCode = isBlocked(report) ? 1 : 0;

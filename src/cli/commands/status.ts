@@ -13,6 +13,7 @@ export function define(command: Command): void {
     const status = await readStatus(await findRoot(process.cwd()), flags.base);
     const { holds, reason, leftToCi, next, warnings } = status;
     const lines = [`${holds ? "Verified" : "Unverified"}. ${reason}`, ...leftToCi.map((id) => `Left to CI: ${id}`)];
+    lines.push(...status.skipped.map(({ id, reason }) => `The agent skipped ${id}: ${reason}`));
     lines.push(...warnings.map((warning) => `Warning: ${warning}`));
     if (next) lines.push(`Run this in the repository's root: ${next}`);
     printResult(flags, status, lines.map(safeLine).join("\n"));

@@ -16,7 +16,17 @@ export interface ReceiptEntry {
   leftToCi: boolean;
   /** It has `Required: no`, and so holds nobody whatever its outcome. */
   advisory?: true;
+  /** The agent that made the change skipped it, so the skip speaks for this content only. */
+  by?: "agent";
+  reason?: string;
 }
+
+/** What a pass leaves for the user to know or to do. A deleted file has no `content`. */
+export type Notice =
+  | { kind: "checklist"; id: string; text: string }
+  | { kind: "skip"; id: string; reason: string }
+  | { kind: "rule"; file: string; content: string | null }
+  | { kind: "script"; name: string };
 
 /** What the runs on one content have shown. It carries all that a hook needs, so that a hook parses no cycle. */
 export interface Receipt {
@@ -26,8 +36,10 @@ export interface Receipt {
   /** From `digestRules`. */
   rules: string;
   ttlMs: number;
-  /** One for each cycle that has commands. */
+  /** One for each cycle that has commands, or that the agent skipped. */
   cycles: ReceiptEntry[];
+  /** Missing until a run has selected on this content. */
+  notices?: Notice[];
   /** Only for naming the files that have been edited since. */
   mergeBase: string;
   files: Record<string, string>;
@@ -41,23 +53,30 @@ export function readReceipt(root: string): Receipt | undefined {
     typeof entry.at === "number" &&
     typeof entry.leftToCi === "boolean" &&
     ["passed", "failed", "skipped", "not-run"].includes(entry.outcome ?? "");
+  const isNotice = (notice: Notice | null) =>
+    notice?.kind === "checklist" ? typeof notice.text === "string" : typeof notice?.kind === "string";
   const isWhole =
     receipt?.version === 1 &&
     [receipt.tree, receipt.rules, receipt.mergeBase].every((value) => typeof value === "string") &&
     typeof receipt.ttlMs === "number" &&
     receipt.files instanceof Object &&
     Array.isArray(receipt.cycles) &&
-    receipt.cycles.every(isEntry);
+    receipt.cycles.every(isEntry) &&
+    (receipt.notices === undefined || (Array.isArray(receipt.notices) && receipt.notices.every(isNotice)));
   return isWhole ? (receipt as Receipt) : undefined;
 }
 
+export const agentSkips = (receipt?: Receipt): { id: string; reason: string }[] =>
+  (receipt?.cycles ?? []).flatMap(({ id, by, reason }) => (by === "agent" ? [{ id, reason: String(reason) }] : []));
+
 /** Of the cycles' files and the config. The snapshot is not enough: many repositories have git ignore `.claude`. */
-export async function digestRules(root: string): Promise<{ rules: string; hasCycles: boolean }> {
+export async function digestRules(root: string) {
   const tree = diskTree(root);
   const { files } = await findCycleFiles(tree, CYCLE_FOLDERS);
   const read = async (name: string, path: string) => [name, Buffer.from((await tree.read(path)) ?? []).toString("hex")];
   const contents = await Promise.all([read("", CONFIG_FILE), ...files.map(({ file, real }) => read(file, real))]);
-  return { rules: digest(contents), hasCycles: files.length > 0 };
+  const ruleFiles = Object.fromEntries(contents.map(([name, text]) => [name || CONFIG_FILE, digest(text)]));
+  return { rules: digest(contents), ruleFiles, hasCycles: files.length > 0 };
 }
 
 export const listContents = (files: ChangedFile[]): Receipt["files"] =>

@@ -10,8 +10,9 @@ import { loadConfig } from "../../rules/config/load-config.ts";
 import { type Cycle, commandsOf } from "../../rules/cycles/cycle.ts";
 import { loadCycles } from "../../rules/cycles/load-cycles.ts";
 import { serially, type Waiting } from "../../run/lock.ts";
-import type { Receipt, ReceiptEntry } from "./receipt-file.ts";
-import { digestRules, editedBetween, listContents, nameSome, RECEIPT_FILE, readReceipt } from "./receipt-file.ts";
+import { findAgentBase } from "./own-commits.ts";
+import type { Notice, Receipt, ReceiptEntry } from "./receipt-file.ts";
+import { digestRules, listContents, RECEIPT_FILE, readReceipt } from "./receipt-file.ts";
 
 /** Of the cycles whose commands ran. */
 type Outcomes = Map<Cycle, { result: string }>;
@@ -22,18 +23,31 @@ interface Run {
   change: GitChange;
   /** By selection. Not the cycles that a run of other ids passes over. */
   skipped: Cycle[];
+  /** The reasons for those of them that the agent skipped, by id. */
+  reasons: Map<string, string>;
+  /** Missing for a run that did not select. */
+  notices?: Notice[];
+}
+
+interface Recorded {
+  warnings: string[];
+  /** The working tree, if it changed while the cycles ran. */
+  disturbed?: GitChange;
 }
 
 /**
  * Runs cycles in the working tree, one run at a time, and adds them to the receipt. Gives warnings for what could not be
  * recorded. There is no receipt meanwhile, so an old pass cannot outlive a failure that we never get to write down.
  */
-export function withReceipt(run: Run, waiting: Waiting, runCycles: () => Promise<Outcomes>): Promise<string[]> {
+export function withReceipt(run: Run, waiting: Waiting, runCycles: () => Promise<Outcomes>): Promise<Recorded> {
   return serially(run.root, "locks/run", waiting, async () => {
     const earlier = readReceipt(run.root);
     const warnings = earlier ? voidReceipt(run.root) : [];
     const ran = await runCycles();
-    return record(run, ran, earlier).catch((error) => [`No receipt was written. ${messageOf(error)}`, ...warnings]);
+    return record(run, ran, earlier).then(
+      (disturbed) => ({ warnings: [], disturbed }),
+      (error) => ({ warnings: [`No receipt was written. ${messageOf(error)}`, ...warnings] }),
+    );
   });
 }
 
@@ -44,10 +58,11 @@ export function voidReceipt(root: string): string[] {
   return isVoid ? [] : [`An earlier receipt still stands, whatever this run found. Delete ${file}.`];
 }
 
-async function record({ root, change, skipped }: Run, ran: Outcomes, earlier?: Receipt): Promise<string[]> {
+async function record(run: Run, ran: Outcomes, earlier?: Receipt): Promise<GitChange | undefined> {
+  const { root, change, skipped, reasons } = run;
   const { tree } = change;
   const { rules, hasCycles } = await digestRules(root);
-  if (!hasCycles) return [];
+  if (!hasCycles) return undefined;
   // Read again and matched by hash, so that a run of other cycles, or of an earlier text, proves nothing about these.
   const [own, { config }, treeNow, skipsCount] = await Promise.all([
     loadCycles(diskTree(root)),
@@ -56,13 +71,12 @@ async function record({ root, change, skipped }: Run, ran: Outcomes, earlier?: R
     coversWholeChange(root, change.mergeBase),
   ]);
   const undisturbed = treeNow === tree;
-  const entriesOf = (receipt?: Receipt) => (receipt?.tree === tree && receipt.rules === rules ? receipt.cycles : []);
-  const known = entriesOf(earlier);
+  const ifCurrent = (receipt?: Receipt) => (receipt?.tree === tree && receipt.rules === rules ? receipt : undefined);
+  const known = ifCurrent(earlier)?.cycles ?? [];
   // A run in another sandbox cannot see that our process is alive, and so has not waited.
-  const failedMeanwhile = entriesOf(readReceipt(root)).filter(({ outcome }) => outcome === "failed");
+  const failedMeanwhile = (ifCurrent(readReceipt(root))?.cycles ?? []).filter(({ outcome }) => outcome === "failed");
 
   const entries = own.cycles
-    .filter((cycle) => commandsOf(cycle).length > 0)
     .map(({ id, hash, required }): ReceiptEntry => {
       const result = [...ran].find(([cycle]) => cycle.hash === hash)?.[1].result;
       const leftToCi = config.agents["leave-to-ci"].includes(id);
@@ -79,24 +93,21 @@ async function record({ root, change, skipped }: Run, ran: Outcomes, earlier?: R
       if (result === "passed" && undisturbed) return entry("passed");
       const before = known.find((other) => other.id === id) ?? entry("not-run");
       const isSkipped = skipsCount && skipped.some((cycle) => cycle.hash === hash);
-      return isSkipped && before.outcome !== "failed" ? entry("skipped") : before;
-    });
+      if (!isSkipped || before.outcome === "failed") return before.by && run.notices ? entry("not-run") : before;
+      return reasons.has(id) ? { ...entry("skipped"), by: "agent", reason: reasons.get(id) } : entry("skipped");
+    })
+    .filter(({ id, by }) => by || own.cycles.some((cycle) => cycle.id === id && commandsOf(cycle).length > 0));
   const files = listContents(change.files);
   const ttlMs = config.agents["receipt-ttl"];
   const receipt: Receipt = { version: 1, tree, rules, ttlMs, cycles: entries, mergeBase: change.mergeBase, files };
+  receipt.notices = (skipsCount ? run.notices : undefined) ?? ifCurrent(earlier)?.notices;
   writeState(root, RECEIPT_FILE, receipt);
-  if (undisturbed) return [];
-
-  const edited = editedBetween(files, listContents((await readGitChange(root, { base: change.mergeBase })).files));
-  return [
-    `Files changed while the cycles ran (${nameSome(edited)}), so there is no receipt for them. ` +
-      "Run again. If a cycle writes these files, add them to .gitignore.",
-  ];
+  return undisturbed ? undefined : readGitChange(root, { base: change.mergeBase });
 }
 
 /** A skip says something only if selection saw all of the work, which `--base HEAD` would hide. */
 async function coversWholeChange(root: string, mergeBase: string): Promise<boolean> {
-  const base = await defaultBase(root);
+  const base = (await findAgentBase(root)) ?? (await defaultBase(root));
   if (base === null) return mergeBase !== (await findCommit(root, "HEAD"));
   return mergeBase === (await findMergeBase(root, base).catch(() => null));
 }

@@ -1,12 +1,17 @@
 import { fstatSync, readSync, writeSync } from "node:fs";
 import { messageOf } from "../../base/problem.ts";
-import { type HookAnswer, NO_OBJECTION, readEvent, tellUser } from "./hosts.ts";
+import { goOn, type HookAnswer, NO_OBJECTION, readEvent, tellUser } from "./hosts.ts";
+import { noteFiring, startTurn } from "./turn.ts";
 
-const USAGE = 'verify-cycles: use "hook stop", "hook stop --run" or "hook shell", with the agent\'s JSON on stdin.';
+const USAGE =
+  'verify-cycles: use "hook start", "hook shell", "hook stop" or "hook end", with the agent\'s JSON on stdin.';
+
+/** An agent that we started ourselves (as the model, in a flow or in a cycle) must not wait for our run to end. */
+const STARTED_BY_US = ["VERIFY_CYCLES_SELECTING", "VERIFY_CYCLES_FLOW", "VERIFY_CYCLES_RUNNING"];
 
 /**
  * Answers with one JSON object and exit 0, whatever happens: a crash denies every tool on Copilot, and makes Gemini
- * retry. The one other exit code is the refusal of Claude's TaskCompleted.
+ * retry. Only Claude's TaskCompleted and SessionEnd need another exit code.
  */
 export async function answerHook(args: string[]): Promise<void> {
   const { json, stderr, exitCode = 0 } = await decide(args);
@@ -15,12 +20,16 @@ export async function answerHook(args: string[]): Promise<void> {
   process.exitCode = exitCode;
 }
 
-async function decide([name, ...flags]: string[]): Promise<HookAnswer> {
-  if (name !== "stop" && name !== "shell") return { json: {}, stderr: USAGE };
+async function decide([name = "", ...flags]: string[]): Promise<HookAnswer> {
+  if (!["start", "shell", "stop", "end"].includes(name)) return { json: {}, stderr: USAGE };
   const event = readEvent(await readInput());
   if (!event) return NO_OBJECTION;
   try {
-    if (name === "shell") return await (await import("./shell-hook.ts")).answerShell(event);
+    noteFiring(event, name);
+    if (name === "shell") return await (await import("./shell-hook.ts")).answerShell(event, flags.includes("--user"));
+    if (STARTED_BY_US.some((variable) => process.env[variable])) return NO_OBJECTION;
+    if (name === "end") return (await import("./last-words.ts")).sayLastWords(event);
+    if (name === "start") return await startTurn(event).then(() => goOn(event));
     return await (await import("./stop-hook.ts")).answerStop(event, { run: flags.includes("--run") });
   } catch (error) {
     return tellUser(event, `verify-cycles could not check this work, so it is unverified. ${messageOf(error)}`);

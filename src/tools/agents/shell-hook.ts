@@ -1,40 +1,55 @@
 import { runInNewContext } from "node:vm";
 import { findInvocations } from "../../base/shell/find-invocations.ts";
-import { findSubcommand, type Invocation, programName, TooIntricate, UNKNOWN } from "../../base/shell/invocation.ts";
+import { findSubcommand, type Invocation, programName, TooIntricate } from "../../base/shell/invocation.ts";
+import { findWorkTree } from "../../change/worktrees.ts";
 import { recallConfig } from "../../local/recall-config.ts";
 import { denyCommand, type HookAnswer, type HookEvent, NO_OBJECTION } from "./hosts.ts";
-import { findWorkTree, THIS_MACHINE } from "./this-machine.ts";
+import { inPlainWords } from "./plain-words.ts";
+import { THIS_MACHINE } from "./this-machine.ts";
+import { touch, treesOf } from "./turn.ts";
 
-const TOO_LONG = "verify-cycles: this command is too long to check. Split it, or put it in a script file.";
+/** Looking into another tree does not make the agent answer for what someone else is doing there. */
+const ONLY_READS = /^(cat|ls|grep|rg|head|tail|wc|diff|stat|echo|pwd|git (log|diff|show|status|blame|grep))( |$)/;
+const MAX_PATHS = 200;
 
-/** Denies an agent's own approval always, and a done-command until the receipt holds where it would run. */
-export async function answerShell(event: HookEvent): Promise<HookAnswer> {
-  const { command, folders } = event;
-  if (command === undefined) return NO_OBJECTION;
+/**
+ * Notes the trees that a tool is about to touch. Denies an agent's own approval always, and a done-command until the
+ * receipt holds where it would run. A hook that is there for `everyRepository` leaves alone those without cycles.
+ */
+export async function answerShell(event: HookEvent, everyRepository: boolean): Promise<HookAnswer> {
+  const { command, folders, edits } = event;
+  if (command === undefined) return touch(event, treesOf(edits)).then(() => NO_OBJECTION);
+  const deny = (reason: string, paths: string[]) =>
+    everyRepository && treesOf(paths).length === 0 ? NO_OBJECTION : denyCommand(event, `verify-cycles: ${reason}`);
   // PowerShell may put its call operator first, where bash would see an error.
   const source = command.replace(/^\s*& /, "");
   try {
     for (const folder of folders) {
-      const invocations = findInvocations(source, folder, THIS_MACHINE).map(withPlainGh);
+      const { invocations, paths } = readLine(source, folder);
+      await touch(event, treesOf(paths));
       const reason = (await refuseApproval(invocations, command)) ?? (await refuseEarlyDone(invocations));
-      if (reason) return denyCommand(event, `verify-cycles: ${reason}`);
+      if (reason) return deny(reason, [folder, ...paths]);
     }
     return NO_OBJECTION;
   } catch (error) {
     if (!(error instanceof TooIntricate)) throw error;
-    return denyCommand(event, TOO_LONG);
+    return deny("this command is too long to check. Split it, or put it in a script file.", folders);
   }
 }
 
-/** `gh -R owner/name pr new` is `gh pr create`, and so is `$GH pr create` where we cannot see the variable. */
-function withPlainGh(invocation: Invocation): Invocation {
-  const [program, ...args] = invocation.words;
-  const isGh = programName(program) === "gh" || (program === UNKNOWN && /^(pr|issue|api)$/.test(args[0] ?? ""));
-  if (!isGh) return invocation;
-  const repo = args.findIndex((word, index) => index < 2 && /^(-R|--repo)/.test(word));
-  if (repo >= 0) args.push(...args.splice(repo, /^(-R|--repo)$/.test(args[repo] ?? "") ? 2 : 1));
-  if (args[1] === "new") args[1] = "create";
-  return { ...invocation, words: ["gh", ...args] };
+/** What a line would start, and the paths that it might write to. */
+function readLine(source: string, folder: string) {
+  const written = new Map<string, string>();
+  const invocations = findInvocations(source, folder, THIS_MACHINE, written).map(inPlainWords);
+  const writers = invocations.filter(({ words }) => !ONLY_READS.test(words.slice(0, 2).join(" ")));
+  const named = writers.flatMap(({ cwd, words }) =>
+    words
+      .slice(1, MAX_PATHS)
+      .filter((word) => /^.{0,500}$/.test(word))
+      .map((word) => THIS_MACHINE.resolve(cwd, word.replace(/^--[\w-]+=/, ""))),
+  );
+  const paths = new Set([...written.keys(), ...writers.map(({ cwd }) => cwd), ...named]);
+  return { invocations, paths: [...paths].slice(0, MAX_PATHS) };
 }
 
 /** The page approves as the user, for whoever reads the address that it prints. */
@@ -68,10 +83,16 @@ async function refuseEarlyDone(invocations: Invocation[]): Promise<string | unde
     const unverified = await (await import("./receipt-status.ts")).findUnverified(root);
     if (unverified?.byFlow) return `${cause} ${unverified.message}`;
     // The flow driver runs the checks itself.
-    if (!unverified || process.env.VERIFY_CYCLES_FLOW) continue;
+    if (process.env.VERIFY_CYCLES_FLOW) continue;
+    if (!unverified) {
+      const isDone = (invocation: Invocation) => whyDone([invocation], patterns) !== undefined;
+      const unshipped = await (await import("./what-ships.ts")).findUnshipped(root, started, isDone);
+      if (unshipped) return `${cause} ${unshipped}`;
+      continue;
+    }
     const { typed } = (await import("./own-command.ts")).findOwnCommand(root);
-    return `${cause} ${unverified.message}
-Or put "${typed} done --" before the command, which verifies and then runs it.`;
+    const orDone = `Or put "${typed} done --" before the command, which verifies and then runs it.`;
+    return [`${cause} ${unverified.message}`, orDone, unverified.choice].filter(Boolean).join("\n");
   }
   return undefined;
 }

@@ -1,5 +1,5 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
-import { dirname, join, resolve } from "node:path";
+import { resolve } from "node:path";
 import { attempt } from "../../base/attempt.ts";
 import { type Machine, UNKNOWN } from "../../base/shell/invocation.ts";
 
@@ -20,9 +20,3 @@ export const THIS_MACHINE: Machine = {
   readFile: (file) => attempt(() => readSmallFile(file)) ?? UNKNOWN,
   outputOf: () => UNKNOWN,
 };
-
-/** The working tree that holds a folder. Starting git to ask would double the time of the shell hook. */
-export function findWorkTree(folder: string): string | undefined {
-  if (existsSync(join(folder, ".git"))) return folder;
-  return dirname(folder) === folder ? undefined : findWorkTree(dirname(folder));
-}

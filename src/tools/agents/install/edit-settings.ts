@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 // The package's default build cannot be bundled.
 import * as jsonc from "jsonc-parser/lib/esm/main.js";
 import { describeProblem, UserError } from "../../../base/problem.ts";
-import { isOurHandler } from "./host-settings.ts";
+import { isOurHandler, isOurRule } from "./host-settings.ts";
 
 const JSONC = { allowTrailingComma: true };
 
@@ -14,10 +14,7 @@ export function editSettings(file: string, original: string) {
   const value = () => structuredClone(jsonc.parse(text, [], JSONC) as { hooks?: Record<string, unknown> });
   const events = () => Object.keys(value().hooks ?? {});
 
-  function entriesOf(event: string): unknown[] {
-    const entries = value().hooks?.[event];
-    return Array.isArray(entries) ? entries : [];
-  }
+  const entriesOf = (event: string) => listAt(["hooks", event]);
 
   function set(path: jsonc.JSONPath, to: unknown): void {
     const indent = /^[ \t]+(?=")/m.exec(text)?.[0] ?? "  ";
@@ -33,6 +30,32 @@ export function editSettings(file: string, original: string) {
     });
     for (const path of paths.toReversed()) set(["hooks", event, ...path], undefined);
     return paths.length > 0;
+  }
+
+  function listAt(path: string[]): unknown[] {
+    const list = path.reduce<unknown>((inner, key) => (inner as Record<string, unknown> | undefined)?.[key], value());
+    return Array.isArray(list) ? list : [];
+  }
+
+  function removeRules(path: string[], kept: string[] = []): boolean {
+    const places = listAt(path).flatMap((rule, at) => (isOurRule(rule) && !kept.includes(rule as string) ? at : []));
+    for (const at of places.toReversed()) set([...path, at], undefined);
+    return places.length > 0;
+  }
+
+  function permit(path: string[], rules: string[]): void {
+    expect(path.slice(0, -1), "object");
+    expect(path, "array");
+    if (removeRules(path, rules) && rules.length === 0) prune(path);
+    for (const rule of rules) if (!listAt(path).includes(rule)) set([...path, -1], rule);
+  }
+
+  /** Removes what is at `path` if it is empty, and then its parent if that is. */
+  function prune(path: string[]): void {
+    const tree = jsonc.parseTree(text, [], JSONC);
+    if (path.length === 0 || !tree || jsonc.findNodeAtLocation(tree, path)?.children?.length !== 0) return;
+    set(path, undefined);
+    prune(path.slice(0, -1));
   }
 
   function expect(path: string[], type: "object" | "array"): void {
@@ -53,8 +76,8 @@ export function editSettings(file: string, original: string) {
   expect(["hooks"], "object");
 
   return {
-    /** The text in which each of `entries` is our only one for its event. */
-    withOurs(preamble: object, entries: Record<string, object>): string {
+    /** The text in which each of `entries` is our only one for its event, and `rules` ours in their list. */
+    withOurs(preamble: object, entries: Record<string, object>, permitsAt?: string[], rules: string[] = []): string {
       for (const [key, to] of Object.entries(preamble)) if (!(key in value())) set([key], to);
       for (const [event, entry] of Object.entries(entries)) {
         expect(["hooks", event], "array");
@@ -63,14 +86,15 @@ export function editSettings(file: string, original: string) {
         removeFrom(event);
         set(["hooks", event, -1], entry);
       }
+      if (permitsAt) permit(permitsAt, rules);
       return mark + text;
     },
     /** Empty if taking ours out leaves nothing of the user's, not even a comment. */
-    withoutOurs(preamble: object): string {
+    withoutOurs(preamble: object, permitsAt?: string[]): string {
       const emptied = events().filter(removeFrom);
       if (emptied.length === 0) return original;
-      for (const event of emptied) if (entriesOf(event).length === 0) set(["hooks", event], undefined);
-      if (events().length === 0) set(["hooks"], undefined);
+      for (const event of emptied) prune(["hooks", event]);
+      if (permitsAt && removeRules(permitsAt)) prune(permitsAt);
       return [JSON.stringify(preamble), "{}"].includes(text.replace(/\s/g, "")) ? "" : mark + text;
     },
   };

@@ -1,9 +1,10 @@
 import { isUtf8 } from "node:buffer";
-import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { existsSync, lstatSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { homedir } from "node:os";
+import { dirname, join, resolve } from "node:path";
 import { UserError } from "../../../base/problem.ts";
 import { type AgentHost, HOSTS } from "../hosts.ts";
-import { findOwnCommand } from "../own-command.ts";
+import { AS_DEPENDENCY, findOwnCommand } from "../own-command.ts";
 import { editSettings } from "./edit-settings.ts";
 import { HOST_SETTINGS } from "./host-settings.ts";
 import { cursorFiles, hasSection, withoutSection, withSection } from "./instructions.ts";
@@ -12,9 +13,14 @@ export interface InstallOptions {
   run?: boolean;
   prompt?: boolean;
   instructions?: boolean;
+  /** In the user's own settings, for every repository that has cycles. */
+  user?: boolean;
 }
 
-export type Installed = ReturnType<typeof installHooks>;
+export interface Installed {
+  files: { file: string; action: "created" | "updated" | "removed" | "unchanged" }[];
+  notes: string[];
+}
 
 /** New text by path; an empty text removes the file. All is planned before anything is written. */
 type Plan = Map<string, string>;
@@ -25,21 +31,46 @@ const NAMES_A_PATH =
   "verify-cycles is neither on PATH nor a dependency here, so the hooks name a path on this machine. " +
   "Before you commit them, install it in one of those ways and run this again.";
 
-const read = (root: string, file: string) =>
-  existsSync(join(root, file)) ? readFileSync(join(root, file), "utf8") : "";
+const IN_SUBFOLDERS =
+  'Claude Code and Gemini CLI load these hooks only when started in the repository\'s root. To hold them in a subfolder too, run "verify-cycles hooks install --user".';
+const RUNS_ANYWHERE = "The stop hook will run the cycles of any repository in which an agent changes a file.";
 
-export function installHooks(root: string, named: AgentHost[], options: InstallOptions, maxBlocks: number) {
+const read = (root: string, file: string) =>
+  existsSync(resolve(root, file)) ? readFileSync(resolve(root, file), "utf8") : "";
+
+function userFolder(host: AgentHost): string {
+  const { variable, folder } = HOST_SETTINGS[host].user;
+  return resolve((variable && process.env[variable]) || join(homedir(), folder));
+}
+
+const settingsFile = (host: AgentHost, { user }: InstallOptions): string =>
+  user ? join(userFolder(host), HOST_SETTINGS[host].user.file) : HOST_SETTINGS[host].file;
+
+/** With `options.user`, `root` is any folder. */
+export function installHooks(root: string, named: AgentHost[], options: InstallOptions, maxBlocks: number): Installed {
   const hosts = chooseHosts(root, named, options);
-  const { typed, inHook: command, isLocal } = findOwnCommand(root);
-  const stop = { command: `${command} hook stop${options.run ? " --run" : ""}`, seconds: options.run ? 1800 : 60 };
-  const shell = { command: `${command} hook shell`, seconds: 20 };
+  const { typed, inHook: command, isLocal } = findOwnCommand(options.user ? undefined : root);
+  const hooks = {
+    start: { command: `${command} hook start`, seconds: 30 },
+    stop: { command: `${command} hook stop${options.run ? " --run" : ""}`, seconds: options.run ? 1800 : 60 },
+    shell: { command: `${command} hook shell${options.user ? " --user" : ""}`, seconds: 20 },
+    end: { command: `${command} hook end`, seconds: 10 },
+  };
+  // A hook names a repository's own copy of the program, where it has one.
+  const programs = options.user ? [typed, AS_DEPENDENCY] : [typed];
 
   const plan: Plan = new Map();
+  const notes = hosts.flatMap((host) => HOST_SETTINGS[host].note ?? []);
   for (const host of hosts) {
-    const { file, preamble = {}, entries, promptEntries } = HOST_SETTINGS[host];
-    const wanted = options.prompt && promptEntries ? promptEntries(maxBlocks) : entries(stop, shell, maxBlocks);
-    plan.set(file, editSettings(file, read(root, file)).withOurs(preamble, wanted));
+    const { preamble = {}, entries, promptEntries, permits } = HOST_SETTINGS[host];
+    const file = settingsFile(host, options);
+    const wanted = options.prompt && promptEntries ? promptEntries(maxBlocks) : entries(hooks, maxBlocks);
+    const rules = permits && !options.prompt ? programs.flatMap(permits.rules) : [];
+    plan.set(file, editSettings(file, read(root, file)).withOurs(preamble, wanted, permits?.path, rules));
+    if (rules.length > 0) notes.push(`${file} lets the agent start "${typed} run", and so the cycles, without asking.`);
   }
+  if (options.user) return { files: apply(root, plan), notes: options.run ? [...notes, RUNS_ANYWHERE] : notes };
+
   if (options.instructions) {
     plan.set("AGENTS.md", withSection(read(root, "AGENTS.md"), typed));
     for (const [file, text] of Object.entries(hosts.includes("cursor") ? cursorFiles(typed) : {})) {
@@ -48,7 +79,10 @@ export function installHooks(root: string, named: AgentHost[], options: InstallO
     }
   }
 
-  const notes = hosts.flatMap((host) => HOST_SETTINGS[host].note ?? []);
+  const isRootOnly = (host: AgentHost) =>
+    (host === "claude" || host === "gemini") &&
+    !/ hook shell --user/.test(read(root, settingsFile(host, { user: true })));
+  if (hosts.some(isRootOnly)) notes.push(IN_SUBFOLDERS);
   if (options.prompt || isLocal) notes.push(options.prompt ? WEAKER_KIND : NAMES_A_PATH);
   if (!options.instructions && !hasSection(read(root, "AGENTS.md"))) {
     notes.push("Add --instructions for a short section in AGENTS.md and, for Cursor, a rule and a command.");
@@ -56,46 +90,55 @@ export function installHooks(root: string, named: AgentHost[], options: InstallO
   return { files: apply(root, plan), notes };
 }
 
-export function uninstallHooks(root: string, named: AgentHost[]): Installed {
+export function uninstallHooks(root: string, named: AgentHost[], options: InstallOptions): Installed {
   const hosts = named.length > 0 ? named : HOSTS;
   const plan: Plan = new Map();
-  for (const { file, preamble = {} } of hosts.map((host) => HOST_SETTINGS[host])) {
-    const text = editSettings(file, read(root, file)).withoutOurs(preamble);
+  for (const host of hosts) {
+    const { preamble = {}, permits } = HOST_SETTINGS[host];
+    const file = settingsFile(host, options);
+    const text = editSettings(file, read(root, file)).withoutOurs(preamble, permits?.path);
     if (text !== read(root, file)) plan.set(file, text);
   }
-  for (const file of hosts.includes("cursor") ? Object.keys(cursorFiles("")) : []) {
+  for (const file of hosts.includes("cursor") && !options.user ? Object.keys(cursorFiles("")) : []) {
     if (hasSection(read(root, file))) plan.set(file, "");
   }
   // Every agent reads AGENTS.md, so its section goes only with the last of them.
-  if (named.length === 0 && hasSection(read(root, "AGENTS.md"))) {
+  if (named.length === 0 && !options.user && hasSection(read(root, "AGENTS.md"))) {
     plan.set("AGENTS.md", withoutSection(read(root, "AGENTS.md")));
   }
   return { files: apply(root, plan), notes: plan.size === 0 ? ["No hooks of ours were installed."] : [] };
 }
 
-function chooseHosts(root: string, named: AgentHost[], { prompt }: InstallOptions): AgentHost[] {
+function chooseHosts(root: string, named: AgentHost[], { prompt, user }: InstallOptions): AgentHost[] {
   const able = HOSTS.filter((host) => !prompt || HOST_SETTINGS[host].promptEntries);
   const unable = named.find((host) => !able.includes(host));
   if (unable) throw new UserError(`${unable} has no prompt hook for a stop.`, "Install it without --prompt.");
   if (named.length > 0) return [...new Set(named)];
+  if (user) {
+    const own = able.filter((host) => existsSync(userFolder(host)));
+    if (own.length > 0) return own;
+    throw new UserError(`${homedir()} shows no sign of a coding agent.`, `Name yours: ${able.join(", ")}.`);
+  }
   const used = able.filter((host) => HOST_SETTINGS[host].signs.some((sign) => existsSync(join(root, sign))));
   if (used.length > 0) return used;
   if (existsSync(join(root, ".claude"))) return ["claude"];
   throw new UserError("This repository shows no sign of a coding agent.", `Name yours: ${able.join(", ")}.`);
 }
 
-function apply(root: string, plan: Plan): { file: string; action: "created" | "updated" | "removed" | "unchanged" }[] {
+function apply(root: string, plan: Plan): Installed["files"] {
   for (const file of plan.keys()) {
-    if (!existsSync(join(root, file)) || isUtf8(readFileSync(join(root, file)))) continue;
+    if (!existsSync(resolve(root, file)) || isUtf8(readFileSync(resolve(root, file)))) continue;
     throw new UserError(`${file} is not UTF-8, so an edit would damage it.`, "Convert it and try again.");
   }
   return [...plan].map(([file, text]) => {
-    const path = join(root, file);
+    const path = resolve(root, file);
     if (text === read(root, file)) return { file, action: "unchanged" };
     const action = existsSync(path) ? "updated" : "created";
     mkdirSync(dirname(path), { recursive: true });
-    if (text === "") rmSync(path);
-    else writeFileSync(path, text);
-    return { file, action: text === "" ? "removed" : action };
+    // A link into someone's dotfiles stays, and so needs something at its other end.
+    const removes = text === "" && !lstatSync(path).isSymbolicLink();
+    if (removes) rmSync(path);
+    else writeFileSync(path, text || (file.endsWith(".json") ? "{}\n" : ""));
+    return { file, action: removes ? "removed" : action };
   });
 }

@@ -33,10 +33,17 @@ export function addCycleTools(server: McpServer): void {
     input: {
       ids: z.array(z.string()).optional().describe("Run only these cycles."),
       all: z.boolean().optional().describe("Run every cycle, whatever changed."),
+      skip: z
+        .array(z.strictObject({ id: z.string(), reason: z.string() }))
+        .optional()
+        .describe(
+          "With no model set up, you select: the cycles that the change cannot affect, of those that status lists as " +
+            "skippable. The user is shown each reason. If in doubt, let a cycle run.",
+        ),
       base,
     },
     readOnly: false,
-    async call(root, { ids, all, base }, request) {
+    async call(root, { ids, all, skip, base }, request) {
       let message = "Selecting cycles";
       const report = progressOf(request);
       const onStart = ({ id }: { id: string }) => report((message = `Running ${id}`));
@@ -44,7 +51,7 @@ export function addCycleTools(server: McpServer): void {
       const timer = setInterval(() => report(message), 10 * SECOND);
       try {
         const project = await openProject(root, { base, baseOptional: isForced({ ids, all }) });
-        return await verify(project, { ids, all, signal: request.signal, onStart });
+        return await verify(project, { ids, all, skip, signal: request.signal, onStart });
       } finally {
         clearInterval(timer);
       }

@@ -1,0 +1,63 @@
+import { tryGit } from "../../change/git.ts";
+import { emptyTree, findCommit, findMergeBase } from "../../change/merge-base.ts";
+import { isRecent, type Mark, readNotes } from "./turn-note.ts";
+
+/** How the reflog words a move to a commit that was there already, or that came from a remote. */
+const MAKES_NOTHING =
+  /^(checkout|clone|Branch):|^(pull\b.*|merge (origin\b|upstream\b|refs\/remotes\/|@\{u|FETCH_HEAD).*): Fast-forward|^(rebase|pull)\b[^:]*\((start|finish|abort)\)|^reset: moving to (origin\b|upstream\b|@\{u|HEAD$)/;
+
+interface Move {
+  from: string | null;
+  to: string;
+  isOwn: boolean;
+}
+
+async function lines(root: string, args: string[]): Promise<string[]> {
+  return (await tryGit(root, args)).stdout.toString().split("\n").filter(Boolean);
+}
+
+/** The newest lines of HEAD's reflog, each with a commit, a time and a message. */
+export const readReflog = (root: string, most = 1000): Promise<string[]> =>
+  lines(root, ["log", "-g", `-n${most}`, "--no-show-signature", "--date=unix", "--format=%H %gd %gs", "HEAD", "--"]);
+
+export async function markNow(root: string): Promise<Mark> {
+  const at = Date.now();
+  const [logged] = await readReflog(root, 1);
+  return { at, head: logged?.split(" ")[0] ?? (await findCommit(root, "HEAD")), logged };
+}
+
+/** What HEAD has done since a mark, oldest first. Undefined where the reflog does not reach back to it. */
+export async function movesSince(root: string, { logged }: Mark): Promise<Move[] | undefined> {
+  const log = await readReflog(root);
+  const entries = log.map((line) => /^(\w+) \S* ?(.*)/.exec(line) ?? []);
+  const start = log.lastIndexOf(logged ?? "");
+  if (start < 0) return undefined;
+  return entries
+    .slice(0, start)
+    .map(([, to = "", how = ""], n) => ({ from: entries[n + 1]?.[1] ?? null, to, isOwn: !MAKES_NOTHING.test(how) }))
+    .toReversed();
+}
+
+/** The commit before the first that was made here since the mark and that the default base has taken in. */
+export async function beforeOwnCommits(root: string, mark: Mark): Promise<string | undefined> {
+  const moves = await movesSince(root, mark);
+  if (moves && !moves.some(({ isOwn }) => isOwn)) return undefined;
+  const mergeBase = await findMergeBase(root, undefined).catch(() => undefined);
+  if (!mergeBase) return undefined;
+  const takenIn = new Set(await lines(root, ["rev-list", mergeBase, ...(mark.head ? [`^${mark.head}`] : []), "--"]));
+  if (moves) return moves.find(({ isOwn, to }) => isOwn && takenIn.has(to))?.from ?? undefined;
+  return takenIn.size > 0 ? (mark.head ?? (await emptyTree(root))) : undefined;
+}
+
+/**
+ * The base for a tree in which an agent has committed to the default branch itself, where the usual base would show no
+ * change. Undefined wherever the usual base serves.
+ */
+export async function findAgentBase(root: string): Promise<string | undefined> {
+  const marks = readNotes(root).flatMap((note) => [note.owed ?? [], note.open ? note : []].flat());
+  for (const mark of marks.filter(isRecent).sort((a, b) => a.at - b.at)) {
+    const base = await beforeOwnCommits(root, mark);
+    if (base) return base;
+  }
+  return undefined;
+}
