@@ -13,7 +13,7 @@ const FOLDERS = [
   layer("src/tools/agents", "mcp install ."),
   layer("src/tools/board", "page page/state . details"),
   layer("src/tools/doctor"),
-  layer("src/tools/init", "from-ci ."),
+  layer("src/tools/init", "update from-ci ."),
   layer("src/tools/replay"),
   layer("src/tools/flow", ". run workspace advice gates artifacts"),
   layer("src/local", ". receipt"),

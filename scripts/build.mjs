@@ -3,6 +3,7 @@ import { createHash } from "node:crypto";
 import { cpSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { build, transform } from "esbuild";
+import { bundleCopy } from "./bundle-copy.mjs";
 import { licenceNotices } from "./licence-notices.mjs";
 
 process.chdir(join(import.meta.dirname, ".."));
@@ -42,6 +43,10 @@ const COMMON = {
 /** What is imported on demand becomes a chunk of its own, which costs nothing until then. */
 const IN_CHUNKS = { ...COMMON, splitting: true, format: "esm", metafile: true, plugins: [undiciOnDemand] };
 
+const WITH_REQUIRE = {
+  js: 'import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);',
+};
+
 function describeBundle(outdir, type, metafile) {
   writeFileSync(`${outdir}/package.json`, `{ "type": "${type}" }\n`);
   writeFileSync(`${outdir}/THIRD-PARTY-NOTICES.txt`, licenceNotices(metafile));
@@ -54,9 +59,7 @@ async function bundleModule(name) {
     outdir: `dist/${name}`,
     // Probot and BullMQ go by the names of classes. Keeping them costs start-up time, which only the Action pays often.
     keepNames: name === "app",
-    banner: {
-      js: 'import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);',
-    },
+    banner: WITH_REQUIRE,
   });
   describeBundle(`dist/${name}`, "module", metafile);
 }
@@ -130,4 +133,9 @@ async function writeQueries() {
 
 await writeQueries();
 rmSync("dist", { recursive: true, force: true });
-await Promise.all([bundleCommand(), bundleModule("action"), bundleModule("app")]);
+await Promise.all([
+  bundleCommand(),
+  bundleModule("action"),
+  bundleModule("app"),
+  bundleCopy("dist/cli/action", { ...IN_CHUNKS, banner: WITH_REQUIRE }),
+]);

@@ -4,15 +4,19 @@ import type { Problem } from "../base/problem.ts";
 import { listed } from "../base/text.ts";
 import { git, tryGit } from "../change/git.ts";
 import { diskTree } from "../change/local-trees.ts";
+import { COPIED_ACTION } from "../rules/ci/job.ts";
 import { CONFIG_FILE } from "../rules/config/config.ts";
 import { CYCLE_FOLDERS, type CycleSet } from "../rules/cycles/cycle.ts";
 
-/** Whether git ignores any file that the gate needs: a cycle, what it is linked to, the config or a workflow of ours. */
+/** Whether git ignores any file that the gate needs: a cycle, what it is linked to, the config or a file of ours. */
 export async function ignoredRules(root: string, { cycles, linked }: Omit<CycleSet, "problems">): Promise<Problem[]> {
   const workflows = (await diskTree(root).list(".github/workflows"))
     .filter(({ name }) => /^verify-cycles.*\.yml$/.test(name))
     .map(({ name }) => `.github/workflows/${name}`);
-  return ignoredFiles(root, [...cycles.map(({ file }) => file), ...linked, CONFIG_FILE, ...workflows]);
+  const copy = (await diskTree(root).list(COPIED_ACTION))
+    .filter(({ name }) => name !== ".DS_Store")
+    .map(({ name }) => `${COPIED_ACTION}/${name}`);
+  return ignoredFiles(root, [...cycles.map(({ file }) => file), ...linked, CONFIG_FILE, ...workflows, ...copy]);
 }
 
 /** One problem for all of `files` that work here but would never be committed, or none. */

@@ -25,13 +25,13 @@ export function releasedAction() {
 
 /** A stand-in for actions/checkout. act's own only copies the folder, whatever `ref` says. */
 const checkoutFrom = (bare) => `name: checkout stand-in
-inputs: { ref: {}, persist-credentials: {}, allow-unsafe-pr-checkout: {} }
+inputs: { ref: {}, persist-credentials: {}, allow-unsafe-pr-checkout: {}, sparse-checkout: {}, path: { default: . } }
 runs:
   using: composite
   steps:
     - shell: bash
-      env: { REF: "\${{ inputs.ref }}" }
-      run: git init -q && git remote add origin '${bare}' && git fetch -q origin "$REF" && git checkout -q FETCH_HEAD
+      env: { REF: "\${{ inputs.ref }}", FOLDER: "\${{ inputs.path }}" }
+      run: mkdir -p "$FOLDER" && cd "$FOLDER" && git init -q && git remote add origin '${bare}' && git fetch -q origin "$REF" && git checkout -q FETCH_HEAD
 `;
 
 /** act serves no Jobs API, so its log tells the GitHub stand-in of each job and how it ended. */
@@ -78,7 +78,10 @@ export async function act(repository, run, { action, secrets = {}, variables = {
     ),
     `--workflows=${run.workflow.path}`,
     `--eventpath=${join(dir, "event.json")}`,
-    ...each("--local-repository", { [ACTION]: action, "actions/checkout@v7": join(dir, "checkout") }),
+    ...each("--local-repository", {
+      ...(action && { [ACTION]: action }),
+      "actions/checkout@v7": join(dir, "checkout"),
+    }),
     ...each("-s", { GITHUB_TOKEN: github.access.workflowToken(repository, permissions), ...secrets }),
     ...each("--var", variables),
     ...each("--env", { GITHUB_API_URL: `${github.url}${github.isEnterprise ? "/api/v3" : ""}`, GITHUB_RUN_ID: run.id }),

@@ -2,15 +2,15 @@ import { spawnSync } from "node:child_process";
 import { expect, test } from "vitest";
 import { createRepo, project } from "../support/repo.ts";
 import { actionDoor } from "../world/doors.ts";
-import { ACTION } from "../world/project.ts";
+import { ACTION, WITH_COPY } from "../world/project.ts";
 import { worldForTest } from "../world/scenario.ts";
-import { brokenPage, createShop, page, style } from "../world/shop.ts";
+import { brokenPage, createShop, gutted, page, style } from "../world/shop.ts";
 import { act, findProgram, releasedAction } from "./act.ts";
 
-test("act runs the workflow from init --ghes, with the released bundle, through a failing and a passing pull request", async () => {
-  const action = releasedAction();
+/** The shop on an Enterprise host, and a way to have act carry out the gate's run for its last event of a kind. */
+async function shopUnderAct(action, options) {
   const world = await worldForTest(actionDoor, { isEnterprise: true });
-  const repository = createShop(world);
+  const repository = createShop(world, {}, options);
   const { OPENAI_API_KEY, ...variables } = world.modelEnv;
 
   async function deliver(name, event, pull) {
@@ -28,7 +28,19 @@ test("act runs the workflow from init --ghes, with the released bundle, through 
     const jobs = run.jobs.map(({ name, conclusion }) => `${name.replace(/^cycle \S+/, "cycle")}: ${conclusion}`);
     return { ...world.see(pull), jobs, output };
   }
+  return { repository, deliver };
+}
 
+test("gutted-copy: under act, a pull request that guts the copied Action, and breaks a cycle, still fails", async () => {
+  const { repository, deliver } = await shopUnderAct(null, { init: [WITH_COPY] });
+  const seen = await deliver("pull_request", "pull_request_target", repository.open({ ...gutted, ...brokenPage }));
+  expect(seen.jobs, seen.output).toEqual(["plan: success", "cycle homepage: failure", "report: success"]);
+  expect(seen.check).toBe("failure");
+  expect(seen.summary).toContain("site/index.html has no heading");
+});
+
+test("act runs the workflow from init --ghes, with the released bundle, through a failing and a passing pull request", async () => {
+  const { repository, deliver } = await shopUnderAct(releasedAction());
   const failing = await deliver("pull_request", "pull_request_target", repository.open(brokenPage));
   expect(failing.jobs, failing.output).toEqual(["plan: success", "cycle homepage: failure", "report: success"]);
   expect(failing).toMatchObject({ check: "failure", column: "doing" });
@@ -52,12 +64,15 @@ function lint(cwd, program, ...args) {
   expect(status, stdout + stderr).toBe(0);
 }
 
-test.each([[[]], [["--app"]]])("actionlint and zizmor accept what init --ghes %j writes", async (flags) => {
-  const repo = createRepo({ "package.json": '{"scripts":{"test":"node --test"}}', "package-lock.json": "{}" });
-  expect((await repo.cli(["init", "--ghes", "--action", ACTION, ...flags])).code).toBe(0);
-  lint(repo.dir, "actionlint");
-  lint(repo.dir, "zizmor", "--offline", "--strict-collection", ".github/workflows");
-});
+test.each([[[]], [["--app"]], [["--action", ACTION]]])(
+  "actionlint and zizmor accept what init --ghes %j writes",
+  async (flags) => {
+    const repo = createRepo({ "package.json": '{"scripts":{"test":"node --test"}}', "package-lock.json": "{}" });
+    expect((await repo.cli(["init", "--ghes", ...flags])).code).toBe(0);
+    lint(repo.dir, "actionlint");
+    lint(repo.dir, "zizmor", "--offline", "--strict-collection", ".github/workflows");
+  },
+);
 
 test("actionlint accepts this repository's own workflows, but for the two keys that it predates", () => {
   lint(project, "actionlint", "-ignore", 'unexpected key "(cache-mode|queue)"');

@@ -93,7 +93,7 @@ test.each([
     "a workflow that it does not listen for",
     ["", ""],
     ciFiles(),
-    /stuck +workflow: The workflow "CI" makes.*\n.*Add "CI" under/,
+    /stuck +workflow: The workflow "CI" makes.*\n.*init --update/,
   ],
   [
     "a sweep without its job",

@@ -1,4 +1,4 @@
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
@@ -81,7 +81,7 @@ test.each([
   [{}, [], "checkout", "a.c"],
 ])("starters for %j", async (files, commands, setup, source) => {
   const repo = createRepo(files);
-  await setUp(repo.dir, {});
+  await setUp(repo.dir, { action: "org/gate@v1" });
   const { cycles, problems } = await loadCycles(diskTree(repo.dir));
   expect(problems).toEqual([]);
   expect(cycles.length).toBeGreaterThan(0);
@@ -112,9 +112,7 @@ test("keyless-docs-change: with the starters and no model, a README typo needs n
 test("the steps come in order, and the trigger policy can be pasted and names every event", async () => {
   const repo = createRepo();
   const { stdout } = await repo.cli(["init"]);
-  expect(stdout).toMatch(
-    /cannot resolve.*actions\/policies.*merge them into main.*-f pr=all.*require the status check/s,
-  );
+  expect(stdout).toMatch(/actions\/policies.*merge them into main.*-f pr=all.*require the status check/s);
   const printPolicy = /echo .*(?= \| gh api)/.exec(stdout)[0];
   const policy = JSON.parse(execFileSync("sh", ["-c", printPolicy], { encoding: "utf8" }));
   const events = [...Object.keys(parse(read(repo, GATE)).on), "status", "check_run", "schedule"];
@@ -142,15 +140,42 @@ test("init overwrites nothing, and says what --solo could not set", async () => 
   expect(repo.git("diff")).toBe("");
 });
 
+test("without --action the Action is copied, past the usual .gitignore, and every job takes that copy", async () => {
+  const repo = createRepo({ ".gitignore": "dist/\nbuild\nlib/\nbin/\nmain\n*.js\n*.mjs\n*.txt\nvendor/\n" });
+  expect((await repo.cli(["init"])).stdout).not.toContain("Git ignores");
+  repo.commit();
+  const copy = (name) => `.github/actions/verify-cycles/${name}`;
+  const names = [".gitattributes", "LICENSES", "action.yml", "bundled-action", "package.json"];
+  expect(repo.git("ls-files", copy("")).split("\n")).toEqual(names.map(copy));
+  expect(repo.git("check-attr", "linguist-generated", copy("bundled-action"))).toMatch(/: set$/);
+  expect(read(repo, copy("LICENSES"))).toMatch(/^Verify Cycles\n\nMIT License.*^openai \d/ms);
+  expect((await repo.cli(["doctor"])).stdout).toMatch(/^ok +workflow/m);
+  repo.write({ "package.json": '{ "type": "commonjs" }' });
+  const started = spawnSync(process.execPath, [copy("bundled-action")], { cwd: repo.dir, env: { INPUT_MODE: "x" } });
+  expect(String(started.stdout)).toContain('"x" is not a mode.');
+
+  repo.write({ [GATE]: read(repo, GATE).replaceAll("./.git/verify-cycles/", "./") });
+  expect((await repo.cli(["doctor"])).stdout).toMatch(/^weak +permissions: The `run` job does not take the copied/m);
+});
+
+test("a repository whose gate names a published Action gets no copy, and no config", async () => {
+  const repo = createRepo({ [GATE]: "jobs: { run: { steps: [{ uses: org/gate@v1, with: { mode: run } }] } }" });
+  const { written } = (await repo.cli(["init", "--json"])).json();
+  expect(written.filter((file) => !/workflows|\.md$/.test(file))).toEqual([]);
+  expect(read(repo, written.at(-1))).toContain("uses: org/gate@v1");
+});
+
 test("--app, --ghes, --solo and --action", async () => {
   const repo = createRepo();
-  const { written, steps } = (
+  const { written } = (
     await repo.cli(["init", "--app", "--ghes", "--solo", "--action", "org/gate@v1", "--json"])
   ).json();
   expect(written.slice(1)).toEqual([".github/verify-cycles.yml", ".github/workflows/verify-cycles-runner.yml"]);
-  expect(parse(read(repo, written[1]))).toEqual({ approval: { "allow-author": true } });
+  expect(parse(read(repo, written[1]))).toEqual({
+    "carry-over": true,
+    approval: { reviews: true, "allow-author": true },
+  });
   expect(parse(read(repo, written[2])).jobs.run.steps.at(-1).uses).toBe("org/gate@v1");
-  expect(JSON.stringify(steps)).not.toContain("placeholder");
 });
 
 test.each([
@@ -161,7 +186,9 @@ test.each([
 ])("enterprise-runner: init %j --runs-on %s gives every job those labels", async (flags, given, labels) => {
   const repo = createRepo();
   const { written, steps } = (await repo.cli(["init", "--ghes", "--runs-on", given, "--json", ...flags])).json();
-  const jobs = written.slice(1).flatMap((file) => Object.values(parse(read(repo, file)).jobs));
+  const jobs = written
+    .filter((file) => file.includes("/workflows/"))
+    .flatMap((file) => Object.values(parse(read(repo, file)).jobs));
   expect(jobs.map((job) => job["runs-on"])).toEqual(Array(flags.length > 0 ? 1 : 7).fill(labels));
   expect(JSON.stringify(steps)).toContain("destroyed after each job");
   expect(JSON.stringify(steps)).not.toContain("runs-on");
@@ -188,7 +215,7 @@ test.each([
     ".github/workflows/other.yml": "on: pull_request\njobs: { lint: {} }",
     ".github/workflows/bare.yml": "on: push\njobs: { e2e: {} }",
   });
-  await setUp(repo.dir, {});
+  await setUp(repo.dir, { action: "org/gate@v1" });
   expect(parse(read(repo, GATE)).on.workflow_run.workflows).toEqual(names);
 });
 

@@ -54,6 +54,12 @@ function readmeStep(words) {
   return step;
 }
 
+function expectCopyToStart({ dir }) {
+  const code = ".github/actions/verify-cycles/bundled-action";
+  const { stdout } = spawnSync(process.execPath, [code], { cwd: dir, env: { INPUT_MODE: "x" }, encoding: "utf8" });
+  expect(stdout).toContain('"x" is not a mode.');
+}
+
 beforeAll(() => copyProject(source));
 afterAll(() => rmSync(outside, { recursive: true, force: true }));
 
@@ -78,6 +84,7 @@ test.for(NODES)(
     const PATH = [join(prefix, "bin"), dirname(node), userPath].join(delimiter);
     const { stdout } = await execute("sh", ["-ec", script], { env: { ...cleanEnv, PATH } });
     expect(stdout).toContain("Wrote .github/workflows/verify-cycles.yml");
+    expectCopyToStart(repo);
     expect(stdout).toContain(`\n${version}\n`);
     expect(stdout).toMatch(/\nAPPROVED\n$/);
   },
@@ -98,6 +105,12 @@ describe("installed from a git URL", () => {
     expect(Object.keys(packages)).toEqual(["", "node_modules/verify-cycles"]);
     expect(readFileSync(join(installed, "dist/cli/THIRD-PARTY-NOTICES.txt"), "utf8")).toMatch(/^openai \d/m);
     expect(existsSync(join(installed, "src"))).toBe(false);
+  });
+
+  test("its init copies an Action that starts", async () => {
+    const repo = createRepo();
+    await execute(NODES[0][1], [join(installed, "dist/cli/main.js"), "init"], { cwd: repo.dir, env: cleanEnv });
+    expectCopyToStart(repo);
   });
 
   test.each(NODES)("on Node %s it asks a model and runs cycles", async (version, node) => {

@@ -11,6 +11,9 @@ export const ACTION = "stand-in/verify-cycles@v1";
 
 const written = new Map();
 
+/** Among the flags for `init`, this leaves `--action` out, so that the repository gets a copy of the Action. */
+export const WITH_COPY = "with a copy";
+
 /** The files that the built `init` adds or changes in a repository that holds `files`. */
 export function filesFromInit(flags, files = {}) {
   const key = JSON.stringify([flags, files]);
@@ -25,7 +28,8 @@ function runInit(flags, files) {
     run("git", "init", "--quiet", "--initial-branch=main");
     for (const [path, content] of Object.entries(files)) writeFile(join(cwd, path), content);
     run("git", "add", "--all");
-    run(process.execPath, join(project, "dist/cli/main.js"), "init", "--action", ACTION, ...flags);
+    const all = flags.includes(WITH_COPY) ? flags.filter((flag) => flag !== WITH_COPY) : ["--action", ACTION, ...flags];
+    run(process.execPath, join(project, "dist/cli/main.js"), "init", ...all);
     const added = run("git", "ls-files", "--others", "--modified", "--exclude-standard", "-z")
       .split("\0")
       .filter(Boolean);

@@ -8,6 +8,8 @@ export const config = (...lines) => ({ [CONFIG]: `${lines.join("\n")}\n` });
 
 export const page = (heading) => ({ "site/index.html": `<h1>${heading}</h1>\n` });
 export const brokenPage = { "site/index.html": "<p>Sale</p>\n" };
+/** The copied Action, as one that passes whatever it is given. */
+export const gutted = { ".github/actions/verify-cycles/bundled-action": "// gutted\n" };
 export const style = (colour) => ({ "site/style.css": `h1 { color: ${colour}; }\n` });
 export const readme = (text) => ({ "README.md": `# Shop\n\n${text}\n` });
 

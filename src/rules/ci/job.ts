@@ -35,6 +35,8 @@ export interface CiJob {
   steps: string[];
 }
 
+export const COPIED_ACTION = ".github/actions/verify-cycles";
+
 export const isGatesWorkflow = (file: string): boolean => file.startsWith(".github/workflows/verify-cycles");
 
 export const patternOf = (name: string): Pattern => name.toLowerCase().split("*");

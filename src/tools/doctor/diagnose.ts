@@ -8,6 +8,7 @@ import { hasModel } from "../../select/model/settings.ts";
 import { tryModel } from "../../select/try-model.ts";
 import { type Finding, findingsOn } from "./finding.ts";
 import { checkRepository } from "./repository.ts";
+import { checkUpdates } from "./updates.ts";
 import { checkWorkflows, type Setup } from "./workflow.ts";
 
 function checkRules(rules: Rules, ignored: Problem[]): Finding[] {
@@ -67,5 +68,6 @@ export async function diagnose(root: string): Promise<Finding[]> {
   const rules = await loadRules(tree);
   const { setup, findings } = await checkWorkflows(tree, rules);
   const remote = await Promise.all([checkGitHub(root, setup, rules), checkModel(rules)]);
-  return [...checkRules(rules, await ignoredRules(root, rules)), ...findings, ...remote.flat()];
+  const updates = setup ? await checkUpdates(tree, rules, setup) : [];
+  return [...checkRules(rules, await ignoredRules(root, rules)), ...findings, ...updates, ...remote.flat()];
 }

@@ -1,7 +1,10 @@
 export interface Finding {
   topic: "cycles" | "workflow" | "permissions" | "trigger-policy" | "required-check" | "key" | "github";
-  /** `stuck`: a pull request would wait or fail for it. `weak`: green would mean less. `unseen`: we could not look. */
-  status: "ok" | "stuck" | "weak" | "unseen";
+  /**
+   * `stuck`: a pull request would wait or fail for it. `weak`: green would mean less. `due`: it works, and an update
+   * would do more. `unseen`: we could not look.
+   */
+  status: "ok" | "stuck" | "weak" | "due" | "unseen";
   message: string;
   remedy: string | null;
 }
@@ -18,6 +21,7 @@ export function findingsOn(topic: Finding["topic"]) {
     ok,
     stuck: of("stuck"),
     weak: of("weak"),
+    due: of("due"),
     unseen: of("unseen"),
     /** Those that apply or, if none does, that all is well. */
     orOk: (findings: Found, message: string): Finding[] => {

@@ -1,30 +1,10 @@
+import { posix } from "node:path";
+import { COPIED_ACTION } from "../../rules/ci/job.ts";
+import { isCopy } from "../init/copied-action.ts";
+import { type Definition, type Job, jobIn } from "../init/installed.ts";
 import { type Found, permissions, workflow } from "./finding.ts";
 
-type Permissions = string | Record<string, string>;
-
-interface Job {
-  name?: string;
-  "runs-on"?: unknown;
-  permissions?: Permissions;
-  steps?: { uses?: string; with?: Record<string, unknown> }[];
-}
-
-/** The little that `doctor` reads of a workflow file. */
-export interface Definition {
-  on?: string | string[] | Record<string, unknown>;
-  permissions?: Permissions;
-  jobs?: Record<string, Job | null>;
-}
-
-const stepIn = (job: Job | null | undefined, mode: string) => job?.steps?.find((step) => step?.with?.mode === mode);
-export const jobIn = ({ jobs }: Definition, mode: string) => Object.values(jobs ?? {}).find((job) => stepIn(job, mode));
-
-/** It is given an App's token in place of GITHUB_TOKEN. */
-export function hasOwnToken(definition: Definition, mode: string): boolean {
-  const token = stepIn(jobIn(definition, mode), mode)?.with?.token;
-  return typeof token === "string" && !/github[._]token/i.test(token);
-}
-
+export const UPDATE = 'Run "verify-cycles init --update".';
 export const COMPARE = 'Move the file away, run "verify-cycles init", and compare the two.';
 
 const NEEDS = {
@@ -40,11 +20,29 @@ const NEEDS = {
   },
 };
 
+/** A step that names a folder runs whatever the last checkout put there. */
+function checkCopy({ steps = [] }: Job, mode: string): Found {
+  const isTrusted = ({ uses = "" }, n: number) => {
+    const checkouts = steps.slice(0, n).filter((step) => step?.uses?.startsWith("actions/checkout"));
+    const folder = (path: unknown) => posix.join(typeof path === "string" ? path : ".", COPIED_ACTION);
+    const last = checkouts.findLast((step) => folder(step.with?.path) === posix.join(uses, "."));
+    return /^\$\{\{\s*github\.event\.repository\.default_branch\s*\}\}$/.test(String(last?.with?.ref));
+  };
+  return [
+    steps.some((step, n) => isCopy(step?.uses) && !isTrusted(step, n)) &&
+      permissions.weak(
+        `The \`${mode}\` job does not take the copied Action from the default branch, so a pull request could replace it.`,
+        COMPARE,
+      ),
+  ];
+}
+
 export function checkRunJob(definition: Definition): Found {
   const job = jobIn(definition, "run");
   if (!job) return [workflow.stuck("No job has `mode: run`, so no command would run.", COMPARE)];
   const granted = job.permissions ?? definition.permissions ?? "write";
   return [
+    ...checkCopy(job, "run"),
     !String(job.name).startsWith("cycle ${{ matrix.cycle.key }} ") &&
       workflow.stuck(
         "The job that runs a cycle is renamed, so its result cannot be found.",
@@ -83,6 +81,7 @@ export function checkTrustedJob(definition: Definition, mode: keyof typeof NEEDS
   );
   const scopes = missing.map((pair) => pair.join(": ")).join(", ");
   return [
+    ...checkCopy(job, mode),
     !ownToken &&
       missing.length > 0 &&
       permissions.stuck(`The \`${mode}\` job lacks ${scopes}.`, "Add that to its `permissions`."),
@@ -91,7 +90,7 @@ export function checkTrustedJob(definition: Definition, mode: keyof typeof NEEDS
     ) &&
       permissions.weak(
         `The trusted \`${mode}\` job checks out the pull request.`,
-        "Remove that step; the gate needs no checkout.",
+        "Remove that step; the gate needs none of its files.",
       ),
   ];
 }

@@ -3,7 +3,9 @@ import { decodeText } from "../../base/decode.ts";
 import { messageOf } from "../../base/problem.ts";
 import { readTextFile, type Tree } from "../../change/tree.ts";
 import { type Rules, teamsIn } from "../../rules/load-rules.ts";
-import { hearingOf, listeningFor, nameTest, workflowFilter } from "../init/listening.ts";
+import { isCopy } from "../init/copied-action.ts";
+import { type Definition, hasOwnToken, jobIn, stepIn } from "../init/installed.ts";
+import { hearingOf, listeningFor } from "../init/listening.ts";
 import {
   DOORBELL_WORKFLOW,
   GATE_EVENTS,
@@ -13,7 +15,7 @@ import {
   SWEEP_WORKFLOWS,
 } from "../init/workflows.ts";
 import { type Finding, type Found, permissions, workflow } from "./finding.ts";
-import { COMPARE, checkRunJob, checkTrustedJob, type Definition, hasOwnToken } from "./jobs.ts";
+import { COMPARE, checkRunJob, checkTrustedJob, UPDATE } from "./jobs.ts";
 
 /** Which front door a repository uses. */
 export interface Setup {
@@ -26,6 +28,7 @@ export interface Setup {
   sweeps: { path: string; events: string[] }[];
   /** A job asks for a runner that only github.com has. */
   hostedRunner: boolean;
+  usesCopy: boolean;
 }
 
 const eventsOf = ({ on = {} }: Definition) =>
@@ -47,10 +50,7 @@ function checkGate(definition: Definition, setup: Setup, doorbell: Definition | 
         "Use `pull_request_target`.",
       ),
     !doorbell &&
-      workflow.stuck(
-        `There is no ${DOORBELL_WORKFLOW}, so reviews and replies in threads wait for a sweep.`,
-        'Run "verify-cycles init".',
-      ),
+      workflow.stuck(`There is no ${DOORBELL_WORKFLOW}, so reviews and replies in threads wait for a sweep.`, UPDATE),
     ...checkTrustedJob(definition, "plan", setup.ownToken),
     ...checkTrustedJob(
       definition,
@@ -73,10 +73,7 @@ function checkSweeps(sweeps: Map<string, Definition | null>, { events, ownToken 
     if (!sweep)
       return [
         !events.includes("schedule") &&
-          workflow.stuck(
-            `There is no ${path}, so what no event announces waits longer, or for ever.`,
-            'Run "verify-cycles init".',
-          ),
+          workflow.stuck(`There is no ${path}, so what no event announces waits longer, or for ever.`, UPDATE),
       ];
     return [
       !eventsOf(sweep).includes("schedule") && workflow.stuck(`${path} does not run on a schedule.`, COMPARE),
@@ -99,19 +96,12 @@ async function checkListening(tree: Tree, rules: Rules, { path, events }: Setup)
   return [
     ...wanted.workflows
       .filter((name) => !hears.workflow(name))
-      .map((name) =>
-        workflow.stuck(
-          `The workflow "${name}" makes a cycle's \`Check:\`, but its end ${late}.`,
-          `Add ${JSON.stringify(workflowFilter(name))} under \`workflow_run.workflows\` in ${path}.`,
-        ),
-      ),
+      .map((name) => workflow.stuck(`The workflow "${name}" makes a cycle's \`Check:\`, but its end ${late}.`, UPDATE)),
     // An older gate never heard these, and nothing was wrong with it.
     ...(events.includes("schedule") ? [] : unheard).map((check) =>
       workflow.stuck(
         `No workflow makes the check "${check}". If it comes from outside Actions, its end ${late}.`,
-        events.includes("status")
-          ? `In the \`if\` of \`plan\`, add to the other checks: || ${nameTest(check)}`
-          : COMPARE,
+        UPDATE,
       ),
     ),
   ];
@@ -141,15 +131,13 @@ export async function checkWorkflows(tree: Tree, rules: Rules): Promise<{ setup:
       events: eventsOf(definition),
       sweeps: [...sweeps].flatMap(([path, sweep]) => (sweep ? { path, events: eventsOf(sweep) } : [])),
       hostedRunner,
+      usesCopy: isCopy(stepIn(jobIn(definition, "run"), "run")?.uses),
     };
     const findings = [
       ...[[path, definition] as const, ...sweeps].map(
         ([file, content]) =>
           JSON.stringify(content).includes(PLACEHOLDER_ACTION) &&
-          workflow.stuck(
-            `${file} names the placeholder ${PLACEHOLDER_ACTION}.`,
-            "Name the repository that holds your copy of the Action.",
-          ),
+          workflow.stuck(`${file} names the placeholder ${PLACEHOLDER_ACTION}.`, UPDATE),
       ),
       Boolean(gate && runner) &&
         workflow.stuck("There are workflows for both the App and the Action's own gate.", "Delete one of them."),

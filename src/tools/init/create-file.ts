@@ -1,4 +1,4 @@
-import { mkdirSync, writeFileSync } from "node:fs";
+import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { messageOf, UserError } from "../../base/problem.ts";
 
@@ -11,6 +11,8 @@ export function createFile(root: string, file: string, text: string): boolean {
   } catch (error) {
     const { code, syscall } = error as NodeJS.ErrnoException;
     if (code === "EEXIST" && syscall === "open") return false;
+    // Half a file would be kept as it is by the next run.
+    if (syscall === "write") rmSync(join(root, file), { force: true });
     throw new UserError(
       `Could not write ${file} (${messageOf(error)}).`,
       `Make ${dirname(file)} a folder that you can write to.`,

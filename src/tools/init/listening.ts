@@ -40,6 +40,9 @@ export async function listeningFor({ cycles, jobs }: Rules, tree: Tree): Promise
 /** GitHub reads each of `workflow_run.workflows` as a pattern. */
 export const workflowFilter = (name: string): string => name.replace(/[\\*?+[\]]|^!/g, "\\$&");
 
+export const letsThrough = (filter: string, name: string): boolean =>
+  filter === workflowFilter(name) || fits(patternOf(filter), name);
+
 /** An expression that holds for a `status` or `check_run` event about this check. */
 export function nameTest(check: string): string {
   const name = "github.event.context || github.event.check_run.name";
@@ -58,8 +61,7 @@ export function hearingOf(text: string) {
   const filters = [fieldOf(fieldOf(on, "workflow_run"), "workflows") ?? []].flat().map(String);
   const hearsOutside = ["status", "check_run"].every((event) => fieldOf(on, event) !== undefined);
   return {
-    workflow: (name: string) =>
-      filters.some((filter) => filter === workflowFilter(name) || fits(patternOf(filter), name)),
+    workflow: (name: string) => filters.some((filter) => letsThrough(filter, name)),
     outside: (check: string) => hearsOutside && text.includes(nameTest(check)),
   };
 }

@@ -14,8 +14,6 @@ interface Situation {
   defaultBranch: string;
   /** The text of the workflow, which may have been there already. */
   workflow: string;
-  /** The workflows that name no real Action. */
-  placeholders: string[];
   /** The line that `--runs-on` asks for. */
   runsOn: string | null;
   /** Git ignores a file that the gate needs. */
@@ -35,19 +33,16 @@ const POLICY = {
 
 /** The order matters: a check that is required before its workflow is merged blocks the pull request that adds it. */
 export function nextSteps(situation: Situation): Step[] {
-  const { app, ghes, defaultBranch, workflow, placeholders, runsOn, ignored, soloUnset, rival } = situation;
+  const { app, ghes, defaultBranch, workflow, runsOn, ignored, soloUnset, rival } = situation;
   const lacksRunner = ghes && !runsOn && workflow.includes(HOSTED_RUNNER);
   const steps: (Step | false)[] = [
     ignored && {
       text: "Add the lines in the warning to .gitignore. Without them, git leaves out what the gate needs.",
     },
-    placeholders.length > 0 && {
-      text: `Replace ${PLACEHOLDER_ACTION} in ${placeholders.join(", ")}. It is a placeholder that cannot resolve: name the repository that holds your copy of the Action, as OWNER/REPO@REF.`,
+    (workflow.includes(PLACEHOLDER_ACTION) || (!app && /^\s+schedule:/m.test(workflow))) && {
+      text: "Bring the workflows that were there already up to date:",
+      command: "verify-cycles init --update",
     },
-    !app &&
-      /^\s+schedule:/m.test(workflow) && {
-        text: `Take "schedule:" out of ${GATE_WORKFLOW}, which was there already, and give its job "report" the permission "actions: write". The sweeps now have workflows of their own, which run less often.`,
-      },
     lacksRunner && {
       text: `An Enterprise host has no ${HOSTED_RUNNER} runner, so the jobs would wait for ever. Put your runners' labels in each "runs-on:", or delete the workflows and run init again with --runs-on LABELS.`,
     },

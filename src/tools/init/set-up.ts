@@ -3,15 +3,17 @@ import { describeProblem, UserError } from "../../base/problem.ts";
 import { tryGit } from "../../change/git.ts";
 import { diskTree } from "../../change/local-trees.ts";
 import { defaultBase } from "../../change/merge-base.ts";
-import { readTextFile, type Tree } from "../../change/tree.ts";
+import { readTextFile } from "../../change/tree.ts";
 import { ignoredRules } from "../../local/ignored.ts";
 import { CONFIG_FILE } from "../../rules/config/config.ts";
 import { loadConfig } from "../../rules/config/load-config.ts";
 import { CYCLE_FOLDERS } from "../../rules/cycles/cycle.ts";
 import { loadCycles } from "../../rules/cycles/load-cycles.ts";
 import { loadRules } from "../../rules/load-rules.ts";
+import { copiedFiles } from "./copied-action.ts";
 import { createFile } from "./create-file.ts";
 import { detectToolchains } from "./detect.ts";
+import { actionInUse } from "./installed.ts";
 import { listeningFor } from "./listening.ts";
 import { newKeysIn } from "./new-keys.ts";
 import { nextSteps } from "./next-steps.ts";
@@ -22,7 +24,6 @@ import {
   GATE_WORKFLOW,
   HOSTED_RUNNER,
   type Pace,
-  PLACEHOLDER_ACTION,
   RUNNER_WORKFLOW,
   SMALL_RUNNER,
   SWEEP_WORKFLOWS,
@@ -36,23 +37,29 @@ export interface SetUpOptions {
   runsOn?: string;
 }
 
-const SOLO_CONFIG = `approval:
-  allow-author: true # you may approve your own pull requests; remove this once someone else can review
+/** These are off by default, so that an upgrade changes nothing for a repository that has the gate. */
+const NEW_CONFIG = `carry-over: true # a push keeps the passes and signatures that it has no bearing on
+approval:
+  reviews: true # an approving review counts as /approve
 `;
+const SOLO =
+  "  allow-author: true # you may approve your own pull requests; remove this once someone else can review\n";
 
 /** Throws before anything is written. */
-export function checkOptions({ action = PLACEHOLDER_ACTION, runsOn }: SetUpOptions) {
-  if (!/^[\w-]+(?:\/[\w.-]+)+@[\w./+-]+$/.test(action)) {
+export function checkOptions({ action, runsOn }: SetUpOptions) {
+  if (action !== undefined && !/^[\w-]+(?:\/[\w.-]+)+@[\w./+-]+$/.test(action)) {
     throw new UserError(`--action "${action}" is not an Action's address.`, "Write it as OWNER/REPO@REF.");
   }
-  return { action, runsOn: runsOn === undefined ? null : runsOnLine(runsOn) };
+  return { runsOn: runsOn === undefined ? null : runsOnLine(runsOn) };
 }
 
 /** Files that were there already are `kept` as they are. */
 export async function setUp(root: string, options: SetUpOptions) {
   const { solo = false, ghes = false, app = false } = options;
-  const { action, runsOn } = checkOptions(options);
+  const { runsOn } = checkOptions(options);
   const tree = diskTree(root);
+  const action = options.action ?? (await actionInUse(tree));
+  const isNew = !(await tree.read(GATE_WORKFLOW)) && !(await tree.read(RUNNER_WORKFLOW));
   const [existing, defaultBranch] = await Promise.all([loadCycles(tree), findDefaultBranch(root)]);
   const toolchains = detectToolchains(root);
   const listensTo = await listeningFor(await loadRules(tree, Promise.resolve(existing)), tree);
@@ -63,7 +70,7 @@ export async function setUp(root: string, options: SetUpOptions) {
   for (const { id, text } of existing.cycles.length > 0 ? [] : starterCycles(toolchains)) {
     files.set(`${CYCLE_FOLDERS[0]}/${id}.md`, text);
   }
-  if (solo) files.set(CONFIG_FILE, SOLO_CONFIG);
+  if (isNew || solo) files.set(CONFIG_FILE, (isNew ? NEW_CONFIG : "approval:\n") + (solo ? SOLO : ""));
   const sweeps = Object.entries(SWEEP_WORKFLOWS).map(([pace, file]) => [file, sweepWorkflow(settings, pace as Pace)]);
   const texts: Record<string, string> = app
     ? { [RUNNER_WORKFLOW]: runnerWorkflow(settings) }
@@ -75,6 +82,7 @@ export async function setUp(root: string, options: SetUpOptions) {
   const hosted = new RegExp(`runs-on: (?:${HOSTED_RUNNER}|${SMALL_RUNNER})`, "g");
   const onOwnRunners = (text: string) => text.replace(hosted, (line) => runsOn ?? line);
   for (const [file, text] of Object.entries(texts)) files.set(file, onOwnRunners(text));
+  for (const [file, text] of action ? [] : copiedFiles()) files.set(file, text);
   const written = [...files].filter(([file, text]) => createFile(root, file, text)).map(([file]) => file);
   const kept = [...existing.cycles.map(({ file }) => file), ...files.keys()].filter((file) => !written.includes(file));
 
@@ -86,7 +94,6 @@ export async function setUp(root: string, options: SetUpOptions) {
     ghes,
     defaultBranch,
     workflow: await readTextFile(tree, own),
-    placeholders: await filesWith(PLACEHOLDER_ACTION, Object.keys(texts), tree),
     runsOn,
     ignored: ignored.length > 0,
     soloUnset: solo && !config.approval["allow-author"],
@@ -96,11 +103,6 @@ export async function setUp(root: string, options: SetUpOptions) {
   if (existing.cycles.length === 0) warnings.push(...toolchains.flatMap((one) => one.warnings ?? []));
   warnings.push(...newKeysIn(written.filter((file) => file in texts).map((file) => files.get(file) ?? "")));
   return { toolchains: toolchains.map(({ name }) => name), written, kept, warnings, steps };
-}
-
-async function filesWith(word: string, files: string[], tree: Tree): Promise<string[]> {
-  const texts = await Promise.all(files.map((file) => readTextFile(tree, file)));
-  return files.filter((_, n) => texts[n]?.includes(word));
 }
 
 /** Takes "big", "self-hosted, linux", and that list in brackets as a workflow has it. */

@@ -2,12 +2,13 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { CONFIG_FILE } from "../../rules/config/config.ts";
 import { CYCLE_FOLDERS } from "../../rules/cycles/cycle.ts";
+import { actionSteps } from "./copied-action.ts";
 import { type Listening, nameTest, workflowFilter } from "./listening.ts";
-import { reference } from "./toolchain.ts";
 import { HOSTED_RUNNER, type Pace, SMALL_RUNNER } from "./workflows.ts";
 
-interface Settings {
-  action: string;
+export interface Settings {
+  /** Null for the copied Action. */
+  action: string | null;
   /** GitHub Enterprise Server knows neither `cache-mode` nor `queue`. */
   ghes: boolean;
   defaultBranch: string;
@@ -22,7 +23,8 @@ const quoted = (values: string[]) => `[${values.map((value) => JSON.stringify(va
 
 /** Puts a value in place of each {{name}}. One that has a line to itself takes that line's indent, or leaves no line. */
 function fill(name: string, { action, ghes, setup }: Settings, own: Record<string, string> = {}): string {
-  const values: Record<string, string> = { action: reference(action), setup: setup.join("\n"), ...own };
+  const steps = actionSteps(action, ["run-job", "merge-step"].includes(name) ? "run" : "trusted");
+  const values: Record<string, string> = { ...steps, setup: setup.join("\n"), ...own };
   const text = ghes
     ? template(name)
         .replace(/^ *(?:cache-mode|queue):.*\n/gm, "")
@@ -34,7 +36,7 @@ function fill(name: string, { action, ghes, setup }: Settings, own: Record<strin
 }
 
 /** Every status and check run starts a run of a workflow that listens for them, so only those who need to do. */
-function outsideChecks(names: string[]) {
+export function outsideChecks(names: string[]) {
   if (names.length === 0) return { outsideEvents: "", outsideCondition: "" };
   return {
     outsideEvents: `status: # for the checks from outside Actions that are named in the \`if\` of \`plan\`
@@ -47,6 +49,9 @@ check_run:
   };
 }
 
+/** `from` is what gives the job its head. */
+export const mergeStep = (settings: Settings, from: string) => fill("merge-step", settings, { from }).trimEnd();
+
 export const gateWorkflow = (settings: Settings) =>
   fill("gate", settings, {
     workflows: quoted(["Verify cycles doorbell", ...settings.listensTo.workflows.map(workflowFilter)]),
@@ -58,6 +63,7 @@ export const gateWorkflow = (settings: Settings) =>
     notCancelled: settings.ghes ? " && needs.plan.result != 'cancelled'" : "",
     runJob: fill("run-job", settings, {
       from: "needs.plan.outputs",
+      mergeStep: mergeStep(settings, "needs.plan.outputs"),
       rules:
         "${{ needs.plan.outputs.head && needs.plan.outputs.rules }} # with no head, the wrong commit is checked out",
       checkout:
@@ -94,6 +100,11 @@ export const sweepWorkflow = (settings: Settings, pace: Pace) =>
   fill("sweep", settings, { name: pace, ignore: "", dependabot: "", condition: "", ...SWEEPS[pace] });
 
 export function runnerWorkflow(settings: Settings): string {
-  const runJob = fill("run-job", settings, { from: "inputs", rules: "${{ inputs.rules }}", checkout: "" });
+  const runJob = fill("run-job", settings, {
+    from: "inputs",
+    mergeStep: mergeStep(settings, "inputs"),
+    rules: "${{ inputs.rules }}",
+    checkout: "",
+  });
   return fill("runner", settings, { runJob });
 }

@@ -13,7 +13,7 @@ export const SWEEP_WORKFLOWS = {
 };
 export type Pace = keyof typeof SWEEP_WORKFLOWS;
 
-/** No GitHub account can start with an underscore, so nobody can publish an Action under this name. */
+/** What release 1.0.0 wrote without `--action`. No GitHub account can start with an underscore. */
 export const PLACEHOLDER_ACTION = "_OWNER_/verify-cycles@v1";
 
 /** Only github.com has these. `init --runs-on` puts other labels in their place. */

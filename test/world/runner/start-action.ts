@@ -2,7 +2,7 @@
 import { spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
-import { readFileSync, renameSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
@@ -18,9 +18,22 @@ const builtAction = join(project, manifest.runs.main);
 const isSelect = (env) => env.INPUT_MODE === "select";
 
 /** The built Action, as GitHub starts it. No other job runs meanwhile, so a select step has nothing to wait for. */
-export function spawnAction(machine, env) {
+export function spawnAction(machine, env, main = builtAction) {
   const preload = isSelect(env) ? ["--import", import.meta.resolve("./no-waits.ts")] : [];
-  return spawnOn(machine, [process.execPath, ...preload, builtAction], { cwd: machine.workspace, env });
+  return spawnOn(machine, [process.execPath, ...preload, main], { cwd: machine.workspace, env });
+}
+
+/** Whatever the folder holds when the step starts. A rule saves the process if that is what the build made. */
+export function startCopy(machine, env, uses, startBuilt) {
+  const folder = join(machine.workspace, uses);
+  if (!existsSync(join(folder, "action.yml"))) {
+    machine.log.write(`##[error]Can't find 'action.yml' under '${uses}'.`);
+    return 1;
+  }
+  const { main } = parse(readFileSync(join(folder, "action.yml"), "utf8")).runs;
+  const [code, built] = [folder, join(project, "dist/cli/action")].map((place) => join(place, main));
+  const isBuilt = existsSync(built) && readFileSync(code).equals(readFileSync(built));
+  return isBuilt && startBuilt === importAction ? importAction(machine, env) : spawnAction(machine, env, code);
 }
 
 export async function spawnOn(machine, [program, ...args], options) {

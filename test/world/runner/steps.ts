@@ -1,5 +1,5 @@
 import { execFile } from "node:child_process";
-import { readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import picomatch from "picomatch";
@@ -7,7 +7,7 @@ import { parse } from "yaml";
 import { gitEnv } from "../../stand-in/git/objects.ts";
 import { ACTION } from "../project.ts";
 import { expandToText } from "./expressions.ts";
-import { importAction, manifest, spawnOn } from "./start-action.ts";
+import { importAction, manifest, spawnOn, startCopy } from "./start-action.ts";
 
 const run = promisify(execFile);
 
@@ -16,9 +16,11 @@ const CHECK_OUT = `
 git init --quiet --template=
 git remote add origin "$origin"
 git fetch --quiet --no-tags --no-auto-gc "$url" "$commit" "$wanted"
+[ -z "$sparse" ] || git sparse-checkout set "$sparse"
 git checkout --quiet --detach "$commit"`;
 
-const isOurs = ({ uses }) => uses === ACTION || uses === "OWNER/verify-cycles@v1";
+const isCopy = ({ uses }) => /^\.\/.*\/actions\/verify-cycles$/.test(uses);
+const isOurs = (step) => [ACTION, "OWNER/verify-cycles@v1"].includes(step.uses) || isCopy(step);
 
 export const hasMode = (job, mode) => job.steps.some((step) => isOurs(step) && step.with?.mode === mode);
 
@@ -70,7 +72,9 @@ async function checkOut({ repository, workspace, log }, inputs, { sha, event, ev
   const url = `file://${repository.objects.dir}`;
   // Without credentials, a later `git fetch` from a private repository fails.
   const origin = repository.isPrivate && inputs["persist-credentials"] === "false" ? repository.url : url;
-  await run("sh", ["-ec", CHECK_OUT], { cwd: workspace, env: { ...gitEnv, url, origin, commit, wanted } });
+  const [cwd, sparse] = [join(workspace, inputs.path ?? "."), inputs["sparse-checkout"] ?? ""];
+  mkdirSync(cwd, { recursive: true });
+  await run("sh", ["-ec", CHECK_OUT], { cwd, env: { ...gitEnv, url, origin, commit, wanted, sparse } });
   return { passed: true, outputs: { commit } };
 }
 
@@ -102,7 +106,8 @@ async function runAction(machine, given, step, contexts) {
   for (const [name, value] of inputs) env[`INPUT_${name.toUpperCase()}`] = value;
 
   machine.log.write(`##[group]Run ${ACTION}\nwith:\n  mode: ${given.mode}\n##[endgroup]`);
-  const start = machine.race && given.mode === "select" ? importAction : machine.startAction;
+  const built = machine.race && given.mode === "select" ? importAction : machine.startAction;
+  const start = isCopy(step) ? () => startCopy(machine, env, step.uses, built) : built;
   const result = await withFiles(machine, step, contexts, (ofStep) => start(machine, Object.assign(env, ofStep)));
   machine.action = { env, outputs: result.outputs };
   return result;

@@ -3,6 +3,7 @@
 import { isUtf8 } from "node:buffer";
 import { listed } from "../../../base/text.ts";
 import { diskTree } from "../../../change/local-trees.ts";
+import { actionInUse } from "../installed.ts";
 import { checkOptions, type SetUpOptions } from "../set-up.ts";
 import { GATE_WORKFLOW, HOSTED_RUNNER, SMALL_RUNNER } from "../workflows.ts";
 import { filterOn, pullEventOf } from "./job-reach.ts";
@@ -69,13 +70,14 @@ export async function fromCi(root: string, options: SetUpOptions) {
   const runsOn = checkOptions(options).runsOn ?? `runs-on: ${options.ghes ? HOSTED_RUNNER : SMALL_RUNNER}`;
   const tree = diskTree(root);
   const ci = await readCi(root);
+  const action = options.action ?? (await actionInUse(tree));
   const planned = await planCycles(ci, tree);
   const files = new Map(
     planned.flatMap(({ cycles, isNew }) => (isNew ? cycles.map(({ file, text }) => [file, text]) : [])),
   );
 
   const workflows = groupsOf(planned, ({ finding }) => finding.workflow).map(([workflow, own]) => {
-    const { text, ...wired } = wire(workflow, own, ci, { action: options.action ?? null, runsOn });
+    const { text, ...wired } = wire(workflow, own, ci, { action, runsOn });
     if (text) files.set(workflow.file, text);
     const jobs = own.map(({ finding, cycles, reason }) => ({
       job: finding.job.id,

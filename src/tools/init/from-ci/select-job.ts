@@ -1,7 +1,6 @@
+import { COPIED_ACTION } from "../../../rules/ci/job.ts";
 import { reference } from "../toolchain.ts";
 import type { Workflow } from "./workflow.ts";
-
-const COPIED_ACTION = ".github/actions/verify-cycles";
 
 export interface SelectSettings {
   /** Null for the copied Action. */

@@ -67,6 +67,7 @@ jobs:
       head: ${{ steps.plan.outputs.head }}
       rules: ${{ steps.plan.outputs.rules }}
     steps:
+      {{takeAction}}
       - id: plan
         uses: {{action}}
         with:
@@ -90,6 +91,7 @@ jobs:
     permissions: { contents: read, checks: read, actions: write, issues: write, pull-requests: write, statuses: write }
     {{concurrency}}
     steps:
+      {{takeAction}}
       - uses: {{action}}
         with:
           mode: report

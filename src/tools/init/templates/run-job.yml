@@ -10,13 +10,8 @@ steps:
     with:
       ref: ${{ {{from}}.head }}
       persist-credentials: false{{checkout}}
-  - name: Merge the head into the target # the gate knows this step by its name
-    if: matrix.cycle.base
-    uses: {{action}}
-    with:
-      mode: merge
-      head: ${{ {{from}}.head }}
-      base: ${{ matrix.cycle.base }}
+  {{takeAction}}
+  {{mergeStep}}
   # What the cycles' commands need is installed here. Use no secret: this job runs the pull request's code.
   {{setup}}
   - uses: {{action}}

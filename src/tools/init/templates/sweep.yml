@@ -15,6 +15,7 @@ jobs:
     timeout-minutes: 10
     permissions: { contents: read, checks: read, actions: write, issues: read, pull-requests: read, statuses: read }
     steps:
+      {{takeAction}}
       - uses: {{action}}
         with:
           mode: sweep

@@ -1,0 +1,115 @@
+// The events and conditions that the gate and its doorbell have gained since release 1.0.0, or need for the cycles.
+
+import { fieldOf } from "../../../rules/ci/check-names.ts";
+import { type Definition, jobIdIn } from "../installed.ts";
+import { letsThrough, nameTest, workflowFilter } from "../listening.ts";
+import { gateWorkflow, outsideChecks } from "../workflow-text.ts";
+import { change, type Upgrade } from "./change.ts";
+import { oneLine, type Patch, type Path } from "./patch.ts";
+
+const valueAt = (workflow: Definition, path: Path) =>
+  path.reduce((at: unknown, key) => fieldOf(at, String(key)), workflow);
+const listAt = (workflow: Definition, path: Path) => [valueAt(workflow, path) ?? []].flat().map(String);
+
+function expressionAt(workflow: Definition, path: Path) {
+  const text = oneLine(listAt(workflow, path).join());
+  return {
+    has: (part: string) => text.includes(oneLine(part)),
+    /** A job with no condition starts for everything already. */
+    lacks: (part: string) => text !== "" && !text.includes(oneLine(part)),
+    swap: (from: string, to: string): Patch => ({ kind: "swap", path, from, to }),
+  };
+}
+
+/** That of `plan`, or of the doorbell's only job. */
+const conditionOf = (workflow: Definition) =>
+  expressionAt(workflow, ["jobs", jobIdIn(workflow, "plan") ?? Object.keys(workflow.jobs ?? {})[0] ?? "", "if"]);
+
+export const hearUnapprove: Upgrade = (workflow) => {
+  const { has, lacks, swap } = conditionOf(workflow);
+  const patches = ["review.body", "comment.body", "changes.body.from"].flatMap((field) => {
+    const test = (command: string) => `contains(github.event.${field}, '${command}')`;
+    const isNeeded = has(test("/approve")) && lacks(test("/unapprove"));
+    return isNeeded ? swap(test("/approve"), `${test("/approve")} ||\n${test("/unapprove")}`) : [];
+  });
+  return change("hear /unapprove", patches);
+};
+
+const hearUnlabeled: Upgrade = (workflow) => {
+  const path = ["on", "pull_request_target", "types"];
+  const [types, { has, swap }] = [listAt(workflow, path), conditionOf(workflow)];
+  const old = "github.event.action != 'labeled'";
+  return change(
+    "hear a label being taken off",
+    types.includes("labeled") && !types.includes("unlabeled") && { kind: "add", path, items: ["unlabeled"] },
+    has(old) && swap(old, "!endsWith(github.event.action, 'labeled')"),
+  );
+};
+
+const siftRuns: Upgrade = (workflow, settings) => {
+  const { lacks, swap } = conditionOf(workflow);
+  const old = "(github.event_name != 'workflow_run' || github.event.workflow_run.conclusion != 'skipped')";
+  const [, indent = "", clause = ""] =
+    /^( *)(\(github\.event_name != 'workflow_run'.*?head\.sha\)\)\))/ms.exec(gateWorkflow(settings)) ?? [];
+  return change(
+    "start no job for the end of a run that is about no pull request",
+    lacks("gh-readonly-queue/") && swap(old, clause.replaceAll(`\n${indent}`, "\n")),
+  );
+};
+
+const groupChecks: Upgrade = (workflow) => {
+  const last = "github.event.merge_group.head_sha";
+  const added = "github.event.check_run.pull_requests[0].number || github.event.check_run.head_sha || github.event.sha";
+  const patches = ["plan", "report"].flatMap((mode) => {
+    const { lacks, swap } = expressionAt(workflow, ["jobs", jobIdIn(workflow, mode) ?? "", "concurrency", "group"]);
+    return lacks("github.event.check_run") ? swap(last, `${added} ||\n${last}`) : [];
+  });
+  return change("give the end of an outside check its pull request's concurrency group", patches);
+};
+
+const hearWorkflows: Upgrade = (workflow, { listensTo }) => {
+  const path = ["on", "workflow_run", "workflows"];
+  const filters = listAt(workflow, path);
+  const unheard = listensTo.workflows.filter((name) => !filters.some((filter) => letsThrough(filter, name)));
+  const items = unheard.map((name) => JSON.stringify(workflowFilter(name)));
+  return change(`hear the end of ${unheard.join(", ")}`, items.length > 0 && { kind: "add", path, items });
+};
+
+const hearOutside: Upgrade = (workflow, { listensTo: { outside } }) => {
+  const { has, lacks, swap } = conditionOf(workflow);
+  const unheard = outside.filter((check) => lacks(nameTest(check)));
+  const names = "!contains(github.event.branches.*.name, github.event.repository.default_branch) && (";
+  const next = "(github.event_name != 'issue_comment'";
+  const event = (name: string, yaml: string): Patch | false =>
+    outside.length > 0 && fieldOf(workflow.on, name) === undefined && { kind: "set", path: ["on", name], yaml };
+  return change(
+    `hear the end of ${(unheard.length > 0 ? unheard : outside).join(", ")}`,
+    unheard.length > 0 &&
+      (has(names)
+        ? swap(names, [names, ...unheard.map((check) => `  ${nameTest(check)} ||`)].join("\n"))
+        : swap(next, `${outsideChecks(unheard).outsideCondition}\n${next}`)),
+    event("status", ""),
+    event("check_run", "{ types: [completed] }"),
+  );
+};
+
+/** A schedule that the user chose stays. */
+const leaveSweeping: Upgrade = (workflow) => {
+  const permission = ["jobs", jobIdIn(workflow, "report") ?? "", "permissions", "actions"];
+  const path = ["on", "schedule"];
+  return change(
+    "leave sweeping to the sweeps' own workflows, which run less often",
+    valueAt(workflow, permission) === "read" && { kind: "set", path: permission, yaml: "write" },
+    JSON.stringify(valueAt(workflow, path)) === '[{"cron":"23 * * * *"}]' && { kind: "remove", path },
+  );
+};
+
+export const GATE_UPGRADES = [
+  hearUnapprove,
+  hearUnlabeled,
+  siftRuns,
+  groupChecks,
+  hearWorkflows,
+  hearOutside,
+  leaveSweeping,
+];
