@@ -21,7 +21,7 @@ const FOLDERS = [
   layer("src/sync", ". loop write read host"),
   layer("src/render", ". comments sentences"),
   layer("src/gate", "loop . commands requirements state record pull"),
-  layer("src/select", ". model show"),
+  layer("src/select", ". model look-up show"),
   layer("src/run", ". evidence"),
   layer("src/rules", ". scripts config cycles ci globs"),
   layer("src/change"),

@@ -1,4 +1,5 @@
 import { digest } from "../base/digest.ts";
+import type { BaseFiles } from "./base-files.ts";
 
 /** Past this many files a change counts as too large to list, wherever it is read. A rename is one file. */
 export const MAX_FILES = 3000;
@@ -24,6 +25,8 @@ export interface Change {
   complete: boolean;
   /** Contents by blob id. One that is larger than `maxBytes`, or cannot be read, is left out of the answer. */
   readBlobs(ids: string[], maxBytes: number): Promise<Map<string, Uint8Array>>;
+  /** Where the look-up reads. A made-up change has none. */
+  base?: BaseFiles;
 }
 
 /** Every changed path; a rename counts under both names. */

@@ -1,5 +1,6 @@
 import { type Change, type ChangedFile, MAX_FILES, type Version } from "./change.ts";
 import { findRepository, git, type Repository } from "./git.ts";
+import { gitBase } from "./git-base.ts";
 import { readGitBlobs } from "./git-blobs.ts";
 import { findMergeBase, requireCommit } from "./merge-base.ts";
 import { withStaged, writeTree } from "./snapshot.ts";
@@ -28,7 +29,13 @@ export async function readGitChange(root: string, { base, head }: Range = {}): P
     git(root, ["diff-tree", ...DIFF, mergeBase, commit, "--"]),
     git(root, ["rev-parse", `${commit}^{tree}`]),
   ]);
-  return { ...parseListing(listing), mergeBase, tree, readBlobs: (ids, maxBytes) => readGitBlobs(root, ids, maxBytes) };
+  return {
+    ...parseListing(listing),
+    mergeBase,
+    tree,
+    base: gitBase(root, mergeBase),
+    readBlobs: (ids, maxBytes) => readGitBlobs(root, ids, maxBytes),
+  };
 }
 
 export async function readWorkingChange(repository: Repository, base?: string): Promise<GitChange> {
@@ -43,6 +50,7 @@ export async function readWorkingChange(repository: Repository, base?: string): 
     ...parseListing(listing),
     mergeBase,
     tree,
+    base: gitBase(root, mergeBase),
     // Staging again leaves no folder to clean up later. A file edited since then has a new id, and so is left out.
     readBlobs: (ids, maxBytes) => withStaged(repository, (env) => readGitBlobs(root, ids, maxBytes, env)),
   };

@@ -20,10 +20,12 @@ interface GitOptions {
   env?: Record<string, string>;
   /** Takes the output as it comes, and leaves the answer's `stdout` empty. */
   onData?: (chunk: Buffer) => void;
+  /** Ends git, which then counts as failed. */
+  signal?: AbortSignal;
 }
 
 /** Runs git and leaves a failure to the caller. Its messages are in English, so that they can be matched. */
-export async function tryGit(cwd: string, args: string[], { input, env, onData }: GitOptions = {}) {
+export async function tryGit(cwd: string, args: string[], { input, env, onData, signal }: GitOptions = {}) {
   const own = Object.fromEntries(Object.entries(process.env).filter(([name]) => !REPOSITORY_VARIABLES.test(name)));
   const child = spawn("git", args, {
     cwd,
@@ -31,6 +33,7 @@ export async function tryGit(cwd: string, args: string[], { input, env, onData }
     stdio: [input === undefined ? "ignore" : "pipe", "pipe", "pipe"],
     windowsHide: true,
   });
+  signal?.addEventListener("abort", () => child.kill());
   const stdout: Buffer[] = [];
   const stderr: Buffer[] = [];
   child.stdout?.on("data", onData ?? ((chunk: Buffer) => stdout.push(chunk)));

@@ -6,10 +6,14 @@ import { checkUncut } from "./model/cut-prompt.ts";
 import type { Model } from "./model/model.ts";
 import { type Env, readLimits, readModel } from "./model/settings.ts";
 import type { SelectionRequest, Usage } from "./selection.ts";
-import { type Prompt, writePrompts } from "./show/prompt.ts";
+import type { Prompt } from "./show/prompt.ts";
+import { writePrompts } from "./write-prompts.ts";
+
+/** `gaps` say what the look-up could not read. */
+type Asked = { answers: Answer[]; gaps: string[] };
 
 /** One answer for each request, with what they cost added to `usage`. Any failure is an answer too. */
-export async function askModel(cycles: Cycle[], request: SelectionRequest, usage: Usage): Promise<Answer[]> {
+export async function askModel(cycles: Cycle[], request: SelectionRequest, usage: Usage): Promise<Asked> {
   const asked = cycles.map(({ id }) => id);
   const known = request.cycles.map(({ id }) => id);
 
@@ -25,14 +29,14 @@ export async function askModel(cycles: Cycle[], request: SelectionRequest, usage
 
   try {
     const limits = readLimits(request.env);
-    const prompts = await writePrompts(cycles, request.change, request.send, limits);
+    const { prompts, gaps } = await writePrompts(cycles, request, limits);
     const model = await connect(request.env, limits.timeoutMs);
     const started = Date.now();
     const answers = await Promise.all(prompts.map((prompt) => ask(model, prompt).catch(asDoubt)));
     usage.ms = Date.now() - started;
-    return answers;
+    return { answers, gaps };
   } catch (error) {
-    return [asDoubt(error)];
+    return { answers: [asDoubt(error)], gaps: [] };
   }
 }
 

@@ -22,9 +22,15 @@ const Kept = z.object({
 
 /** The model's earlier answers on this very change. They only save a request, so a damaged file is no error. */
 export function openKeptAnswers(root: string, { change, send, env }: SelectionRequest) {
-  // The model's key is no part of what an answer is kept under.
+  // The model's key is no part of what an answer is kept under. The merge base is, since the look-up reads there.
   const { command, baseUrl, name } = readModel(env);
-  const key = digest(fingerprint(change.files), send, [command ?? baseUrl, name], INSTRUCTIONS);
+  const key = digest(
+    fingerprint(change.files),
+    send === "diff" && change.base?.commit,
+    send,
+    [command ?? baseUrl, name],
+    INSTRUCTIONS,
+  );
   const file = join(FOLDER, `answer-${key}.json`);
   const kept = Kept.safeParse(readState(root, file)).data ?? { version: 1, answers: {} };
 

@@ -10,17 +10,22 @@ export async function selectCycles(request: SelectionRequest): Promise<Selected>
   const { settled, unasked, kept } = await settleWithoutRequest(request);
   const usage = { requests: 0, inputTokens: 0, outputTokens: 0, ms: 0 };
   const canAsk = unasked.length > 0 && hasModel(request.env);
-  const answers = canAsk
+  const { answers, gaps } = canAsk
     ? await (await import("./ask-model.ts")).askModel(unasked, request, usage)
-    : [whyNoModel(request.env)];
+    : { answers: [whyNoModel(request.env)], gaps: [] };
   const { selections, warnings } = addUp(unasked, answers, changedPaths(request.change.files));
   kept?.add(unasked, selections);
 
+  // What the look-up missed can only matter to a cycle that was skipped.
+  if (selections.some(({ selected }) => !selected)) warnings.push(...gaps.map(describeGap));
   if (!request.change.complete && settled.some((selection) => selection?.by === "fallback")) {
     warnings.push(`${TOO_MANY_FILES} No cycle was skipped. Split the change to get a selection.`);
   }
   return { selections: settled.flatMap((selection) => selection ?? selections.shift() ?? []), warnings, usage };
 }
+
+const describeGap = (gap: string) =>
+  `The model chose without a full look-up. ${gap} If a skipped cycle matters here, ask for it by its id.`;
 
 /** By the rules, and then by the model's kept answers. */
 async function settleWithoutRequest(request: SelectionRequest) {
@@ -40,9 +45,10 @@ export const countRequests = async (request: SelectionRequest): Promise<number> 
 export async function showPrompts(request: SelectionRequest, keepIn?: string): Promise<string[]> {
   const { unasked } = await settleWithoutRequest({ ...request, keepIn });
   if (unasked.length === 0) return [];
-  const { writePrompts } = await import("./show/prompt.ts");
+  const { writePrompts } = await import("./write-prompts.ts");
   try {
-    return (await writePrompts(unasked, request.change, request.send, readLimits(request.env))).map(({ text }) => text);
+    const { prompts } = await writePrompts(unasked, request, readLimits(request.env));
+    return prompts.map(({ text }) => text);
   } catch (error) {
     if (error instanceof Doubt) return [];
     throw error;

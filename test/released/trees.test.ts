@@ -85,14 +85,14 @@ test("an agent that was sent back twice out of three times gets one more reminde
 });
 
 // An answer is kept for one set of instructions to the model. New instructions rightly ask again.
-test("kept answers still save asking the model", async () => {
+test("answers kept for other instructions are not used, and do no harm", async () => {
   const repo = replayTree("kept-answers");
   const bin = scratch();
   writeFileSync(join(bin, "ask-model"), "#!/bin/sh\nexit 1\n", { mode: 0o755 });
   const env = { VERIFY_CYCLES_MODEL_COMMAND: "ask-model", PATH: [bin, cleanEnv.PATH].join(delimiter) };
   expect((await repo.cli(["select", "--json"], { env })).json().cycles).toMatchObject([
-    { id: "docs", selected: false, by: "model", reason: "No page changed." },
-    { id: "unit", selected: true, by: "model", reason: "The app changed." },
+    { id: "docs", selected: true, by: "fallback" },
+    { id: "unit", selected: true, by: "fallback" },
   ]);
 });
 

@@ -2,6 +2,7 @@ import { hash } from "node:crypto";
 import { onTestFinished } from "vitest";
 import { parseCycle } from "../../src/rules/cycles/parse-cycle.ts";
 import { showPrompts } from "../../src/select/select-cycles.ts";
+import { memoryTree } from "../flow/memory-tree.ts";
 import { startModel } from "../stand-in/model.ts";
 
 export async function useModel(decide) {
@@ -33,6 +34,23 @@ export function changeOf(contents) {
     return new Map(ids.filter((id) => blobs.get(id).length <= maxBytes).map((id) => [id, blobs.get(id)]));
   }
   return { files, complete: true, readBlobs, reads };
+}
+
+/** A merge base held in memory: the old side of a change, and the `untouched` files. */
+export function baseOf(contents, untouched) {
+  const before = Object.entries(contents).flatMap(([path, [text, , oldPath = path]]) =>
+    text === null ? [] : [[oldPath, text]],
+  );
+  const texts = { ...Object.fromEntries(before), ...untouched };
+  const files = Object.entries(texts).map(([path, text]) => ({ path, blob: hash("sha1", text), size: text.length }));
+  return {
+    commit: "base",
+    tree: memoryTree(texts),
+    list: async (most) => (files.length > most ? null : files),
+    async read(wanted, visit) {
+      for (const { path, blob } of wanted) visit(blob, Buffer.from(texts[path]));
+    },
+  };
 }
 
 export const login = await cycleOf("login", "When: Signing in changes");

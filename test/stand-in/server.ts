@@ -7,6 +7,7 @@ import { spend } from "./rate-limit.ts";
 import { Refusal, Violation } from "./refusal.ts";
 import { downloadLog } from "./rest/actions.ts";
 import { answerRest } from "./rest/answer.ts";
+import { downloadArchive } from "./rest/git.ts";
 import { findOperation } from "./rest/openapi.ts";
 
 export async function serve(github, port) {
@@ -68,6 +69,7 @@ async function respond(github, incoming) {
 async function answer(github, request, url, incoming) {
   const sent = await incoming.read();
   if (request.path.startsWith("/_logs/")) return downloadLog(github, request.path);
+  if (request.path.startsWith("/_archives/")) return downloadArchive(github, request.path);
   if (github.isEnterprise && request.path === url.pathname)
     throw new Violation("an Enterprise host's API is under /api");
   const isGraphql = request.method === "POST" && url.pathname.match(/^(\/api)?\/graphql$/);

@@ -59,6 +59,8 @@ const selection = z.object({
   title: z.string(),
   /** Of the change, the cycle and `model.send`. */
   stamp: z.string(),
+  /** For a skip by the model: the stamp of what the look-up read. */
+  lookedUp: z.optional(z.string()),
   selected: z.boolean(),
   by: z.enum(["forced", "always", "paths", "model", "fallback"]),
   reason: z.string(),

@@ -2,7 +2,7 @@ import { plain } from "../../base/text.ts";
 import type { Cycle } from "../../rules/cycles/cycle.ts";
 import type { Selected } from "../../select/selection.ts";
 import type { KeptSelection, PullRecord } from "../record/record.ts";
-import { selectionStamp } from "./stamps.ts";
+import { lookUpStamp, selectionStamp } from "./stamps.ts";
 import { brokenRules, isHeld, type State } from "./state.ts";
 
 /** While a fork is held or the rules are broken, no cycle is selected or run. */
@@ -24,6 +24,7 @@ export function whyHeld(id: string, { record, facts }: State): "failed" | "runni
 export function selectionOf(cycle: Cycle, state: State): KeptSelection | undefined {
   const kept = state.record.selections.find(({ id }) => id === cycle.id);
   if (kept?.stamp !== selectionStamp(cycle, state)) return undefined;
+  if (kept.lookedUp !== undefined && kept.lookedUp !== lookUpStamp(state)) return undefined;
   const isForced = state.record.forced.some(({ id }) => id === cycle.id);
   // A job with a path filter of its own does not come for a change that no longer touches those paths.
   const cannotCome =
@@ -55,7 +56,13 @@ export function keepSelections(state: State, { selections, warnings }: Chosen): 
     const fresh = selections.find(({ id }) => id === cycle.id);
     if (!fresh) return state.record.selections.filter(({ id }) => id === cycle.id);
     const shown = { title: plain(cycle.title, 80), reason: plain(fresh.reason, 300) };
-    return { ...fresh, ...shown, stamp: selectionStamp(cycle, state) };
+    const restsOnLookUp = fresh.by === "model" && !fresh.selected && state.rules.config.model.send === "diff";
+    return {
+      ...fresh,
+      ...shown,
+      stamp: selectionStamp(cycle, state),
+      ...(restsOnLookUp && { lookedUp: lookUpStamp(state) }),
+    };
   });
   const stillFallsBack = kept.some(({ id, by }) => by === "fallback" && !selections.some((fresh) => fresh.id === id));
   const all = [...(stillFallsBack ? state.record.selectionWarnings : []), ...warnings.map((text) => plain(text, 400))];

@@ -1,30 +1,22 @@
-import { type ChangedFile, MAX_FILES, type Version } from "../../change/change.ts";
+import { type ChangedFile, MAX_FILES } from "../../change/change.ts";
 import { GitHubError, unless } from "../../sync/host/errors.ts";
 import type { Host } from "../../sync/host/host.ts";
 import type { GitHub } from "../api/client.ts";
 import type { Ask } from "../api/graphql.ts";
 import { readBlobs } from "./blobs.ts";
-
-type Listing = Map<string, Version & { folder: boolean }>;
-
-async function listTree({ api, repo }: GitHub, tree: string | undefined, deep: boolean): Promise<Listing | null> {
-  if (tree === undefined) return new Map();
-  const { data } = await api.rest.git.getTree({ ...repo, tree_sha: tree, ...(deep && { recursive: "1" }) });
-  if (data.truncated) return null;
-  return new Map(data.tree.map(({ path, mode, sha, type }) => [path, { mode, blob: sha, folder: type === "tree" }]));
-}
+import { remoteBase } from "./remote-base.ts";
+import { type ListTree, tooManyEntries, treesOn } from "./trees.ts";
 
 /**
  * The trees of two commits say exactly what differs, modes included. A pull request's list of files does not: it stops
  * at 3,000 and can race a push. Where GitHub cuts a tree short, we go down the folders that differ.
  */
-async function diffTrees(github: GitHub, trees: (string | undefined)[], prefix = ""): Promise<ChangedFile[]> {
-  const listBoth = (deep: boolean) => Promise.all(trees.map((tree) => listTree(github, tree, deep)));
+async function diffTrees(listTree: ListTree, trees: (string | undefined)[], prefix = ""): Promise<ChangedFile[]> {
+  const listBoth = (deep: boolean) => Promise.all(trees.map((tree) => listTree(tree, deep)));
   const whole = await listBoth(true);
   const deep = whole.every((listing) => listing !== null);
   const [was, is] = deep ? whole : await listBoth(false);
-  if (!was || !is)
-    throw new GitHubError(`The folder "${prefix}" has more entries than GitHub lists.`, "Split it up.", 422);
+  if (!was || !is) throw tooManyEntries(prefix);
 
   const files: ChangedFile[] = [];
   for (const path of new Set([...was.keys(), ...is.keys()])) {
@@ -36,7 +28,7 @@ async function diffTrees(github: GitHub, trees: (string | undefined)[], prefix =
     if (before || after) files.push({ path: prefix + path, before, after });
     if (deep || !ends.some((end) => end?.folder)) continue;
     const folders = ends.map((end) => (end?.folder ? end.blob : undefined));
-    for (const file of await diffTrees(github, folders, `${prefix}${path}/`)) files.push(file);
+    for (const file of await diffTrees(listTree, folders, `${prefix}${path}/`)) files.push(file);
   }
   return files;
 }
@@ -60,12 +52,14 @@ async function pairRenames({ api, repo }: GitHub, files: ChangedFile[], pull: nu
 
 export const changesOn = (github: GitHub, ask: Ask): Pick<Host, "readChange" | "readMergeBase"> => ({
   async readChange(mergeBase, head, pull) {
-    const unpaired = (await diffTrees(github, [mergeBase, head])).sort((a, b) => (a.path < b.path ? -1 : 1));
+    const listTree = treesOn(github);
+    const unpaired = (await diffTrees(listTree, [mergeBase, head])).sort((a, b) => (a.path < b.path ? -1 : 1));
     const files = pull === undefined ? unpaired : await pairRenames(github, unpaired, pull);
     return {
       files,
       complete: files.length <= MAX_FILES,
       readBlobs: (ids, maxBytes) => readBlobs(github, ask, ids, maxBytes),
+      base: remoteBase(github, ask, listTree, mergeBase),
     };
   },
 

@@ -1,6 +1,7 @@
 import { decode } from "../../base/decode.ts";
 import { Doubt } from "../../base/problem.ts";
 import { type ChangedFile, changedPaths, type Version } from "../../change/change.ts";
+import { changedNames } from "./changed-names.ts";
 import { encodingRemarks, isBinary, isMinified, saysGenerated, visible } from "./contents.ts";
 import { mayBeBundled, type SortedFile } from "./file-kind.ts";
 import { compare } from "./hunks.ts";
@@ -21,15 +22,20 @@ export interface Description {
   full: string[];
   /** For a change that would not fit otherwise: less context, and no text of a deleted or built file. */
   tight: string[];
+  /** With the whole of each short function that a hunk is in. */
+  wide?: string[];
+  /** The definitions that it changes. */
+  names?: string[];
 }
 
+export const showPath = (path: string): string => (/^[\w./@+-]+$/.test(path) ? path : visible(JSON.stringify(path)));
+
 export function headingOf({ path, oldPath, before, after }: ChangedFile): string {
-  const name = (text: string) => (/^[\w./@+-]+$/.test(text) ? text : visible(JSON.stringify(text)));
   const modes = [...new Set([before, after].flatMap((version) => (version ? (MODES[version.mode] ?? []) : [])))];
   const mode = modes.join() === "plain file" ? "" : ` (${modes.join(" -> ")})`;
-  if (oldPath !== undefined) return `renamed ${name(oldPath)} -> ${name(path)}${mode}`;
-  if (before && after) return `modified ${name(path)}${mode}`;
-  return `${after ? "added" : "deleted"} ${name(path)}${mode}`;
+  if (oldPath !== undefined) return `renamed ${showPath(oldPath)} -> ${showPath(path)}${mode}`;
+  if (before && after) return `modified ${showPath(path)}${mode}`;
+  return `${after ? "added" : "deleted"} ${showPath(path)}${mode}`;
 }
 
 export function blobsNeeded({ kind, before, after }: SortedFile): string[] {
@@ -68,11 +74,11 @@ function describeText(file: SortedFile, before: string, after: string, remarks: 
   if (file.kind === "lockfile") return notes("A lockfile, summarised:", ...summariseLockfile(file.path, before, after));
 
   const [old, now] = [splitLines(before), splitLines(after)];
-  const hunksWith = compare(old.lines, now.lines);
+  const { edits, hunks } = compare(old.lines, now.lines);
   if (before && after && old.ending !== now.ending) remarks.push(`# Line ends: ${old.ending} -> ${now.ending}.`);
   if (before && after && before !== after && before.replace(/\s+/g, "") === after.replace(/\s+/g, ""))
     remarks.push("# Only white space differs.");
-  const full = [...remarks, ...hunksWith(3)];
+  const full = [...remarks, ...hunks(3)];
   if (full.length === 0) return notes(before || after ? "Only the encoding differs." : "The file is empty.");
 
   const summary = (what: string) =>
@@ -81,8 +87,11 @@ function describeText(file: SortedFile, before: string, after: string, remarks: 
     const isLong = full.reduce((sum, hunk) => sum + hunk.length, 0) > MAX_BUILT_CHARS;
     return { ...summary("A built file"), ...(!isLong && { full }) };
   }
-  if (!file.after) return { ...summary("The whole file is gone"), full };
-  return { full, tight: [...remarks, ...hunksWith(0)] };
+  const isCode = file.kind === "source" || file.kind === "test";
+  const names = isCode ? changedNames(file.oldPath ?? file.path, old.lines, now.lines, edits) : [];
+  if (!file.after) return { ...summary("The whole file is gone"), full, names };
+  const wide = file.kind === "source" && file.before ? [...remarks, ...hunks(3, true)] : full;
+  return { full, tight: [...remarks, ...hunks(0)], wide, names };
 }
 
 /** Only what the file was before the change can vouch for it. Failing that, it must be named as built and be minified. */

@@ -33,6 +33,10 @@ function kindOf(file: ChangedFile): SortedFile["kind"] {
   return named(PROSE) ? "prose" : "source";
 }
 
+/** Whether the look-up may open an untouched file. The rest hold secrets, or nothing that people wrote here. */
+export const isSearched = (path: string): boolean =>
+  !isSecretFile(path) && !isLockfile(path) && ![MEDIA, BUNDLE, BUILT_FOLDER, VENDORED].some((name) => name.test(path));
+
 /** Where bundlers put scripts and styles, or how they name them. Only worth something if the file is minified too. */
 export const mayBeBundled = (path: string): boolean =>
   /(^|\/)(assets|static|public|build|out)\/.*\.([cm]?js|css)$|[.-](bundle|chunk|[\w-]{8})\.([cm]?js|css)$/.test(path);

@@ -1,17 +1,22 @@
 import { diffArrays } from "diff";
 import { visible } from "./contents.ts";
+import { definitionsAround, endOf, indentOf } from "./definitions.ts";
 import { maskPrivateKeys, maskSecrets } from "./secrets.ts";
 
 /** Bounds the work on one file without a clock, which would make the prompt differ from run to run. */
 const MAX_EDITS = 4000;
 const MAX_CONTEXT_CHARS = 200;
+const MAX_FUNCTION_LINES = 30;
 
 /** Lines `from` up to `to`, counted from 0. */
 type Span = Record<"from" | "to", number>;
-type Edit = Record<"removed" | "added", Span>;
+export type Edit = Record<"removed" | "added", Span>;
+
+/** Edits, and the lines of the new text that are shown with them. */
+type Hunk = Span & { edits: Edit[] };
 
 /** Compares two texts once. The result writes their hunks with any number of unchanged lines around each. */
-export function compare(before: string[], after: string[]): (context: number) => string[] {
+export function compare(before: string[], after: string[]) {
   const edits = findEdits(before, after);
   const oldLines = maskPrivateKeys(before);
   const newLines = maskPrivateKeys(after);
@@ -22,7 +27,19 @@ export function compare(before: string[], after: string[]): (context: number) =>
       if (newLines[at] === after[at]) newLines[at] = oldLines[at + shift] ?? "";
     }
   }
-  return (context) => group(edits, context).map((hunk) => writeHunk(hunk, oldLines, newLines, context));
+  function hunks(context: number, wholeFunctions = false): string[] {
+    const each = edits.map((edit): Hunk => {
+      const { from, to } = edit.added;
+      const whole = (wholeFunctions && shortFunctionAround(edit, before, after)) || edit.added;
+      return {
+        edits: [edit],
+        from: Math.max(0, Math.min(from - context, whole.from)),
+        to: Math.max(to + context, whole.to),
+      };
+    });
+    return joinTouching(each).map((hunk) => writeHunk(hunk, oldLines, newLines));
+  }
+  return { edits, hunks };
 }
 
 const atEnd = ({ length }: string[]): Span => ({ from: length, to: length });
@@ -52,19 +69,28 @@ function findEdits(before: string[], after: string[]): Edit[] {
   return edits;
 }
 
-function group(edits: Edit[], context: number): Edit[][] {
-  const hunks: Edit[][] = [];
-  let end = Number.NEGATIVE_INFINITY;
-  for (const edit of edits) {
-    if (edit.added.from - end > 2 * context) hunks.push([]);
-    hunks.at(-1)?.push(edit);
-    end = edit.added.to;
-  }
-  return hunks;
+function shortFunctionAround({ removed, added }: Edit, before: string[], after: string[]): Span | undefined {
+  const first = (added.to > added.from ? after[added.from] : before[removed.from]) ?? "";
+  const around = definitionsAround(after, added.from, indentOf(first), MAX_FUNCTION_LINES);
+  const definition = around.find(({ kind }) => kind === "function");
+  const to = definition && endOf(after, definition, MAX_FUNCTION_LINES);
+  return definition && to ? { from: definition.at, to } : undefined;
 }
 
-function writeHunk(edits: Edit[], before: string[], after: string[], context: number): string {
-  const start = Math.max(0, (edits[0]?.added.from ?? 0) - context);
+function joinTouching(hunks: Hunk[]): Hunk[] {
+  const joined: Hunk[] = [];
+  for (let hunk of hunks) {
+    for (let last = joined.at(-1); last && hunk.from <= last.to; last = joined.at(-1)) {
+      joined.pop();
+      for (const edit of hunk.edits) last.edits.push(edit);
+      hunk = { edits: last.edits, from: Math.min(last.from, hunk.from), to: Math.max(last.to, hunk.to) };
+    }
+    joined.push(hunk);
+  }
+  return joined;
+}
+
+function writeHunk({ edits, from: start, to: end }: Hunk, before: string[], after: string[]): string {
   const lines = [["@@", ...enclosing(after, start)].join(" ")];
   const write = (sign: string, source: string[], { from, to }: Span) => {
     for (const line of source.slice(from, to)) lines.push(sign + (sign === " " ? asContext(line) : safe(line)));
@@ -76,7 +102,7 @@ function writeHunk(edits: Edit[], before: string[], after: string[], context: nu
     write("+", after, added);
     at = added.to;
   }
-  write(" ", after, { from: at, to: at + context });
+  write(" ", after, { from: at, to: end });
   return lines.join("\n");
 }
 
@@ -88,7 +114,6 @@ function asContext(line: string): string {
 }
 
 const MAX_LOOK_BACK = 2000;
-const indentOf = (line: string) => line.search(/\S/);
 
 /** The outermost lines above a hunk that are indented less than it: in most languages, its class and function. */
 function enclosing(lines: string[], start: number): string[] {

@@ -1,35 +1,12 @@
 import { hash } from "node:crypto";
-import type { Change } from "../../change/change.ts";
 import type { Cycle } from "../../rules/cycles/cycle.ts";
-import { headingOf } from "./describe-file.ts";
-import { sourceFirst } from "./file-kind.ts";
 import { INSTRUCTIONS } from "./instructions.ts";
 import { maskText } from "./secrets.ts";
-import { showChange } from "./show-change.ts";
 
 export type Prompt = ReturnType<typeof writePrompt>;
 
-type Limits = Record<"requestChars" | "maxRequests", number>;
-
-/** One prompt for each request. Throws a Doubt if the whole change cannot be shown. */
-export async function writePrompts(cycles: Cycle[], change: Change, send: string, limits: Limits): Promise<Prompt[]> {
-  const { requestChars, maxRequests } = limits;
-  const files = sourceFirst(change.files);
-  const pathsOnly = send !== "diff";
-  const legend = pathsOnly ? INSTRUCTIONS.paths : INSTRUCTIONS.diff;
-  const list = `# All the files of the change, in this part or another:\n${files.map((file) => `# ${headingOf(file)}\n`).join("")}`;
-  const overview = !pathsOnly && list.length <= requestChars / 6 ? list : "";
-
-  const frameChars = writePrompt(cycles, legend, overview, maxRequests, maxRequests + 1).text.length;
-  // Very long cycles make the request longer, where they would otherwise leave no room for the change.
-  const space = { room: Math.max(requestChars - frameChars, Math.floor(requestChars / 4)), maxRequests };
-  const parts = await showChange(files, pathsOnly ? null : change, space);
-  const opening = parts.length > 1 ? overview : "";
-  return parts.map((part, index) => writePrompt(cycles, legend, opening + part, index + 1, parts.length));
-}
-
 /** `codes` stand at its start, middle and end. A model that repeats only some of them was sent only some of it. */
-function writePrompt(cycles: Cycle[], legend: string, data: string, number: number, count: number) {
+export function writePrompt(cycles: Cycle[], legend: string, data: string, number: number, count: number) {
   // The change cannot hold its own hash, so it cannot close the tag or know the codes.
   const seal = hash("sha256", data);
   const tag = `change-${seal.slice(0, 16)}`;

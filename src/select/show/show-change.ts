@@ -1,7 +1,7 @@
 import { Doubt } from "../../base/problem.ts";
 import { counted } from "../../base/text.ts";
 import type { Change } from "../../change/change.ts";
-import { blobsNeeded, describeFile, headingOf } from "./describe-file.ts";
+import { blobsNeeded, type Description, describeFile, headingOf } from "./describe-file.ts";
 import type { SortedFile } from "./file-kind.ts";
 import { type Space, startParts } from "./parts.ts";
 
@@ -10,8 +10,11 @@ const MIB = 1024 * 1024;
 const FILES = { perRead: 50, maxBytes: 4 * MIB };
 const LOCKFILES = { perRead: 4, maxBytes: 40 * MIB };
 
-/** The files as text, in parts; with no `change`, only their paths. It stops reading once the parts are too many. */
-export async function showChange(files: SortedFile[], change: Change | null, space: Space): Promise<string[]> {
+export type ShownFile = SortedFile & Description;
+
+/** The files as text; with no `change`, only their paths. It stops reading once they cannot fit in the space. */
+export async function showChange(files: SortedFile[], change: Change | null, space: Space): Promise<ShownFile[]> {
+  const shown: ShownFile[] = [];
   const full = startParts(space);
   const tight = startParts(space);
   for (const batch of batches(files)) {
@@ -19,6 +22,7 @@ export async function showChange(files: SortedFile[], change: Change | null, spa
     const blobs = change && ids.length > 0 ? await change.readBlobs(ids, limitsOf(batch[0]).maxBytes) : new Map();
     for (const file of batch) {
       const description = change ? describeFile(file, blobs) : { full: [], tight: [] };
+      shown.push({ ...file, ...description });
       full.add(headingOf(file), description.full);
       tight.add(headingOf(file), description.tight);
       if (!full.overflowed() || !tight.overflowed()) continue;
@@ -28,7 +32,7 @@ export async function showChange(files: SortedFile[], change: Change | null, spa
       );
     }
   }
-  return (full.overflowed() ? tight : full).texts();
+  return shown;
 }
 
 const limitsOf = (file?: SortedFile) => (file?.kind === "lockfile" ? LOCKFILES : FILES);

@@ -1,6 +1,7 @@
+import { execFileSync } from "node:child_process";
 import { diff } from "../git/diff.ts";
 import { commitsBetween, mergeBase } from "../git/history.ts";
-import { emailOf } from "../git/objects.ts";
+import { emailOf, gitEnv } from "../git/objects.ts";
 import { found, Refusal } from "../refusal.ts";
 import { userShape } from "../shapes.ts";
 
@@ -27,7 +28,20 @@ function comparison(ahead, behind) {
   return behind > 0 ? "behind" : "identical";
 }
 
+/** Git makes the archive, so it obeys `.gitattributes` as GitHub's does. */
+export function downloadArchive(github, path) {
+  const [, , owner, name, commit] = path.split("/");
+  const { dir } = found(github.repository(`${owner}/${name}`)).objects;
+  const args = ["archive", "--format=tar.gz", `--prefix=${owner}-${name}-${commit.slice(0, 7)}/`, commit];
+  return { body: execFileSync("git", args, { cwd: dir, env: gitEnv, maxBuffer: 2 ** 30 }) };
+}
+
 export const git = {
+  "repos/download-tarball-archive"({ ref }, { github, repository, needs, reply }) {
+    needs("contents", "read");
+    reply.headers.location = `${github.url}/_archives/${repository.fullName}/${found(repository.resolve(ref)).oid}`;
+  },
+
   "git/get-tree"({ tree_sha, recursive }, { github, repository, needs }) {
     needs("contents", "read");
     const { objects } = repository;
