@@ -36,7 +36,7 @@ test("modes, links and submodules are shown", async () => {
   }
 });
 
-const nested = (last) => `class Account:\n  def close(self):\n${lines(9, (line) => `    step(${line})`)}${last}\n`;
+const nested = (last) => `class Account:\n  def close(self):\n${lines(40, (line) => `    step(${line})`)}${last}\n`;
 
 test.each([
   ["a generated header that it adds", "a.js", ["a()\n", `// @generated\n${filler("a")}evil()\n`], "+evil()"],

@@ -38,11 +38,12 @@ const RELEVANT = {
   "visual-check": { file: "site/style.css", run: "A style sheet changed.", skip: "No styles changed." },
 };
 
-/** The stand-in model's part: each of the shop's cycles is relevant if its file is mentioned. Others always are. */
+/** The stand-in model's part: each of the shop's cycles is relevant if its file is changed. Others always are. */
 function decide(id, prompt) {
   if (!(id in RELEVANT)) return "run";
   const { file, run, skip } = RELEVANT[id];
-  return prompt.includes(file) ? { decision: "run", reason: run, file } : { decision: "skip", reason: skip };
+  const isChanged = prompt.split("\n").some((line) => line.startsWith("=== ") && line.includes(file));
+  return isChanged ? { decision: "run", reason: run, file } : { decision: "skip", reason: skip };
 }
 
 /** The shop, with `files` added or replaced, and a model that knows it. */
