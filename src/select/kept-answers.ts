@@ -16,9 +16,16 @@ const KEPT_NAME = /^answer-[\w-]+\.json$/;
 
 const Kept = z.object({
   version: z.literal(1),
-  /** By the cycle's hash. */
+  /** By `keyOf` the cycle. */
   answers: z.record(z.string(), z.object({ selected: z.boolean(), reason: z.string(), file: z.string() })),
 });
+
+/** The model was shown the steps of its jobs too, which are no part of its text. */
+const keyOf = ({ hash, jobs }: Cycle) =>
+  digest(
+    hash,
+    jobs.map(({ steps }) => steps),
+  );
 
 /** The model's earlier answers on this very change. They only save a request, so a damaged file is no error. */
 export function openKeptAnswers(root: string, { change, send, env }: SelectionRequest) {
@@ -35,8 +42,9 @@ export function openKeptAnswers(root: string, { change, send, env }: SelectionRe
   const kept = Kept.safeParse(readState(root, file)).data ?? { version: 1, answers: {} };
 
   return {
-    find({ id, hash }: Cycle): Selection | undefined {
-      const answer = kept.answers[hash];
+    find(cycle: Cycle): Selection | undefined {
+      const { id } = cycle;
+      const answer = kept.answers[keyOf(cycle)];
       return answer && { id, selected: answer.selected, by: "model", reason: answer.reason, file: answer.file };
     },
     /** Takes one selection for each cycle, in the same order. */
@@ -44,7 +52,7 @@ export function openKeptAnswers(root: string, { change, send, env }: SelectionRe
       if (!selections.some(({ by }) => by === "model")) return;
       for (const [index, { by, selected, reason, file }] of selections.entries()) {
         const cycle = cycles[index];
-        if (cycle && by === "model") kept.answers[cycle.hash] = { selected, reason, file };
+        if (cycle && by === "model") kept.answers[keyOf(cycle)] = { selected, reason, file };
       }
       // In a read-only tree the model is asked again.
       attempt(() => writeState(root, file, kept));

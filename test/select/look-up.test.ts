@@ -156,6 +156,21 @@ test("locally an answer is kept until the merge base moves", async () => {
   expect(await select(later)).toMatchObject([{ selected: true, by: "model" }]);
 });
 
+test("the steps of the job behind Check: are shown, and followed", async () => {
+  const model = await useModel(() => "skip");
+  const steps = "[{ uses: actions/checkout@v5 }, { run: ./ci/pay.sh }]";
+  const scripts = {
+    ".github/workflows/ci.yml": `on: pull_request\njobs:\n  e2e:\n    steps: ${steps}\n`,
+    "ci/pay.sh": "playwright test pay\n",
+  };
+  const repo = createRepo({ ...cycle("e2e", "End to end", "Check: e2e", "When: Paying changes"), ...scripts });
+  repo.write(newTax);
+  await repo.cli(["select"], { env: model.env });
+  expect(model.requests[0].prompt.replace(/^Check code 2.*\n/m, "")).toContain(
+    'runs the job e2e of .github/workflows/ci.yml:\n| ./ci/pay.sh\n# The cycle "e2e" runs ci/pay.sh:\n| playwright test pay\n',
+  );
+});
+
 rule("skip-follows-the-merge-base: the same change is asked about again once it has a new user", async (world) => {
   world.model.decide = runsForTheCart;
   const repository = world.createRepository({ ...CHECKOUT, ...oldTax });

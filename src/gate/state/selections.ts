@@ -24,7 +24,7 @@ export function whyHeld(id: string, { record, facts }: State): "failed" | "runni
 export function selectionOf(cycle: Cycle, state: State): KeptSelection | undefined {
   const kept = state.record.selections.find(({ id }) => id === cycle.id);
   if (kept?.stamp !== selectionStamp(cycle, state)) return undefined;
-  if (kept.lookedUp !== undefined && kept.lookedUp !== lookUpStamp(state)) return undefined;
+  if (kept.lookedUp !== undefined && kept.lookedUp !== lookUpStamp(cycle, state)) return undefined;
   const isForced = state.record.forced.some(({ id }) => id === cycle.id);
   // A job with a path filter of its own does not come for a change that no longer touches those paths.
   const cannotCome =
@@ -61,7 +61,7 @@ export function keepSelections(state: State, { selections, warnings }: Chosen): 
       ...fresh,
       ...shown,
       stamp: selectionStamp(cycle, state),
-      ...(restsOnLookUp && { lookedUp: lookUpStamp(state) }),
+      ...(restsOnLookUp && { lookedUp: lookUpStamp(cycle, state) }),
     };
   });
   const stillFallsBack = kept.some(({ id, by }) => by === "fallback" && !selections.some((fresh) => fresh.id === id));

@@ -12,7 +12,11 @@ export const selectionStamp = (cycle: Cycle, { facts, rules }: State): string =>
   digest(facts.fingerprint, cycle.hash, rules.config.model.send);
 
 /** The same change on another merge base may have new users. Only a skip is bound to this: what was selected stays so. */
-export const lookUpStamp = ({ facts }: State): string => digest(facts.mergeBase);
+export const lookUpStamp = ({ jobs }: Cycle, { facts }: State): string =>
+  digest(
+    facts.mergeBase,
+    jobs.map(({ steps }) => steps),
+  );
 
 /** A result holds for one commit and one text of its cycle. */
 export const runStamp = (cycle: Cycle, commit: string): string => digest(commit, cycle.hash);

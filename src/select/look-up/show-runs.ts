@@ -11,10 +11,11 @@ import { visible } from "../show/contents.ts";
 import { showPath } from "../show/describe-file.ts";
 import { isSecretFile, maskText } from "../show/secrets.ts";
 
-const MOST = { cycleChars: 1200, lineChars: 200, fileBytes: 256 * 1024, sources: 6 };
+const MOST = { cycleChars: 1200, lineChars: 200, fileBytes: 256 * 1024, sources: 6, jobs: 3, steps: 30, calls: 50 };
 
 /** These are the same in every project, and say nothing of what is verified. */
 const WRAPPER = /(?:^|\/)(?:gradlew|mvnw)(?:\.\w+)?$/;
+const SET_UP = /^actions\/[\w/-]+@\S+$/;
 const SAYS_NOTHING = /^\s*(?:$|#|\/\/|\/?\*[\s*/]|set [-+]\w)/;
 
 /** Some text that a cycle runs. If it is shell, `folder` is where, and what it starts is followed too. */
@@ -38,15 +39,21 @@ export async function showRuns(cycles: Cycle[], tree: Tree, share: number): Prom
 
 async function sourcesOf(cycle: Cycle, read: (path: string) => Promise<string>): Promise<Source[]> {
   const sources: Source[] = [];
-  async function follow(command: string, folder: string | null): Promise<void> {
-    const calls = callsOf(command, folder).slice(0, 20);
+  async function follow(commands: string[], folder: string | null): Promise<void> {
+    const calls = commands.flatMap((command) => callsOf(command, folder)).slice(0, MOST.calls);
     for (const source of (await Promise.all(calls.map((call) => startedBy(call, read)))).flat()) {
       const isNew = !sources.some(({ title }) => title === source.title);
       if (source.text !== "" && isNew && sources.length < MOST.sources) sources.push(source);
     }
   }
-  for (const command of cycle.run) await follow(command, "");
-  for (const { text, folder } of sources) if (folder !== undefined) await follow(text, folder);
+  const commands = [...cycle.run];
+  for (const job of cycle.jobs.slice(0, MOST.jobs)) {
+    const steps = job.steps.filter((step) => !SET_UP.test(step)).slice(0, MOST.steps);
+    sources.push({ title: `the job ${showPath(job.id)} of ${showPath(job.file)}`, text: steps.join("\n") });
+    commands.push(...steps);
+  }
+  await follow(commands, "");
+  for (const { text, folder } of sources) if (folder !== undefined) await follow([text], folder);
   return sources;
 }
 

@@ -4,6 +4,7 @@ import type { Edit } from "./hunks.ts";
 /** Bounds the work on a file that was rewritten. */
 const MAX_EDITS = 200;
 const MAX_LINES = 2000;
+const MAX_DEFINITIONS = 500;
 
 /** Every class or program has its own, so a use of one of these says nothing. */
 const EVERYWHERE =
@@ -25,8 +26,10 @@ export function changedNames(path: string, before: string[], after: string[], ed
     const own = outermostFunction ? [] : gone.flatMap((_, line) => definitionAt(before, removed.from + line) ?? []);
     changed.push(...own, ...(outermostFunction ? [outermostFunction] : around.slice(0, 1)));
   }
-  const shared = changed.filter(sharedBy(path, before));
-  return [...new Set(shared.flatMap((definition) => nameToSeek(definition, before) ?? []))];
+  const shared = changed.filter(sharedBy(path, before)).slice(0, MAX_DEFINITIONS);
+  const names = new Set(shared.flatMap((definition) => nameToSeek(definition, before) ?? []));
+  // A slice of a string keeps the whole file in memory, and a copy does not.
+  return [...names].map((name) => Buffer.from(name).toString());
 }
 
 /** A method whose own name says little is found through its class. */

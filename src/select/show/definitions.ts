@@ -67,11 +67,13 @@ const tellsNothing = (line: string) => /^\s*(?:$|[{)]|\/[/*]|\*[\s/]|#(?!\s*defi
 export function definitionsAround(lines: string[], start: number, depth: number, reach = MAX_LOOK_BACK): Definition[] {
   const found: Definition[] = [];
   let indent = depth;
+  let isContinued = true;
   for (let at = start - 1; indent > 0 && at >= Math.max(0, start - reach); at--) {
     const line = lines[at] ?? "";
     // A macro ends with its last backslash, wherever it stands.
+    isContinued &&= line.endsWith("\\");
     const isMacro = /^\s*#/.test(line);
-    if (isMacro && !lines.slice(at, start).every((part) => part.endsWith("\\"))) continue;
+    if (isMacro && !isContinued) continue;
     if (!isMacro && (indentOf(line) >= indent || tellsNothing(line))) continue;
     indent = isMacro ? 0 : indentOf(line);
     const definition = definitionAt(lines, at);
