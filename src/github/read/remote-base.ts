@@ -47,7 +47,9 @@ export function remoteBase(github: GitHub, ask: Ask, listTree: ListTree, commit:
 
     async read(files, visit, signal) {
       const missing = new Map(files.map((file) => [file.blob, file]));
-      const take: Visit = (blob, bytes) => void (missing.delete(blob) && visit(blob, bytes));
+      const take: Visit = (blob, bytes) => {
+        if (missing.delete(blob)) visit(blob, bytes);
+      };
       if (inQueries(files).length > 1) {
         const { readArchive } = await import("./archive.ts");
         // Archives come from another host, which a firewall may keep us from. Queries then read what they can.

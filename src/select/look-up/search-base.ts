@@ -98,7 +98,11 @@ async function readEach(
   use: (path: string, text: string) => void,
 ) {
   const byBlob = new Map<string, BaseFile[]>();
-  for (const file of files) byBlob.get(file.blob)?.push(file) ?? byBlob.set(file.blob, [file]);
+  for (const file of files) {
+    const copies = byBlob.get(file.blob);
+    if (copies) copies.push(file);
+    else byBlob.set(file.blob, [file]);
+  }
   const visit = (blob: string, bytes: Uint8Array) => {
     const isText = !bytes.subarray(0, 8000).includes(0);
     const text = isText ? Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString("latin1") : "";
