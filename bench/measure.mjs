@@ -6,12 +6,11 @@ import { join } from "node:path";
 
 export const builtCommand = join(import.meta.dirname, "../dist/cli/main.js");
 
+const root = mkdtempSync(join(tmpdir(), "verify-cycles-bench-"));
+process.on("exit", () => rmSync(root, { recursive: true, force: true }));
+
 /** A folder that is removed when the benchmark ends. */
-export function scratch() {
-  const dir = mkdtempSync(join(tmpdir(), "verify-cycles-bench-"));
-  process.on("exit", () => rmSync(dir, { recursive: true, force: true }));
-  return dir;
-}
+export const scratch = () => mkdtempSync(join(root, "part-"));
 
 const home = scratch();
 
@@ -48,8 +47,13 @@ export function timeOnce(args, { cwd, env, input, status = 0 } = {}) {
 export function memoryProbe() {
   const dir = scratch();
   const [probe, answer] = [join(dir, "probe.cjs"), join(dir, "kib")];
-  const note = `require("node:fs").writeFileSync(${JSON.stringify(answer)}, String(process.resourceUsage().maxRSS))`;
-  writeFileSync(probe, `process.on("exit", () => ${note});`);
+  // On Linux, maxRSS starts from that of the parent, which may hold a whole repository.
+  const kib =
+    process.platform === "linux"
+      ? `/VmHWM:\\s*(\\d+)/.exec(fs.readFileSync("/proc/self/status", "utf8"))[1]`
+      : "String(process.resourceUsage().maxRSS)";
+  const note = `fs.writeFileSync(${JSON.stringify(answer)}, ${kib})`;
+  writeFileSync(probe, `const fs = require("node:fs"); process.on("exit", () => ${note});`);
   return { args: ["--require", probe], mib: () => Number(readFileSync(answer, "utf8")) / 1024 };
 }
 

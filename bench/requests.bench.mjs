@@ -49,7 +49,8 @@ for (const door of doors) {
   atMost(`${door.name}, an unchanged pull request`, unchanged.writes, 0, "writes");
 
   for (const [what, { github, model }] of Object.entries(small)) {
-    const isPush = what === "a push";
+    // After a rebase the model is asked again about what it skipped, since the look-up may find new users.
+    const isPush = what === "a push" || what === "a clean rebase";
     atMost(`${door.name}, ${what}`, Math.max(model, large[what].model), isPush ? 1 : 0, "requests to the model");
     // Comments come a hundred to a page. So do the files that the model is shown, each before and after.
     const paging = (size) => pages(size + 5) + (isPush ? pages(2 * size) : 0);
