@@ -1,5 +1,6 @@
+import { UserError } from "../base/problem.ts";
 import { type BaseFile, type BaseFiles, isPlainFile } from "./base-files.ts";
-import { git } from "./git.ts";
+import { gitFailed, tryGit } from "./git.ts";
 import { readGitBlobs } from "./git-blobs.ts";
 import { commitTree } from "./local-trees.ts";
 
@@ -28,10 +29,13 @@ export const gitBase = (root: string, commit: string): BaseFiles => ({
       if (files.length > most) enough.abort();
     }
     signal.addEventListener("abort", () => enough.abort());
-    await git(root, ["ls-tree", "-rlz", "--full-tree", commit], { env, onData, signal: enough.signal }).catch(
-      (error: unknown) => files.length > most || Promise.reject(error),
-    );
-    return files.length > most ? null : files;
+    const options = { env, onData, signal: enough.signal };
+    const { ok, stderr } = await tryGit(root, ["ls-tree", "-rlz", "--full-tree", commit], options);
+    if (files.length > most) return null;
+    if (ok) return files;
+    throw stderr.includes("promisor")
+      ? new UserError("This clone is partial.", "Clone without --filter.")
+      : gitFailed(stderr);
   },
 
   async read(files, visit, signal) {

@@ -1,6 +1,8 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { afterEach, describe, expect, test, vi } from "vitest";
 import { selectCycles } from "../../src/select/select-cycles.ts";
-import { createRepo } from "../support/warm-repo.ts";
+import { cli, createRepo, scratch } from "../support/warm-repo.ts";
 import { rule } from "../world/scenario.ts";
 import { cycle, readme } from "../world/shop.ts";
 import { baseOf, changeOf, cycleOf, lines, requestFor, shown, useModel } from "./support.ts";
@@ -154,6 +156,18 @@ test("locally an answer is kept until the merge base moves", async () => {
   const later = repo.commit({ ...oldTax, ...CART });
   repo.write(newTax);
   expect(await select(later)).toMatchObject([{ selected: true, by: "model" }]);
+});
+
+test("a partial clone is not filled in, and the warning names it", async () => {
+  const model = await useModel(() => "skip");
+  const origin = createRepo({ ...CHECKOUT, ...oldTax, ...CART });
+  const dir = scratch();
+  origin.git("config", "uploadpack.allowFilter", "true");
+  origin.git("clone", "-q", "--filter=blob:none", "--sparse", `file://${origin.dir}`, dir);
+  origin.git("-C", dir, "sparse-checkout", "add", ".claude");
+  writeFileSync(join(dir, "tax.js"), newTax["tax.js"]);
+  const { warnings } = (await cli(dir, ["select", "--json"], { env: model.env })).json();
+  expect(warnings).toEqual([expect.stringContaining("This clone is partial.")]);
 });
 
 test("the steps of the job behind Check: are shown, and followed", async () => {
