@@ -11,6 +11,8 @@ export interface Payload extends PullEvent {
   inputs?: { pr?: string | number; cycles?: string; head?: string } | null;
   merge_group?: { head_sha: string; head_ref: string };
   repository?: { id: number };
+  /** Where a push found its branch. */
+  before?: string;
   workflow_run?: OnCommit & { id: number } & Record<"conclusion" | "event" | "display_title" | "head_branch", string>;
   check_run?: OnCommit & { name: string; conclusion: string | null };
   /** These three are a status's. */

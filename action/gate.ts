@@ -157,6 +157,9 @@ async function gateCommit(tools: Tools, { commit, own, ended }: Subject & { kind
 }
 
 async function sweepAll(tools: Tools): Promise<void> {
+  const { before } = readEvent().payload;
+  // First, so that whatever this look or another run then switches on stays on.
+  if (before) await ifPossible("switch off the new sweeps", () => tools.workflows.switchOffNew(before));
   const look = (await import("./sweep.ts")).sweeper(tools);
   const open = await listOpenPulls(tools.github);
   await look.groups(open);

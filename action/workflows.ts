@@ -57,6 +57,14 @@ export function workflowsOf({ api, repo }: GitHub, host: Host, gate: string) {
       }
     },
 
+    /** GitHub starts a new workflow switched on. `before` is where the push that may have brought them began. */
+    async switchOffNew(before: string): Promise<void> {
+      for (const pace of ["hourly", "follow-up"] as const) {
+        const isNew = /^0+$/.test(before) || !(await host.tree(before).read(SWEEP_WORKFLOWS[pace]));
+        if (isNew) await unless([403, 404], actions.disableWorkflow(named(SWEEP_WORKFLOWS[pace])));
+      }
+    },
+
     switchOff: (pace: Pace) => actions.disableWorkflow(named(SWEEP_WORKFLOWS[pace])),
   };
 }

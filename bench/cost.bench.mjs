@@ -1,5 +1,7 @@
 // A week's bill for GitHub's runners, without the gate and through each door. GitHub, its runners and the model are stand-ins.
 import { actionDoor, doors, quick } from "../test/world/doors.ts";
+import { filesFromInit } from "../test/world/project.ts";
+import { config } from "../test/world/shop.ts";
 import { startWorld } from "../test/world/world.ts";
 import { HOURS_AFTER_PUSH, MINUTES, PRICES, SHAPES } from "./cost/assumptions.mjs";
 import { filesOf, jobsOf, pathsOf } from "./cost/files.mjs";
@@ -55,20 +57,20 @@ async function playWeek(world, repository, shape, files, isGated) {
 }
 
 /** With no door, the team's CI as it is. With one, the set-up's push and an idle week come first, and another comes last. */
-async function measure(shape, door) {
+async function measure(shape, door, { carriesOver = true } = {}) {
   const world = await startWorld(quick(door ?? actionDoor));
   try {
     world.model.decide = scriptFor(shape);
-    const files = filesOf(shape, Boolean(door));
-    const repository = door
-      ? world.createRepository(files, { init: [] })
-      : world.github.createRepository({ files: filesOf(shape, false) });
+    const files = filesOf(shape, false);
+    const repository = world.github.createRepository({ files });
+    const { OPENAI_API_KEY, ...variables } = world.modelEnv;
+    Object.assign(repository.settings, { variables, secrets: { OPENAI_API_KEY } });
     const during = (play) => billed(world, shape, play);
     const idleWeek = () => during(() => world.pass(7 * DAY));
-    // GitHub starts every new workflow switched on, and the push that brings the cycles starts the gate.
-    repository.actions.disabled.clear();
     const setUp = await during(async () => {
-      repository.commit({ ".claude/verify-cycles/README.md": "Our cycles\n" });
+      if (!door) return;
+      Object.assign(files, filesOf(shape, true), config(`carry-over: ${carriesOver}`));
+      repository.commit({ ...filesFromInit(door.initFlags, files), ...files });
       await world.settle();
     });
     const first = await idleWeek();
@@ -90,6 +92,7 @@ function rowOf({ week, asked }) {
 for (const shape of SHAPES) {
   const results = { Without: await measure(shape) };
   for (const door of doors) results[door.name] = await measure(shape, door);
+  results["Action, no carry-over"] = await measure(shape, actionDoor, { carriesOver: false });
   console.log(`\n### ${shape.name}: ${shape.pulls.length} pull requests, ${shape.pulls.flat().length} pushes`);
   console.table(Object.fromEntries(Object.entries(results).map(([name, result]) => [name, rowOf(result)])));
   for (const { name } of doors) {

@@ -47,7 +47,12 @@ export const pathsOf = (shape) => [...new Set(shape.pulls.flat().flatMap(({ file
 export function filesOf(shape, isWired) {
   const { workflows, command } = shape;
   const cycles = Object.entries(jobsOf(shape)).map(([id, { reads }]) =>
-    cycle(id, id, `Check: ${id}`, `When: ${reads ? "Anything changes that this job builds, tests or reads" : "always"}`),
+    cycle(
+      id,
+      id,
+      `Check: ${id}`,
+      `When: ${reads ? "Anything changes that this job builds, tests or reads" : "always"}`,
+    ),
   );
   return Object.assign(
     Object.fromEntries(pathsOf(shape).map((path) => [path, `# ${path}\n`])),

@@ -3,6 +3,7 @@ import { describe, expect, test } from "vitest";
 import { DAY, HOUR, MINUTE } from "../../src/base/duration.ts";
 import { breaks, CI, createCi, docs, source } from "../world/ci.ts";
 import { doors } from "../world/doors.ts";
+import { filesFromInit } from "../world/project.ts";
 import { quickWorld } from "../world/scenario.ts";
 import { brokenPage, config, createShop, cycle, page, waitingPull } from "../world/shop.ts";
 import { checkOn, FAILED, GREEN, RUNNING, WAITING } from "../world/view.ts";
@@ -33,6 +34,27 @@ test("new sweeps switch themselves off, and an idle week then costs seven small 
   ]);
   expect(await jobsFor(world, () => world.pass(7 * DAY))).toEqual(Array(7).fill("daily"));
   expect(new Set(world.jobs().flatMap(({ labels }) => labels))).toEqual(new Set(["ubuntu-slim"]));
+});
+
+test("the push that brings the sweeps switches off those that nothing needs, and a later push does not", async () => {
+  const world = await quickWorld();
+  const setUp = async (name, cycles) => {
+    const repository = world.github.createRepository({ name, files: docs("Hats") });
+    repository.commit({ ...filesFromInit([]), ...cycles });
+    await world.settle();
+    return repository;
+  };
+  const idle = await setUp("acme/idle", outside);
+  expect(await jobsFor(world, () => world.pass(DAY))).toEqual(["daily"]);
+
+  idle.actions.disabled.clear();
+  idle.commit(cycle("lint", "Lint", "Run: true", "When: always"));
+  await world.settle();
+  expect(switchedOn(idle)).toEqual(["hourly", "follow-up"]);
+
+  expect(switchedOn(await setUp("acme/loop", cycle("ping", "Ping", "Run: true", "Every: 2 hours")))).toEqual([
+    "hourly",
+  ]);
 });
 
 test("a push costs two of our jobs, a fork's three, and a run on the default branch none", async () => {
