@@ -85,7 +85,7 @@ export function awaiting({ api, repo }: GitHub, host: Host, gate: string) {
       const quietMs = isNews ? 0 : pull.now - Math.max(pull.updatedAt, ...head.checks.map(({ at = 0 }) => at));
       const paces: Pace[] = [];
       for (const { cycle, waiver, result } of verdict.rows) {
-        if (!cycle || waiver || result.kind === "skipped" || result.kind === "unselected") continue;
+        if (!cycle || waiver || ["skipped", "unselected", "carried"].includes(result.kind)) continue;
         for (const name of cycle.checks) paces.push(...[(await ofCheck(name, cycle, state, quietMs)) ?? []].flat());
       }
       const timer = timerEnd(state, verdict) ?? 0;

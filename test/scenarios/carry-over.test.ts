@@ -148,6 +148,8 @@ rule("a carried Check: is left out of the team's run, but not of the merge queue
   expect(page).toMatchObject(GREEN);
   expect(page.row("End-to-end")).toContain("Nothing since");
   expect(ran()).toBe(1);
+  // A job that was left out is no failure for a sweep to watch.
+  expect(repository.actions.disabled).toContain("verify-cycles-hourly.yml");
 
   const group = pull.enqueue();
   await world.settle();
