@@ -1,5 +1,5 @@
 import { execFileSync, spawn, spawnSync } from "node:child_process";
-import { mkdirSync, symlinkSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { networkInterfaces } from "node:os";
 import { dirname, join } from "node:path";
 import { createInterface } from "node:readline";
@@ -23,6 +23,14 @@ export function releasedAction() {
   return join(dir, "v1");
 }
 
+/** The Action as it is built now, which is much quicker to get. */
+export function builtAction() {
+  const dir = scratch();
+  for (const path of ["action.yml", "dist/action", "package.json"])
+    cpSync(join(project, path), join(dir, path), { recursive: true });
+  return dir;
+}
+
 /** A stand-in for actions/checkout. act's own only copies the folder, whatever `ref` says. */
 const checkoutFrom = (bare) => `name: checkout stand-in
 inputs: { ref: {}, persist-credentials: {}, allow-unsafe-pr-checkout: {}, sparse-checkout: {}, path: { default: . } }
@@ -30,17 +38,29 @@ runs:
   using: composite
   steps:
     - shell: bash
-      env: { REF: "\${{ inputs.ref }}", FOLDER: "\${{ inputs.path }}" }
+      env: { REF: "\${{ inputs.ref || github.sha }}", FOLDER: "\${{ inputs.path }}" }
       run: mkdir -p "$FOLDER" && cd "$FOLDER" && git init -q && git remote add origin '${bare}' && git fetch -q origin "$REF" && git checkout -q FETCH_HEAD
 `;
+
+/** GitHub's name for a job. act's own is like "CI/test-1", or "quality/Quality/lint" in a called workflow. */
+function nameOf({ job: label, jobID, jobResult, matrix }, { workflow }) {
+  const path = label.trim().split("/");
+  if (path[0] !== workflow.name) return `${path[0]} / ${jobID}`;
+  if (workflow.definition.jobs[jobID].name) return path.slice(1).join("/");
+  const leg = jobResult === "skipped" ? [] : Object.values(matrix ?? {});
+  return leg.length > 0 ? `${jobID} (${leg.join(", ")})` : jobID;
+}
 
 /** act serves no Jobs API, so its log tells the GitHub stand-in of each job and how it ended. */
 function followJobs(repository, run) {
   const jobs = new Map();
   return (line) => {
-    const { job: label, jobResult, msg = "", raw_output } = line.startsWith("{") ? JSON.parse(line) : {};
-    if (!label || jobResult === "skipped") return;
-    const name = label.trim().slice(label.indexOf("/") + 1);
+    const entry = line.startsWith("{") ? JSON.parse(line) : {};
+    const { jobID, jobResult, level, msg = "", raw_output } = entry;
+    // Only its debug lines say that it skipped a job. A job that calls a workflow has no check of its own otherwise.
+    const isCall = run.workflow.definition.jobs[jobID]?.uses;
+    if (!jobID || (jobResult !== "skipped" && (level === "debug" || isCall))) return;
+    const name = nameOf(entry, run);
     if (!jobs.has(name)) jobs.set(name, repository.actions.addJob(run, { name, status: "in_progress" }));
     const job = jobs.get(name);
     job.log += `${repository.github.now} ${raw_output ? msg.replace(/\n$/, "") : msg}\n`;
@@ -48,8 +68,11 @@ function followJobs(repository, run) {
   };
 }
 
-/** Has real `act` carry out a run of the GitHub stand-in, whose `cause` is the event. `action` is from releasedAction. */
-export async function act(repository, run, { action, secrets = {}, variables = {} }) {
+/**
+ * Has real `act` carry out a run of the GitHub stand-in, whose `cause` is the event. `action` is its folder.
+ * `source` is the commit that holds the workflow, if not the default branch's.
+ */
+export async function act(repository, run, { action, source, secrets = {}, variables = {} }) {
   if (Object.keys(networkInterfaces()).some((name) => name !== "lo")) {
     throw new Error('act runs only in a loopback-only namespace. Use "npm run test:act".');
   }
@@ -58,6 +81,7 @@ export async function act(repository, run, { action, secrets = {}, variables = {
   const bare = join(github.dir, `${repository.fullName}.git`);
   const folder = join(dir, "repository");
   execFileSync("git", ["clone", "-q", bare, folder], { env: cleanEnv });
+  if (source) execFileSync("git", ["checkout", "-qB", "under-test", source], { cwd: folder, env: cleanEnv });
   execFileSync("git", ["remote", "set-url", "origin", `https://github.com/${repository.fullName}`], {
     cwd: folder,
     env: cleanEnv,
@@ -70,7 +94,7 @@ export async function act(repository, run, { action, secrets = {}, variables = {
   const [permissions] = Object.values(run.workflow.definition.jobs).map((job) => job.permissions);
   const each = (flag, values) => Object.entries(values).flatMap(([name, value]) => [flag, `${name}=${String(value)}`]);
   const args = [
-    ...`${run.event} --json -P ubuntu-latest=-self-hosted -P ubuntu-slim=-self-hosted --action-offline-mode --no-skip-checkout`.split(
+    ...`${run.event} --json --verbose -P ubuntu-latest=-self-hosted -P ubuntu-slim=-self-hosted --action-offline-mode --no-skip-checkout`.split(
       " ",
     ),
     ..."--container-daemon-socket - --no-cache-server --cache-server-addr 127.0.0.1 --artifact-server-addr 127.0.0.1".split(
@@ -97,7 +121,7 @@ export async function act(repository, run, { action, secrets = {}, variables = {
   const follow = followJobs(repository, run);
   for (const input of [child.stdout, child.stderr]) {
     createInterface({ input }).on("line", (line) => {
-      lines.push(line);
+      if (!line.includes('"level":"debug"')) lines.push(line);
       follow(line);
     });
   }

@@ -25,7 +25,8 @@ async function shopUnderAct(action, options) {
       by: "author",
     });
     const { output } = await act(repository, run, { action, secrets: { OPENAI_API_KEY }, variables });
-    const jobs = run.jobs.map(({ name, conclusion }) => `${name.replace(/^cycle \S+/, "cycle")}: ${conclusion}`);
+    const ran = run.jobs.filter(({ conclusion }) => conclusion !== "skipped");
+    const jobs = ran.map(({ name, conclusion }) => `${name.replace(/^cycle \S+/, "cycle")}: ${conclusion}`);
     return { ...world.see(pull), jobs, output };
   }
   return { repository, deliver };
