@@ -2,8 +2,8 @@
 // With --board, it opens the board on a busier repository instead.
 import { join } from "node:path";
 import { styleText } from "node:util";
-import { project } from "../test/world/project.ts";
-import { brokenPage, CYCLES, createShop, page, shop, style } from "../test/world/shop.ts";
+import { ACTION, project } from "../test/world/project.ts";
+import { brokenPage, CYCLES, createShop, cycle, page, shop, style } from "../test/world/shop.ts";
 import { startWorld } from "../test/world/world.ts";
 import { showBoard } from "./demo/board.mjs";
 import { printBox, printPage } from "./demo/print.mjs";
@@ -11,6 +11,22 @@ import { printBox, printPage } from "./demo/print.mjs";
 const say = (text) => console.log(`\n${text}`);
 let chapters = 0;
 const chapter = (title) => say(styleText(["bold", "cyan"], `\n${++chapters}. ${title}`));
+
+const BROWSER_TESTS = cycle("browser", "Browser tests", "Check: browser", "Paths: site/scripts");
+const CI = `name: CI
+on: pull_request
+jobs:
+  cycles:
+    runs-on: ubuntu-slim
+    permissions: { contents: read, pull-requests: read }
+    outputs: { skipped: "\${{ steps.select.outputs.skipped }}" }
+    steps: [{ id: select, uses: ${ACTION}, with: { mode: select } }]
+  browser:
+    needs: cycles
+    if: \${{ !cancelled() && !contains(fromJSON(needs.cycles.outputs.skipped || '[]'), 'browser') }}
+    runs-on: macos-latest
+    steps: [{ run: npx playwright test }]
+`;
 
 const world = await startWorld();
 try {
@@ -37,13 +53,19 @@ async function tell() {
   say("The Action, its workflow and the commands are real. GitHub, its runners and the model are stand-ins on");
   console.log("this machine, so nothing needs a key or an account.");
 
-  chapter("A shop's repository has two cycles: a command and a checklist");
-  const repository = createShop(world);
-  for (const file of [`${CYCLES}/homepage.md`, `${CYCLES}/visual-check.md`]) printBox(file, shop[file], { raw: true });
+  chapter("A shop's repository has three cycles: a command, a checklist and a heavy job of its own CI");
+  const files = { ...shop, ...BROWSER_TESTS, ".github/workflows/ci.yml": CI };
+  const repository = createShop(world, files, { init: [] });
+  for (const file of Object.keys(files).filter((path) => path.startsWith(CYCLES)))
+    printBox(file, files[file], { raw: true });
 
   chapter("The author opens a pull request that breaks the homepage");
   const pull = repository.open(brokenPage, { title: "Announce the sale" });
   await show(pull, "doing");
+
+  chapter("No script changed, so the shop's own workflow left out its heavy job");
+  const { jobs } = world.jobs(/^cycles$/)[0].run;
+  printBox("CI", jobs.map(({ name, conclusion }) => `${name}: ${conclusion}`).join("\n"), { raw: true });
 
   chapter("They fix it, and restyle the heading. The command passes, and now a person is needed");
   pull.push({ ...page("Sale"), ...style("yellow") });

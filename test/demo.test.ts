@@ -20,6 +20,7 @@ test("the demo needs no key, and goes through a failure, a fix, a checklist, a r
     "success verify:done",
   ]);
   expect(stdout).toContain("site/index.html has no heading");
+  expect(stdout).toContain("browser: skipped");
   expect(stdout).toContain("☐ Text is readable in both themes");
   expect(stdout).toContain("Rejected by reviewer: Yellow on white is unreadable");
   expect(stdout).not.toMatch(/<\/?\w+>|<!--|\*\*|\\\W/);
