@@ -91,7 +91,9 @@ test("a rerun that never ends is followed closely for an hour, and not at all af
   await world.settle();
   world.runner.befall(/^e2e/, "delay");
   await world.say(pull, "/verify e2e");
-  expect((await jobsFor(world, () => world.pass(8 * HOUR))).length).toBeLessThanOrEqual(21);
+  // Whether the daily sweep falls within these hours depends on the time of day.
+  const jobs = (await jobsFor(world, () => world.pass(8 * HOUR))).filter((name) => name !== "daily");
+  expect(jobs.length).toBeLessThanOrEqual(21);
   expect(switchedOn(repository)).toEqual([]);
 });
 
