@@ -45,6 +45,10 @@ outputs:
     description: From `plan`. The commit to run them on.
   rules:
     description: From `plan`. The trusted commit that holds them.
+  show:
+    description: From `run`. The path of the page that holds the files of `Show:`, for a later step to upload.
+  before:
+    description: From `run`. How the commands ended without the change, for `Fails-before:`. It is failed, passed, unknown or empty.
 
 runs:
   using: node24

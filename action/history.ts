@@ -33,13 +33,14 @@ interface Options {
   /** It may have to download something. */
   online?: boolean;
   env?: Record<string, string>;
+  input?: Uint8Array;
 }
 
-export async function tryInCheckout(args: string[], { online, env }: Options = {}) {
+export async function tryInCheckout(args: string[], { online, env, input }: Options = {}) {
   const settings = [...SETTINGS, ...(online ? credentials() : [])].map((setting) => `'${setting}'`).join(" ");
   const all = { ...OUR_IDENTITY, GIT_TERMINAL_PROMPT: "0", GIT_CONFIG_PARAMETERS: settings, ...env };
-  const { ok, stdout, stderr } = await tryGit(variable("GITHUB_WORKSPACE"), args, { env: all });
-  return { ok, stdout: stdout.toString().replace(/\n$/, ""), stderr };
+  const { ok, stdout, stderr } = await tryGit(variable("GITHUB_WORKSPACE"), args, { env: all, input });
+  return { ok, stdout: stdout.toString().replace(/\n$/, ""), bytes: stdout, stderr };
 }
 
 export async function inCheckout(args: string[], options?: Options): Promise<string> {

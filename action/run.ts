@@ -1,22 +1,26 @@
-// The untrusted mode. Its job has no secrets, and all that the gate takes from it is the job's conclusion.
+// The untrusted mode. Its job has no secrets, and all that the gate takes from it is the conclusion of the job
+// and of its steps.
 
 import { randomUUID } from "node:crypto";
 import { error, getInput, info, setOutput, warning } from "@actions/core";
 import { messageOf, UserError } from "../src/base/problem.ts";
 import { safeLine } from "../src/base/terminal-text.ts";
 import { shortSha } from "../src/gate/pull/pull.ts";
+import type { Before } from "../src/gate/record/record.ts";
 import { endResult } from "../src/gate/requirements/result.ts";
 import type { GitHub } from "../src/github/api/client.ts";
 import { batched } from "../src/github/api/graphql.ts";
 import { remoteTree } from "../src/github/read/remote-tree.ts";
 import { resultLine } from "../src/render/job-log.ts";
-import { describeNotes } from "../src/render/sentences/evidence.ts";
+import { describeBefore, describeNotes } from "../src/render/sentences/evidence.ts";
 import { DROPPED_OUTPUT, describeFlaky, failureCode, OPEN_CODES } from "../src/render/sentences/results.ts";
-import type { Cycle } from "../src/rules/cycles/cycle.ts";
+import { type Cycle, leavesEvidence } from "../src/rules/cycles/cycle.ts";
 import type { Ends } from "../src/run/change-variables.ts";
 import { type CycleEnd, runCycle } from "../src/run/run-cycle.ts";
 import { commitInput, connectFromInputs, input, leaveForSummary, readEvent, variable } from "./context.ts";
+import { runWithoutChange } from "./fails-before.ts";
 import { checkedOut, fetchMergeBase } from "./history.ts";
+import { watchShown } from "./show.ts";
 import { findSubject } from "./subject.ts";
 
 /** From the trusted commit, never from the checkout. */
@@ -84,6 +88,25 @@ function annotate({ failures = [], notes }: CycleEnd): void {
   for (const note of describeNotes(notes)) warning(safeLine(note));
 }
 
+/** Only a pull request's job has a `base`. A merge group's members have each been held to it, and a loop has no change. */
+async function prove(
+  cycle: Cycle,
+  ends: Ends | null,
+  runOn: (ends: Ends) => Promise<CycleEnd>,
+): Promise<Before | undefined> {
+  if (cycle.failsBefore.length === 0 || !commitInput("base")) return undefined;
+  const before = await runWithoutChange(cycle, ends, (without) => {
+    info("Running the commands again, with all but the tests as on the base. They should fail.");
+    return runOn(without);
+  });
+  info(
+    before
+      ? safeLine(`Cycle ${cycle.id} passed, ${describeBefore(before)}.`)
+      : "This change is not held to Fails-before.",
+  );
+  return before;
+}
+
 export async function run(): Promise<void> {
   const [id, rules] = [input("cycle"), getInput("rules")];
   const [github, has] = await Promise.all([connectFromInputs(), checkedOut()]);
@@ -98,12 +121,21 @@ export async function run(): Promise<void> {
   for (const command of cycle.run) info(safeLine(`$ ${command}`));
   // Both streams go to stdout, so that none of the output can arrive after commands are obeyed again.
   const onOutput = (text: string) => new Promise<void>((resolve) => process.stdout.write(text, () => resolve()));
-  const end = await asText(() => runCycle(cycle, { cwd: variable("GITHUB_WORKSPACE"), ends, onOutput }));
+  const cwd = variable("GITHUB_WORKSPACE");
+  const runOn = (ends: Ends | null) => asText(() => runCycle(cycle, { cwd, ends, onOutput }));
+  const keepShown = watchShown(cwd, cycle);
+  const ran = await runOn(ends);
+  const { shown, notes } = keepShown();
+  const end = { ...ran, notes: [...(ran.notes ?? []), ...notes] };
   const { result, detail, flaky } = end;
+  const before = result === "passed" ? await prove(cycle, ends, runOn) : undefined;
   annotate(end);
+  // Always, and last, so that it replaces whatever the commands may have written in its place.
+  setOutput("before", before?.outcome ?? "");
   setOutput("verdict", result === "passed" ? OPEN_CODES.success : failureCode(cycle.id, endResult(end)));
-  // The log of a cycle with retries is read even if it passed, and the last such line must be ours.
-  if (result !== "passed" || cycle.retries > 0) leaveForSummary(resultLine(end));
+  // The last such line in a log that is read must be ours.
+  if (result !== "passed" || cycle.retries > 0 || leavesEvidence(cycle))
+    leaveForSummary(resultLine(end, { shown, before }));
   if (flaky) return warning(safeLine(`Cycle ${cycle.id} passed, ${describeFlaky(flaky)}.`));
   if (result === "passed") return info(safeLine(`Cycle ${cycle.id} passed.`));
 

@@ -133,11 +133,14 @@ export function notePasses(rows: Row[], state: State): Pass[] | undefined {
   const passes = new Map(record.passes?.map((pass) => [pass.id, pass]));
   for (const { id, cycle, result } of rows) {
     if (!cycle || !mayCarry(cycle, state) || (result.kind !== "passed" && result.kind !== "check-passed")) continue;
+    // What it proves is about the whole change, so any push can undo it.
+    if (cycle.failsBefore.length > 0) continue;
     const [last, run] = [passes.get(id), runOf(cycle, state)];
     if (last?.head === pull.head && last.url === result.url) continue;
     const tested = run ? (run.merge === "made" ? "merge" : "head") : testedByChecks(cycle, state);
     const base = run?.base?.commit ?? pull.base;
-    if (tested) passes.set(id, { id, stamp: passStamp(cycle, state), head: pull.head, base, tested, url: result.url });
+    const left = { url: result.url, ...(result.evidence?.files && { files: result.evidence.files }) };
+    if (tested) passes.set(id, { id, stamp: passStamp(cycle, state), head: pull.head, base, tested, ...left });
     else passes.delete(id);
   }
   return passes.size > 0 ? [...passes.values()] : undefined;

@@ -3,10 +3,10 @@
 
 import { safeText } from "../base/terminal-text.ts";
 import { clip, plain } from "../base/text.ts";
-import { type Evidence, evidenceSchema } from "../gate/record/record.ts";
+import { type Before, type Evidence, evidenceSchema } from "../gate/record/record.ts";
 import { MOST_CHARACTERS, MOST_LINES } from "../run/evidence/excerpt.ts";
 import type { CycleEnd } from "../run/run-cycle.ts";
-import { describeNotes } from "./sentences/evidence.ts";
+import { describeNotes, failureLines } from "./sentences/evidence.ts";
 
 const LABEL = "verify-cycles result: ";
 const MOST_FILES = 3;
@@ -31,12 +31,14 @@ export interface JobLog {
   conflict?: { files: string[]; count: number };
   output: string;
   evidence?: Evidence;
+  /** The artifact that is to hold the files of `Show:`, and how many they are. */
+  shown?: { name: string; count: number };
 }
 
 const lineOf = (log: JobLog) => LABEL + JSON.stringify(log).replaceAll("##[", "#\\u0023[");
 
 /** What a record has room for. It bounds what we write, and again what we read. */
-function bounded({ failures = [], failureCount = 0, notes = [] }: Evidence): Evidence | undefined {
+function bounded({ failures = [], failureCount = 0, notes = [], before }: Evidence): Evidence | undefined {
   const text = (said: string, max: number) => clip(safeText(said), max);
   const few = failures.slice(0, MOST_FAILURES).map(({ name, file, line, message }) => {
     return { name: text(name, 200), file: file && text(file, 200), line, message: text(message, 300) };
@@ -44,15 +46,38 @@ function bounded({ failures = [], failureCount = 0, notes = [] }: Evidence): Evi
   const evidence = {
     ...(few.length > 0 && { failures: few, failureCount: Math.max(few.length, Math.trunc(failureCount)) }),
     ...(notes.length > 0 && { notes: notes.slice(0, 4).map((note) => text(note, 300)) }),
+    ...(before && {
+      before: {
+        ...before,
+        how: before.how && plain(text(before.how, 150)),
+        output: before.output && text(before.output, 1000),
+      },
+    }),
   };
   return Object.keys(evidence).length > 0 ? evidence : undefined;
 }
 
-export function resultLine({ result, detail, tail, excerpt, flaky, failures, failureCount, notes }: CycleEnd): string {
+/** The most telling first. */
+const CAUSES = [/^E {2,}|\b\w*(?:Error|Exception)\b.*:|\berror\b.*:|^\s*\S+\.go:\d+:/, /assert|expect|fail/i];
+
+/** How commands failed, in a line and in a few. */
+export function describeFailure({ detail, tail, excerpt, failures = [] }: CycleEnd): Pick<Before, "how" | "output"> {
+  const output = excerpt ?? lastLines(tail);
+  const lines = output.split("\n");
+  const [cause] = CAUSES.flatMap((cause) => lines.find((line) => cause.test(line)) ?? []);
+  const unplaced = failures.map((failure) => ({ ...failure, file: null }));
+  return {
+    how: failureLines(unplaced)[0] ?? cause ?? (lines.at(-1) || detail),
+    output: excerpt ?? output.slice(-1000),
+  };
+}
+
+export function resultLine(end: CycleEnd, { shown, before }: Pick<JobLog & Evidence, "shown" | "before"> = {}): string {
+  const { result, detail, tail, excerpt, flaky, failures, failureCount, notes } = end;
   const said = result === "script-not-found" ? MISSING + detail : detail;
   const output = result === "passed" ? "" : (excerpt ?? lastLines(tail));
-  const evidence = bounded({ failures, failureCount, notes: describeNotes(notes) });
-  return lineOf({ detail: said, timedOut: result === "timed-out", flaky, output, evidence });
+  const evidence = bounded({ failures, failureCount, notes: describeNotes(notes), before });
+  return lineOf({ detail: said, timedOut: result === "timed-out", flaky, output, evidence, shown });
 }
 
 export function mergeLine(end: { conflicts: string[] } | { error: string }): string {
@@ -73,6 +98,12 @@ function readConflict(said: unknown): JobLog["conflict"] {
   return { files: files.slice(0, MOST_FILES).map((path) => plain(String(path))), count };
 }
 
+function readShown(said: unknown): JobLog["shown"] {
+  const { name, count } = Object(said) as Record<string, unknown>;
+  const isOurs = typeof name === "string" && /^verify-cycles-[\da-f]{12}\.html$/.test(name);
+  return isOurs && typeof count === "number" ? { name, count: Math.trunc(count) } : undefined;
+}
+
 export function readJobLog(log: string): JobLog {
   const lines = log.split(/\r?\n/).map((line) => line.replace(/^\ufeff?\d{4}-\d\d-\d\dT[\d:.]+Z /, ""));
   try {
@@ -88,6 +119,7 @@ export function readJobLog(log: string): JobLog {
       timedOut: said.timedOut === true,
       flaky,
       conflict,
+      shown: readShown(said.shown),
       output: safeText(String(said.output)).slice(-MOST_CHARACTERS),
       evidence: bounded(evidenceSchema.safeParse(said.evidence).data ?? {}),
     };

@@ -51,6 +51,12 @@ function nameOf({ job: label, jobID, jobResult, matrix }, { workflow }) {
   return leg.length > 0 ? `${jobID} (${leg.join(", ")})` : jobID;
 }
 
+/** A stand-in for actions/upload-artifact, which act would fetch even for a step that is skipped. */
+const UPLOAD = `name: upload stand-in
+inputs: { path: {}, archive: {} }
+runs: { using: composite, steps: [{ shell: bash, run: exit 1 }] }
+`;
+
 /** act serves no Jobs API, so its log tells the GitHub stand-in of each job and how it ended. */
 function followJobs(repository, run) {
   const jobs = new Map();
@@ -88,6 +94,8 @@ export async function act(repository, run, { action, source, secrets = {}, varia
   });
   mkdirSync(join(dir, "checkout"));
   writeFileSync(join(dir, "checkout/action.yml"), checkoutFrom(bare));
+  mkdirSync(join(dir, "upload"));
+  writeFileSync(join(dir, "upload/action.yml"), UPLOAD);
   writeFileSync(join(dir, "event.json"), JSON.stringify(run.cause.payload));
 
   // act gives every job one token, so it has the scopes of the most trusted. The harness's own runner keeps them apart.
@@ -105,6 +113,7 @@ export async function act(repository, run, { action, source, secrets = {}, varia
     ...each("--local-repository", {
       ...(action && { [ACTION]: action }),
       "actions/checkout@v7": join(dir, "checkout"),
+      "actions/upload-artifact@v7": join(dir, "upload"),
     }),
     ...each("-s", { GITHUB_TOKEN: github.access.workflowToken(repository, permissions), ...secrets }),
     ...each("--var", variables),

@@ -175,7 +175,7 @@ test("--app, --ghes, --solo and --action", async () => {
     "carry-over": true,
     approval: { reviews: true, "allow-author": true },
   });
-  expect(parse(read(repo, written[2])).jobs.run.steps.at(-1).uses).toBe("org/gate@v1");
+  expect(parse(read(repo, written[2])).jobs.run.steps.find(({ id }) => id === "cycle").uses).toBe("org/gate@v1");
 });
 
 test.each([

@@ -73,7 +73,14 @@ test("a team's steps, runners, token, comments and line ends stay, and the new s
   ).toEqual([]);
   expect(read(repo, GATE)).not.toMatch(/[^\r]\n/);
   const steps = parse(read(repo, GATE)).jobs.run.steps.map((step) => step.with?.mode ?? step.run ?? step.uses);
-  expect(steps).toEqual(["actions/checkout@v7", "merge", "npm ci   # slow\n", "run"]);
+  expect(steps).toEqual([
+    "actions/checkout@v7",
+    "merge",
+    "npm ci   # slow\n",
+    "run",
+    "exit 0",
+    "actions/upload-artifact@v7",
+  ]);
   expect(parse(read(repo, SWEEP_WORKFLOWS.hourly)).jobs.sweep).toMatchObject({
     "runs-on": ["big", "linux"],
     environment: "gate",
@@ -132,5 +139,11 @@ test("--update needs a gate, moves a pin with --action, and takes no flag that i
   expect(await repo.cli(["init", "--update", "--solo"])).toMatchObject({ code: 2, stdout: "" });
   const { written } = await update(repo, "--action", "acme/gate@v2");
   const uses = parse(read(repo, written[0])).jobs.run.steps.map((step) => step.uses);
-  expect(uses).toEqual(["actions/checkout@v7", "acme/gate@v2", "acme/gate@v2"]);
+  expect(uses).toEqual([
+    "actions/checkout@v7",
+    "acme/gate@v2",
+    "acme/gate@v2",
+    undefined,
+    "actions/upload-artifact@v7",
+  ]);
 });

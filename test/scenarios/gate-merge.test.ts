@@ -117,7 +117,7 @@ rule(
     const path = ".github/workflows/verify-cycles.yml";
     const workflow = parse(repository.read(path));
     workflow.jobs.run.steps = workflow.jobs.run.steps.filter((step) => step.with?.mode !== "merge");
-    delete workflow.jobs.run.steps.at(-1).with.base;
+    delete workflow.jobs.run.steps.find(({ id }) => id === "cycle").with.base;
     repository.commit({ [path]: stringify(workflow) });
     const seen = await world.settle(behind(repository, { "own.txt": "own" }, { "main.txt": "" }));
     expect(seen).toMatchObject(GREEN);

@@ -5,7 +5,7 @@ import { serveGit } from "./git/serve.ts";
 import { answerGraphql } from "./graphql/execute.ts";
 import { spend } from "./rate-limit.ts";
 import { Refusal, Violation } from "./refusal.ts";
-import { downloadLog } from "./rest/actions.ts";
+import { downloadArtifact, downloadLog } from "./rest/actions.ts";
 import { answerRest } from "./rest/answer.ts";
 import { downloadArchive } from "./rest/git.ts";
 import { findOperation } from "./rest/openapi.ts";
@@ -70,6 +70,7 @@ async function answer(github, request, url, incoming) {
   const sent = await incoming.read();
   if (request.path.startsWith("/_logs/")) return downloadLog(github, request.path);
   if (request.path.startsWith("/_archives/")) return downloadArchive(github, request.path);
+  if (request.path.startsWith("/_artifacts/")) return downloadArtifact(github, request.path);
   if (github.isEnterprise && request.path === url.pathname)
     throw new Violation("an Enterprise host's API is under /api");
   const isGraphql = request.method === "POST" && url.pathname.match(/^(\/api)?\/graphql$/);

@@ -38,8 +38,9 @@ export function decodeRecord(body: string): PullRecord | null {
 
 type Step = (record: PullRecord) => PullRecord;
 
-const lessOf = ({ failures, ...evidence }: Evidence, max: number): Evidence => ({
+const lessOf = ({ failures, before, ...evidence }: Evidence, max: number): Evidence => ({
   ...evidence,
+  before: before && { ...before, output: before.output?.slice(-max) },
   failures: failures?.slice(0, Math.ceil(max / 200)).map((one) => ({ ...one, message: clip(one.message, max) })),
 });
 

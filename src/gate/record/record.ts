@@ -37,6 +37,8 @@ const facts = z.object({
   moreJudges: z.number(),
   /** A sample of its files, by which a rejection can follow it. */
   marks: z.optional(texts),
+  /** The cycles with `Fails-before:` that do not hold this change to it. */
+  needNoProof: z.optional(texts),
   /** It changes the rules and leaves them readable. */
   repairs: z.boolean(),
   errors: texts,
@@ -74,11 +76,23 @@ const failure = z.object({
   message: z.string(),
 });
 
+/** The artifact that holds the files of `Show:`. */
+const shownFiles = z.object({ artifact: z.number(), url: z.string(), count: z.number() });
+
+/** How the commands ended without the change. */
+const before = z.object({
+  outcome: z.enum(["failed", "passed", "unknown"]),
+  how: z.optional(z.string()),
+  output: z.optional(z.string()),
+});
+
 /** What a job's log says that its commands left. It is shown, and decides nothing. */
 export const evidenceSchema = z.object({
   failures: z.optional(z.array(failure)),
   failureCount: z.optional(z.number()),
   notes: z.optional(texts),
+  files: z.optional(shownFiles),
+  before: z.optional(before),
 });
 
 const run = z.object({
@@ -100,6 +114,10 @@ const run = z.object({
   merge: z.optional(z.enum(["made", "failed", "left-out"])),
   /** Its cycle has `Retries:`, so its log is read even if it passes. */
   retries: z.optional(z.number()),
+  /** So is that of a cycle with `Show:` or `Fails-before:`. */
+  leavesEvidence: z.optional(z.boolean()),
+  /** What its job's steps say of `Fails-before:`. Only with `given` did the commands fail without the change. */
+  proof: z.optional(z.enum(["given", "no-step"])),
   /** From the log, and so for display only. */
   flaky: z.optional(z.number()),
   conflict: z.optional(z.object({ files: texts, count: z.number() })),
@@ -130,6 +148,7 @@ const pass = z.object({
   /** The head alone, its merge into `base`, or the merge that these select jobs of the team's runs were given. */
   tested: z.union([z.enum(["head", "merge"]), z.array(z.number())]),
   url: z.optional(z.string()),
+  files: z.optional(shownFiles),
   /** The later head for which it holds. */
   carriedTo: z.optional(z.string()),
 });
@@ -222,6 +241,7 @@ export type KeptSelection = z.infer<typeof selection>;
 export type RejectedElsewhere = z.infer<typeof rejectedElsewhere>;
 export type Run = z.infer<typeof run>;
 export type Evidence = z.infer<typeof evidenceSchema>;
+export type Before = z.infer<typeof before>;
 export type Rerun = z.infer<typeof rerun>;
 export type Pass = z.infer<typeof pass>;
 export type Decision = z.infer<typeof decision>;

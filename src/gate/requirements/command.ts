@@ -43,7 +43,10 @@ export const jobFor = (cycle: Cycle, commit: string): Job => ({
   // GitHub cuts long job names, so a job is found by a short key at the start of its name.
   key: Buffer.from(digest(commit, cycle.hash), "base64url").toString("hex", 0, 5),
   id: cycle.id,
-  minutes: Math.min(MOST_JOB_MINUTES, Math.ceil(cycle.timeoutMs / MINUTE) + SET_UP_MINUTES),
+  minutes: Math.min(
+    MOST_JOB_MINUTES,
+    Math.ceil(cycle.timeoutMs / MINUTE) * (cycle.failsBefore.length > 0 ? 2 : 1) + SET_UP_MINUTES,
+  ),
 });
 
 export function newRun(cycle: Cycle, commit: string, start: Start): Run {
@@ -99,6 +102,9 @@ export function commandResult(run: Run | undefined): Result {
     flaky,
     unmerged: merge === "made" || !merge ? undefined : base?.branch,
   };
+  // The log cannot claim what the steps do not show.
+  if (evidence?.before?.outcome === "failed" && run.proof !== "given")
+    shown.evidence = { ...evidence, before: undefined };
   if (conflict) return { ...shown, kind: "conflict", conflict };
   return { ...shown, kind: missing === undefined ? state : "script-not-found", name: missing };
 }

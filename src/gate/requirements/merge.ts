@@ -1,6 +1,6 @@
 // A pull request's commands run on its head merged into one commit of its target, which is pinned when they start.
 
-import type { Cycle } from "../../rules/cycles/cycle.ts";
+import { type Cycle, leavesEvidence } from "../../rules/cycles/cycle.ts";
 import type { Pull } from "../pull/pull.ts";
 import type { Run } from "../record/record.ts";
 
@@ -13,9 +13,10 @@ export interface JobStep {
 }
 
 /** What a pull request's run keeps from its start. */
-export const pinned = ({ retries }: Cycle, { base, baseBranch }: Pull): Pick<Run, "base" | "retries"> => ({
+export const pinned = (cycle: Cycle, { base, baseBranch }: Pull): Pick<Run, "base" | "retries" | "leavesEvidence"> => ({
   base: { branch: baseBranch, commit: base },
-  ...(retries > 0 && { retries }),
+  ...(cycle.retries > 0 && { retries: cycle.retries }),
+  ...(leavesEvidence(cycle) && { leavesEvidence: true }),
 });
 
 /** From GitHub's list of the job's steps, to which the pull request's code cannot add as it can to the log. */

@@ -1,7 +1,8 @@
-import type { RejectedElsewhere } from "../record/record.ts";
+import type { RejectedElsewhere, Run } from "../record/record.ts";
 import { rejectionsIn } from "../state/in-force.ts";
 import { signatureStamp } from "../state/stamps.ts";
 import type { State } from "../state/state.ts";
+import { unprovenRuns } from "./fails-before.ts";
 
 /** The built-in checklist, for every cause to need a person that is not a cycle. */
 export const REVIEW = "review";
@@ -11,6 +12,7 @@ export type Cause =
   | { kind: "judge"; name: string }
   | { kind: "more-judges"; count: number }
   | { kind: "required" | "incomplete" }
+  | { kind: "unproven"; run: Run }
   | { kind: "rejection"; by: string[] }
   | ({ kind: "rejected-elsewhere" } & RejectedElsewhere)
   | { kind: "lost-record"; at: number }
@@ -18,11 +20,13 @@ export type Cause =
 
 const distinct = (names: string[]) => [...new Set(names)];
 
-export function reviewCauses({ rules, facts, record, pull }: State): Cause[] {
+export function reviewCauses(state: State): Cause[] {
+  const { rules, facts, record, pull } = state;
   const causes: Cause[] = facts.judges.map((name) => ({ kind: "judge", name }));
   if (facts.moreJudges > 0) causes.push({ kind: "more-judges", count: facts.moreJudges });
   if (rules.config.check === "required") causes.push({ kind: "required" });
   if (!facts.complete) causes.push({ kind: "incomplete" });
+  for (const run of unprovenRuns(state)) causes.push({ kind: "unproven", run });
   const rejections = rejectionsIn(record);
   if (rejections.length > 0) causes.push({ kind: "rejection", by: distinct(rejections.map(({ by }) => by)) });
   for (const rejection of record.rejectedElsewhere) causes.push({ kind: "rejected-elsewhere", ...rejection });
@@ -38,6 +42,7 @@ export function reviewCauses({ rules, facts, record, pull }: State): Cause[] {
 
 function stampedFields(cause: Cause): unknown[] {
   if (cause.kind === "judge") return [cause.name];
+  if (cause.kind === "unproven") return [cause.run.id];
   if (cause.kind === "more-judges") return [cause.count];
   if (cause.kind === "deletion") return [cause.at, cause.actors, cause.authors];
   if (cause.kind === "rejected-elsewhere") return [cause.pull, cause.at];

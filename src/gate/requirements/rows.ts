@@ -36,7 +36,9 @@ export function automatedResult(cycle: Cycle, state: State): Result | undefined 
   );
   // A check that fails ends its carried pass before we get here.
   const pass = own?.kind === "check-passed" || runOf(cycle, state) ? undefined : carriedPass(cycle, state);
-  return pass ? { kind: "carried", name: pass.head, url: pass.url } : own;
+  return pass
+    ? { kind: "carried", name: pass.head, url: pass.url, evidence: pass.files && { files: pass.files } }
+    : own;
 }
 
 const rowFor = (id: string, result: Result): Row => ({ id, result, state: standingOf(result) });

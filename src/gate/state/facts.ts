@@ -4,6 +4,7 @@ import { clip } from "../../base/text.ts";
 import { type Change, type ChangedFile, changedPaths, fingerprint } from "../../change/change.ts";
 import { CONFIG_FILE } from "../../rules/config/config.ts";
 import { CYCLE_FOLDERS } from "../../rules/cycles/cycle.ts";
+import { mustFailBefore } from "../../rules/cycles/fails-before.ts";
 import { matchPaths } from "../../rules/globs/match-paths.ts";
 import type { Rules } from "../../rules/load-rules.ts";
 
@@ -64,6 +65,9 @@ export function factsOf({ files, complete }: Change, { rules, proposed, scripts 
   const warnings = (proposed?.warnings ?? []).filter(
     (warning) => ruleFiles.includes(warning.file) && !known.includes(describeProblem(warning)),
   );
+  const needNoProof = rules.cycles.filter(
+    (cycle) => complete && cycle.failsBefore.length > 0 && !mustFailBefore(cycle, paths),
+  );
   const first = files.find(({ after }) => after !== null) ?? files[0];
   return {
     fingerprint: fingerprint(files),
@@ -74,6 +78,7 @@ export function factsOf({ files, complete }: Change, { rules, proposed, scripts 
     moreJudges: Math.max(0, judges.length - MOST_LISTED),
     // Hashes sort at random, so the first few are a fair sample of a wide change.
     marks: marksOf(files).sort().slice(0, MOST_MARKS),
+    ...(needNoProof.length > 0 && { needNoProof: needNoProof.map(({ id }) => id) }),
     repairs: proposed?.errors.length === 0 && (paths.includes(CONFIG_FILE) || !rules.errors.some(isConfig)),
     errors: few(errors, 500),
     warnings: few(warnings),

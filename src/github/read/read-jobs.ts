@@ -5,7 +5,7 @@ import type { GitHub } from "../api/client.ts";
 
 const LOG_TAIL_BYTES = 128 * 1024;
 
-export const jobsOn = ({ api, repo }: GitHub): Pick<Host, "readJobs" | "hasEnded" | "readLog"> => ({
+export const jobsOn = ({ api, repo }: GitHub): Pick<Host, "readJobs" | "hasEnded" | "readLog" | "findArtifact"> => ({
   async readJobs(run) {
     const asked = { ...repo, run_id: run, filter: "all", per_page: 100 } as const;
     const jobs = await unless([404, 410], api.paginate(api.rest.actions.listJobsForWorkflowRun, asked));
@@ -23,6 +23,12 @@ export const jobsOn = ({ api, repo }: GitHub): Pick<Host, "readJobs" | "hasEnded
   async hasEnded(run, attempt) {
     const found = await unless([404, 410], api.rest.actions.getWorkflowRun({ ...repo, run_id: run }));
     return !found || found.data.status === "completed" || (found.data.run_attempt ?? 1) > attempt;
+  },
+
+  /** For display only, like a log. */
+  async findArtifact(run, name) {
+    const found = await api.rest.actions.listWorkflowRunArtifacts({ ...repo, run_id: run, name }).catch(() => null);
+    return found?.data.artifacts[0]?.id ?? null;
   },
 
   /** Streamed, since a log can be gigabytes. It is for display only, so one that cannot be had holds nothing up. */

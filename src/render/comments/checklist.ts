@@ -18,6 +18,7 @@ import {
   sinceUrl,
 } from "../sentences/checklists.ts";
 import { describeSelection } from "../sentences/rows.ts";
+import { linkToFiles } from "./evidence.ts";
 import { fenced, link, paragraphs, prose, withoutMentions } from "./markdown.ts";
 
 const MOST_TEXT = 55_000;
@@ -76,11 +77,13 @@ export function renderChecklist(
   const { id, about } = checklist;
   const isOneOfMany = hasManyChecklists(verdict);
   const mayWait = checklist.state === "unsigned" || isOneOfMany;
+  const row = verdict.rows.find((row) => row.id === id);
   const since = sinceUrl(checklist, state.pull);
   const [status, action] = opening(checklist, state, isOneOfMany);
   const body = paragraphs(
     `${checklistMarker(id, ticksStamp(checklist, state), cleared)}\n${status}`,
     action,
+    row && linkToFiles(row.result, state.pull.head),
     since && !isOneOfMany && link("What changed since", since),
     mayWait &&
       (state.pull.fork || state.pull.author.bot) &&

@@ -9,7 +9,7 @@ import { describeDropped } from "../sentences/checklists.ts";
 import { describeRows, type RowWords } from "../sentences/rows.ts";
 import { describeExceptions, describeVerdict, rejecter } from "../sentences/verdict.ts";
 import { describeWarnings } from "../sentences/warnings.ts";
-import { renderEvidence } from "./evidence.ts";
+import { linkToFiles, renderEvidence } from "./evidence.ts";
 import { escapeText, fenced, folded, link, paragraphs, prose, timestamp } from "./markdown.ts";
 
 const VERDICT_ICONS = { success: "✅", failure: "❌", pending: "⏳", waiting: "👀" };
@@ -60,8 +60,9 @@ function table(rows: RowWords[], state: State, detail: Detail): string {
     const status = row.status.replace(/^(is |was )?(.)/, (_, __, first: string) => first.toUpperCase());
     const result = link(prose(status, true), row.state === "waiting" ? (checklist ?? row.url) : (row.url ?? checklist));
     const since = row.since ? ` ${link("What changed since", row.since)}` : "";
+    const files = row.evidence?.files ? ` · ${linkToFiles(row.result, state.pull.head)}` : "";
     const reason = prose(clip(row.reason, detail.text), true) + (row.by === "model" ? " *(model)*" : "");
-    return `| ${ROW_ICONS[row.state]} | ${escapeText(row.title)} ${prose(code(row.id), true)} | ${result}${since} | ${reason} |`;
+    return `| ${ROW_ICONS[row.state]} | ${escapeText(row.title)} ${prose(code(row.id), true)} | ${result}${files}${since} | ${reason} |`;
   });
   return paragraphs([CYCLES_HEAD, ...lines].join("\n"), more(rows.length, detail.rows));
 }
@@ -89,7 +90,7 @@ function render(judged: Judged, detail: Detail): string {
   const { pull, head } = state;
   const others = head.pulls.filter((number) => number !== pull.number).map((number) => `#${number}`);
   const outputs = rows
-    .filter(({ output, evidence }) => output || evidence?.failures || evidence?.notes)
+    .filter(({ output, evidence }) => output || renderEvidence("", evidence))
     .slice(0, detail.outputs);
   return paragraphs(
     `### ${VERDICT_ICONS[verdict.state]} ${prose(headline)}`,

@@ -6,6 +6,7 @@ import type { Cause } from "../../gate/requirements/review.ts";
 import type { Checklist } from "../../gate/requirements/signature.ts";
 import type { Lapse } from "../../gate/state/in-force.ts";
 import type { Rules } from "../../rules/load-rules.ts";
+import { describeUnproven } from "./evidence.ts";
 import { describeRefusal } from "./refusals.ts";
 
 /** Who can sign. */
@@ -54,6 +55,8 @@ export function describeCause(cause: Cause): [string, string?] {
       return ["Every pull request here needs a person (`check: required`)."];
     case "incomplete":
       return [`It changes more than ${MAX_FILES} files, too many to list.`];
+    case "unproven":
+      return [describeUnproven(cause.run), "Check that the changed tests test the change."];
     case "rejection":
       return [`It was rejected earlier, by ${listed(cause.by)}.`, CHECK_REASONS];
     case "rejected-elsewhere": {

@@ -1,4 +1,7 @@
 import { code, counted, plain } from "../../base/text.ts";
+import type { Before, Run } from "../../gate/record/record.ts";
+import { PROOF_STEP } from "../../gate/requirements/fails-before.ts";
+import type { JobStep } from "../../gate/requirements/merge.ts";
 import type { Failure, Note } from "../../run/evidence/evidence.ts";
 
 const MOST_NOTES = 3;
@@ -34,4 +37,26 @@ export function failureLines(failures: Failure[], count = failures.length, most 
     return plain(`${failure.name}${place && ` (${place})`}${failure.message && `: ${failure.message}`}`, 500);
   });
   return count > lines.length && lines.length > 0 ? [...lines, `And ${count - lines.length} more.`] : lines;
+}
+
+/** As `init` names it. */
+export const SHOW_STEP = "Keep the files to show";
+
+const lacks = (step: string) => `the workflow lacks the step "${step}", which \`verify-cycles init --update\` adds`;
+
+export const describeNotKept = (steps: JobStep[] = []): string =>
+  steps.length === 0 || steps.some(({ name }) => name === SHOW_STEP)
+    ? "The files of `Show:` could not be kept or found. See the job's log."
+    : `The files of \`Show:\` were not kept: ${lacks(SHOW_STEP)}. GitHub Enterprise Server cannot keep them.`;
+
+/** Follows "passed, ". */
+export function describeBefore({ outcome, how = "" }: Before): string {
+  if (outcome === "passed") return "but also without the change";
+  const said = how && ` (${code(how)})`;
+  return outcome === "failed" ? `and fails without the change${said}` : `but did not finish without the change${said}`;
+}
+
+export function describeUnproven({ id, proof, evidence }: Run): string {
+  if (evidence?.before?.outcome === "passed") return `${code(id)} also passes with all but its tests as on the base.`;
+  return `${code(id)} was not shown to fail without the change${proof === "no-step" ? `: ${lacks(PROOF_STEP)}` : ""}.`;
 }

@@ -1,5 +1,6 @@
 import { code, listed, plain } from "../../base/text.ts";
 import type { Result } from "../../gate/requirements/result.ts";
+import { describeBefore } from "./evidence.ts";
 
 export const JUST_WAIT = "Nobody needs to act yet. If this does not change, comment `/verify`.";
 const RERUN = "The author or anyone with write permission can comment `/verify` to run it again.";
@@ -16,12 +17,13 @@ export function describeResult({ kind, name = "", detail, leg, needed, ...run }:
   const { files = [], count = 0 } = run.conflict ?? {};
   const conflicts = [...files.map(code), ...(count > files.length ? [`${count - files.length} more`] : [])];
   const headOnly = run.unmerged === undefined ? "" : ` on the head alone, not merged into ${target}`;
+  const before = run.evidence?.before ? `, ${describeBefore(run.evidence.before)}` : "";
   const words: Record<Result["kind"], string> = {
     unselected: "is not planned yet",
     skipped: "skipped",
     "not-started": "has not started",
     running: "is running",
-    passed: `passed${headOnly}${run.flaky ? `, ${describeFlaky(run.flaky)}` : ""}`,
+    passed: `passed${headOnly}${run.flaky ? `, ${describeFlaky(run.flaky)}` : ""}${before}`,
     failed: detail ? `failed (${plain(detail)})` : "failed",
     "timed-out": "timed out",
     cancelled: "was cancelled",

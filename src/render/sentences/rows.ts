@@ -50,6 +50,7 @@ export const describeRows = ({ verdict, state }: Judged) =>
     by: row.selection?.by ?? null,
     reason: reasonOf(row, state),
     url: row.result.url,
+    result: row.result,
     evidence: row.result.evidence,
     since: row.checklist && sinceUrl(row.checklist, state.pull),
     output: row.result.kind === "phase-failed" ? phaseProblems(row).join("\n") : row.result.output,

@@ -78,6 +78,9 @@ export interface CycleSet {
 /** What a developer's machine runs. A cycle has `Run:` or `Local:`, never both. */
 export const commandsOf = ({ run, local }: Pick<Cycle, "run" | "local">): string[] => (run.length > 0 ? run : local);
 
+/** Its job has more to tell than that it passed. */
+export const leavesEvidence = ({ show, failsBefore }: Cycle): boolean => show.length + failsBefore.length > 0;
+
 /** An automated cycle that has boxes or approvers needs its commands and a person. */
 export const needsPerson = (cycle: Cycle): boolean =>
   cycle.kind === "manual" || cycle.checklist.length > 0 || cycle.approvers.length > 0;

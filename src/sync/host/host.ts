@@ -74,6 +74,8 @@ export interface Host extends Publisher {
   hasEnded(run: number, attempt: number): Promise<boolean>;
   /** Null if the log cannot be had. */
   readLog(job: number): Promise<JobLog | null>;
+  /** The id of a run's artifact. Null if there is none, or that cannot be told. */
+  findArtifact(run: number, name: string): Promise<number | null>;
   /** The tip of the target that a select job's run merged `head` into. Null if its log does not say. */
   readTestedBase(job: number, head: string): Promise<string | null>;
   /** First in line first. With `upTo`, that group and those ahead of it, or none if it has left. */

@@ -48,7 +48,13 @@ export function checkRunJob(definition: Definition): Found {
         "The job that runs a cycle is renamed, so its result cannot be found.",
         "Name it `cycle ${{ matrix.cycle.key }} ${{ matrix.cycle.id }}`.",
       ),
-    /continue-on-error":(?!false)/.test(JSON.stringify(job)) &&
+    // An upload that fails says nothing about the cycle.
+    /continue-on-error":(?!false)/.test(
+      JSON.stringify({
+        ...job,
+        steps: job.steps?.filter(({ uses }) => !String(uses).startsWith("actions/upload-artifact@")),
+      }),
+    ) &&
       workflow.weak(
         "The job that runs a cycle has `continue-on-error`, which can turn a failure into a pass.",
         "Remove it.",

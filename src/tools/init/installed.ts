@@ -9,6 +9,7 @@ import { GATE_WORKFLOW, PLACEHOLDER_ACTION, RUNNER_WORKFLOW } from "./workflows.
 type Permissions = string | Record<string, string>;
 
 export interface JobStep {
+  id?: string;
   name?: string;
   uses?: string;
   run?: string;

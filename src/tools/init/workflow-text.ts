@@ -52,6 +52,10 @@ check_run:
 /** `from` is what gives the job its head. */
 export const mergeStep = (settings: Settings, from: string) => fill("merge-step", settings, { from }).trimEnd();
 
+/** What follows a cycle's commands. GitHub Enterprise Server has no service for the upload. */
+export const evidenceSteps = (settings: Settings): string[] =>
+  (settings.ghes ? ["proof-step"] : ["proof-step", "show-step"]).map((name) => fill(name, settings).trimEnd());
+
 export const gateWorkflow = (settings: Settings) =>
   fill("gate", settings, {
     workflows: quoted(["Verify cycles doorbell", ...settings.listensTo.workflows.map(workflowFilter)]),
@@ -63,6 +67,7 @@ export const gateWorkflow = (settings: Settings) =>
     notCancelled: settings.ghes ? " && needs.plan.result != 'cancelled'" : "",
     runJob: fill("run-job", settings, {
       from: "needs.plan.outputs",
+      evidenceSteps: evidenceSteps(settings).join("\n"),
       mergeStep: mergeStep(settings, "needs.plan.outputs"),
       rules:
         "${{ needs.plan.outputs.head && needs.plan.outputs.rules }} # with no head, the wrong commit is checked out",
@@ -102,6 +107,7 @@ export const sweepWorkflow = (settings: Settings, pace: Pace) =>
 export function runnerWorkflow(settings: Settings): string {
   const runJob = fill("run-job", settings, {
     from: "inputs",
+    evidenceSteps: evidenceSteps(settings).join("\n"),
     mergeStep: mergeStep(settings, "inputs"),
     rules: "${{ inputs.rules }}",
     checkout: "",

@@ -39,7 +39,31 @@ export function downloadLog(github, path) {
   return { body: Buffer.from(`\uFEFF${findJob(found(github.repository(`${owner}/${name}`)), Number(id)).log}`) };
 }
 
+function findArtifact(repository, id) {
+  return found(repository.actions.artifacts.find((artifact) => artifact.id === id));
+}
+
+/** Where the redirect for an artifact leads. It takes no token. */
+export function downloadArtifact(github, path) {
+  const [, , owner, name, id] = path.split("/");
+  return { body: findArtifact(found(github.repository(`${owner}/${name}`)), Number(id)).bytes };
+}
+
 export const actions = {
+  "actions/list-workflow-run-artifacts"({ run_id, name }, context) {
+    const run = findRun(context, run_id);
+    const artifacts = context.repository.actions.artifacts
+      .filter((artifact) => artifact.run === run && (name === undefined || artifact.name === name))
+      .map(({ id, name, bytes, expired }) => ({ id, name, size_in_bytes: bytes.length, expired }));
+    return { total_count: artifacts.length, artifacts: context.page(artifacts) };
+  },
+
+  "actions/download-artifact"({ artifact_id }, { github, repository, needs, reply }) {
+    needs("actions", "read");
+    if (findArtifact(repository, artifact_id).expired) throw new Refusal(410, "Artifact has expired");
+    reply.headers.location = `${github.url}/_artifacts/${repository.fullName}/${artifact_id}`;
+  },
+
   "actions/list-repo-workflows"(_, { repository, needs, page }) {
     needs("actions", "read");
     const workflows = repository.actions.workflows();

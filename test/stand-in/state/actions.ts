@@ -11,6 +11,7 @@ const definitions = new Map();
 /** Workflows, and the record of their runs and jobs. Running them is left to whoever listens for events. */
 export class Actions {
   runs = [];
+  artifacts = [];
   /** File names of the workflows that are switched off. */
   disabled = new Set();
   #ids = new Map();
@@ -82,6 +83,13 @@ export class Actions {
       this.repository.github.emit("workflow_job", this.repository, run.triggeredBy, payload);
     }
     return job;
+  }
+
+  /** Undefined if the run already has one of that name. */
+  addArtifact(run, name, bytes) {
+    if (this.artifacts.some((artifact) => artifact.run === run && artifact.name === name)) return undefined;
+    this.artifacts.push({ id: this.repository.github.nextId(), run, name, bytes, expired: false });
+    return this.artifacts.at(-1);
   }
 
   completeRun(run, conclusion) {

@@ -1,6 +1,6 @@
 import { execFile } from "node:child_process";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { promisify } from "node:util";
 import picomatch from "picomatch";
 import { parse } from "yaml";
@@ -30,6 +30,8 @@ export function runStep(machine, step, contexts) {
   if (isOurs(step)) return runAction(machine, inputs(), step, contexts);
   if (step.uses?.startsWith("actions/checkout@")) return checkOut(machine, inputs(), contexts.github);
   if (step.uses?.startsWith("actions/create-github-app-token@")) return createAppToken(machine, inputs());
+  if (step.uses?.startsWith("actions/upload-artifact@") && step.with?.archive === false)
+    return uploadFile(machine, inputs(), contexts.github);
   if (step.uses?.startsWith("dorny/paths-filter@")) return filterPaths(machine, inputs(), contexts.github);
   // The gate's own scripts install a toolchain, which needs the network, unless they are about git.
   if (step.run && (!machine.isGates || /^\s*git /m.test(step.run))) return runScript(machine, step, contexts);
@@ -84,6 +86,13 @@ function filterPaths({ repository }, { filters }, { event }) {
   const isTouched = (globs) => files.some(({ filename }) => picomatch(globs, { dot: true })(filename));
   const outputs = Object.entries(parse(filters)).map(([name, globs]) => [name, String(isTouched(globs))]);
   return { passed: true, outputs: Object.fromEntries(outputs) };
+}
+
+/** With `archive: false` it keeps one file as it is, under that file's name. An Enterprise host has no such service. */
+function uploadFile({ repository: { actions, github } }, { path }, { run_id }) {
+  const run = actions.runs.find(({ id }) => id === Number(run_id));
+  const kept = !github.isEnterprise && actions.addArtifact(run, basename(path), readFileSync(path));
+  return { passed: Boolean(kept), outputs: {} };
 }
 
 function createAppToken({ repository, log }, inputs) {

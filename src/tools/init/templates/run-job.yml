@@ -15,8 +15,10 @@ steps:
   # What the cycles' commands need is installed here. Use no secret: this job runs the pull request's code.
   {{setup}}
   - uses: {{action}}
+    id: cycle
     with:
       mode: run
       cycle: ${{ matrix.cycle.id }}
       base: ${{ matrix.cycle.base }}
       rules: {{rules}}
+  {{evidenceSteps}}

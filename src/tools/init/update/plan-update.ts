@@ -15,7 +15,7 @@ import type { Upgrade } from "./change.ts";
 import { companionsOf } from "./companions.ts";
 import { applyPatch, linesByHand } from "./patch.ts";
 import { GATE_UPGRADES, hearUnapprove } from "./upgrade-events.ts";
-import { addMerge, guardHead, nameAction } from "./upgrade-steps.ts";
+import { addEvidenceSteps, addMerge, guardHead, nameAction } from "./upgrade-steps.ts";
 
 export interface Update {
   /** The new text of each file that changes. */
@@ -94,9 +94,15 @@ export async function planUpdate(tree: Tree, rules: Rules, address?: string): Pr
     setup: [],
   };
   const named = nameAction(address !== undefined);
-  if (runner) upgradeFile(update, RUNNER_WORKFLOW, runner, [named, addMerge], settings);
+  if (runner) upgradeFile(update, RUNNER_WORKFLOW, runner, [named, addMerge, addEvidenceSteps], settings);
   if (gate) {
-    upgradeFile(update, GATE_WORKFLOW, gate, [named, addMerge, guardHead, ...GATE_UPGRADES], settings);
+    upgradeFile(
+      update,
+      GATE_WORKFLOW,
+      gate,
+      [named, addMerge, addEvidenceSteps, guardHead, ...GATE_UPGRADES],
+      settings,
+    );
     const companions = companionsOf(definitionOf(update.files.get(GATE_WORKFLOW) ?? gate), settings);
     for (const file of [DOORBELL_WORKFLOW, ...Object.values(SWEEP_WORKFLOWS)]) {
       const source = await read(file);

@@ -2,7 +2,7 @@
 
 import { actionSteps, isCopy } from "../copied-action.ts";
 import { type Definition, type JobStep, jobIdIn, jobIn, stepIn } from "../installed.ts";
-import { mergeStep } from "../workflow-text.ts";
+import { evidenceSteps, mergeStep } from "../workflow-text.ts";
 import { PLACEHOLDER_ACTION } from "../workflows.ts";
 import { change, type Upgrade } from "./change.ts";
 import type { Patch } from "./patch.ts";
@@ -74,4 +74,22 @@ export const guardHead: Upgrade = (workflow) => {
     "fail a cycle whose job was not told the head",
     at >= 0 && { kind: "set", path, yaml: "${{ needs.plan.outputs.head && needs.plan.outputs.rules }}" },
   );
+};
+
+export const addEvidenceSteps: Upgrade = (workflow, settings) => {
+  const purpose = "add the steps that Show: and Fails-before: need";
+  const job = jobIn(workflow, "run");
+  const [steps, run] = [job?.steps ?? [], stepIn(job, "run")];
+  const nameOf = (yaml: string) => /name: (.*?) #/.exec(yaml)?.[1];
+  const lacking = evidenceSteps(settings).filter((yaml) => !steps.some(({ name }) => name === nameOf(yaml)));
+  if (!run || lacking.length === 0) return change(purpose);
+  const [path, at] = [["jobs", jobIdIn(workflow, "run") ?? "", "steps"], steps.indexOf(run)];
+  const id = run.id ?? (steps.some(({ id }) => id === "cycle") ? "verify-cycle" : "cycle");
+  const yaml = lacking.join("\n").replaceAll("steps.cycle.", `steps.${id}.`);
+  return change(purpose, !run.id && { kind: "set", path: [...path, at, "id"], yaml: id }, {
+    kind: "insert",
+    path,
+    at: at + 1,
+    yaml,
+  });
 };
