@@ -20,7 +20,8 @@ for (const [workflows, create] of Object.entries({ today: createShop, "release 1
     const seen = await world.settle(pull);
     expect(world.jobs(/^plan/)[0].log).toContain(`Skip output '${String(output)}'`);
     expect(seen).toMatchObject(FAILED);
-    expect(seen.headline).toContain(output);
+    // The matrix names the target's commit too, so it is dropped along with `rules`.
+    expect(seen.headline).toContain(output === "rules" ? "cycles" : output);
     expect(seen.summary).toContain("GitHub drops an output that contains a secret's value");
     expect(world.everGreen(pull)).toBe(false);
   });

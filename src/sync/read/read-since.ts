@@ -6,6 +6,7 @@ import type { Pull } from "../../gate/pull/pull.ts";
 import { judgingFiles } from "../../gate/state/facts.ts";
 import type { Rules } from "../../rules/load-rules.ts";
 import { changedScripts } from "../../rules/scripts/changed-scripts.ts";
+import type { Selection } from "../../select/selection.ts";
 import type { Door } from "../host/door.ts";
 import { unless } from "../host/errors.ts";
 import type { Host } from "../host/host.ts";
@@ -59,8 +60,10 @@ export function skippedSince(questions: Since[], host: Host, select: NonNullable
       if ((await Promise.all(scripts)).flat().length === 0) untouched.push(cycle);
     }
     const change = { ...steps[0].change, files };
-    const { selections } = await select({ cycles: untouched, change, send: now.rules.config.model.send });
-    return selections.filter(({ selected }) => !selected).map(({ id }) => id);
+    const { selections, warnings } = await select({ cycles: untouched, change, send: now.rules.config.model.send });
+    // A warning says that the model did not see all that it should have.
+    const isSure = ({ by }: Selection) => by !== "model" || warnings.length === 0;
+    return selections.filter((one) => !one.selected && isSure(one)).map(({ id }) => id);
   }
   return Promise.all(questions.map(answer));
 }
