@@ -12,7 +12,7 @@ const FOLDERS = [
   layer("src/cli", ". commands shared"),
   layer("src/tools/agents", "mcp install ."),
   layer("src/tools/board", "page page/state . details"),
-  layer("src/tools/doctor"),
+  layer("src/tools/doctor", ". fix evidence checks"),
   layer("src/tools/init", "update from-ci ."),
   layer("src/tools/replay"),
   layer("src/tools/flow", ". run workspace advice gates artifacts"),

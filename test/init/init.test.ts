@@ -1,4 +1,4 @@
-import { execFileSync, spawnSync } from "node:child_process";
+import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
@@ -109,14 +109,9 @@ test("keyless-docs-change: with the starters and no model, a README typo needs n
   expect(await selected()).toEqual([true, true]);
 });
 
-test("the steps come in order, and the trigger policy can be pasted and names every event", async () => {
-  const repo = createRepo();
-  const { stdout } = await repo.cli(["init"]);
-  expect(stdout).toMatch(/actions\/policies.*merge them into main.*-f pr=all.*require the status check/s);
-  const printPolicy = /echo .*(?= \| gh api)/.exec(stdout)[0];
-  const policy = JSON.parse(execFileSync("sh", ["-c", printPolicy], { encoding: "utf8" }));
-  const events = [...Object.keys(parse(read(repo, GATE)).on), "status", "check_run", "schedule"];
-  expect(policy.rules[0].parameters.allowed_events).toEqual(events);
+test("the steps come in order", async () => {
+  const { stdout } = await createRepo().cli(["init"]);
+  expect(stdout).toMatch(/run --all.*merge them into main.*require the status check.*doctor --fix/s);
 });
 
 test("init says which make target it left out, and which keys a linter may not know", async () => {

@@ -80,7 +80,7 @@ test.for(NODES)(
     expect(readdirSync(join(prefix, "lib/node_modules/verify-cycles"))).not.toContain("node_modules");
 
     const repo = createRepo({ "package.json": '{ "scripts": { "test": "node --version" } }' });
-    const script = readmeStep("verify-cycles init").replace("YOUR_REPOSITORY", repo.dir);
+    const script = `${readmeStep("verify-cycles init").replace("YOUR_REPOSITORY", repo.dir)}verify-cycles run --all`;
     const PATH = [join(prefix, "bin"), dirname(node), userPath].join(delimiter);
     const { stdout } = await execute("sh", ["-ec", script], { env: { ...cleanEnv, PATH } });
     expect(stdout).toContain("Wrote .github/workflows/verify-cycles.yml");

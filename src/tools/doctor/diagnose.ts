@@ -6,10 +6,18 @@ import { ignoredRules } from "../../local/ignored.ts";
 import { approversOf, loadRules, type Rules } from "../../rules/load-rules.ts";
 import { hasModel } from "../../select/model/settings.ts";
 import { tryModel } from "../../select/try-model.ts";
-import { type Finding, findingsOn } from "./finding.ts";
-import { checkRepository } from "./repository.ts";
-import { checkUpdates } from "./updates.ts";
-import { checkWorkflows, type Setup } from "./workflow.ts";
+import { type Finding, findingsOn } from "./checks/finding.ts";
+import { checkRepository } from "./checks/repository.ts";
+import { checkUpdates } from "./checks/updates.ts";
+import { checkWorkflows, type Setup } from "./checks/workflow.ts";
+import { type Assumption, weighAssumptions } from "./evidence/assumptions.ts";
+import { readEvidence } from "./evidence/read-evidence.ts";
+
+interface Diagnosis {
+  findings: Finding[];
+  /** Empty until the gate has looked at a pull request. */
+  assumptions: Assumption[];
+}
 
 function checkRules(rules: Rules, ignored: Problem[]): Finding[] {
   const { cycles, errors, warnings, config } = rules;
@@ -50,24 +58,31 @@ async function checkModel({ config }: Rules): Promise<Finding[]> {
   return [tried.ok ? ok(tried.message) : weak(tried.message, "Until it answers, every undecided cycle is selected.")];
 }
 
-async function checkGitHub(root: string, setup: Setup | null, rules: Rules): Promise<Finding[]> {
+async function checkGitHub(root: string, setup: Setup | null, rules: Rules): Promise<Diagnosis> {
+  const diagnosis: Diagnosis = { findings: [], assumptions: [] };
   const { unseen } = findingsOn("github");
-  const message = "The required check, the trigger policy and the secret were not looked at.";
-  if (!setup) return [unseen(message, "Mend the workflow first.")];
+  let missed = "The required check, the trigger policy and the secret were not looked at.";
+  if (!setup) return { ...diagnosis, findings: [unseen(missed, "Mend the workflow first.")] };
   try {
-    return await checkRepository(await localGitHub(root), setup, rules);
+    const github = await localGitHub(root);
+    diagnosis.findings = await checkRepository(github, setup, rules);
+    missed = "The latest pull requests were not read.";
+    const evidence = await readEvidence(github, setup);
+    if (evidence) diagnosis.assumptions = weighAssumptions(evidence);
   } catch (error) {
-    if (error instanceof UserError) return [unseen(message, error.message)];
-    throw error;
+    if (!(error instanceof UserError)) throw error;
+    diagnosis.findings.push(unseen(missed, error.message));
   }
+  return diagnosis;
 }
 
 /** What would leave the check stuck or weak: in the working tree, on GitHub, and at the model. */
-export async function diagnose(root: string): Promise<Finding[]> {
+export async function diagnose(root: string): Promise<Diagnosis> {
   const tree = diskTree(root);
   const rules = await loadRules(tree);
   const { setup, findings } = await checkWorkflows(tree, rules);
-  const remote = await Promise.all([checkGitHub(root, setup, rules), checkModel(rules)]);
-  const updates = setup ? await checkUpdates(tree, rules, setup) : [];
-  return [...checkRules(rules, await ignoredRules(root, rules)), ...findings, ...updates, ...remote.flat()];
+  const [remote, model] = await Promise.all([checkGitHub(root, setup, rules), checkModel(rules)]);
+  const updates = setup ? await checkUpdates(tree, rules) : [];
+  const local = [...checkRules(rules, await ignoredRules(root, rules)), ...findings, ...updates];
+  return { findings: [...local, ...remote.findings, ...model], assumptions: remote.assumptions };
 }

@@ -2,6 +2,7 @@
 
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import type { Tree } from "../../change/tree.ts";
 import { COPIED_ACTION } from "../../rules/ci/job.ts";
 import { reference } from "./toolchain.ts";
 
@@ -9,6 +10,12 @@ import { reference } from "./toolchain.ts";
 const BUILT = ["action.yml", "bundled-action", "LICENSES", "package.json"];
 
 export const COPIED_MANIFEST = `${COPIED_ACTION}/action.yml`;
+
+/** As far as running it goes. */
+export async function hasCopy(tree: Tree): Promise<boolean> {
+  const names = (await tree.list(COPIED_ACTION)).map(({ name }) => name);
+  return BUILT.every((name) => name === "LICENSES" || names.includes(name));
+}
 
 export function copiedFiles(): Map<string, string> {
   const read = (name: string) => readFileSync(join(import.meta.dirname, "action", name), "utf8");

@@ -1,6 +1,5 @@
-import { posix } from "node:path";
 import { CONFIG_FILE } from "../../rules/config/config.ts";
-import { ALLOWED_EVENTS, GATE_WORKFLOW, HOSTED_RUNNER, PLACEHOLDER_ACTION } from "./workflows.ts";
+import { HOSTED_RUNNER, PLACEHOLDER_ACTION } from "./workflows.ts";
 
 export interface Step {
   text: string;
@@ -23,13 +22,6 @@ interface Situation {
   /** The workflow of the other front door is there too. */
   rival: string | null;
 }
-
-const POLICY = {
-  name: "verify-cycles",
-  enforcement: "active",
-  conditions: { workflow_path: { include: [GATE_WORKFLOW], exclude: [] } },
-  rules: [{ type: "restrict_action_events", parameters: { allowed_events: ALLOWED_EVENTS } }],
-};
 
 /** The order matters: a check that is required before its workflow is merged blocks the pull request that adds it. */
 export function nextSteps(situation: Situation): Step[] {
@@ -64,24 +56,16 @@ export function nextSteps(situation: Situation): Step[] {
       text: `Give the model a key. Without one, every cycle that Paths: does not decide runs; to let Paths: alone decide, set "send: nothing" under "model:" in ${CONFIG_FILE}.`,
       command: "gh secret set OPENAI_API_KEY",
     },
-    !app &&
-      !ghes && {
-        text: "If the repository is public, have an admin allow the workflow's triggers. GitHub blocks pull_request_target there until then.",
-        command: `echo '${JSON.stringify(POLICY)}' | gh api -X POST 'repos/{owner}/{repo}/actions/policies' --input -`,
-      },
     {
       text: `Commit these files and merge them into ${defaultBranch}. The pull request that adds the workflow gets no run of it.`,
     },
-    app
-      ? { text: "Comment /verify on each pull request that is already open." }
-      : {
-          text: "Run it for the pull requests that are already open:",
-          command: `gh workflow run ${posix.basename(GATE_WORKFLOW)} -f pr=all`,
-        },
+    app && { text: "Comment /verify on each pull request that is already open." },
     {
-      text: `Only then require the status check "verify-cycles", with ${app ? "the App" : "GitHub Actions"} as its source: Settings > Rules > Rulesets.`,
+      text: app
+        ? 'Only then have an admin require the check "verify-cycles", with the App as its source:'
+        : 'Only then have an admin allow the triggers if the repository is public, run the gate for the open pull requests, and require the status check "verify-cycles". This asks before each:',
+      command: "verify-cycles doctor --fix",
     },
-    { text: "See whether anything would leave the check stuck or weak:", command: "verify-cycles doctor" },
   ];
   return steps.filter((step) => step !== false);
 }

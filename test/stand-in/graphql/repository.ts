@@ -150,6 +150,8 @@ export function pullNode(pull) {
     ...issueNode(pull),
     ...identity("PullRequest", pull.id),
     isDraft: pull.draft,
+    // Rules are not enforced here, so a story must say what GitHub would make of them.
+    mergeStateStatus: pull.mergeState ?? "UNKNOWN",
     merged: pull.mergedAt !== null,
     mergedAt: pull.mergedAt,
     mergeCommit: () => pull.mergedAs && objectNode(pull.repository, pull.repository.objects.get(pull.mergedAs)),

@@ -87,6 +87,21 @@ export const settings = {
 
   "actions/get-repo-actions-policy": ({ policy_id }, context) => found(policiesOf(context)[policy_id - 1]),
 
+  "actions/create-repo-actions-policy"(_, context) {
+    context.needs("administration", "write");
+    context.repository.settings.policies.push(context.body);
+    return policiesOf(context).at(-1);
+  },
+
+  /** Only for branches that are named outright. */
+  "repos/create-repo-ruleset"(_, { github, repository, body, needs }) {
+    needs("administration", "write");
+    const { rules } = repository.settings;
+    for (const branch of body.conditions.ref_name.include.map((ref) => ref.replace("refs/heads/", "")))
+      if (body.enforcement === "active") rules[branch] = [...(rules[branch] ?? []), ...body.rules];
+    return { id: github.nextId(), source: repository.fullName, ...body };
+  },
+
   "actions/list-repo-secrets": listSecrets("secrets"),
   "actions/list-repo-organization-secrets": listSecrets("organizationSecrets"),
 };

@@ -1,11 +1,12 @@
 import { parse } from "yaml";
-import { decodeText } from "../../base/decode.ts";
-import { messageOf } from "../../base/problem.ts";
-import { readTextFile, type Tree } from "../../change/tree.ts";
-import { type Rules, teamsIn } from "../../rules/load-rules.ts";
-import { isCopy } from "../init/copied-action.ts";
-import { type Definition, hasOwnToken, jobIn, stepIn } from "../init/installed.ts";
-import { hearingOf, listeningFor } from "../init/listening.ts";
+import { decodeText } from "../../../base/decode.ts";
+import { messageOf } from "../../../base/problem.ts";
+import { readTextFile, type Tree } from "../../../change/tree.ts";
+import { COPIED_ACTION } from "../../../rules/ci/job.ts";
+import { type Rules, teamsIn } from "../../../rules/load-rules.ts";
+import { hasCopy, isCopy } from "../../init/copied-action.ts";
+import { type Definition, hasOwnToken, jobIn, stepIn } from "../../init/installed.ts";
+import { hearingOf, listeningFor } from "../../init/listening.ts";
 import {
   DOORBELL_WORKFLOW,
   GATE_EVENTS,
@@ -13,7 +14,7 @@ import {
   PLACEHOLDER_ACTION,
   RUNNER_WORKFLOW,
   SWEEP_WORKFLOWS,
-} from "../init/workflows.ts";
+} from "../../init/workflows.ts";
 import { type Finding, type Found, permissions, workflow } from "./finding.ts";
 import { COMPARE, checkRunJob, checkTrustedJob, UPDATE } from "./jobs.ts";
 
@@ -28,7 +29,6 @@ export interface Setup {
   sweeps: { path: string; events: string[] }[];
   /** A job asks for a runner that only github.com has. */
   hostedRunner: boolean;
-  usesCopy: boolean;
 }
 
 const eventsOf = ({ on = {} }: Definition) =>
@@ -131,7 +131,6 @@ export async function checkWorkflows(tree: Tree, rules: Rules): Promise<{ setup:
       events: eventsOf(definition),
       sweeps: [...sweeps].flatMap(([path, sweep]) => (sweep ? { path, events: eventsOf(sweep) } : [])),
       hostedRunner,
-      usesCopy: isCopy(stepIn(jobIn(definition, "run"), "run")?.uses),
     };
     const findings = [
       ...[[path, definition] as const, ...sweeps].map(
@@ -141,6 +140,9 @@ export async function checkWorkflows(tree: Tree, rules: Rules): Promise<{ setup:
       ),
       Boolean(gate && runner) &&
         workflow.stuck("There are workflows for both the App and the Action's own gate.", "Delete one of them."),
+      isCopy(stepIn(jobIn(definition, "run"), "run")?.uses) &&
+        !(await hasCopy(tree)) &&
+        workflow.stuck(`The workflows use ${COPIED_ACTION}, but files of it are missing.`, UPDATE),
       ...checkRunJob(definition),
       ...(gate ? checkGate(gate, setup, doorbell, rules) : []),
       ...(gate ? [...checkSweeps(sweeps, setup), ...(await checkListening(tree, rules, setup))] : []),

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
-import { COPIED_ACTION } from "../../rules/ci/job.ts";
-import { isCopy } from "../init/copied-action.ts";
-import { type Definition, type Job, jobIn } from "../init/installed.ts";
+import { COPIED_ACTION } from "../../../rules/ci/job.ts";
+import { isCopy } from "../../init/copied-action.ts";
+import { type Definition, type Job, jobIn } from "../../init/installed.ts";
 import { type Found, permissions, workflow } from "./finding.ts";
 
 export const UPDATE = 'Run "verify-cycles init --update".';

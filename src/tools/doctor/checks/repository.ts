@@ -1,13 +1,19 @@
 import { posix } from "node:path";
-import { checkName } from "../../gate/pull/check-names.ts";
-import type { GitHub } from "../../github/api/client.ts";
-import type { Rules } from "../../rules/load-rules.ts";
-import { GitHubError, unless } from "../../sync/host/errors.ts";
-import { SWEEP_WORKFLOWS } from "../init/workflows.ts";
+import { checkName } from "../../../gate/pull/check-names.ts";
+import type { GitHub } from "../../../github/api/client.ts";
+import type { Rules } from "../../../rules/load-rules.ts";
+import { GitHubError, unless } from "../../../sync/host/errors.ts";
+import { SWEEP_WORKFLOWS } from "../../init/workflows.ts";
 import { type Finding, findingsOn, workflow } from "./finding.ts";
+import {
+  ACTIONS_APP,
+  checkLeftWaiting,
+  gatedBranches,
+  type RequiredCheck,
+  readRequired,
+  sourcesOf,
+} from "./required.ts";
 import type { Setup } from "./workflow.ts";
-
-const ACTIONS_APP = 15368;
 
 async function checkInstalled({ api, repo }: GitHub, path: string, branch: string): Promise<Finding> {
   const { ok, stuck } = workflow;
@@ -26,9 +32,8 @@ interface Policy {
   rules?: { type: string; parameters?: { allowed_events?: string[] } }[];
 }
 
-async function checkPolicy({ api, repo }: GitHub, setup: Setup): Promise<Finding> {
-  const { ok, stuck } = findingsOn("trigger-policy");
-  const remedy = 'Have an admin run the policy command that "verify-cycles init" prints.';
+/** Whether a policy covers the gate, and which events of our workflows some policy does not allow. */
+export async function readPolicies({ api, repo }: GitHub, setup: Setup) {
   const { data } = await api.request("GET /repos/{owner}/{repo}/actions/policies", { ...repo, per_page: 100 });
   const blocked = new Set<string>();
   let isAllowed = false;
@@ -45,33 +50,35 @@ async function checkPolicy({ api, repo }: GitHub, setup: Setup): Promise<Finding
       for (const event of events) if (!allowed.includes(event)) blocked.add(event);
     }
   }
-  if (!isAllowed) return stuck("This repository is public, and no policy allows `pull_request_target`.", remedy);
-  return blocked.size > 0
-    ? stuck(`A policy blocks ${[...blocked].join(", ")}.`, remedy)
+  return { isAllowed, blocked: [...blocked] };
+}
+
+const isEnterprise = ({ api }: GitHub) => api.request.endpoint.DEFAULTS.baseUrl.endsWith("/api/v3");
+
+export const needsPolicy = (github: GitHub, { app }: Setup, isPrivate: boolean): boolean =>
+  !app && !isPrivate && !isEnterprise(github);
+
+const FIX = 'Have an admin run "verify-cycles doctor --fix".';
+
+async function checkPolicy(github: GitHub, setup: Setup): Promise<Finding> {
+  const { ok, stuck } = findingsOn("trigger-policy");
+  const { isAllowed, blocked } = await readPolicies(github, setup);
+  if (!isAllowed) return stuck("This repository is public, and no policy allows `pull_request_target`.", FIX);
+  return blocked.length > 0
+    ? stuck(`A policy blocks ${blocked.join(", ")}.`, "Have an admin add those events to it, in Settings > Actions.")
     : ok("A policy allows the workflow's triggers.");
 }
 
-async function checkRequired({ api, repo }: GitHub, setup: Setup, branch: string, name: string): Promise<Finding> {
+function checkRequired(required: RequiredCheck[], setup: Setup, branch: string, name: string): Finding {
   const { ok, stuck, weak } = findingsOn("required-check");
-  const [rules, { data }] = await Promise.all([
-    unless([403, 404], api.paginate(api.rest.repos.getBranchRules, { ...repo, branch, per_page: 100 })),
-    api.rest.repos.getBranch({ ...repo, branch }),
-  ]);
-  const classic = data.protection.required_status_checks;
-  const required = [
-    ...(rules ?? []).flatMap((rule) =>
-      rule.type === "required_status_checks" ? (rule.parameters?.required_status_checks ?? []) : [],
-    ),
-    ...(classic?.checks ?? []).map(({ context, app_id }) => ({ context, integration_id: app_id ?? undefined })),
-    ...(classic?.contexts ?? []).map((context) => ({ context, integration_id: undefined })),
-  ].find(({ context }) => context === name);
+  const sources = sourcesOf(required, name);
   const source = setup.app || setup.ownToken ? "your App" : "GitHub Actions";
   const remedy = `In Settings > Rules > Rulesets, require "${name}" with ${source} as its source.`;
-  if (!required)
-    return weak(`${branch} does not require "${name}", so a pull request can merge while it is red.`, remedy);
-  if (!required.integration_id || required.integration_id < 0)
-    return weak(`Anyone with write permission can satisfy "${name}" on ${branch}.`, remedy);
-  if ((required.integration_id === ACTIONS_APP) !== (source === "GitHub Actions")) {
+  const add = setup.ownToken ? remedy : FIX;
+  if (!required.some(({ context }) => context === name))
+    return weak(`${branch} does not require "${name}", so a pull request can merge while it is red.`, add);
+  if (sources.length === 0) return weak(`Anyone with write permission can satisfy "${name}" on ${branch}.`, add);
+  if (sources.some((id) => (id === ACTIONS_APP) !== (source === "GitHub Actions"))) {
     return stuck(`${branch} requires "${name}" from a source that will never write it.`, remedy);
   }
   return ok(`${branch} requires "${name}" from ${source}.`);
@@ -91,18 +98,17 @@ async function checkSecret({ api, repo }: GitHub): Promise<Finding> {
 }
 
 /** One setting that the token may not see must not hide the others. */
-const orUnseen = (topic: Finding["topic"], check: Promise<Finding>) =>
+const orUnseen = (topic: Finding["topic"], check: Promise<Finding | Finding[]>) =>
   check.catch((error: unknown) => {
     if (!(error instanceof GitHubError)) throw error;
     const remedy = [403, 404].includes(error.status) ? "Have an admin of the repository run this." : error.message;
     return findingsOn(topic).unseen("GitHub did not show this setting.", remedy);
   });
 
-export async function checkRepository(github: GitHub, setup: Setup, { config }: Rules): Promise<Finding[]> {
+export async function checkRepository(github: GitHub, setup: Setup, { config, jobs }: Rules): Promise<Finding[]> {
   const { data } = await github.api.rest.repos.get(github.repo);
   const main = data.default_branch;
-  const branches = config.branches.length > 0 ? config.branches.filter((branch) => !/[*?{[]/.test(branch)) : [main];
-  const enterprise = github.api.request.endpoint.DEFAULTS.baseUrl.endsWith("/api/v3");
+  const branches = gatedBranches(config, main);
   const { app, hostedRunner } = setup;
   const globs = config.branches.filter((branch) => !branches.includes(branch));
   const unseen = async (topic: Finding["topic"], message: string, remedy: string) =>
@@ -112,9 +118,15 @@ export async function checkRepository(github: GitHub, setup: Setup, { config }: 
     // The gate switches the other sweeps on and off.
     setup.sweeps.some(({ path }) => path === SWEEP_WORKFLOWS.daily) &&
       orUnseen("workflow", checkInstalled(github, SWEEP_WORKFLOWS.daily, main)),
-    !app && !data.private && !enterprise && orUnseen("trigger-policy", checkPolicy(github, setup)),
+    needsPolicy(github, setup, data.private) && orUnseen("trigger-policy", checkPolicy(github, setup)),
     ...branches.map((branch) =>
-      orUnseen("required-check", checkRequired(github, setup, branch, checkName(branch, main, config.branches))),
+      orUnseen(
+        "required-check",
+        readRequired(github, branch).then((required) => [
+          checkRequired(required, setup, branch, checkName(branch, main, config.branches)),
+          ...checkLeftWaiting(required, jobs, branch),
+        ]),
+      ),
     ),
     !app && config.model.send !== "nothing" && orUnseen("key", checkSecret(github)),
     ...globs.map((glob) =>
@@ -126,7 +138,7 @@ export async function checkRepository(github: GitHub, setup: Setup, { config }: 
         "The App's installation and its key cannot be seen from here.",
         "Comment /verify on a pull request.",
       ),
-    enterprise &&
+    isEnterprise(github) &&
       hostedRunner &&
       unseen(
         "workflow",
@@ -134,5 +146,5 @@ export async function checkRepository(github: GitHub, setup: Setup, { config }: 
         "Unless one of your runners has that label, put their labels in `runs-on`.",
       ),
   ];
-  return Promise.all(findings.filter((finding) => finding !== false));
+  return (await Promise.all(findings.filter((finding) => finding !== false))).flat();
 }
