@@ -8,7 +8,7 @@ import { fix } from "../../src/tools/doctor/fix/fix.ts";
 import { GATE_WORKFLOW } from "../../src/tools/init/workflows.ts";
 import { breaks, docs } from "../world/ci.ts";
 import { commandLineTool } from "../world/ci-shapes.ts";
-import { actionDoor } from "../world/doors.ts";
+import { actionDoor, isFullMatrix } from "../world/doors.ts";
 import { filesFromInit, project, WITH_COPY } from "../world/project.ts";
 import { quickWorld } from "../world/scenario.ts";
 import { createShop, shop } from "../world/shop.ts";
@@ -64,6 +64,8 @@ test("a repository with CI gets to a required check through init --from-ci, a me
   ]);
   expect(await world.settle(waiting)).toMatchObject(GREEN);
   expect(await fixAs(repository, "admin")).toEqual([]);
+  if (!isFullMatrix) return;
+
   expect(await world.settle(repository.open(breaks("build")))).toMatchObject(FAILED);
   expect(world.jobs(/^cycles$/).at(-1).action.outputs).toEqual({ skipped: "[]" });
 });
