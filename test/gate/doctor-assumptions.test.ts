@@ -38,7 +38,7 @@ test("doctor holds its assumptions against the latest gated pull requests, in a 
   expect(idsOf(assumptions, "confirmed").join(" ")).toBe(
     "editor policy pinned-status fork-checkout job-names review-reaction doorbell model-time",
   );
-  expect(idsOf(assumptions, "unseen").join(" ")).toBe("schedule threads held-doorbell ghe-com");
+  expect(idsOf(assumptions, "unseen").join(" ")).toBe("schedule threads held-doorbell ghe-com copy");
   expect(requests - before.requests).toBeLessThan(10);
 
   Object.assign(world.github.quirks, { hidesBotEditor: true, hidesBotEdits: true });
@@ -53,7 +53,9 @@ test("doctor holds its assumptions against the latest gated pull requests, in a 
 const at = (hour) => new Date(hour * 3_600_000).toISOString();
 const run = (event, hour, conclusion) => ({ event, conclusion, created_at: at(hour), updated_at: at(hour) });
 const pull = (record) => ({
-  ...{ number: 1, summary: {}, reviews: { nodes: [] } },
+  number: 1,
+  summary: {},
+  reviews: { nodes: [] },
   record: { runs: [], selections: [], selectionWarnings: [], ...record },
 });
 const held = { rings: [run("pull_request_review", 2, "action_required")] };
@@ -67,6 +69,7 @@ test.each([
   ["job-names", "refuted", { rerunJobs: [{ run_attempt: 2, name: "cycle ${{ matrix.cycle.key }}" }] }],
   ["policy", "unseen", { isPrivate: true, runs: [run("pull_request_target", 1, "success")] }],
   ["ghe-com", "confirmed", { setup: { app: true }, host: "api.acme.ghe.com", pulls: [pull()] }],
+  ["copy", "confirmed", { setup: { usesCopy: true }, pulls: [pull({ runs: [{ merge: "made" }] })] }],
   ["model-time", "refuted", { pulls: [pull({ selectionWarnings: ["The model timed out after 1 minute."] })] }],
 ])("%s is %s by %j", (id, result, seen) => {
   const nothing = { pulls: [], runs: [], rings: [], followUps: [], rerunJobs: [], required: [], setup: {} };

@@ -32,9 +32,12 @@ async function meanwhile(world, command) {
   return command;
 }
 
-async function fixAs(repository, login, confirm = async () => true) {
+async function fixAs(repository, login, { confirm = async () => true, lacks } = {}) {
   const { github } = repository;
-  return fix(await connect(repository.fullName, github.access.userToken(login), github.url), { confirm, tell() {} });
+  return fix(await connect(repository.fullName, github.access.userToken(login, { lacks }), github.url), {
+    confirm,
+    tell() {},
+  });
 }
 
 test("a repository with CI gets to a required check through init --from-ci, a merge and doctor --fix", async () => {
@@ -82,6 +85,7 @@ test("a token that may not take a step gets it as a command, which names every e
   expect(pasted(steps[2]).rules).toEqual([OURS]);
 
   repository.isPrivate = true;
+  expect(results(await fixAs(repository, "admin", { lacks: ["actions"] }))).toEqual(["left", "waiting"]);
   expect(await meanwhile(world, fixAs(repository, "reviewer"))).toMatchObject([
     { result: "done" },
     {
@@ -95,7 +99,7 @@ test("a token that may not take a step gets it as a command, which names every e
 test("the check is not required after a no, a run that fails, or a policy that blocks the gate", async () => {
   const world = await quickWorld();
   const repository = createShop(world);
-  expect(results(await fixAs(repository, "admin", async () => false))).toEqual(["declined", "waiting"]);
+  expect(results(await fixAs(repository, "admin", { confirm: async () => false }))).toEqual(["declined", "waiting"]);
   expect(world.github.writes).toEqual([]);
 
   world.runner.befall(/./, "fail");

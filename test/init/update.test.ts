@@ -113,7 +113,7 @@ test("new checks are heard, an old copy is replaced and a newer one is not, and 
   const code = read(repo, `${COPY}/bundled-action`);
   repo.write({ ...cycle("scan", "Scan", "When: always", "Check: scan's *"), [`${COPY}/bundled-action`]: "old" });
   repo.commit();
-  expect((await repo.cli(["doctor"])).stdout).toMatch(/^due +workflow: .github\/actions\/verify-cycles /m);
+  expect((await repo.cli(["doctor"])).stdout).toMatch(/^due +workflow: .*.github\/actions\/verify-cycles, to hear/m);
   expect((await update(repo)).written).toEqual([GATE, `${COPY}/bundled-action`]);
   expect(read(repo, `${COPY}/bundled-action`) === code).toBe(true);
   expect(["ci/up", "scan's *"].map(hearingOf(read(repo, GATE)).outside)).toEqual([true, true]);

@@ -29,6 +29,7 @@ export interface Setup {
   sweeps: { path: string; events: string[] }[];
   /** A job asks for a runner that only github.com has. */
   hostedRunner: boolean;
+  usesCopy: boolean;
 }
 
 const eventsOf = ({ on = {} }: Definition) =>
@@ -131,6 +132,7 @@ export async function checkWorkflows(tree: Tree, rules: Rules): Promise<{ setup:
       events: eventsOf(definition),
       sweeps: [...sweeps].flatMap(([path, sweep]) => (sweep ? { path, events: eventsOf(sweep) } : [])),
       hostedRunner,
+      usesCopy: isCopy(stepIn(jobIn(definition, "run"), "run")?.uses),
     };
     const findings = [
       ...[[path, definition] as const, ...sweeps].map(
@@ -140,7 +142,7 @@ export async function checkWorkflows(tree: Tree, rules: Rules): Promise<{ setup:
       ),
       Boolean(gate && runner) &&
         workflow.stuck("There are workflows for both the App and the Action's own gate.", "Delete one of them."),
-      isCopy(stepIn(jobIn(definition, "run"), "run")?.uses) &&
+      setup.usesCopy &&
         !(await hasCopy(tree)) &&
         workflow.stuck(`The workflows use ${COPIED_ACTION}, but files of it are missing.`, UPDATE),
       ...checkRunJob(definition),

@@ -23,7 +23,7 @@ const ASSUMPTIONS: [id: string, assumption: string, way: string | ((evidence: Ev
   ["editor", "A comment or its history names a bot that edits it.", weigh.namesEditor],
   ["fork-activity", "The gate can read a fork's activity log.", GATES_TOKEN],
   ["schedule", "A sweep that the gate switches on runs on its schedule.", weigh.resumesSchedule],
-  ["policy", "The policy unblocks pull_request_target.", weigh.policyUnblocks],
+  ["policy", "With the policy, pull_request_target starts the gate in a public repository.", weigh.policyUnblocks],
   ["pinned-status", "The gate's status satisfies a rule that is pinned to GitHub Actions.", weigh.satisfiesPin],
   [
     "queue-status",
@@ -41,8 +41,13 @@ const ASSUMPTIONS: [id: string, assumption: string, way: string | ((evidence: Ev
     "The doorbell's end starts the gate, although its runs are named by number.",
     weigh.hearsDoorbell("success"),
   ],
-  ["held-doorbell", "So does a doorbell that GitHub holds for approval.", weigh.hearsDoorbell("action_required")],
+  [
+    "held-doorbell",
+    "A doorbell that GitHub holds for approval still starts the gate.",
+    weigh.hearsDoorbell("action_required"),
+  ],
   ["ghe-com", "The App finds the API of a host under ghe.com.", weigh.worksOnGheCom],
+  ["copy", "A runner starts the copied Action from under .git.", weigh.startsCopy],
   ["model-time", "The model answers within its time limit.", weigh.modelIsInTime],
 ];
 

@@ -58,7 +58,16 @@ export async function readEvidence(github: GitHub, setup: Setup) {
   ]);
   const host = new URL(api.request.endpoint.DEFAULTS.baseUrl).hostname;
   return {
-    ...{ setup, host, main, isPrivate: data.private, required, allowsThreads },
-    ...{ pulls, runs, rings, followUps, rerunJobs: rerunJobs?.data.jobs ?? [] },
+    setup,
+    host,
+    main,
+    isPrivate: data.private,
+    required,
+    allowsThreads,
+    pulls,
+    runs,
+    rings,
+    followUps,
+    rerunJobs: rerunJobs?.data.jobs ?? [],
   };
 }

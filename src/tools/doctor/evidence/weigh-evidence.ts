@@ -40,11 +40,9 @@ export function resumesSchedule({ followUps }: Evidence): Seen {
   return resumed && confirmed(`The follow-up sweep ran again after hours without a run: ${resumed.html_url}`);
 }
 
-export function policyUnblocks({ runs, isPrivate, host }: Evidence): Seen {
+export function policyUnblocks({ runs, isPrivate }: Evidence): Seen {
   const run = runs.find(({ event, conclusion }) => event === "pull_request_target" && conclusion === "success");
-  return !isPrivate && run
-    ? confirmed(`It started a run in this public repository on ${host}: ${run.html_url}`)
-    : undefined;
+  return !isPrivate && run ? confirmed(`It started ${run.html_url}`) : undefined;
 }
 
 export function satisfiesPin({ pulls, required, main }: Evidence): Seen {
@@ -134,12 +132,17 @@ export const hearsDoorbell =
 export const worksOnGheCom = ({ setup, host, pulls: [pull] }: Evidence): Seen =>
   setup.app && host.endsWith(".ghe.com") ? confirmed(`The App wrote the summary of #${pull?.number}.`) : undefined;
 
+export function startsCopy({ setup, pulls }: Evidence): Seen {
+  const pull = pulls.find(({ record }) => record?.runs.some(({ merge }) => merge === "made"));
+  return setup.usesCopy && pull ? confirmed(`Its merge step ran for #${pull.number}.`) : undefined;
+}
+
 export const modelIsInTime = ({ pulls }: Evidence): Seen =>
   overall(
     pulls.map(({ number, record }) => {
       if (record?.selectionWarnings.some((warning) => warning.includes("The model timed out")))
         return refuted(`The model timed out on #${number}.`);
       const hasAnswered = record?.selections.some(({ by }) => by === "model");
-      return hasAnswered ? confirmed(`The model that the gate has selected for #${number}.`) : undefined;
+      return hasAnswered ? confirmed(`It selected the cycles of #${number}.`) : undefined;
     }),
   );

@@ -2,6 +2,7 @@ import { posix } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { SECOND } from "../../../base/duration.ts";
 import { UserError } from "../../../base/problem.ts";
+import { unless } from "../../../sync/host/errors.ts";
 import { type Place, posting, type Step } from "./step.ts";
 
 /** About three minutes in all. */
@@ -13,7 +14,12 @@ export async function runOnce({ github, main, setup }: Place): Promise<Step[]> {
   const { api, repo } = github;
   const file = posix.basename(setup.path);
   const workflow = { ...repo, workflow_id: file };
-  if ((await api.rest.actions.getWorkflow(workflow)).data.state !== "active")
+  const dispatch = posting(github, `actions/workflows/${file}/dispatches`, { ref: main, inputs: { pr: "all" } });
+  const text = "Run the gate for the pull requests that are open, and wait until that run has succeeded.";
+  const found = await unless([403, 404], api.rest.actions.getWorkflow(workflow));
+  if (!found)
+    return [{ text: `${text} Your token may not see the workflow, so ask an admin.`, command: dispatch.command }];
+  if (found.data.state !== "active")
     return [{ text: `Enable ${file}, which is disabled.`, command: `gh workflow enable ${file}` }];
 
   const list = async (status?: "success") =>
@@ -21,7 +27,6 @@ export async function runOnce({ github, main, setup }: Place): Promise<Step[]> {
       .workflow_runs;
   if ((await list("success")).length > 0) return [];
 
-  const dispatch = posting(github, `actions/workflows/${file}/dispatches`, { ref: main, inputs: { pr: "all" } });
   async function take() {
     const earlier = new Set((await list()).map(({ id }) => id));
     await dispatch.take();
@@ -35,6 +40,5 @@ export async function runOnce({ github, main, setup }: Place): Promise<Step[]> {
     }
     throw new UserError("The run has not ended yet.", "Run this again when it has.");
   }
-  const text = "Run the gate for the pull requests that are open, and wait until that run has succeeded.";
   return [{ text, command: dispatch.command, take }];
 }

@@ -109,7 +109,7 @@ export async function planUpdate(tree: Tree, rules: Rules, address?: string): Pr
       if (source) upgradeFile(update, file, source, [named, hearUnapprove], settings);
       else if (!(await tree.read(file))) {
         update.files.set(file, companions.get(file) ?? "");
-        update.updated.push({ file, purposes: ["write it"] });
+        update.updated.push({ file, purposes: ["add this missing workflow"] });
       }
     }
   }
