@@ -46,6 +46,7 @@ const ASSUMPTIONS: [id: string, assumption: string, way: string | ((evidence: Ev
     "A doorbell that GitHub holds for approval still starts the gate.",
     weigh.hearsDoorbell("action_required"),
   ],
+  ["artifact", "An unzipped artifact opens in a browser.", "Only a browser shows it."],
   ["ghe-com", "The App finds the API of a host under ghe.com.", weigh.worksOnGheCom],
   ["copy", "A runner starts the copied Action from under .git.", weigh.startsCopy],
   ["model-time", "The model answers within its time limit.", weigh.modelIsInTime],
