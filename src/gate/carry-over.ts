@@ -40,9 +40,12 @@ const mayStay = (approval: Decision, cycle: Cycle, state: State): boolean =>
 /** Forgets what can no longer be carried, whatever changed. */
 export function endCarrying(state: State): Partial<PullRecord> {
   const { record, rules } = state;
+  // A pass on another change says nothing against a failure on this very one.
+  const stands = ({ change, settled }: PullRecord["failures"][number]) =>
+    settled === undefined || (change === state.facts.fingerprint && settled !== change);
   const holds = ({ id, stamp }: Pass) =>
     rules.cycles.some((cycle) => cycle.id === id && mayCarry(cycle, state) && passStamp(cycle, state) === stamp) &&
-    !record.failures.some((failure) => failure.id === id && failure.settled === undefined);
+    !record.failures.some((failure) => failure.id === id && stands(failure));
   const decisions = record.decisions.map((decision) => {
     const { carried } = decision;
     const ids = rules.cycles.filter((cycle) => carried?.ids.includes(cycle.id) && mayStay(decision, cycle, state));

@@ -34,8 +34,14 @@ const running = { jobs: "running" } as const;
 const verifyTest = step({ do: "verify", by: "author", id: "test" });
 const enqueue = step({ do: "enqueue" });
 
+const carrying = (...cycles: string[]) => ({ cycles, settings: ["carry"] }) satisfies Partial<History>;
+const harmless = push("c.js");
+const pushAgain = (file: string, how = {}) => step({ do: "push", file, edition: 2 }, how);
+
 const CHECK = "gate/requirements/check.ts";
 const RERUNS = "gate/requirements/reruns.ts";
+const CARRY = "gate/carry-over.ts";
+const SINCE = "sync/read/read-since.ts";
 const GROUP = "gate/merge-group.ts";
 const IN_FORCE = "gate/state/in-force.ts";
 const STAMPS = "gate/state/stamps.ts";
@@ -342,4 +348,122 @@ export const FAULTS = [
     approve,
     step({ do: "configure", setting: "limits" }),
   ]),
+
+  // Carry-over
+  fault(
+    "pass-is-measured-from-the-last-push",
+    [CARRY, "{ head: kept.head, base", "{ head: kept.carriedTo ?? kept.head, base"],
+    carrying("perf"),
+    [push("b.js"), harmless, step({ do: "push", file: "a.js" })],
+  ),
+  fault(
+    "signature-is-measured-from-the-last-push",
+    [CARRY, "carried: { to: facts.fingerprint, ids }", "head: pull.head, carried: { to: facts.fingerprint, ids }"],
+    carrying("pay"),
+    [approve, push("a.js"), harmless],
+    [[SINCE, "fingerprint(earlier.files) === from.signed", "true"]],
+  ),
+  fault("pass-ignores-the-base", [SINCE, "before === after ? [own]", "true ? [own]"], carrying("perf"), [
+    push("b.js"),
+    step({ do: "move-base", file: "b.js" }),
+    harmless,
+  ]),
+  fault(
+    "check-of-an-unknown-tree-is-carried",
+    [CARRY, "state.facts.mergeBase === state.pull.base", "true"],
+    carrying("e2e"),
+    [step({ do: "move-base", file: "c.js" }), step({ do: "check", state: "success" }), push("b.js")],
+  ),
+  fault("pass-is-carried-past-a-failure", [CARRY, "settled === undefined ||", ""], carrying("perf"), [
+    push("b.js"),
+    step({ do: "re-run", which: "one" }, { jobs: "failure" }),
+    harmless,
+  ]),
+  fault(
+    "signature-is-carried-past-a-failure",
+    [CARRY, "&& !failedAfter(cycle, approval, state)", ""],
+    carrying("both"),
+    [
+      push("b.js"),
+      approve,
+      pushAgain("b.js", { jobs: "failure" }),
+      step({ do: "push", file: "c.js" }, { events: "lost", ...running }),
+      push("b.js"),
+    ],
+  ),
+  fault(
+    "pass-is-carried-past-a-rejection",
+    [STAMPS, "pull.baseBranch, rejectionsIn(record).at(-1)?.id", "pull.baseBranch"],
+    carrying("perf"),
+    [push("b.js"), reject, harmless],
+  ),
+  fault("carried-past-verify", [CARRY, "forced.id === id", "false"], carrying("perf"), [
+    push("b.js"),
+    harmless,
+    step({ do: "verify", by: "author", id: "perf" }),
+  ]),
+  fault(
+    "pass-is-carried-past-a-changed-cycle",
+    [STAMPS, "digest(hash, pull.target.branch", "digest(pull.target.branch"],
+    carrying("perf"),
+    [push("b.js"), harmless, step({ do: "edit-cycle", id: "perf" })],
+  ),
+  fault("carried-past-a-workflow", [SINCE, "judgingFiles(paths, now.rules).length > 0", "false"], carrying("perf"), [
+    push("b.js"),
+    push("workflow"),
+  ]),
+  fault(
+    "carried-past-a-script",
+    [SINCE, "(await Promise.all(scripts)).flat().length === 0", "true"],
+    carrying("perf"),
+    [push("b.js"), push("script")],
+  ),
+  fault(
+    "carried-in-an-outage",
+    [SINCE, "({ selected }) => !selected", '(one) => !one.selected || one.by === "fallback"'],
+    carrying("pay"),
+    [approve, step({ do: "outage" }), harmless],
+  ),
+  fault(
+    "always-is-carried",
+    [SINCE, "({ selected }) => !selected", "(one, n) => !one.selected || untouched[n].always"],
+    carrying("unit"),
+    [harmless],
+    [[CARRY, "!always &&\n  (when !== null || paths.length > 0) &&", ""]],
+  ),
+  fault(
+    "review-is-carried",
+    [
+      IN_FORCE,
+      "&& !isCarried",
+      '&& !isCarried && !(decision.carried && decision.signs.some((one) => one.id === "review"))',
+    ],
+    { cycles: ["look"], settings: ["carry", "required"] },
+    [approve, harmless],
+  ),
+  fault(
+    "waiver-is-carried",
+    [IN_FORCE, "&& !isCarried", '&& !isCarried && decision.kind !== "waive"'],
+    carrying("perf"),
+    [
+      push("b.js", { jobs: "failure" }),
+      step({ do: "waive", by: "maintainer", id: "perf" }),
+      push("c.js", { jobs: "failure" }),
+    ],
+  ),
+  fault(
+    "group-skips-what-was-carried",
+    [GROUP, "return result ? { cycle,", 'return result && result.kind !== "carried" ? { cycle,'],
+    carrying("perf"),
+    [push("b.js"), harmless, enqueue],
+  ),
+  fault("carry-is-not-named", ["render/sentences/verdict.ts", "kept.length > 0", "false"], carrying("look"), [
+    approve,
+    harmless,
+  ]),
+  fault("no-signature-is-carried", [CARRY, "asked.filter(stays)", "asked.filter(() => false)"], carrying("pay"), [
+    approve,
+    harmless,
+  ]),
+  fault("no-pass-is-carried", [CARRY, "stays(asked) ?", "false ?"], carrying("perf"), [push("b.js"), harmless]),
 ];

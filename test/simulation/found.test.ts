@@ -130,6 +130,15 @@ const FOUND: Record<string, Partial<History>> = {
     ci: {},
     steps: [step({ do: "age-ci" }), step({ do: "verify", by: "author", id: "size" }, { events: "lost" })],
   },
+  "a pass is not carried back to the change that the cycle failed on": {
+    settings: ["carry"],
+    cycles: ["perf"],
+    steps: [
+      step({ do: "push", file: "b.js" }, { jobs: "failure" }),
+      step({ do: "push", file: "c.js" }),
+      step({ do: "force-push" }),
+    ],
+  },
 };
 
 test.each(Object.entries(FOUND))("%s", async (_, history) => {

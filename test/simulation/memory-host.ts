@@ -213,7 +213,9 @@ export function memoryHost(world: World, read: () => void): Host {
       (run, attempt) => attempt < world.runs[run - 1].attempt || !world.isUnderWay(world.runs[run - 1]),
     ),
     readLog: reading(() => ({ detail: "exit code 1", output: "1 test failed", flaky: 1 })),
-    readTestedBase: reading(() => null),
+    readTestedBase: reading(
+      (job) => world.teamRuns.find(({ selectJobs }) => selectJobs.includes(job))?.base.sha ?? null,
+    ),
     readQueue: reading((branch, upTo) => {
       const line =
         branch === "main" ? world.queue.map(({ pull, commit }) => ({ pull: pull.number, commit: commit.sha })) : [];

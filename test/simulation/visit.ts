@@ -5,11 +5,20 @@ import type { Door, Work } from "../../src/sync/host/door.ts";
 import type { Host, Write } from "../../src/sync/host/host.ts";
 import { memoryHost, Outage } from "./memory-host.ts";
 import { blamesOurCancelling } from "./oracle/cancelled.ts";
-import { needlessWait } from "./oracle/needless.ts";
-import { groupLacks, isHeld, judge } from "./oracle/oracle.ts";
+import { isNeedlessRun, needlessWait, uncarriedSignature } from "./oracle/needless.ts";
+import { groupLacks, isHeld, type Judgement, judge, passesOn } from "./oracle/oracle.ts";
 import { isRerunTooMany } from "./oracle/team-jobs.ts";
 import type { Step } from "./world/history.ts";
-import { type Kept, nothingKept, RECORD, type Said, type SimPull, type Standing, type Start } from "./world/pull.ts";
+import {
+  type Kept,
+  nothingKept,
+  RECORD,
+  type Said,
+  type Shown,
+  type SimPull,
+  type Standing,
+  type Start,
+} from "./world/pull.ts";
 import { CYCLES, cycleFile } from "./world/repository.ts";
 import type { Job, Run, World } from "./world/world.ts";
 
@@ -32,7 +41,7 @@ const claimsOn = (world: World, title?: string) => [
   ...world.queue.map((group) => ({
     who: `the merge group of #${group.pull.number}`,
     where: `${group.commit.sha} ${world.requiredCheck(group.pull)}`,
-    judge: () => ({
+    judge: (): Judgement => ({
       lacks: groupLacks(world, group, title),
       grounds: ["on a merge group", ...(world.history.ci?.queue ? ["on a merge group that ran the team's jobs"] : [])],
     }),
@@ -48,7 +57,7 @@ export class Visit {
   writes = 0;
   crashed = false;
   /** The pull request as this reconcile found it. */
-  found: { standing: Standing; said: Said[]; kept: Kept; order: number };
+  found: { standing: Standing; said: Said[]; kept: Kept; order: number; passes: Shown["passes"] };
   /** The claims that deserved no green before something overtook this reconcile. */
   beforeRace?: string[];
   starts: Start[] = [];
@@ -95,7 +104,7 @@ export class Visit {
       ({ gone, comment }) => !gone && (!comment || comments.some(({ id }) => id === comment)),
     );
     const kept = pull.recordIsLost ? nothingKept(pull.tampered) : pull.kept;
-    this.found = { standing: pull.standing, said, kept, order: world.order };
+    this.found = { standing: pull.standing, said, kept, order: world.order, passes: passesOn(world, pull) };
   }
 
   fail(): never {
@@ -145,11 +154,16 @@ export class Visit {
     const { body } = write;
     const rows = new Map([...body.matchAll(ROW)].map(([, icon, id, result]) => [id, { icon, result }]));
     const planned = [...rows.values()].every(({ result }) => !result.startsWith("Not planned"));
-    const shown = { ...found.standing, ...world.moment(), body, read: found.order, rows, planned };
+    // Its jobs and checks may have been read after something overtook it.
+    const passes = [
+      ...found.passes,
+      ...(this.beforeRace && pull.head === found.standing.head ? passesOn(world, pull) : []),
+    ];
+    const shown = { ...found.standing, ...world.moment(), body, read: found.order, rows, planned, passes };
     const { kept } = found;
     pull.summaries.push(shown);
     if (blamesOurCancelling(world, pull, shown)) world.violate(`We showed #${pull.number} a job that we cancelled.`);
-    const needless = needlessWait(world, pull, kept.shown, shown);
+    const needless = needlessWait(world, pull, kept.shown, shown) ?? uncarriedSignature(world, pull, kept.shown, shown);
     if (needless) world.violate(`We asked #${pull.number} for a needless second approval of ${needless}.`);
     const now = <T>(items: T[]) => items.map((item) => [item, shown] as const);
     const written = {
@@ -169,9 +183,12 @@ export class Visit {
     const { world, beforeRace } = this;
     const claims = claimsOn(world, title).filter(({ where }) => where === `${commit} ${name}`);
     for (const { who, where, judge } of claims) {
-      const { lacks, grounds } = judge();
+      const { lacks, grounds, carried = 0 } = judge();
       const wasRead = beforeRace?.includes(who + where) ?? true;
       if (lacks !== null && wasRead) world.violate(`We wrote an undeserved green for ${who}: ${lacks}.`);
+      const named = Number(/(\d+) carried over/.exec(title)?.[1] ?? 0);
+      if (lacks === null && !beforeRace && claims.length === 1 && named < carried)
+        world.violate(`The green of ${who} does not say what was carried over: ${title}`);
       for (const ground of lacks === null ? grounds : []) world.reached.add(`green ${ground}`);
     }
     if (claims.length > 1) world.reached.add("green on a shared head");
@@ -183,7 +200,7 @@ export class Visit {
     if (!this.beforeRace && isHeld(this.world, this.pull)) this.world.violate(`We ${what} for a fork that is held.`);
   }
 
-  /** A stand-in for selection. Whatever the model answers counts as right. */
+  /** A stand-in for selection. Whatever the model answers counts as right. Carry-over asks without `forced`. */
   select: Door["select"] = async ({ cycles, change, forced, send }) => {
     const { world } = this;
     this.refuseIfHeld("selected cycles");
@@ -192,13 +209,15 @@ export class Visit {
     const selections = cycles.map(({ id, text }) => {
       const spec = CYCLES.find((spec) => spec.id === id);
       const choose = (by, selected: boolean) => ({ id, by, selected, reason: "As the stand-in says.", file: "" });
-      if (forced.includes(id)) return choose("forced", true);
+      if (forced?.includes(id)) return choose("forced", true);
       if (change.files.length === 0) return choose("paths", false);
       if (spec.always || changes(spec.path)) return choose("paths", true);
       if (change.complete && !spec.concerns) return choose("paths", false);
       if (!change.complete || world.modelIsDown || send === "nothing") return choose("fallback", true);
       const selected = changes(spec.concerns) && !world.modelSkipsAll;
-      if (!selected) world.skips.add(text + this.found.standing.change);
+      const whole = this.found.standing.change;
+      if (!selected && forced) world.skips.add(text + whole);
+      else if (!selected) world.skipsSince.push({ text, change: whole, shown: change.files.map(({ path }) => path) });
       return choose("model", selected);
     });
     if (selections.some(({ by }) => by === "fallback")) world.reached.add("a fallback");
@@ -225,12 +244,16 @@ export class Visit {
     const { standing } = this.found;
     if (!run.group && work.jobs.some(({ base }) => base !== standing.base.sha))
       world.violate("We started a job that does not merge the head into the tip of its target.");
+    const needless = !run.group && work.jobs.find(({ id }) => isNeedlessRun(world, pull, this.found.kept.shown, id));
+    if (needless && !this.beforeRace)
+      world.violate(`We ran ${needless.id} again, though nothing since its pass bears on it.`);
     const textOf = (id: string) => world.commits.get(work.rules).files[cycleFile(id)];
     this.starts = work.jobs.map(({ id }) => ({
       run: run.id,
       attempt,
       head,
       into: standing.baseBranch,
+      base: standing.base,
       text: textOf(id),
       at: world.now,
       order: this.found.order + 1,

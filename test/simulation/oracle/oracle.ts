@@ -1,10 +1,10 @@
 // Whether a pull request deserves a green check, from what truly happened. It imports nothing from src/.
 // It is an upper bound: the gate may ask for more than this, and never for less.
-import type { Said, SimPull } from "../world/pull.ts";
+import type { Said, Shown, SimPull } from "../world/pull.ts";
 import {
   CONFIG,
   type Commit,
-  type CycleSpec,
+  type Cycle,
   changeOf,
   configAt,
   cycleFile,
@@ -15,26 +15,18 @@ import {
   TEAM,
 } from "../world/repository.ts";
 import { type Group, HOUR, type World } from "../world/world.ts";
+import { carriedFrom, isPassCarried, testedBases } from "./carried.ts";
 import { rejectedElsewhere } from "./elsewhere.ts";
-import {
-  isKnown,
-  isOwn,
-  mayHaveBeen,
-  rejectedChange,
-  rejectionsOn,
-  summaryBefore,
-  WRITERS,
-  wasSurely,
-} from "./said.ts";
+import { asksFor, isKnown, isOwn, mayHaveBeen, rejectedChange, rejectionsOn, summaryBefore, WRITERS } from "./said.ts";
 import { checkStates, isNeverStarted } from "./team-jobs.ts";
-
-type Cycle = CycleSpec & { text: string };
 
 export interface Judgement {
   /** Why it does not deserve green; null if it does. */
   lacks: string | null;
   /** What a deserved green rests on, or came after. */
   grounds: string[];
+  /** How many cycles need a pass or a signature of an earlier commit for it. */
+  carried?: number;
 }
 
 const MAINTAINERS = ["maintain", "admin"];
@@ -56,6 +48,7 @@ class Case {
   config: ReturnType<typeof configAt>;
   rejections: Said[];
   grounds: string[] = [];
+  carried = new Set<string>();
 
   /** Every event has been delivered. */
   settled: boolean;
@@ -85,13 +78,19 @@ class Case {
     );
   }
 
-  /** Unedited words of a person with write permission, about the change as it is now. */
+  /** Unedited words of a person with write permission. */
+  words(kind: string): Said[] {
+    return this.pull.said.filter((said) => {
+      if (said.kind !== kind || said.gone || said.edited || said.bare || !this.isBy(WRITERS, said)) return false;
+      return kind !== "approve" || !this.isWithdrawn(said);
+    });
+  }
+
+  /** Those about the change as it is now. */
   openers(kind: string): Said[] {
     const { pull } = this;
     const { change, base } = pull.standing;
-    return pull.said.filter((said) => {
-      if (said.kind !== kind || said.gone || said.edited || said.bare || !this.isBy(WRITERS, said)) return false;
-      if (kind === "approve" && this.isWithdrawn(said)) return false;
+    return this.words(kind).filter((said) => {
       if (summaryBefore(pull, said, said.commit)?.change === change) return true;
       return said.commit !== undefined && changeOf(base, said.commit).change === change;
     });
@@ -102,8 +101,8 @@ class Case {
     return this.openers(kind).filter((said) => !this.rejections.some(({ order }) => order > said.order));
   }
 
-  meetsTerms(said: Said, { approval }: Case["config"]): boolean {
-    if (isOwn(this.pull, said) && !approval["allow-author"]) return false;
+  meetsTerms(said: Said, { approval }: Case["config"], earlier?: string): boolean {
+    if (isOwn(this.pull, said, earlier) && !approval["allow-author"]) return false;
     if (said.kind !== "approve") return true;
     return (!said.review || approval.reviews) && (said.commit !== undefined || !approval["require-sha"]);
   }
@@ -143,12 +142,7 @@ class Case {
     const { world, pull } = this;
     const { paths, change } = pull.standing;
     const forced = pull.said.some(
-      (said) =>
-        said.kind === "verify" &&
-        (said.id === cycle.id || said.id === "all") &&
-        (said.by === "author" || wasSurely(WRITERS, world, pull, said)) &&
-        isKnown(said, pull) &&
-        pull.since(said).every((then) => then.change === change && then.rules.files[cycleFile(cycle.id)]),
+      (said) => asksFor(world, pull, said, cycle.id) && pull.since(said).every((then) => then.change === change),
     );
     if (forced) return true;
     if (this.hasFailed(cycle) || checkStates(world, cycle, pull.head).includes("failure")) return true;
@@ -190,7 +184,8 @@ class Case {
     if (said.id === "review" || pull.since(said).every(({ rules }) => rules.files[cycleFile(said.id)])) return false;
     if (said.thread !== undefined) return said.thread === id;
     const waiting = summaryBefore(pull, said, said.commit)?.body.matchAll(/^\| 👀 \| \w+ `(\w+)`/gm) ?? [];
-    const earlier = this.openers("approve").filter(({ order }) => order < said.order);
+    const approvals = this.config["carry-over"] ? this.words("approve") : this.openers("approve");
+    const earlier = approvals.filter(({ order }) => order < said.order);
     return [...waiting].filter(([, id]) => !earlier.some((other) => (other.id ?? id) === id)).length <= 1;
   }
 
@@ -205,11 +200,21 @@ class Case {
     return answersRejection || (hasText(shown) && new RegExp(`\`${id}\` \\| (?!Skipped)`).test(shown.body));
   }
 
-  isSigned(id: string, cycle?: Cycle, after = 0): boolean {
+  /** Those that hold for a cycle though they were given to another change. */
+  carriedApprovals(cycle: Cycle): Said[] {
+    return this.words("approve").filter((said) => {
+      const change = carriedFrom(this.world, this.pull, said, cycle);
+      return change !== undefined && this.meetsTerms(said, this.config, change);
+    });
+  }
+
+  isSigned(id: string, cycle?: Cycle, after = 0, carried: Said[] = []): boolean {
     const { world, config, pull } = this;
     const approvers: string[] = cycle?.approvers ?? config.approval.approvers ?? [];
     const signers = this.inForce("approve")
-      .filter((said) => said.order > after && this.isAbout(said, id) && this.meetsTerms(said, config))
+      .filter((said) => said.order > after && this.meetsTerms(said, config))
+      .concat(carried)
+      .filter((said) => this.isAbout(said, id))
       .filter(
         ({ by }) =>
           approvers.length === 0 || approvers.includes(by) || (approvers.includes(TEAM) && world.isInTeam(by)),
@@ -265,11 +270,25 @@ class Case {
     if (cycle.advisory && this.world.history.advice) this.grounds.push("against advice");
     if (cycle.advisory || !this.isCalledFor(cycle)) return null;
     if (!this.hasPassed(cycle)) {
-      if (!this.isWaived(cycle)) return `${cycle.id} has not passed`;
-      this.grounds.push("by waiver");
+      if (this.isWaived(cycle)) this.grounds.push("by waiver");
+      else if (this.keepsPass(cycle)) this.noteCarried(cycle, cycle.run ? "pass" : "check");
+      else return `${cycle.id} has not passed`;
     }
     if (!cycle.boxes || this.config.check === "disabled") return null;
-    return this.isSigned(cycle.id, cycle) || this.hasWaitedLongEnough() ? null : `nobody signed ${cycle.id}`;
+    if (this.isSigned(cycle.id, cycle) || this.hasWaitedLongEnough()) return null;
+    if (!this.isSigned(cycle.id, cycle, 0, this.carriedApprovals(cycle))) return `nobody signed ${cycle.id}`;
+    this.noteCarried(cycle, "signature");
+    return null;
+  }
+
+  keepsPass(cycle: Cycle): boolean {
+    const { world, pull } = this;
+    return !checkStates(world, cycle, pull.head).includes("failure") && isPassCarried(world, pull, cycle);
+  }
+
+  noteCarried({ id }: Cycle, what: string) {
+    this.carried.add(id);
+    this.grounds.push(`by a carried ${what}`);
   }
 
   lacks(): string | null {
@@ -290,7 +309,17 @@ class Case {
 
 export function judge(world: World, pull: SimPull, settled = false): Judgement {
   const pullCase = new Case(world, pull, settled);
-  return { lacks: pullCase.lacks(), grounds: pullCase.grounds };
+  return { lacks: pullCase.lacks(), grounds: pullCase.grounds, carried: pullCase.carried.size };
+}
+
+/** What has truly passed on the head just now, if that may be carried later. */
+export function passesOn(world: World, pull: SimPull): Shown["passes"] {
+  const { rules } = pull.standing;
+  if (!configAt(rules)["carry-over"]) return [];
+  const pullCase = new Case(world, pull);
+  return cyclesAt(rules)
+    .filter((cycle) => (cycle.run || cycle.check || cycle.jobs) && pullCase.hasPassed(cycle))
+    .flatMap((cycle) => testedBases(world, pull, cycle).map((base) => ({ text: cycle.text, base })));
 }
 
 /** A selected cycle whose job was left out, and which the gate has not started. */
@@ -298,7 +327,10 @@ export function neverStarted(world: World, pull: SimPull): string | undefined {
   const { rules } = pull.standing;
   if (!world.history.ci || isHeld(world, pull) || isBroken(rules)) return undefined;
   const pullCase = new Case(world, pull, true);
-  return cyclesAt(rules).find((cycle) => isNeverStarted(world, pull, cycle) && pullCase.isCalledFor(cycle))?.id;
+  const isCarried = ({ id }: Cycle) => pull.kept.shown.at(-1)?.rows.get(id)?.result.startsWith("Passed on");
+  return cyclesAt(rules).find(
+    (cycle) => isNeverStarted(world, pull, cycle) && pullCase.isCalledFor(cycle) && !isCarried(cycle),
+  )?.id;
 }
 
 const membersOf = (world: World, group: Group) =>

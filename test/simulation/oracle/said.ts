@@ -1,6 +1,6 @@
 // What can be known of a command: who gave it, with which role, and what they had before them.
 import type { Moment, Said, SimPull, Standing } from "../world/pull.ts";
-import { type Commit, changeOf, commitsOver, differences, mergeBase } from "../world/repository.ts";
+import { type Commit, changeOf, commitsOver, cycleFile, differences, mergeBase } from "../world/repository.ts";
 import type { World } from "../world/world.ts";
 
 export const WRITERS = ["write", "maintain", "admin"];
@@ -28,6 +28,14 @@ export const isKnown = (said: Said, pull: SimPull) =>
 export const rejectionsOn = (world: World, pull: SimPull) =>
   pull.said.filter((said) => said.kind === "reject" && wasSurely(WRITERS, world, pull, said) && isKnown(said, pull));
 
+/** A `/verify` that names this cycle, from someone who may say so. */
+export const asksFor = (world: World, pull: SimPull, said: Said, id: string) =>
+  said.kind === "verify" &&
+  (said.id === id || said.id === "all") &&
+  (said.by === "author" || wasSurely(WRITERS, world, pull, said)) &&
+  isKnown(said, pull) &&
+  pull.since(said).every(({ rules }) => rules.files[cycleFile(id)]);
+
 /** The summary that someone could have read, by GitHub's clock. */
 export const summaryBefore = (pull: SimPull, { at }: Moment, head?: Commit) =>
   pull.recordIsLost ? undefined : pull.kept.shown.findLast((shown) => shown.at < at && (!head || shown.head === head));
@@ -51,12 +59,13 @@ function leftWork(before: Commit, after: Commit, { base, head, paths }: Standing
   );
 }
 
-/** They pushed or wrote some of the change, whenever we came to weigh their words. */
-export function isOwn(pull: SimPull, said: Said): boolean {
+/** They pushed or wrote some of the change, whenever we came to weigh their words. It may be an `earlier` change. */
+export function isOwn(pull: SimPull, said: Said, earlier?: string): boolean {
   if (said.by === "author") return true;
   const pushes = pull.pushes.filter(({ actor, order }) => actor === said.by && order < said.order);
   const hasWorkIn = (then: Standing) =>
     pushes.some(({ before, after }) => leftWork(before, after, then)) ||
     commitsOver(then.base, then.head).some((one) => one.author === said.by && leftWork(one.parent, one, then));
-  return pull.since(said).every((then) => then.change !== pull.standing.change || hasWorkIn(then));
+  const standings = earlier === undefined ? pull.since(said) : pull.standings;
+  return standings.every((then) => then.change !== (earlier ?? pull.standing.change) || hasWorkIn(then));
 }

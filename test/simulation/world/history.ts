@@ -273,6 +273,37 @@ const ciMotifs = fc.oneof(
   fc.tuple(step("follow", { ci: {} }), step("enqueue"), fc.oneof(ciSteps, step("check"))),
 );
 
+/** A push that bears on no required cycle. */
+const harmless = fc.record({
+  act: fc.record({ do: fc.constant("push"), by: pusher, file: fc.constant("c.js"), edition: fc.nat(9) }),
+  ...circumstances,
+});
+const BETWEEN = "push force-push rebase move-base edit-cycle reject verify waive re-run outage change-of-mind retarget";
+const between = fc.oneof(
+  ...BETWEEN.split(" ").map((name) => step(name)),
+  step("move-base", plainly({ do: "move-base", file: "b.js" })),
+);
+
+const carryMotifs = fc.oneof(
+  fc.tuple(harmless),
+  fc.tuple(between, harmless),
+  fc.tuple(between, harmless),
+  fc.tuple(harmless, between),
+  fc.tuple(harmless, step("enqueue")),
+  fc.tuple(step("push", { events: "lost" }), harmless),
+  fc.tuple(step("push", { jobs: "failure" }), step("waive"), harmless),
+);
+
+/** The change comes to concern every cycle, and they pass and are signed. So there is something to carry. */
+const carrying = (passages: [number, fc.Arbitrary<object[]>][]) => ({
+  settings: fc.array(setting, { maxLength: 1 }).map((others) => [...new Set(["carry", ...others])]),
+  steps: stepsOf(weighted([...passages, [12, carryMotifs]])).map((steps) => [
+    plainly({ do: "push", file: "b.js" }),
+    plainly({ do: "follow" }),
+    ...steps,
+  ]),
+});
+
 const PASSAGES: [number, fc.Arbitrary<object[]>][] = [
   [3, fc.tuple(fc.record({ act: acts, ...circumstances }))],
   [1, motifs],
@@ -304,22 +335,20 @@ const historiesWith = (parts: object) =>
     { noNullPrototype: true },
   ) as fc.Arbitrary<unknown> as fc.Arbitrary<History>;
 
+const team = {
+  cycles: fc.tuple(fc.subarray(TEAMS, { minLength: 1 }), fc.subarray(OWN, { maxLength: 1 })).map((ids) => ids.flat()),
+  ci: fc.record({
+    queue: flag(2),
+    push: rarely(2, among({ skips: 1, passes: 1 })),
+    nameless: flag(3),
+    quick: flag(2),
+    liar: flag(8),
+  }),
+};
+
 export const histories = weighted([
-  [3, historiesWith({ cycles: fc.subarray(OWN, { maxLength: 4 }), steps: stepsOf(weighted(PASSAGES)) })],
-  [
-    1,
-    historiesWith({
-      cycles: fc
-        .tuple(fc.subarray(TEAMS, { minLength: 1 }), fc.subarray(OWN, { maxLength: 1 }))
-        .map((ids) => ids.flat()),
-      ci: fc.record({
-        queue: flag(2),
-        push: rarely(2, among({ skips: 1, passes: 1 })),
-        nameless: flag(3),
-        quick: flag(2),
-        liar: flag(8),
-      }),
-      steps: stepsOf(weighted([...PASSAGES, [4, ciMotifs]])),
-    }),
-  ],
+  [12, historiesWith({ cycles: fc.subarray(OWN, { maxLength: 4 }), steps: stepsOf(weighted(PASSAGES)) })],
+  [4, historiesWith({ ...team, steps: stepsOf(weighted([...PASSAGES, [4, ciMotifs]])) })],
+  [2, historiesWith({ cycles: fc.subarray(OWN, { minLength: 1, maxLength: 3 }), ...carrying(PASSAGES) })],
+  [1, historiesWith({ ...team, ...carrying([...PASSAGES, [2, ciMotifs]]) })],
 ]);

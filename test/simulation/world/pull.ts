@@ -61,6 +61,8 @@ export interface Shown extends Standing, Moment {
   rows: Map<string, { icon: string; result: string }>;
   /** Its cycles were selected, and so its reconcile could weigh every command. */
   planned: boolean;
+  /** The cycles that had truly passed on its head, each with a commit that the head was merged into for that. */
+  passes: { text: string; base: Commit }[];
 }
 
 /** Our choice to run one cycle. */
@@ -68,8 +70,9 @@ export interface Start extends Moment {
   run: number;
   attempt: number;
   head: Commit;
-  /** The branch that the head is merged into. */
+  /** The branch that the head is merged into, and its commit. */
   into: string;
+  base: Commit;
   text: string;
 }
 

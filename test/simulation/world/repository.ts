@@ -25,6 +25,8 @@ export interface CycleSpec {
   approvers?: string[];
 }
 
+export type Cycle = CycleSpec & { text: string };
+
 export const CYCLES: CycleSpec[] = [
   { id: "unit", run: `sh ${SCRIPT}`, always: true },
   { id: "look", boxes: true, path: "a.js" },
@@ -52,6 +54,7 @@ export const SETTINGS = {
   "require-ticks": { approval: { "require-ticks": true } },
   reviews: { approval: { reviews: true } },
   timer: { approval: { "auto-approve-after": "60 min" } },
+  carry: { "carry-over": true },
   limits: { limits: { iterations: 1, "no-progress": 1 } },
 };
 export type Setting = keyof typeof SETTINGS;
@@ -136,7 +139,7 @@ export function changeOf(target: Commit, head: Commit): { paths: string[]; chang
   return { paths, change: paths.map((path) => `${path}|${base.files[path]}|${head.files[path]}`).join("|") };
 }
 
-export const cyclesAt = ({ files }: Commit): (CycleSpec & { text: string })[] =>
+export const cyclesAt = ({ files }: Commit): Cycle[] =>
   CYCLES.flatMap((spec) => (files[cycleFile(spec.id)] ? [{ ...spec, text: files[cycleFile(spec.id)] }] : []));
 
 export const isBroken = (commit: Commit) => commit.files[CONFIG] === BROKEN;

@@ -55,6 +55,9 @@ export class TeamRun {
   /** The pull request whose record its select step reads, and that one's target when the run began. */
   pull: SimPull;
   target: string;
+  /** What GitHub merged the commit into, which the log of each select job tells. */
+  base: Commit;
+  selectJobs: number[] = [];
   attempt = 1;
   /** The newest check of each name. One from an earlier attempt stays until it is replaced. */
   checks = new Map<string, { id: number; job: string; state: string }>();
@@ -73,7 +76,15 @@ export class TeamRun {
   asked: { pull: SimPull; began: boolean }[] = [];
 
   constructor(world: World, event: string, pull: SimPull, commit = pull.head) {
-    Object.assign(this, { world, event, pull, commit, target: pull.target, id: ++world.order });
+    Object.assign(this, {
+      world,
+      event,
+      pull,
+      commit,
+      target: pull.target,
+      base: world.baseOf(pull),
+      id: ++world.order,
+    });
     this.jobs = jobsOf(world.history.ci);
     world.teamRuns.push(this);
     // A run for a push is only there to be mistaken for the other.
@@ -98,6 +109,7 @@ export class TeamRun {
 
   show(job: string, names: string[], state: string) {
     for (const name of names) this.checks.set(name, { id: ++this.world.order, job, state });
+    if (job === "cycles") this.selectJobs.push(this.world.order);
   }
 
   begin(jobs: TeamJob[]) {

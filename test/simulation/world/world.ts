@@ -102,6 +102,8 @@ export class World {
   modelSkipsAll = false;
   /** Each cycle text and change for which the model said "skip". */
   skips = new Set<string>();
+  /** The same, where it was only shown the files that had changed since a pass or a signature. */
+  skipsSince: { text: string; change: string; shown: string[] }[] = [];
   /** An event was lost or a reconcile failed, so that only a sweep can put things right. */
   needsSweep = false;
   /** The order in which the last sweep began that nothing troubled. */
