@@ -374,7 +374,7 @@ export const FAULTS = [
     carrying("e2e"),
     [step({ do: "move-base", file: "c.js" }), step({ do: "check", state: "success" }), push("b.js")],
   ),
-  fault("pass-is-carried-past-a-failure", [CARRY, "settled === undefined ||", ""], carrying("perf"), [
+  fault("pass-is-carried-past-a-failure", [CARRY, "stands(failure)", "false"], carrying("perf"), [
     push("b.js"),
     step({ do: "re-run", which: "one" }, { jobs: "failure" }),
     harmless,

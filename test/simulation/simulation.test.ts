@@ -6,7 +6,7 @@ import { simulate } from "./simulate.ts";
 import { tooRare } from "./tally.ts";
 
 test("a seeded share of the histories holds, and reaches every interesting state", async () => {
-  const tally = await simulate(100, 1);
+  const tally = await simulate(100, 2);
   expect(tally.failure && JSON.stringify(tally.failure)).toBeUndefined();
   expect(tooRare(tally)).toEqual([]);
 });
