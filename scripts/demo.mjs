@@ -1,11 +1,13 @@
 // One pull request's way to green, through the built Action. GitHub, its runners and the model are stand-ins.
 // With --board, it opens the board on a busier repository instead.
+
 import { join } from "node:path";
 import { styleText } from "node:util";
 import { ACTION, project } from "../test/world/project.ts";
-import { brokenPage, CYCLES, createShop, cycle, page, shop, style } from "../test/world/shop.ts";
+import { brokenPage, CYCLES, createShop, cycle, page, style } from "../test/world/shop.ts";
 import { startWorld } from "../test/world/world.ts";
 import { showBoard } from "./demo/board.mjs";
+import { demoShop, screenshotOf } from "./demo/demo-shop.mjs";
 import { printBox, printPage } from "./demo/print.mjs";
 
 const say = (text) => console.log(`\n${text}`);
@@ -54,7 +56,7 @@ async function tell() {
   console.log("this machine, so nothing needs a key or an account.");
 
   chapter("A shop's repository has three cycles: a command, a checklist and a heavy job of its own CI");
-  const files = { ...shop, ...BROWSER_TESTS, ".github/workflows/ci.yml": CI };
+  const files = { ...demoShop(), ...BROWSER_TESTS, ".github/workflows/ci.yml": CI };
   const repository = createShop(world, files, { init: [] });
   for (const file of Object.keys(files).filter((path) => path.startsWith(CYCLES)))
     printBox(file, files[file], { raw: true });
@@ -67,9 +69,10 @@ async function tell() {
   const { jobs } = world.jobs(/^cycles$/)[0].run;
   printBox("CI", jobs.map(({ name, conclusion }) => `${name}: ${conclusion}`).join("\n"), { raw: true });
 
-  chapter("They fix it, and restyle the heading. The command passes, and now a person is needed");
+  chapter("They fix it, and restyle the heading. The commands pass, and now a person is needed");
   pull.push({ ...page("Sale"), ...style("yellow") });
   const waiting = await show(pull, "check", { checklist: "Visual check" });
+  say(`On GitHub, "See 1 file" opens the screenshot. Here it is ${screenshotOf(["Sale", "yellow"])}`);
 
   chapter("The reviewer works through the checklist, and rejects");
   waiting.checklist("Visual check").tick("Nothing overflows");

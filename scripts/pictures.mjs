@@ -1,10 +1,14 @@
-// Remakes the pictures in docs/images from the built product and the stand-ins: `npm run pictures`. It needs Chromium.
+// Remakes the pictures in docs/images from the built product and the stand-ins, and the demo's screenshots:
+// `npm run pictures`. It needs Chromium.
+
 import { join } from "node:path";
 import { micromark } from "micromark";
 import { gfm, gfmHtml } from "micromark-extension-gfm";
 import { launchChromium } from "../test/browser/chromium.ts";
 import { envFor, startBoard } from "../test/world/board.ts";
+import { brokenPage, page as homepage, style } from "../test/world/shop.ts";
 import { startWorld } from "../test/world/world.ts";
+import { LOOKS, screenshotOf } from "./demo/demo-shop.mjs";
 import { fillBoard } from "./demo/fill-board.mjs";
 
 /** Close to how GitHub draws a comment. */
@@ -24,6 +28,18 @@ const COMMENT_STYLE = `
   a { color: #0969da; }`;
 
 const file = (name) => ({ path: join(import.meta.dirname, "../docs/images", name) });
+
+/** The shop's page in the light and the dark theme, side by side. */
+async function pictureShop(browser, [heading, colour]) {
+  const [html, css] = Object.values({ ...(heading ? homepage(heading) : brokenPage), ...style(colour) });
+  const themed = (theme) =>
+    `<div style="flex: 1; padding: 16px 24px; color-scheme: ${theme}; background: Canvas; color: CanvasText">${html}</div>`;
+  const page = await browser.newPage({ viewport: { width: 560, height: 120 } });
+  await page.setContent(
+    `<!doctype html><style>${css}</style><body style="display: flex; height: 100vh; margin: 0; font-family: sans-serif">${themed("light")}${themed("dark")}`,
+  );
+  await page.screenshot({ path: screenshotOf([heading, colour]) });
+}
 
 async function pictureBoard(browser, repository) {
   const board = await startBoard(envFor(repository));
@@ -50,6 +66,7 @@ async function pictureSummary(browser, markdown) {
 const browser = await launchChromium();
 const world = await startWorld();
 try {
+  for (const look of LOOKS) await pictureShop(browser, look);
   const repository = await fillBoard(world);
   await pictureBoard(browser, repository);
   await pictureSummary(browser, world.see(repository.pulls.find(({ title }) => title.includes("sale"))).summary);

@@ -19,7 +19,8 @@ test("the demo needs no key, and goes through a failure, a fix, a checklist, a r
     "pending verify:check",
     "success verify:done",
   ]);
-  expect(stdout).toContain("site/index.html has no heading");
+  expect(stdout).toContain("the homepage has a heading in site/index.html:1: site/index.html has no heading");
+  expect(stdout).toMatch(/See 1 file from \w{7}/);
   expect(stdout).toContain("browser: skipped");
   expect(stdout).toContain("☐ Text is readable in both themes");
   expect(stdout).toContain("Rejected by reviewer: Yellow on white is unreadable");

@@ -1,15 +1,20 @@
 // Two days in a shop's repository, for the board to show. The built Action judges every pull request here.
+
 import { DAY, HOUR, MINUTE } from "../../src/base/duration.ts";
 import { brokenPage, createShop, cycle, page, readme, style } from "../../test/world/shop.ts";
+import { demoShop, testScript } from "./demo-shop.mjs";
 
 const prices = (text) => ({ "shop/prices.csv": text });
 
 const MORE_CYCLES = {
   ...prices("mug,12\n"),
-  "scripts/check-prices.sh": `#!/bin/sh
-if grep -v ',[1-9][0-9]*$' shop/prices.csv; then echo "Every price must be a whole number above zero"; exit 1; fi
-`,
-  ...cycle("prices", "Price list", "Run: ./scripts/check-prices.sh", "Paths: shop/prices.csv"),
+  "scripts/check-prices.sh": testScript(
+    "every product has a price",
+    "shop/prices.csv",
+    "grep -nv ',[1-9][0-9]*$' shop/prices.csv | head -1 | cut -d: -f1",
+    "Every price must be a whole number above zero",
+  ),
+  ...cycle("prices", "Price list", "Run: ./scripts/check-prices.sh", "Report: out/junit.xml", "Paths: shop/prices.csv"),
   ...cycle(
     "legal",
     "Legal wording",
@@ -23,7 +28,7 @@ if grep -v ',[1-9][0-9]*$' shop/prices.csv; then echo "Every price must be a who
 
 export async function fillBoard(world) {
   const people = { author: "write", agent: "write", reviewer: "write", maintainer: "maintain", admin: "admin" };
-  const repository = createShop(world, MORE_CYCLES, { people });
+  const repository = createShop(world, { ...demoShop(), ...MORE_CYCLES }, { people });
   const open = (title, changes, by = "agent", more = {}) => repository.open(changes, { title, by, ...more });
   const pass = async (ms) => {
     await world.settle();

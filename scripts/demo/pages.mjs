@@ -1,4 +1,4 @@
-// The stand-in for GitHub is an API. For the demo it also answers the addresses that the board links to, as plain text.
+// The stand-in for GitHub is an API. For the demo it also answers the addresses that the board links to.
 
 function pageAt(repository, path) {
   const [, kind, number] = /^\/(pull|issues|actions\/runs|runs)\/(\d+)/.exec(path) ?? [];
@@ -23,6 +23,8 @@ export function servePages(repository) {
   server.removeAllListeners("request").on("request", (request, response) => {
     if (request.url === "/favicon.ico") return response.writeHead(204).end();
     if (!request.url.startsWith(`${root}/`) || request.url.includes(".git/")) return answerApi(request, response);
+    const kept = repository.actions.artifacts.find(({ id }) => request.url.endsWith(`/artifacts/${id}`));
+    if (kept) return response.writeHead(200, { "content-type": "text/html" }).end(kept.bytes);
     const parts = pageAt(repository, request.url.slice(root.length));
     const text = ["This page stands in for GitHub's.", ...(parts ?? ["There is nothing here."])];
     response.writeHead(parts ? 200 : 404, { "content-type": "text/plain; charset=utf-8" });

@@ -19,16 +19,20 @@ test("the demo opens a filled board, where every link leads somewhere and the ga
   await page.goto(/http:\S+/.exec(output)[0]);
   await page.locator(".card").first().waitFor();
   expect(await page.locator(".column .count").allInnerTexts()).toEqual(["2", "2", "3", "2"]);
-  const links = new Set();
+  const [links, pictures, failures] = [new Set(), [], []];
   for (const title of await page.locator(".card .title").all()) {
     await title.click();
     await page.locator("dialog :is(.file, .prose)").first().waitFor();
     await expect.poll(() => page.getByText(/^Reading/).count(), { timeout: 60_000 }).toBe(0);
     expect(await page.getByRole("button", { name: "Try again" }).count()).toBe(0);
     for (const url of await page.locator("dialog a").evaluateAll((all) => all.map(({ href }) => href))) links.add(url);
+    for (const img of await page.locator("dialog img").all())
+      pictures.push(await img.evaluate((img) => img.decode().then(() => img.naturalWidth)));
+    failures.push(...(await page.locator("dialog .failures strong").allInnerTexts()));
     await page.keyboard.press("Escape");
   }
-  for (const kind of ["/pull/", "/issues/", "/job/"]) expect([...links].join()).toContain(kind);
+  expect([pictures, failures]).toEqual([[560, 560, 560, 560], ["every product has a price"]]);
+  for (const kind of ["/pull/", "/issues/", "/job/", "/artifacts/"]) expect([...links].join()).toContain(kind);
   for (const url of links) expect([url, (await fetch(url)).status]).toEqual([url, 200]);
 
   await page.getByRole("button", { name: "Approve #2" }).click();

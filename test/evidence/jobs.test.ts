@@ -20,7 +20,7 @@ const look = (run) => ({
 });
 const SHOOT = "cp site/a.css 'shots/<b>.txt'; ln -s ../site/a.css shots/link.txt; truncate -s 11M shots/huge.png";
 
-scenario("a checklist and its row link to the files of this head, and never to an older head's", async (world) => {
+rule("a checklist and its row link to the files of this head, and never to an older head's", async (world) => {
   const repository = world.createRepository({ ...look(SHOOT), ...config("carry-over: true") });
   const pull = repository.open({ "site/a.css": "<red>\n" });
   const linkTo = ({ id, run }, commit) =>

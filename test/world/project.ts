@@ -26,7 +26,7 @@ function runInit(flags, files) {
   const run = (program, ...args) => execFileSync(program, args, { cwd, env: gitEnv, encoding: "utf8", stdio: "pipe" });
   try {
     run("git", "init", "--quiet", "--initial-branch=main");
-    for (const [path, content] of Object.entries(files)) writeFile(join(cwd, path), content);
+    for (const [path, content] of Object.entries(files)) writeFile(join(cwd, path), content.content ?? content);
     run("git", "add", "--all");
     const all = flags.includes(WITH_COPY) ? flags.filter((flag) => flag !== WITH_COPY) : ["--action", ACTION, ...flags];
     run(process.execPath, join(project, "dist/cli/main.js"), "init", ...all);

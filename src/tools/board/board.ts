@@ -1,7 +1,19 @@
 // The board as plain data: what `board --json` prints and the page draws. The page imports this, so it needs no Node.
+
 import { DAY, HOUR, MINUTE } from "../../base/duration.ts";
 import type { Column } from "../../gate/pull/pull.ts";
+import type { Failure } from "../../run/evidence/evidence.ts";
 import type { Charts } from "./charts.ts";
+
+/** What a cycle's job left. It is the pull request's own word. */
+export interface CardEvidence {
+  /** The first of `failureCount`. */
+  failures: (Failure & { place: string })[];
+  failureCount: number;
+  notes: string[];
+  /** `carriedFrom` is their commit, if that is not the head. */
+  files: { artifact: number; url: string; count: number; carriedFrom: string | null } | null;
+}
 
 export interface CardCycle {
   id: string;
@@ -15,6 +27,7 @@ export interface CardCycle {
   url: string | null;
   /** When a loop cycle failed. */
   at: string | null;
+  evidence?: CardEvidence;
 }
 
 export interface CardDecision {

@@ -6,6 +6,7 @@ import { type Board, type BoardCommand, cardsOf, type Policy, type Posted, type 
 import { readChecklists, tickBox } from "./details/checklists.ts";
 import type { Comparison, Tick } from "./details/details.ts";
 import { readDetails, readDiff, readLoopDetails } from "./details/read-details.ts";
+import { shownFiles } from "./details/shown-files.ts";
 import { createOutbox, NOT_ON_BOARD } from "./outbox.ts";
 import { boardReader } from "./read-board.ts";
 import { readPolicy } from "./read-policy.ts";
@@ -53,6 +54,7 @@ export function liveBoard(connect: () => Promise<GitHub>) {
   return {
     read: sharedRead,
     sent: outbox.list,
+    shown: shownFiles(connected),
     checklists: async (number: number) => readChecklists(await connected(), number, isLoop(number)),
     diff: async (comparison: Comparison) => readDiff(await connected(), comparison),
 

@@ -12,6 +12,7 @@ import { guessIdentity, toActor, toComment, toLabelEvent } from "../../github/ap
 import { describeRefusal } from "../../render/sentences/refusals.ts";
 import { JUST_WAIT } from "../../render/sentences/results.ts";
 import type { Card, CardCycle, CardDecision } from "./board.ts";
+import { evidenceOf } from "./card-evidence.ts";
 
 export const NO_RECORD = { terms: [], iteration: null, msInCheck: null, cycles: [], decisions: [], failures: [] };
 
@@ -47,12 +48,14 @@ function recordOf({ summary, labelEvents, identity }: BoardPull, now: number): P
   }
 }
 
-function cycleOf({ id, state }: { id: string; state: string }, { selections, runs }: PullRecord): CardCycle {
+function cycleOf({ id, state }: { id: string; state: string }, record: PullRecord): CardCycle {
+  const { selections, runs } = record;
   const selection = selections.find((selection) => selection.id === id);
   const run = state === "skipped" ? undefined : runs.findLast((run) => run.id === id);
   const title = selection?.title || (id === REVIEW ? "Review" : id.replace(/^flow:/, "Phase gate: "));
   const { detail = null, output = null, url = null } = run ?? {};
-  return { id, title, state, reason: selection?.reason ?? "", detail, output, url, at: null };
+  const evidence = state === "skipped" ? undefined : evidenceOf(id, run, record);
+  return { id, title, state, reason: selection?.reason ?? "", detail, output, url, at: null, evidence };
 }
 
 function decisionOf(decision: Decision, record: PullRecord): CardDecision {

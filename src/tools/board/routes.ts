@@ -24,6 +24,7 @@ const card = z.object({ number: z.int(), head: z.nullable(objectId) });
 const seen = z.extend(card, { terms: z.optional(z.array(z.string())) });
 const detailsRequest = z.extend(card, { earlier: z.optional(objectId) });
 const tickRequest = z.extend(card, { checklist: z.string(), version: z.string(), item: z.int(), ticked: z.boolean() });
+const shownRequest = z.object({ artifact: z.int().check(z.positive()) });
 const version = z.nullable(z.object({ mode: z.string(), blob: objectId }));
 const ends = z.object({ before: version, after: version });
 const diffRequest = z.extend(ends, { path: z.string(), earlier: z.optional(ends) });
@@ -43,6 +44,11 @@ const reply = (type: string, body: string | Buffer) => ({
 const data = (value: unknown) => reply("application/json", JSON.stringify(value));
 export const refusal = (status: number, error: string) => ({ ...data({ error }), status });
 
+/** Opened at its own address, a job's picture still gets nothing of the board's origin. */
+const AS_PICTURE = {
+  "content-security-policy": "sandbox; default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'",
+};
+
 const NOT_A_DECISION = `Nothing was posted. A decision takes at most ${MOST_AT_ONCE} cards, and for a rejection a reason of at most ${MOST_REASON} characters.`;
 
 async function take<T>(
@@ -61,6 +67,7 @@ export async function route(request: IncomingMessage, path: string, board: LiveB
   const name = `${request.method} ${path}`;
   const [file, type] = FILES.get(name) ?? [];
   const number = /^GET checklists\/(\d{1,9})$/.exec(name)?.[1];
+  const [, artifact, position] = /^GET shown\/(\d{1,15})\/(\d{1,3})$/.exec(name) ?? [];
   try {
     if (file && type) return reply(type, await readFile(join(import.meta.dirname, "board", file)));
     if (number) return data(await board.checklists(Number(number)));
@@ -77,6 +84,9 @@ export async function route(request: IncomingMessage, path: string, board: LiveB
       return await take(request, detailsRequest, ({ number, head, earlier }) => board.details(number, head, earlier));
     if (name === "POST diff") return await take(request, diffRequest, board.diff);
     if (name === "POST ticks") return await take(request, tickRequest, (tick) => board.tick(tick));
+    if (name === "POST shown") return await take(request, shownRequest, ({ artifact }) => board.shown.list(artifact));
+    const picture = artifact && (await board.shown.picture(Number(artifact), Number(position)));
+    if (picture) return { status: 200, headers: { "content-type": picture.type, ...AS_PICTURE }, body: picture.bytes };
     return refusal(404, "There is nothing here.");
   } catch (error) {
     return refusal(502, describeError(error));

@@ -68,3 +68,9 @@ export interface Details {
   /** How the change differs from an earlier one, or why that cannot be told. */
   since: { files: CardFile[] } | { error: string } | null;
 }
+
+/** A file of `Show:`. A picture is at `shown/ARTIFACT/POSITION`. */
+export interface CardShownFile {
+  name: string;
+  isPicture: boolean;
+}

@@ -4,6 +4,7 @@ import type { Details } from "../details/details.ts";
 import { CardFacts } from "./card-view.tsx";
 import { Checklists, useChecklists } from "./checklists.tsx";
 import { DecideBar } from "./decide-bar.tsx";
+import { Screenshots } from "./evidence.tsx";
 import { Files } from "./files.tsx";
 import { Inert } from "./inert.tsx";
 import { Link, Modal, Section, Sentence, Trouble, Warning } from "./parts.tsx";
@@ -47,6 +48,7 @@ export function Drawer({ card: chosen, knew }: { card: Card; knew: string | null
           <History title="Approvals and notes" decisions={decisions.filter((decision) => !isRejection(decision))} />
         </div>
         <div class="pane">
+          <Screenshots card={card} />
           {error && <Trouble text={error} retry={retry} />}
           {head && !details && !error && <p class="muted">Reading the change…</p>}
           {details && earlier && <Since earlier={earlier} since={details.since} />}

@@ -1,6 +1,8 @@
 // The lists in a card's drawer.
+
 import type { Card, CardCycle, CardDecision } from "../board.ts";
 import type { Commands } from "../details/details.ts";
+import { FailingTests } from "./evidence.tsx";
 import { Icon, Link, lookOf, Section, Sentence, urgentFirst } from "./parts.tsx";
 
 const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
@@ -19,7 +21,7 @@ function HowItRuns({ run, checks, outdated }: Commands[string]) {
 
 /** One cycle, with all that its job left as evidence. */
 function CycleRow({ cycle, commands }: { cycle: CardCycle; commands?: Commands }) {
-  const { id, title, state, reason, detail, output, url, at } = cycle;
+  const { id, title, state, reason, detail, output, url, at, evidence } = cycle;
   const how = state !== "skipped" && commands && Object.hasOwn(commands, id) && commands[id];
   return (
     <li>
@@ -39,8 +41,9 @@ function CycleRow({ cycle, commands }: { cycle: CardCycle; commands?: Commands }
           {at && <When at={at} />}
         </p>
       )}
+      {evidence && <FailingTests {...evidence} />}
       {output && (
-        <details open={state === "failed"}>
+        <details open={state === "failed" && !evidence?.failureCount}>
           <summary>Output</summary>
           <pre>{output}</pre>
         </details>
