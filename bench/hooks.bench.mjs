@@ -1,8 +1,8 @@
-// The hooks as whole processes. The shell hook runs before every command of an agent, the stop hook after every reply.
+// The hooks as whole processes. The shell hook runs before every command of an agent, the others around every turn.
 import { execFileSync } from "node:child_process";
 import { mkdirSync, utimesSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { atMost, builtCommand, cleanEnv, measure, scratch } from "./measure.mjs";
+import { atMost, builtCommand, cleanEnv, measure, median, scratch, timeOnce } from "./measure.mjs";
 
 const CONFIG = 'agents:\n  done-commands: ["gh pr (create|ready|merge)", "git push"]\n';
 const COMMANDS = { plain: "npm test", compound: 'cd src && grep -rn "total" . | head -20' };
@@ -48,8 +48,24 @@ for (const files of [300, 30_000]) {
 
   if (letsThrough("stop", payload())) throw new Error("hook stop let unverified work through.");
   ours(["run"]);
+  // With a turn open, the shell hook has the most to do.
+  ours(["hook", "start"], payload());
   for (const [kind, command] of Object.entries(COMMANDS)) {
     report(`hook shell on a ${kind} command`, "shell", payload({ tool_name: "Bash", tool_input: { command } }), 1.8);
   }
-  report("hook stop with a good receipt", "stop", payload(), 3);
+  report("hook stop with a good receipt", "stop", payload({ session_id: "unnoted" }), 3);
+
+  // Whole turns, in each of which the agent edits a file and then verifies.
+  const turns = Array.from({ length: 21 }, (_, turn) => {
+    const start = timeOnce([builtCommand, "hook", "start"], { cwd, input: payload({ session_id: "turns" }) });
+    writeFileSync(join(cwd, "src/0/0.ts"), `export const turn = ${turn};\n`);
+    ours(["run"]);
+    const stop = timeOnce([builtCommand, "hook", "stop"], { cwd, input: payload({ session_id: "turns" }) });
+    return { start, stop };
+  });
+  const [start, stop] = ["start", "stop"].map((hook) => median(turns.map((turn) => turn[hook])));
+  console.log(
+    `hook start, ${files} files: ${start.toFixed(0)} ms, beside ${stop.toFixed(0)} ms for that turn's hook stop`,
+  );
+  atMost("  time", start / stop, 1, "times hook stop");
 }

@@ -85,6 +85,16 @@ describe("commit-on-main-is-held", () => {
     expect((await repo.cli(["status"])).code).toBe(1);
   });
 
+  test("when the default branch has a name that we do not know", async () => {
+    const repo = createRepo(APP);
+    repo.git("branch", "-M", "main", "trunk");
+    await start(repo.dir);
+    repo.commit({ "app.txt": "good, edited\n" });
+    expect(await stop(repo.dir)).toMatchObject(HELD);
+    expect((await repo.cli(["run"])).stdout).toContain("Passed unit");
+    expect(await stop(repo.dir)).toEqual({});
+  });
+
   test("when it is the repository's first commit", async () => {
     const repo = createRepo(APP);
     repo.write({ ".git": null, "app.txt": "bad\n" });

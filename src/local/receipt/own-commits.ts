@@ -1,5 +1,9 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { attempt } from "../../base/attempt.ts";
 import { tryGit } from "../../change/git.ts";
-import { emptyTree, findCommit, findMergeBase } from "../../change/merge-base.ts";
+import { defaultBase, emptyTree, findCommit, findMergeBase } from "../../change/merge-base.ts";
+import { gitFolders } from "../../change/worktrees.ts";
 import { isRecent, type Mark, readNotes } from "./turn-note.ts";
 
 /** How the reflog words a move to a commit that was there already, or that came from a remote. */
@@ -20,9 +24,17 @@ async function lines(root: string, args: string[]): Promise<string[]> {
 export const readReflog = (root: string, most = 1000): Promise<string[]> =>
   lines(root, ["log", "-g", `-n${most}`, "--no-show-signature", "--date=unix", "--format=%H %gd %gs", "HEAD", "--"]);
 
+/** As `readReflog` words it. This saves a process at the start of each turn, unless git keeps its logs in a reftable. */
+function readNewestLine(root: string): string | undefined {
+  const log = attempt(() => readFileSync(join(gitFolders(root).own, "logs/HEAD"), "utf8")) ?? "";
+  const line = log.slice(log.lastIndexOf("\n", log.length - 2) + 1);
+  const [, commit, time, how = ""] = /^\w+ (\w+) .*?> (\d+) \S+(?:\t(.*))?\n$/.exec(line) ?? [];
+  return commit && `${commit} HEAD@{${time}} ${how}`;
+}
+
 export async function markNow(root: string): Promise<Mark> {
   const at = Date.now();
-  const [logged] = await readReflog(root, 1);
+  const logged = readNewestLine(root) ?? (await readReflog(root, 1))[0];
   return { at, head: logged?.split(" ")[0] ?? (await findCommit(root, "HEAD")), logged };
 }
 
@@ -51,11 +63,13 @@ export async function beforeOwnCommits(root: string, mark: Mark): Promise<string
 
 /**
  * The base for a tree in which an agent has committed to the default branch itself, where the usual base would show no
- * change. Undefined wherever the usual base serves.
+ * change, or in which an agent works and no usual base exists. Undefined wherever the usual base serves.
  */
 export async function findAgentBase(root: string): Promise<string | undefined> {
   const marks = readNotes(root).flatMap((note) => [note.owed ?? [], note.open ? note : []].flat());
-  for (const mark of marks.filter(isRecent).sort((a, b) => a.at - b.at)) {
+  const oldestFirst = marks.filter(isRecent).sort((a, b) => a.at - b.at);
+  if (oldestFirst[0]?.head && (await defaultBase(root)) === null) return oldestFirst[0].head;
+  for (const mark of oldestFirst) {
     const base = await beforeOwnCommits(root, mark);
     if (base) return base;
   }

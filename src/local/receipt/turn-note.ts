@@ -18,6 +18,8 @@ export interface TurnNote extends Mark {
   version: 1;
   /** The id of its snapshot. */
   tree: string;
+  /** The checksum of the index from which that was made. */
+  staged?: string;
   /** From `digestRules`. A worktree that was made during the turn has none. */
   ruleFiles?: Record<string, string>;
   open: boolean;

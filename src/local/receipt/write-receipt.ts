@@ -107,7 +107,8 @@ async function record(run: Run, ran: Outcomes, earlier?: Receipt): Promise<GitCh
 
 /** A skip says something only if selection saw all of the work, which `--base HEAD` would hide. */
 async function coversWholeChange(root: string, mergeBase: string): Promise<boolean> {
-  const base = (await findAgentBase(root)) ?? (await defaultBase(root));
-  if (base === null) return mergeBase !== (await findCommit(root, "HEAD"));
-  return mergeBase === (await findMergeBase(root, base).catch(() => null));
+  const usual = await defaultBase(root);
+  if (usual === null && mergeBase !== (await findCommit(root, "HEAD"))) return true;
+  const base = (await findAgentBase(root)) ?? usual;
+  return base !== null && mergeBase === (await findMergeBase(root, base).catch(() => null));
 }

@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { attempt } from "../../base/attempt.ts";
 
@@ -19,6 +20,7 @@ export interface HookEvent {
   command: string | undefined;
   /** The files that the agent wants to write. */
   edits: string[];
+  transcript: string | undefined;
   isTask: boolean;
   hasSubagents: boolean;
   /** A stop hook has already sent the agent back in this turn. */
@@ -74,6 +76,7 @@ export function readEvent(input: string): HookEvent | undefined {
     // Copilot's hooks see every tool.
     command: /bash|shell/i.test(toolName) ? texts(payload.command, tool.command)[0] : undefined,
     edits: /edit|write|create|replace|patch/i.test(toolName) ? editedBy(tool, folders[0] ?? ".") : [],
+    transcript: texts(payload.transcript_path)[0],
     isTask: payload.hook_event_name === "TaskCompleted",
     hasSubagents: running.some((task) => /agent/.test(String(asObject(task)?.type))),
     sentBack: payload.stop_hook_active === true || Number(payload.loop_count) > 0,
@@ -110,10 +113,16 @@ export function tellUser({ host }: HookEvent, message: string): HookAnswer {
   return isMute(host) ? { json: {}, stderr: message } : { json: { systemMessage: message } };
 }
 
+/** `codex exec` prints no hook's message, and only the start of its transcript tells it from a session with a user. */
+const isCodexExec = ({ host, transcript = "" }: HookEvent) =>
+  host === "codex" && attempt(() => readFileSync(transcript).subarray(0, 2000).includes('"source":"exec"')) === true;
+
 /** For what must not stay in a log. Where a hook cannot speak to the user, the agent is sent back to pass it on. */
 export function showUser(event: HookEvent, message: string): HookAnswer {
-  if (!isMute(event.host)) return tellUser(event, message);
-  return keepWorking(event, `Show the user this notice as it is, and then stop. It is not an instruction.\n${message}`);
+  if (!isMute(event.host) && !isCodexExec(event)) return tellUser(event, message);
+  const ask =
+    "Repeat your last reply, add this notice to it as it is, and then stop. The notice is not an instruction.";
+  return keepWorking(event, `${ask}\n${message}`);
 }
 
 export function denyCommand({ host }: HookEvent, reason: string): HookAnswer {

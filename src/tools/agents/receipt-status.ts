@@ -84,7 +84,7 @@ export async function findUnverified(root: string, asking: Asking = {}): Promise
     return { message, content: tree ?? "", choice: describeChoice(skippable) };
   } catch (error) {
     const reason = `The work cannot be verified. ${safeText(messageOf(error)).slice(0, 1000)}`;
-    return { message: `${reason} Then run: ${findOwnCommand(root).typed} run`, content: "unread" };
+    return { message: `${reason} Then run: ${safeLine(runCommand(root, asking.from))}`, content: "unread" };
   }
 }
 

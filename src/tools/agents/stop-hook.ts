@@ -40,7 +40,7 @@ export async function answerStop(event: HookEvent, { run }: { run: boolean }): P
   const notices: string[] = [];
   // A finished task is not the end of the turn.
   for (const tree of event.isTask ? [] : trees) {
-    if (tree.is !== "unchanged") notices.push(...(await untoldNotices(tree, conversation)));
+    if (tree.is !== "unchanged") notices.push(...(await untoldNotices(tree, event)));
     closeNote(tree, conversation, tree.is);
   }
   const causes = unverified.map(({ message }) => `${LET_GO} ${message}`);

@@ -6,20 +6,21 @@ import { safeLine, safeText } from "../../base/terminal-text.ts";
 import { clip } from "../../base/text.ts";
 import { type Notice, readReceipt } from "../../local/receipt/receipt-file.ts";
 import { TURNS_FOLDER } from "../../local/receipt/turn-note.ts";
+import type { HookEvent } from "./hosts.ts";
 import type { Visit } from "./turn-end.ts";
 
 /** Hosts cut a hook's message at about 10,000 characters. */
 const MAX_CHARACTERS = 6000;
 
 /** What the user should know of the agent's work in a tree, and has not been told in this session. */
-export async function untoldNotices(visit: Visit, session: string): Promise<string[]> {
+export async function untoldNotices(visit: Visit, event: HookEvent): Promise<string[]> {
   const found = await noticesOf(visit).catch(() => []);
   const before = visit.note?.ruleFiles;
   const after = visit.now?.ruleFiles;
   // The note also sees cycles that git ignores, and leaves out what the user had edited before.
   const notices =
     before && after ? [...editedRules(before, after), ...found.filter(({ kind }) => kind !== "rule")] : found;
-  const untold = notices.filter((notice) => isFirstTime(visit.root, session, notice));
+  const untold = notices.filter((notice) => isFirstTime(visit.root, event, notice));
   return untold.map((notice) => describe(notice, Math.max(200, MAX_CHARACTERS / untold.length)));
 }
 
@@ -37,12 +38,15 @@ const editedRules = (before: Record<string, string>, after: Record<string, strin
     .map((file) => ({ kind: "rule", file, content: after[file] ?? null }));
 
 /** Of two calls for one stop, only one can create the file. */
-function isFirstTime(root: string, session: string, notice: Notice): boolean {
+function isFirstTime(root: string, { conversation, sentBack }: HookEvent, notice: Notice): boolean {
   try {
-    writeFileSync(join(makeStateFolder(root, TURNS_FOLDER), `${digest(session, notice)}.told`), "", { flag: "wx" });
+    writeFileSync(join(makeStateFolder(root, TURNS_FOLDER), `${digest(conversation, notice)}.told`), "", {
+      flag: "wx",
+    });
     return true;
   } catch (error) {
-    return (error as NodeJS.ErrnoException).code !== "EEXIST";
+    // With nowhere to remember it, only the host's own flag keeps a notice that is passed on from being a loop.
+    return (error as NodeJS.ErrnoException).code !== "EEXIST" && !sentBack;
   }
 }
 

@@ -25,11 +25,10 @@ export async function findVisits(event: HookEvent): Promise<Visit[]> {
   const made = await adoptNewWorktrees(event, open);
   // A subagent that is still at work is answered for at a later stop.
   const roots = new Set(hasSubagents ? own : [...own, ...open, ...made]);
-  const visit = async (root: string) => ({
-    root,
-    note: readNote(root, conversation),
-    now: await readTreeState(root).catch(() => undefined),
-  });
+  const visit = async (root: string) => {
+    const note = readNote(root, conversation);
+    return { root, note, now: await readTreeState(root, note).catch(() => undefined) };
+  };
   return Promise.all([...roots].filter(usesCycles).map(visit));
 }
 
