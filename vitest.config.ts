@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { defineConfig } from "vitest/config";
 
 // Each of these folders needs a program beyond Node and git, or the package registry, and has an npm script of its own.
-const separate = ["act", "browser", "docker", "install", "llama", "recipes", "redis"];
+const separate = ["act", "browser", "docker", "hosts", "install", "llama", "recipes", "redis"];
 
 // These wait on real servers and agents. Shorter tests of the same features are in `npm test`, and these in the matrix.
 const slow = ["test/app/*.test.ts", "test/demo.test.ts", "test/flow/{run,resume}.test.ts"];

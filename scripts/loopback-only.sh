@@ -1,5 +1,6 @@
 #!/bin/sh
-# Runs a command in a network namespace that has only loopback. act opens a socket to a public address at every start.
+# Runs a command in a network namespace that has only loopback.
+# act opens a socket to a public address at every start, and coding agents may call their makers.
 set -eu
 for program in unshare ip; do
   command -v "$program" >/dev/null || { echo "$program is missing. On Debian, install util-linux and iproute2." >&2; exit 2; }
