@@ -1,29 +1,14 @@
 import { applyPatch, structuredPatch } from "diff";
 import { digest } from "../base/digest.ts";
-import type { Change, ChangedFile, Version } from "./change.ts";
+import type { Change, ChangedFile } from "./change.ts";
+import { compareChanges, isSame } from "./compare-changes.ts";
+import type { Comparison, Ends, Version } from "./version.ts";
 
 const MOST_BYTES = 512 * 1024;
 const MOST_EDITS = 2000;
 
-const same = (a: Version | null, b: Version | null) => a?.blob === b?.blob && a?.mode === b?.mode;
-
-/** By path, with a rename as a deletion and an addition. */
-const unpaired = ({ files }: Change) =>
-  new Map(
-    files
-      .flatMap(({ path, oldPath, before, after }) =>
-        oldPath === undefined
-          ? { path, before, after }
-          : [
-              { path: oldPath, before, after: null },
-              { path, before: null, after },
-            ],
-      )
-      .map((file) => [file.path, file]),
-  );
-
 /** A file's earlier edit, made again on its new base. Null if it does not apply there exactly. */
-async function redo({ before, after }: ChangedFile, base: Version | null, change: Change) {
+async function redo({ before, after }: Ends, base: Version | null, change: Change) {
   if (!before || !after || !base) return null;
   const ids = [before.blob, after.blob, base.blob];
   const blobs = await change.readBlobs(ids, MOST_BYTES);
@@ -44,17 +29,14 @@ async function redo({ before, after }: ChangedFile, base: Version | null, change
  * again on the new base, and only what differs from that counts. If that cannot be done, the base's edit counts too.
  */
 export async function betweenChanges(earlier: Change, later: Change): Promise<Change> {
-  const [was, is] = [unpaired(earlier), unpaired(later)];
   const made = new Map<string, Uint8Array>();
 
-  async function compare(path: string): Promise<ChangedFile[]> {
-    const [old, now] = [was.get(path), is.get(path)];
-    if (!old || !now) return now ? [now] : [{ path, before: old?.after ?? null, after: old?.before ?? null }];
-    const plainly = same(old.after, now.after) ? [] : [{ path, before: old.after, after: now.after }];
-    if (same(old.before, now.before)) return plainly;
+  async function compare({ earlier: old, ...now }: Comparison): Promise<ChangedFile[]> {
+    if (!old) return [now];
+    const { path } = now;
     const redone = now.after && old.after?.mode === now.after.mode ? await redo(old, now.before, later) : null;
     // With the same content on another base, the change now undoes what the base did.
-    if (!redone || !now.after) return plainly.length > 0 ? plainly : [now];
+    if (!redone || !now.after) return [isSame(old.after, now.after) ? now : { ...now, before: old.after }];
     const content = (await later.readBlobs([now.after.blob], MOST_BYTES)).get(now.after.blob);
     if (content && redone.equals(content)) return [];
     const blob = digest(redone.toString("latin1"));
@@ -62,10 +44,9 @@ export async function betweenChanges(earlier: Change, later: Change): Promise<Ch
     return [{ path, before: { ...now.after, blob }, after: now.after }];
   }
 
-  const paths = [...new Set([...was.keys(), ...is.keys()])].sort();
   return {
     ...later,
-    files: (await Promise.all(paths.map(compare))).flat(),
+    files: (await Promise.all(compareChanges(earlier.files, later.files).map(compare))).flat(),
     complete: earlier.complete && later.complete,
     readBlobs: async (ids, maxBytes) =>
       new Map([

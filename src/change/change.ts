@@ -1,14 +1,11 @@
 import { digest } from "../base/digest.ts";
 import type { BaseFiles } from "./base-files.ts";
+import type { Version } from "./version.ts";
+
+export type { Version };
 
 /** Past this many files a change counts as too large to list, wherever it is read. A rename is one file. */
 export const MAX_FILES = 3000;
-
-export interface Version {
-  /** As git writes it: 100644, 100755, 120000 (a link) or 160000 (a submodule, whose `blob` is a commit). */
-  mode: string;
-  blob: string;
-}
 
 export interface ChangedFile {
   path: string;

@@ -1,10 +1,11 @@
 import { MINUTE } from "../../base/duration.ts";
 import { UserError } from "../../base/problem.ts";
+import type { Comparison } from "../../change/version.ts";
 import type { GitHub } from "../../github/api/client.ts";
 import { GitHubError } from "../../sync/host/errors.ts";
 import { type Board, type BoardCommand, cardsOf, type Policy, type Posted, type Seen } from "./board.ts";
 import { readChecklists, tickBox } from "./details/checklists.ts";
-import type { Comparison, Tick } from "./details/details.ts";
+import type { Tick } from "./details/details.ts";
 import { readDetails, readDiff, readLoopDetails } from "./details/read-details.ts";
 import { shownFiles } from "./details/shown-files.ts";
 import { createOutbox, NOT_ON_BOARD } from "./outbox.ts";

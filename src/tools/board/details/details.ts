@@ -1,5 +1,7 @@
 // What an opened card shows beyond the card itself, as plain data. The page imports this, so it needs no Node.
 
+import type { Comparison } from "../../../change/version.ts";
+
 /** Made from somebody else's text. The page draws it only through `Inert`. */
 export type Html = string;
 
@@ -22,20 +24,6 @@ export interface Tick {
   version: string;
   item: number;
   ticked: boolean;
-}
-
-type Version = { mode: string; blob: string };
-
-/** A file before and after a change. Null where it does not exist. */
-export interface Ends {
-  before: Version | null;
-  after: Version | null;
-}
-
-/** What to compare. With `earlier`, the diff leaves out what that version of the change already did. */
-export interface Comparison extends Ends {
-  path: string;
-  earlier?: Ends;
 }
 
 export interface Diff {

@@ -1,9 +1,9 @@
 import { applyPatch, type StructuredPatchHunk, structuredPatch } from "diff";
 import { decode } from "../../../base/decode.ts";
 import { SECOND } from "../../../base/duration.ts";
-import type { Version } from "../../../change/change.ts";
+import type { Comparison, Ends, Version } from "../../../change/version.ts";
 import { encodingRemarks, isBinary } from "../../../select/show/contents.ts";
-import type { Comparison, Diff, Ends } from "./details.ts";
+import type { Diff } from "./details.ts";
 import { drawHunks } from "./draw-hunks.ts";
 
 type Blobs = Map<string, Uint8Array>;

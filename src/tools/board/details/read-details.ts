@@ -1,5 +1,7 @@
 import * as q from "../../../../generated/queries.ts";
 import { type ChangedFile, changedPaths } from "../../../change/change.ts";
+import { compareChanges } from "../../../change/compare-changes.ts";
+import type { Comparison } from "../../../change/version.ts";
 import type { PullRecord } from "../../../gate/record/record.ts";
 import { runStamp } from "../../../gate/state/stamps.ts";
 import type { GitHub } from "../../../github/api/client.ts";
@@ -12,8 +14,7 @@ import { matchPaths } from "../../../rules/globs/match-paths.ts";
 import { visible } from "../../../select/show/contents.ts";
 import { describeError } from "./board-error.ts";
 import { readWithRecord } from "./checklists.ts";
-import { compareChanges } from "./compare-changes.ts";
-import type { CardFile, Commands, Comparison, Details, Diff } from "./details.ts";
+import type { CardFile, Commands, Details, Diff } from "./details.ts";
 import { blobsOf, diffFile } from "./diff-file.ts";
 import { renderMarkdown } from "./markdown.ts";
 

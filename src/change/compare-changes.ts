@@ -1,7 +1,7 @@
-import type { ChangedFile, Version } from "../../../change/change.ts";
-import type { Comparison, Ends } from "./details.ts";
+import type { ChangedFile } from "./change.ts";
+import type { Comparison, Ends, Version } from "./version.ts";
 
-const isSame = (a: Version | null, b: Version | null): boolean => a?.blob === b?.blob && a?.mode === b?.mode;
+export const isSame = (a: Version | null, b: Version | null): boolean => a?.blob === b?.blob && a?.mode === b?.mode;
 
 /** A rename is a deletion and an addition, since two changes may pair their files differently. */
 const byPath = (files: ChangedFile[]) =>
