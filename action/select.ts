@@ -11,6 +11,7 @@ import { githubHost } from "../src/github/github-host.ts";
 import { readRecord } from "../src/github/read/read-record.ts";
 import { remoteTree } from "../src/github/read/remote-tree.ts";
 import { TESTED_MERGE } from "../src/render/job-log.ts";
+import { sharesJob } from "../src/rules/ci/job.ts";
 import { unless } from "../src/sync/host/errors.ts";
 import { GATE_WORKFLOW, RUNNER_WORKFLOW } from "../src/tools/init/workflows.ts";
 import { connectFromInputs, modelEnv, readEvent } from "./context.ts";
@@ -74,7 +75,9 @@ async function selectAlone({ pull_request: { number, head } }: PullPayload): Pro
   const { selectCycles } = await import("../src/select/select-cycles.ts");
   const selected = await selectCycles({ cycles, change, send: config.model.send, env: modelEnv() });
   for (const text of [...warnings.map(describeProblem), ...selected.warnings]) warning(safeLine(text));
-  return selected.selections.filter(({ selected }) => !selected);
+  const wanted = cycles.filter(({ id }) => selected.selections.some((one) => one.id === id && one.selected));
+  const spared = cycles.filter((cycle) => !wanted.includes(cycle) && !sharesJob(cycle, wanted));
+  return selected.selections.filter(({ id }) => spared.some((cycle) => cycle.id === id));
 }
 
 export async function select(): Promise<void> {

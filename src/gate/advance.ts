@@ -10,6 +10,7 @@ import { keepShowing } from "./commands/showings.ts";
 import { askAgain, askedIn, weighRequests } from "./commands/weigh.ts";
 import { ableSigners, NOBODY } from "./commands/who-may.ts";
 import { type Judged, judge } from "./judge.ts";
+import { keepSharedJobs } from "./left-out.ts";
 import { keepRound } from "./limits.ts";
 import type { Head, Person } from "./pull/pull.ts";
 import type { Facts, PullRecord, RejectedElsewhere, Run } from "./record/record.ts";
@@ -161,6 +162,7 @@ export function conclude(found: State, planFailed = false): Judged {
   const keep = (changes: Partial<PullRecord>) => (state = { ...state, record: { ...state.record, ...changes } });
   keep(keepShowing(state));
   keep(keepRound(state));
+  keep(keepSharedJobs(state));
   keep(boundRecord(state.record));
 
   let verdict = judge(state, planFailed);

@@ -129,6 +129,8 @@ function testedByChecks(cycle: Cycle, state: State): Pass["tested"] | null {
   return isKnown ? [...new Set(selects)] : null;
 }
 
+const TESTED = { made: "merge", "left-out": "head", failed: null } as const;
+
 /** Notes each real pass, from which later pushes are measured. */
 export function notePasses(rows: Row[], state: State): Pass[] | undefined {
   const { record, pull, facts } = state;
@@ -140,7 +142,7 @@ export function notePasses(rows: Row[], state: State): Pass[] | undefined {
     if (cycle.failsBefore.length > 0) continue;
     const [last, run] = [passes.get(id), runOf(cycle, state)];
     if (last?.head === pull.head && last.url === result.url) continue;
-    const tested = run ? (run.merge === "made" ? "merge" : "head") : testedByChecks(cycle, state);
+    const tested = run ? run.merge && TESTED[run.merge] : testedByChecks(cycle, state);
     const base = run?.base?.commit ?? pull.base;
     const left = { url: result.url, ...(result.evidence?.files && { files: result.evidence.files }) };
     if (tested) passes.set(id, { id, stamp: passStamp(cycle, state), head: pull.head, base, tested, ...left });

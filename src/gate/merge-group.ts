@@ -3,7 +3,7 @@ import type { Cycle } from "../rules/cycles/cycle.ts";
 import type { Judged } from "./judge.ts";
 import type { CommitCheck } from "./pull/pull.ts";
 import type { Run } from "./record/record.ts";
-import { type Ci, checkResult, isExpected } from "./requirements/check.ts";
+import { type Ci, checkResult, hasFailed, isExpected } from "./requirements/check.ts";
 import { commandResult } from "./requirements/command.ts";
 import { type Result, standingOf } from "./requirements/result.ts";
 import { automatedResult } from "./requirements/rows.ts";
@@ -39,6 +39,16 @@ function groupCheckResult(name: string, ci: Ci): Result | null {
     : null;
 }
 
+/** As on a pull request, a check that ran and failed counts although selection skipped its cycle. */
+function failedAnyway(members: Judged[], settled: string[], ci: Ci): { id: string; result: Result }[] {
+  if (members.some(({ verdict }) => verdict.reason.kind === "overridden")) return [];
+  return (members[0]?.state.rules.cycles ?? [])
+    .filter(({ id, required }) => required && !settled.includes(id))
+    .flatMap(({ id, checks }) =>
+      checks.filter((name) => hasFailed([name], ci)).map((name) => ({ id, result: checkResult(name, ci) })),
+    );
+}
+
 /** A merge group is green when each of its pull requests is, and their commands and checks pass on its commit. */
 export function judgeGroup(members: Judged[], runs: Run[], checks: CommitCheck[]): GroupVerdict {
   const member = members.find(({ verdict }) => verdict.state !== "success");
@@ -55,7 +65,10 @@ export function judgeGroup(members: Judged[], runs: Run[], checks: CommitCheck[]
   );
   const results = all.flatMap(({ id, result }) => (result ? { id, result } : []));
   const count = new Set(results.map(({ id }) => id)).size;
-  const failures = results.filter(({ result }) => standingOf(result) === "failed");
+  const failures = [
+    ...results.filter(({ result }) => standingOf(result) === "failed"),
+    ...failedAnyway(members, [...excused, ...cycles.map(({ id }) => id)], ci),
+  ];
   if (failures.length > 0) return { kind: "failed", state: "failure", failures };
   const open = results.filter(({ result }) => standingOf(result) !== "passed");
   if (open.length > 0)

@@ -24,9 +24,12 @@ export function selectWithoutModel(cycle: Cycle, { change, forced, send }: Selec
   const script = paths.find((path) => scripts.includes(path));
   if (script !== undefined) return select("paths", `${script} is the script that Run: starts.`, script);
   // A job with a path filter of its own would not run for that.
-  const workflow = cycle.jobs.find(({ file, filtered }) => !filtered && paths.includes(file))?.file;
-  if (workflow && (cycle.when !== null || hasPaths))
-    return select("paths", `${workflow} holds the job that Check: names.`, workflow);
+  const jobs = cycle.when !== null || hasPaths ? cycle.jobs.filter(({ filtered }) => !filtered) : [];
+  const workflow = jobs.find(({ file }) => paths.includes(file))?.file;
+  if (workflow) return select("paths", `${workflow} holds the job that Check: names.`, workflow);
+  const uses = jobs.flatMap((job) => job.uses);
+  const used = paths.find((path) => uses.some((one) => `${path}/`.startsWith(`${one}/`)));
+  if (used) return select("paths", `The job that Check: names uses ${used}.`, used);
 
   if (cycle.when === null && !hasPaths) return skip("It runs only on its schedule.");
   if (!change.complete) return select("fallback", TOO_MANY_FILES);

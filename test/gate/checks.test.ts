@@ -36,7 +36,7 @@ function resultOf(name, ...written) {
     const [name, state = "success"] = text.split(" = ");
     return { id, name, state, run: run && { id: 1, file: FILE, event: "pull_request", ended: true, ...run } };
   });
-  return checkResult(name, { checks, jobs, event: "pull_request" }).kind.replace("check-", "");
+  return checkResult(name, { checks, jobs, event: "pull_request", branch: "main" }).kind.replace("check-", "");
 }
 const going = (text) => [text, { ended: false }];
 const pushed = (text) => [text, { id: 2, event: "push" }];
@@ -56,6 +56,11 @@ test.each([
   ["test (linux)", ["test = skipped"], "skipped"],
   ["cross", ["arm (linux)", "x86 (mac) = failure"], "failed"],
   ["cross", ["arm (linux)", "x86 (mac)", "test (linux) = failure"], "passed"],
+  ["cross", ["arm (linux)", "added (by the change) = failure"], "failed"],
+  ["cross", ["arm (linux)", "report (unit) = skipped"], "passed"],
+  ["cross", ["arm (linux)", outside("not (of Actions) = failure")], "passed"],
+  ["test", [going("test (linux)")], "running"],
+  ["test", [going("test (linux)"), going("test (windows)")], "passed"],
   ["cross", ["matrix.job.target (matrix.job.os) = skipped"], "skipped"],
   ["python", ["Python 3.9", "Python 3.1 = failure"], "failed"],
   ["found", ["anything", "else = failure"], "failed"],
@@ -81,6 +86,20 @@ test.each([
   ["lint", [pushed("Lint the code")], "missing"],
 ])("Check: %s, with %j, has %s", (name, checks, kind) => {
   expect(resultOf(name, ...checks)).toBe(kind);
+});
+
+test.each([
+  ["{ branches: [main] }", "main", "missing"],
+  ["{ branches: [main] }", "next", "passed"],
+  ["{ branches: ['*'] }", "release/1", "passed"],
+  ["{ branches-ignore: ['release/**'] }", "main", "missing"],
+  ["{ branches-ignore: ['release/**'] }", "release/1", "passed"],
+  ["{ paths: ['src/**'] }", "main", "missing"],
+  ["{ types: [labeled] }", "main", "passed"],
+])("with `pull_request: %s` and the target %s, a run for a push alone leaves the check %s", (filters, branch, kind) => {
+  const jobs = jobsIn(FILE, `on: { push: , pull_request: ${filters} }\njobs: { lint: {} }`);
+  const checks = [{ name: "lint", state: "success", run: { id: 1, file: FILE, event: "push", ended: true } }];
+  expect(checkResult("lint", { checks, jobs, event: "pull_request", branch }).kind).toBe(`check-${kind}`);
 });
 
 test.each(["", "jobs: [", "jobs: 3", "- a", "jobs: { a: 1, b: { needs: [b, c], strategy: { matrix: [] } } }"])(

@@ -1,5 +1,5 @@
 import { expect } from "vitest";
-import { browser, createCi, docs } from "../world/ci.ts";
+import { browser, ciFiles, createCi, docs, source } from "../world/ci.ts";
 import { rule, scenario } from "../world/scenario.ts";
 import { config, cycle } from "../world/shop.ts";
 import { checkOn, FAILED, GREEN, WAITING } from "../world/view.ts";
@@ -156,6 +156,24 @@ rule("a carried Check: is left out of the team's run, but not of the merge queue
   expect(checkOn(repository, group.head).description).toContain("1 cycle passed");
   expect(ran()).toBe(2);
 });
+
+for (const { what, step, change } of [
+  { what: "its script changes", step: "run: sh lint.sh", change: { "lint.sh": "true # still\n" } },
+  { what: "it chooses its commit", step: "{ uses: acme/fetch@v1, with: { ref: main } }", change: docs("Hats") },
+]) {
+  rule(`a called workflow runs again if ${what}`, async (world) => {
+    const called = ".github/workflows/quality.yml";
+    const files = { ...ON, "lint.sh": "true\n", [called]: `${ciFiles()[called]}      - ${step}\n` };
+    const repository = createCi(world, { files });
+    const pull = repository.open(source("Hats"));
+    repository.commit({ "NEWS.md": "The branch is behind.\n" });
+    await world.settle();
+    pull.push(change);
+    const page = await world.settle(pull);
+    expect(page.row("Unit tests")).toContain("Nothing since");
+    expect(page.row("Lint and types")).toContain("Passed as");
+  });
+}
 
 rule("a check whose tested tree is not known runs again", async (world) => {
   const repository = world.createRepository({

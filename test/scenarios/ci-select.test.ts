@@ -92,6 +92,55 @@ rule("a wish waits for the run's end, and new rules start a job too", async (wor
   expect(ran(world)).toContain("quality / types");
 });
 
+rule("/verify counts while an earlier rerun of the job's run is still going", async (world) => {
+  const pull = createCi(world).open(breaks("test (22)", "lint"));
+  await world.settle();
+  const slow = world.runner.befall(/lint$/, "delay");
+  await world.say(pull, "/verify");
+  expect((await world.say(pull, "/verify test")).row("Unit tests")).toContain("is being started");
+  slow.release();
+  await afterRerun(world, pull);
+  await afterRerun(world, pull);
+  expect(ran(world, /^test \(22/)).toHaveLength(3);
+});
+
+for (const gate of [true, false]) {
+  rule(
+    `a job that two cycles name runs if either is selected, ${gate ? "with" : "without"} the gate`,
+    async (world) => {
+      const files = cycle("pay", "Payments", "Check: e2e", "Paths: pay/**");
+      createCi(world, { files, gate }).open({ "pay/card.js": "// Cards\n" });
+      await world.settle();
+      expect(ran(world)).toEqual(["e2e"]);
+    },
+    { only: "Action" },
+  );
+}
+
+rule("a change to a workflow that a job calls, or to an action that it uses, selects its cycle", async (world) => {
+  const called = ".github/workflows/quality.yml";
+  const text = `${ciFiles()[called]}  more: { if: false, runs-on: ubuntu-latest, steps: [{ uses: ./tools/setup }] }\n`;
+  const repository = createCi(world, { files: { [called]: text } });
+  for (const path of [called, "tools/setup/action.yml"]) {
+    const page = await world.settle(repository.open({ [path]: ciFiles()[called] }));
+    expect(page.row("Lint and types")).toContain(`uses ${path}`);
+    expect(page.row("Unit tests")).toContain("Skipped");
+  }
+});
+
+rule("/verify all does not wait for a workflow that its own paths have left out", async (world) => {
+  const files = {
+    ".github/workflows/image.yml":
+      "name: Image\non: { pull_request: { paths: [Dockerfile] } }\njobs: { image: { runs-on: ubuntu-latest, steps: [run: 'true'] } }\n",
+    ...cycle("image", "Image", "Check: image", "Paths: Dockerfile"),
+  };
+  const pull = createCi(world, { files }).open(docs("We sell hats."));
+  await world.settle();
+  pull.comment("/verify all", "reviewer");
+  expect(await afterRerun(world, pull)).toMatchObject(GREEN);
+  expectAllRan(world);
+});
+
 rule("a run that is too old to start again says what to do", async (world) => {
   const pull = createCi(world).open(docs("We sell hats."));
   await world.settle();
@@ -180,6 +229,19 @@ scenario("a merge group runs every job, and one whose check fails does not merge
   const bad = pull.enqueue();
   await world.settle();
   expect(checkOn(repository, bad.head)).toMatchObject({
+    state: "failure",
+    description: expect.stringContaining("test (22)"),
+  });
+});
+
+rule("a check that fails on a merge group counts, though selection skipped its cycle", async (world) => {
+  const repository = createCi(world);
+  const pull = repository.open(browser("Buys a hat"));
+  await world.settle();
+  world.runner.befall(/^test \(22/, "fail");
+  const group = pull.enqueue();
+  await world.settle();
+  expect(checkOn(repository, group.head)).toMatchObject({
     state: "failure",
     description: expect.stringContaining("test (22)"),
   });

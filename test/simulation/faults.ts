@@ -228,7 +228,7 @@ export const FAULTS = [
   ),
   fault(
     "rerun-in-a-loop",
-    [RERUNS, "!isOpen(last, ci) && asked(id)", "!isOpen(last, ci)"],
+    [RERUNS, "!isAwaited(check, last, ci) && asked(id)", "!isAwaited(check, last, ci)"],
     { ...site, ci: { liar: true } },
     [],
   ),

@@ -33,20 +33,23 @@ function weighException(request: Request, words: string, state: State, signs?: S
   return "kind" in seen ? { refused: seen } : { signs, text, change: seen.change, branch: seen.branch };
 }
 
+const isAll = (words: string): boolean => words.trim().toLowerCase() === "all";
+
 /** The cycles that `/verify` or a dispatch names. */
 export function readForced(words: string, { cycles }: Rules): string[] | Refusal {
   const known = cycles.map(({ id }) => id);
-  if (words.trim().toLowerCase() === "all") return known;
+  // Nothing starts a workflow that its `paths` have left out, so such a cycle would wait for ever.
+  if (isAll(words)) return cycles.filter(({ jobs }) => jobs.every((job) => job.anyPath)).map(({ id }) => id);
   const { ids, rest } = takeIds(words, known);
   const likely = [...known, "all", "allow", "waive", "override", "approve", "reject"];
   return rest === "" ? ids : { kind: "unknown-cycle", ...unknownWords(rest, likely) };
 }
 
-/** The cycles of each `/verify` among these that counted. */
+/** The cycles of each `/verify` among these that counted. No cycle stands for any. */
 export const askedIn = (requests: Request[], { record, rules }: State): string[][] =>
   requests
     .filter(({ kind, id }) => kind === "verify" && record.decisions.some((one) => one.id === id && !one.refused))
-    .map(({ words }) => readForced(words, rules))
+    .map(({ words }) => (isAll(words) ? [] : readForced(words, rules)))
     .filter((ids) => Array.isArray(ids));
 
 /** With no ids, forgets what did not pass. With ids, selects those cycles and forgets their results. */

@@ -204,6 +204,8 @@ export const recordSchema = z.object({
   runs: z.array(run),
   reruns: z.optional(z.array(rerun)),
   passes: z.optional(z.array(pass)),
+  /** Cycles that are skipped or carried, but whose job another cycle needs. */
+  sharedJobs: z.optional(texts),
   decisions: z.array(decision),
   /** Commands up to this time were weighed, and may have been dropped from `decisions` for room. */
   weighedUntil: z.number(),

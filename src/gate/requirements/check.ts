@@ -1,6 +1,8 @@
 // The requirement that a check of the team's own CI passes.
 
+import { attempt } from "../../base/attempt.ts";
 import { type CiJob, fits, isGatesWorkflow, jobsBehind, makersOf, namesJob, patternOf } from "../../rules/ci/job.ts";
+import { lastMatch } from "../../rules/ci/trigger-filters.ts";
 import { isOwnCheck, sameCheckName } from "../pull/check-names.ts";
 import type { CommitCheck } from "../pull/pull.ts";
 import type { State } from "../state/state.ts";
@@ -11,11 +13,20 @@ export interface Ci {
   checks: CommitCheck[];
   jobs: CiJob[];
   event?: "pull_request" | "merge_group";
+  /** A pull request's target. */
+  branch?: string;
 }
 
-export const ciOf = ({ head, rules }: State): Ci => ({ checks: head.checks, jobs: rules.jobs, event: "pull_request" });
+export const ciOf = ({ head, rules, pull }: State): Ci => ({
+  checks: head.checks,
+  jobs: rules.jobs,
+  event: "pull_request",
+  branch: pull.target.branch,
+});
 
-export const jobsOf = ({ name, run }: CommitCheck, { jobs }: Ci): CiJob[] => makersOf(name, run?.file, jobs);
+/** No leg is skipped by itself, so a skipped check that no job names is something else's. */
+export const jobsOf = ({ name, run, state }: CommitCheck, { jobs }: Ci): CiJob[] =>
+  makersOf(name, run?.file, jobs, state !== "skipped");
 
 /** The checks that a `Check:` stands for. */
 export function checksNamed(name: string, ci: Ci): CommitCheck[] {
@@ -60,8 +71,11 @@ export const failedAbove = (check: CommitCheck, ci: Ci): CommitCheck[] =>
       jobsOf(other, ci).some(({ id }) => jobsOf(check, ci).some(({ needs }) => needs.includes(id))),
   );
 
-export const isExpected = (job: CiJob, { event }: Ci): boolean =>
-  event === "pull_request" ? job.always : event !== undefined && job.events.includes(event);
+/** If a job with `paths` ran for a push, the change is taken to fit them. */
+export function isExpected(job: CiJob, { event, branch = "" }: Ci, ranForPush = false): boolean {
+  if (event !== "pull_request") return event !== undefined && job.events.includes(event);
+  return (job.anyPath || ranForPush) && attempt(() => lastMatch(job.branches)(branch)) === true;
+}
 
 /** A job that waits for another has no check yet. So those that have passed may not be all. */
 function stillToCome(name: string, found: CommitCheck[], ci: Ci): Result["kind"] | null {
@@ -72,9 +86,13 @@ function stillToCome(name: string, found: CommitCheck[], ci: Ci): Result["kind"]
     const unfinished = ci.checks.flatMap(({ run }) => (run?.file === job.file && !run.ended ? run.id : []));
     const mayGrow =
       (isPattern || namesJob(name, job)) && (job.calls || job.names.some((parts) => parts.join("") === ""));
-    if (unfinished.some((id) => mayGrow || !own.some(({ run }) => run?.id === id))) return "check-running";
+    const legs = namesJob(name, job) ? job.legs : 1;
+    if (unfinished.some((id) => mayGrow || own.filter(({ run }) => run?.id === id).length < legs))
+      return "check-running";
     // The same job in a run for a push does not test the merge.
-    if (isExpected(job, ci) && !own.some(({ run }) => !run || run.event === ci.event)) return "check-missing";
+    const ranForPush = own.some(({ run }) => run?.event === "push");
+    if (isExpected(job, ci, ranForPush) && !own.some(({ run }) => !run || run.event === ci.event))
+      return "check-missing";
   }
   return null;
 }

@@ -16,6 +16,10 @@ const hasEnded = (run: number, ci: Ci) => checksIn(run, ci).every((check) => che
 const isOpen = ({ run, after, refused }: Rerun, ci: Ci): boolean =>
   refused === undefined && (after === undefined || !hasEnded(run, ci) || newestIn(run, ci) <= after);
 
+/** The check is from before the rerun that is wished. */
+const isAwaited = (check: CommitCheck, wish: Rerun, ci: Ci): boolean =>
+  wish.run === check.run?.id && isOpen(wish, ci) && Number(check.id) <= (wish.after ?? Infinity);
+
 /** The job with the select step that this check's job waits for. */
 const selectAbove = (check: CommitCheck, ci: Ci) =>
   ci.jobs.find(
@@ -49,7 +53,9 @@ export function wishReruns(state: State, asked: (id: string) => boolean): Rerun[
       const run = check.run?.id ?? 0;
       const last = kept.find((wish) => wish.run === run && wish.id === id);
       const isLeftOut = selected && mayBeLeftOut(check, ci) && failedAbove(check, ci).length === 0;
-      const isNew = last ? !isOpen(last, ci) && asked(id) : asked(id) || (isLeftOut && !waitsForReady(check, state));
+      const isNew = last
+        ? !isAwaited(check, last, ci) && asked(id)
+        : asked(id) || (isLeftOut && !waitsForReady(check, state));
       // Where we ask GitHub, we note the run's newest check. One newer than that shows that the rerun has begun.
       const after = selected && hasEnded(run, ci) ? newestIn(run, ci) : undefined;
       if (isNew || (last && last.after === undefined)) wishes.set(`${run} ${id}`, { id, run, after });
@@ -88,10 +94,7 @@ export function pullCheckResult(name: string, { id }: Cycle, state: State): Resu
   const ci = ciOf(state);
   const wishes = (state.record.reruns ?? []).filter((wish) => wish.id === id);
   const isStarting = (check: CommitCheck) =>
-    check.state !== "pending" &&
-    wishes.some(
-      (wish) => wish.run === check.run?.id && isOpen(wish, ci) && Number(check.id) <= (wish.after ?? Infinity),
-    );
+    check.state !== "pending" && wishes.some((wish) => isAwaited(check, wish, ci));
   const result = checkResult(name, ci, isStarting);
   if (result.kind !== "check-skipped" && result.kind !== "check-failed") return result;
   if (result.kind === "check-skipped" && checksNamed(name, ci).some((check) => waitsForReady(check, state)))

@@ -10,7 +10,7 @@ export const PARTLY_READ =
   "Your token may not read check runs or jobs, so a cycle may look unfinished. A classic token, or that of `gh auth login`, can read them.";
 
 const NO_RUN =
-  "If no run is on its way, the branch may have a conflict, the run may wait for approval, or a filter may leave it out. If this change renames the job, a maintainer can `/verify waive` the cycle.";
+  "If no run is on its way, the branch may have a conflict, the run may wait for approval, or a filter may leave it out. If it cannot come, as when this change renames the job, a maintainer can `/verify waive` the cycle.";
 
 function missingChecks({ verdict, state }: Judged): string[] {
   const isTheGates = (name: string) => isOwnCheck(name) || /^(plan|report|cycle .*)$/.test(name);

@@ -44,12 +44,21 @@ function asShown(pattern: Pattern): Pattern {
 }
 
 /** The names that GitHub gives a job's checks. */
-export function checkNamesOf(name: string, matrix: unknown, calls: boolean): Pick<CiJob, "names" | "unexpanded"> {
+export function checkNamesOf(
+  name: string,
+  matrix: unknown,
+  calls: boolean,
+): Pick<CiJob, "names" | "anyLeg" | "unexpanded"> {
   const own = expand(name, matrix);
   const getsSuffix = matrix !== undefined && !/\$\{\{[^}]*\bmatrix\b/.test(name);
   const legs = getsSuffix ? own.map((pattern) => [...followedBy(pattern, " ("), ""]) : own;
   const names = calls ? legs.map((pattern) => [...followedBy(pattern, " / "), ""]) : legs;
   const spellings = [name, name.replace(/\$\{\{\s*|\s*\}\}/g, "")].map((text) => text.toLowerCase());
   const unexpanded = matrix !== undefined || calls ? [...new Set(spellings)] : [];
-  return { names: [...names, ...(calls ? legs : []), ...spellings.map((text) => [text])].map(asShown), unexpanded };
+  const loose = EXPRESSION.test(name) ? expand(name, undefined) : [];
+  return {
+    names: [...names, ...(calls ? legs : []), ...spellings.map((text) => [text])].map(asShown),
+    anyLeg: loose.map((pattern) => (calls ? [...followedBy(pattern, " / "), ""] : pattern)).map(asShown),
+    unexpanded,
+  };
 }

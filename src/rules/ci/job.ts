@@ -11,6 +11,8 @@ export interface CiJob {
   aliases: string[];
   /** The names of its checks. */
   names: Pattern[];
+  /** Its name with any text for each expression. That fits a leg which a change adds to its matrix. */
+  anyLeg: Pattern[];
   /** The name of its one check when it ends before it has legs or called jobs. Empty if it never has any. */
   unexpanded: string[];
   /** It calls a workflow, whose jobs get their checks one after another. */
@@ -23,16 +25,20 @@ export interface CiJob {
   selects: boolean;
   /** The events that start its workflow. */
   events: string[];
-  /** Every push to every pull request starts its workflow. */
-  always: boolean;
+  /** Patterns for the targets of the pull requests whose every push starts its workflow, if `paths` allow. */
+  branches: string[];
+  /** Its workflow has no `paths` for pull requests. */
+  anyPath: boolean;
   /** Its own path filter may leave it out. */
   filtered: boolean;
   /** Its `if`, or that of a job that it needs, asks whether the pull request is a draft. */
   skipsDrafts: boolean;
-  /** It checks out a commit of its own choice, and not GitHub's merge. */
+  /** It may check out a commit of its own choice, and not GitHub's merge. */
   choosesCommit: boolean;
-  /** Each step's `run` or `uses`. */
+  /** Each step's `run` or `uses`, and then those of the workflows that it calls. */
   steps: string[];
+  /** What it `uses` of this repository: the files of workflows, and the folders of actions. */
+  uses: string[];
 }
 
 export const COPIED_ACTION = ".github/actions/verify-cycles";
@@ -57,10 +63,13 @@ const claimTo = (name: string, { names }: CiJob): number =>
 
 /**
  * The jobs that may have made a check. Legs can share no name, so within a workflow's `file` a check that no other job
- * spells out better goes to the job whose name could be anything.
+ * spells out better goes to the job whose name could be anything. One that no job spells out `mayBeNew`: a leg that
+ * the change adds to a matrix.
  */
-export function makersOf(name: string, file: string | undefined, all: CiJob[]): CiJob[] {
+export function makersOf(name: string, file: string | undefined, all: CiJob[], mayBeNew = false): CiJob[] {
   const jobs = all.filter((job) => job.file === (file ?? job.file) && claimTo(name, job) >= (file ? 0 : 1));
+  if (mayBeNew && !jobs.some((job) => claimTo(name, job) > 0))
+    return all.filter((job) => jobs.includes(job) || (job.file === file && job.anyLeg.some((one) => fits(one, name))));
   return jobs.filter(
     (job) => !jobs.some((other) => other.file === job.file && claimTo(name, other) > claimTo(name, job)),
   );
@@ -80,3 +89,10 @@ export function jobsBehind(check: string, all: CiJob[]): CiJob[] {
   const mayFit = (name: Pattern) => name.join("") !== "" && fits(patternOf(check), name.join("*"));
   return all.filter((job) => namesJob(check, job) || makers.includes(job) || job.names.some(mayFit));
 }
+
+/** A workflow asks about one cycle for each job. So a cycle is not left out if a `wanted` one shares its job. */
+export const sharesJob = (
+  { checks, jobs }: { checks: string[]; jobs: CiJob[] },
+  wanted: { jobs: CiJob[] }[],
+): boolean =>
+  jobs.some((job) => checks.some((check) => namesJob(check, job)) && wanted.some((other) => other.jobs.includes(job)));

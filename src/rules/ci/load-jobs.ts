@@ -4,25 +4,30 @@ import { readTextFile, type Tree } from "../../change/tree.ts";
 import { checkNamesOf, fieldOf } from "./check-names.ts";
 import { countLegs } from "./count-legs.ts";
 import { type CiJob, isGatesWorkflow } from "./job.ts";
+import { negated } from "./trigger-filters.ts";
 
 const FOLDER = ".github/workflows";
 /** A pull request's own workflows are read too. Past these limits a `Check:` is only a check's name. */
 const MOST_FILES = 300;
 const MOST_BYTES = 256 * 1024;
 const MOST_JOBS = 500;
+const MOST_CALLED = 50;
 
 const entriesOf = (value: unknown): [string, unknown][] => (value instanceof Object ? Object.entries(value) : []);
 const textOf = (value: unknown): string => (typeof value === "string" ? value : "");
 const listOf = (value: unknown): unknown[] => [value ?? []].flat();
 
-function triggersOf(on: unknown): Pick<CiJob, "events" | "always" | "filtered"> {
+function triggersOf(on: unknown): Pick<CiJob, "events" | "branches" | "anyPath" | "filtered"> {
   const events = on instanceof Object && !Array.isArray(on) ? Object.keys(on) : listOf(on).map(textOf);
-  const filters = entriesOf(fieldOf(on, "pull_request"));
-  const isEveryPush = ([key, types]: [string, unknown]) =>
-    key === "types" && ["opened", "synchronize"].every((type) => listOf(types).includes(type));
-  const always = events.includes("pull_request") && filters.every(isEveryPush);
+  const filter = (key: string) => listOf(fieldOf(fieldOf(on, "pull_request"), key)).map(textOf);
   const hasPaths = (event: string) => entriesOf(fieldOf(on, event)).some(([key]) => key.startsWith("paths"));
-  return { events, always, filtered: !always && events.some(hasPaths) };
+  const [types, only] = [filter("types"), filter("branches")];
+  const isEveryPush =
+    events.includes("pull_request") && ["opened", "synchronize"].every((type) => !types[0] || types.includes(type));
+  const branches = only[0] ? only : ["**", ...filter("branches-ignore").map(negated)];
+  const anyPath = !hasPaths("pull_request");
+  const filtered = !(isEveryPush && anyPath) && events.some(hasPaths);
+  return { events, branches: isEveryPush ? branches : [], anyPath, filtered };
 }
 
 /** A file that GitHub could not run has none. */
@@ -55,8 +60,24 @@ export function jobsIn(file: string, text: string): CiJob[] {
       skipsDrafts: /\.draft\b/.test(conditions),
       choosesCommit: steps.some((step) => fieldOf(fieldOf(step, "with"), "ref") !== undefined),
       steps: steps.map((step) => textOf(fieldOf(step, "run") ?? fieldOf(step, "uses"))).filter(Boolean),
+      uses: steps.flatMap((step) => /^\.\/(.+?)\/?$/.exec(textOf(fieldOf(step, "uses")))?.[1] ?? []),
     };
   });
+}
+
+/** A job does all that the workflows do which it calls. What one of another repository checks out is not known. */
+function withCalled(job: CiJob, byFile: Map<string, CiJob[]>): CiJob {
+  if (!job.calls) return job;
+  const uses = new Set(job.uses);
+  for (const file of uses) for (const inner of byFile.get(file) ?? []) for (const used of inner.uses) uses.add(used);
+  const all = [job, ...[...uses].flatMap((file) => byFile.get(file) ?? []).slice(0, MOST_CALLED)];
+  const isUnread = (one: CiJob) => one.calls && !byFile.has(one.uses[0] ?? "");
+  return {
+    ...job,
+    uses: [...uses],
+    steps: all.flatMap(({ steps }) => steps),
+    choosesCommit: all.length > MOST_CALLED || all.some((one) => one.choosesCommit || isUnread(one)),
+  };
 }
 
 /** The jobs of the team's workflows. The gate's own are none of them. */
@@ -67,5 +88,7 @@ export async function loadJobs(tree: Tree): Promise<CiJob[]> {
     .filter((file) => !isGatesWorkflow(file))
     .sort()
     .slice(0, MOST_FILES);
-  return (await Promise.all(files.map(async (file) => jobsIn(file, await readTextFile(tree, file))))).flat();
+  const read = async (file: string) => [file, jobsIn(file, await readTextFile(tree, file))] as const;
+  const byFile = new Map(await Promise.all(files.map(read)));
+  return [...byFile.values()].flat().map((job) => withCalled(job, byFile));
 }

@@ -2,7 +2,8 @@
 
 import { parse } from "yaml";
 import { attempt } from "../../../base/attempt.ts";
-import { asPaths, negated, PICOMATCH } from "./path-filters.ts";
+import { negated } from "../../../rules/ci/trigger-filters.ts";
+import { asPaths, PICOMATCH } from "./path-filters.ts";
 import { either, type Reach, unknown } from "./reach.ts";
 import { at, entriesOf, type Job, textAt, textsOf } from "./workflow.ts";
 

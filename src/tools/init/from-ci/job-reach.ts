@@ -2,9 +2,10 @@
 
 import { attempt } from "../../../base/attempt.ts";
 import { clip } from "../../../base/text.ts";
+import { lastMatch, negated } from "../../../rules/ci/trigger-filters.ts";
 import { type Facts, hasStatusFunction, parseCondition, reachOfCondition } from "./condition.ts";
 import { outputFilter, type Repository } from "./filter-steps.ts";
-import { asPaths, GITHUB, lastMatch, negated } from "./path-filters.ts";
+import { asPaths, GITHUB } from "./path-filters.ts";
 import { ALWAYS, both, NEVER, type Reach, unknown } from "./reach.ts";
 import { above, at, type Job, textsOf, type Workflow } from "./workflow.ts";
 
@@ -26,7 +27,7 @@ export function reachOfWorkflow(workflow: Workflow, { defaultBranch, files }: Re
   if (lacking.length > 0) return unknown(`Its "types:" lack ${lacking.join(" and ")}, so some commits get no run.`);
   const [branches, paths] = [filterOn(workflow, "branches"), filterOn(workflow, "paths")];
   const read = () => {
-    if (branches.length > 0 && !lastMatch(branches, GITHUB)(defaultBranch))
+    if (branches.length > 0 && !lastMatch(branches)(defaultBranch))
       return unknown(`It does not run for pull requests into ${defaultBranch}.`);
     return paths.length > 0 ? asPaths(paths, GITHUB, files) : ALWAYS;
   };

@@ -2,6 +2,7 @@
 // selected when its job does not start would wait for ever.
 
 import picomatch from "picomatch";
+import { lastMatch, triggerMatcher } from "../../../rules/ci/trigger-filters.ts";
 import { matchPaths } from "../../../rules/globs/match-paths.ts";
 import { type Reach, unknown } from "./reach.ts";
 
@@ -11,19 +12,9 @@ export interface Dialect {
   glob(pattern: string): string | null;
 }
 
-const GITHUB_TOKEN = /\\.|\*\*\/|\*+|\[[^\]]+\]|./gs;
-const AS_REGEX: Record<string, string> = { "**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "?", "+": "+" };
-
 /** In `on:`, `?` and `+` repeat the character before them, and braces are only braces. */
 export const GITHUB: Dialect = {
-  matcher(pattern) {
-    const source = pattern.replace(
-      GITHUB_TOKEN,
-      (token) => AS_REGEX[token] ?? (token.length > 1 ? token : token.replace(/[^\w/]/, "\\$&")),
-    );
-    const regex = new RegExp(`^${source}$`, "s");
-    return (path) => regex.test(path);
-  },
+  matcher: triggerMatcher,
   glob: (pattern) =>
     /^\.?\/|\/$|\{.*,.*\}/.test(pattern)
       ? null
@@ -39,17 +30,6 @@ export const PICOMATCH: Dialect = {
   glob: (pattern) =>
     /^\/|\/$/.test(pattern) ? null : pattern.replace(/^\.\//, "").replace(/(?<=[^/])\*\*|(?<=\/)\*\*(?=[^/])/g, "*"),
 };
-
-export const negated = (pattern: string): string => (pattern.startsWith("!") ? pattern.slice(1) : `!${pattern}`);
-
-/** The last pattern that matches decides. */
-export function lastMatch(patterns: string[], dialect: Dialect): (path: string) => boolean {
-  const rules = patterns.map((one) => ({
-    includes: !one.startsWith("!"),
-    matches: dialect.matcher(one.replace(/^!/, "")),
-  }));
-  return (path) => rules.findLast(({ matches }) => matches(path))?.includes ?? false;
-}
 
 /** `files` are the repository's, which tell a folder's name from a file's. */
 export function asPaths(patterns: string[], dialect: Dialect, files: string[]): Reach {
