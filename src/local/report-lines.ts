@@ -67,6 +67,10 @@ export function closingLines(report: Report, check: Config["check"]): Line[] {
     lines.push([`${required ? heading : "Note (not required)"}: ${title}`, "yellow"], ...indented(text, "  "), [""]);
   }
   if (report.reviewRequired) lines.push([`${heading}: A review of the change (check: required)`, "yellow"]);
+  for (const { id, carriedFrom } of report.cycles) {
+    const ago = carriedFrom && describeDuration(Date.now() - Date.parse(carriedFrom.at));
+    if (ago) lines.push([`Carried over: ${id} passed ${ago} ago, and nothing since bears on it.`, "green"]);
+  }
   const leftToCi = report.cycles.filter(({ selected, result }) => selected && result === null);
   for (const { id, detail } of leftToCi) lines.push([`Left to CI: ${id} (${detail})`, "yellow"]);
   for (const { id } of report.cycles.filter(({ flaky }) => flaky)) lines.push([`Flaky: ${id}`, "yellow"]);

@@ -6,6 +6,7 @@ import { type Cycle, commandsOf, needsPerson } from "../rules/cycles/cycle.ts";
 import type { Failure } from "../run/evidence/evidence.ts";
 import type { CycleEnd } from "../run/run-cycle.ts";
 import type { Selection, Usage } from "../select/selection.ts";
+import type { Pass } from "./receipt/receipt-file.ts";
 import type { UsableRules } from "./rules.ts";
 
 /** One cycle in the JSON of `list`, `select` and `run`. What a command does not know is null. */
@@ -34,6 +35,8 @@ interface CycleReport
   /** Why it did not pass or did not run. */
   detail?: string;
   ms?: number;
+  /** Present when it was not run again: the content on which it really passed, and when. */
+  carriedFrom?: { tree: string; at: string };
   /** Present when it passed only after a retry. */
   flaky?: true;
   /** The end of the output, when it did not pass. */
@@ -79,9 +82,15 @@ export function listReport({ cycles, warnings }: Pick<UsableRules, "cycles" | "w
 }
 
 /** What became of a selected cycle. `outcome` is missing if its commands were not run. */
-export function reportResult(cycle: Cycle, outcome?: CycleEnd): Partial<CycleReport> {
+export function reportResult(cycle: Cycle, outcome?: CycleEnd, carried?: Pass): Partial<CycleReport> {
   const forPerson = needsPerson(cycle) ? { text: cycle.text } : {};
   if (cycle.kind === "manual") return { result: "manual", ...forPerson };
+  if (carried)
+    return {
+      result: "passed",
+      carriedFrom: { tree: carried.tree, at: new Date(carried.at).toISOString() },
+      ...forPerson,
+    };
   const { failures, failureCount, notes } = outcome ?? {};
   const reported = failures && { failures, failureCount, notes: describeNotes(notes) };
   if (outcome && outcome.result !== "passed") {
@@ -102,10 +111,11 @@ export const blocks = (cycle: CycleReport): boolean => cycle.required && isFailu
 export const isBlocked = ({ cycles }: Report): boolean => cycles.some(blocks);
 
 /** How a selected cycle's requirements stand here, where `Local:` stands in for the checks and nobody signs. */
-export const localResults = (cycle: Cycle, end: CycleEnd | undefined, config: Config): Result[] =>
+export const localResults = (cycle: Cycle, end: CycleEnd | Pass | undefined, config: Config): Result[] =>
   requirementsOf(cycle).map(({ kind }) => {
     if (kind === "signature") return { kind: config.check === "disabled" ? "note" : "unsigned" };
-    return end ? endResult(end) : { kind: "left-to-ci" };
+    if (!end) return { kind: "left-to-ci" };
+    return "result" in end ? endResult(end) : { kind: "carried" };
   });
 
 export function localVerdict(rows: { id: string; results: Result[] }[]): string {

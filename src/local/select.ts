@@ -12,6 +12,8 @@ export interface Wanted {
   all?: boolean;
   /** What the agent at work holds to be untouched by the change. */
   skip?: Skip[];
+  /** Repeat even a pass that could be carried over. */
+  afresh?: boolean;
   /** Where the model's settings come from. */
   env?: SelectionRequest["env"];
 }

@@ -6,6 +6,7 @@ import { ruleFilesIn } from "../gate/state/facts.ts";
 import { type Cycle, commandsOf } from "../rules/cycles/cycle.ts";
 import type { OnOutput } from "../run/run-command.ts";
 import { type CycleEnd, runCycle } from "../run/run-cycle.ts";
+import { findCarried, lastPass } from "./carry-over.ts";
 import { withCheckout } from "./checkout.ts";
 import { withEnds } from "./ends.ts";
 import { findNotices } from "./notices.ts";
@@ -17,6 +18,7 @@ import {
   listContents,
   type Notice,
   nameSome,
+  type Pass,
   readReceipt,
 } from "./receipt/receipt-file.ts";
 import { voidReceipt, withReceipt } from "./receipt/write-receipt.ts";
@@ -89,6 +91,16 @@ async function selectForRun(project: Project, options: VerifyOptions): Promise<R
   return selection;
 }
 
+/** The passes that hold. What it took to find out is added to the selection's report. */
+async function carryOver(project: Project, cycles: Cycle[], selection: Report, options: Wanted) {
+  const { carried, answers } = await findCarried(project, cycles, options);
+  const { usage } = selection;
+  selection.warnings = [...new Set([selection, ...answers].flatMap(({ warnings }) => warnings))];
+  for (const key of ["requests", "inputTokens", "outputTokens", "ms"] as const)
+    if (usage) usage[key] += answers.reduce((sum, answer) => sum + answer.usage[key], 0);
+  return carried;
+}
+
 async function verifyOnce(
   project: Project,
   options: VerifyOptions,
@@ -96,11 +108,13 @@ async function verifyOnce(
   const { root, config, change, head } = project;
   const selection = await selectForRun(project, options);
   const asked = isForced(options);
-  options.onSelected?.(selection);
   const selected = project.cycles.filter((_, index) => selection.cycles[index]?.selected);
   const toRun = selected.filter(
     (cycle) => commandsOf(cycle).length > 0 && (asked || !config.agents["leave-to-ci"].includes(cycle.id)),
   );
+  const mayCarry = config["carry-over"] && head === undefined && !asked && !options.afresh;
+  const carried = mayCarry ? await carryOver(project, toRun, selection, options) : new Map<Cycle, Pass>();
+  options.onSelected?.(selection);
 
   const notices = await findNotices(project, selection);
   const warnings = [...selection.warnings, ...warnOfScripts(notices), ...(await warnOfUnstaged(project))];
@@ -110,9 +124,10 @@ async function verifyOnce(
   const { signal, onOutput } = options;
   const runIn = async (cwd: string) => {
     if (cwd !== root) warnings.push(`The commands ran in a temporary checkout of ${head}, with nothing installed.`);
-    if (toRun.length === 0) return outcomes;
+    const due = toRun.filter((cycle) => !carried.has(cycle));
+    if (due.length === 0) return outcomes;
     return withEnds(project, async (ends) => {
-      for (const cycle of toRun) {
+      for (const cycle of due) {
         options.onStart?.(cycle);
         const outcome = await runCycle(cycle, { cwd, ends, onOutput, signal });
         signal?.throwIfAborted();
@@ -128,27 +143,37 @@ async function verifyOnce(
     const skipped = asked ? [] : project.cycles.filter((cycle) => !selected.includes(cycle));
     const onWait = () => void onOutput?.("Waiting for another run in this working tree to end.\n", "stderr");
     const reasons = new Map(notices.flatMap((notice) => (notice.kind === "skip" ? [[notice.id, notice.reason]] : [])));
-    const run = { root, change, skipped, reasons, notices: asked ? undefined : notices };
-    const recorded = await withReceipt(run, { signal, onWait }, () => runIn(root));
+    const run = { root, change, skipped, reasons, carried, notices: asked ? undefined : notices };
+    const recorded = await withReceipt(run, { signal, onWait }, (earlier) => {
+      // While this run waited for its turn, another may have seen a cycle fail.
+      for (const [cycle, { at }] of carried)
+        if (lastPass(cycle, change.tree, earlier)?.at !== at) carried.delete(cycle);
+      return runIn(root);
+    });
     warnings.push(...recorded.warnings);
     disturbed = recorded.disturbed;
   } else if (toRun.length > 0) {
     const failed = [...(await withCheckout(project, runIn))].some(
       ([cycle, end]) => cycle.required && end.result !== "passed",
     );
-    if (failed && readReceipt(root)?.tree === change.tree) warnings.push(...voidReceipt(root));
+    // With carry-over, a receipt for other content may come to speak for this one.
+    if (failed && (config["carry-over"] ? readReceipt(root) : readReceipt(root)?.tree === change.tree))
+      warnings.push(...voidReceipt(root));
   }
 
   const cycles = selection.cycles.map((row, index) => {
     const cycle = project.cycles[index];
-    return cycle && row.selected ? { ...row, ...reportResult(cycle, outcomes.get(cycle)) } : row;
+    return cycle && row.selected ? { ...row, ...reportResult(cycle, outcomes.get(cycle), carried.get(cycle)) } : row;
   });
   const report: Report = { ...selection, cycles, warnings };
   // A run of named cycles speaks only for those.
   if (config.check === "required" && change.files.length > 0 && !options.ids?.length) report.reviewRequired = true;
   const rows = selected
     .filter(({ required }) => required)
-    .map((cycle) => ({ id: cycle.id, results: localResults(cycle, outcomes.get(cycle), config) }));
+    .map((cycle) => ({
+      id: cycle.id,
+      results: localResults(cycle, outcomes.get(cycle) ?? carried.get(cycle), config),
+    }));
   if (report.reviewRequired) rows.push({ id: "review", results: [{ kind: "unsigned" }] });
   return { report: { ...report, verdict: localVerdict(rows) }, disturbed };
 }

@@ -53,7 +53,7 @@ export function define(command: Command): void {
     .passThroughOptions()
     .action(async (program: string, args: string[], { base, json, skip }: Range & JsonFlag & Wanted) => {
       const project = await openProject(process.cwd(), { base });
-      const report = await showRun(project, process.stderr, { skip });
+      const report = await showRun(project, process.stderr, { skip, afresh: true });
       const refusal = isBlocked(report) ? "Fix what failed." : await whyNotDone(project.root, [program, ...args]);
       if (refusal) console.error(`verify-cycles: "${safeLine(program)}" was not run. ${refusal}`);
       const exitCode = refusal ? null : await start(program, args, json ? process.stderr.fd : process.stdout.fd);

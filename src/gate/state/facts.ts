@@ -23,7 +23,7 @@ export const ruleFilesIn = (paths: string[], { linked }: Pick<Rules, "linked">):
   paths.filter(touches([...CYCLE_FOLDERS, CONFIG_FILE, ...linked]));
 
 /** The rules, the workflows, and what the config protects. */
-export const judgingFiles = (paths: string[], rules: Rules): string[] => [
+export const judgingFiles = (paths: string[], rules: Pick<Rules, "config" | "linked">): string[] => [
   ...ruleFilesIn(paths, rules),
   ...paths.filter(touches(WORKFLOW_FOLDERS)),
   ...paths.filter(matchPaths(rules.config.protect)),

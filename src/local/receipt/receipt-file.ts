@@ -8,6 +8,13 @@ import { findCycleFiles } from "../../rules/cycles/find-files.ts";
 
 export const RECEIPT_FILE = "receipt.json";
 
+/** A cycle's commands, in the text with this hash, really passed on this content. */
+export interface Pass {
+  tree: string;
+  hash: string;
+  at: number;
+}
+
 export interface ReceiptEntry {
   id: string;
   outcome: "passed" | "failed" | "skipped" | "not-run";
@@ -19,6 +26,9 @@ export interface ReceiptEntry {
   /** The agent that made the change skipped it, so the skip speaks for this content only. */
   by?: "agent";
   reason?: string;
+  /** With `carry-over`: its last real pass, unless something has ended that, and the content on which it last failed. */
+  pass?: Pass;
+  failedOn?: string;
 }
 
 /** What a pass leaves for the user to know or to do. A deleted file has no `content`. */
@@ -52,6 +62,7 @@ export function readReceipt(root: string): Receipt | undefined {
     typeof entry?.id === "string" &&
     typeof entry.at === "number" &&
     typeof entry.leftToCi === "boolean" &&
+    (entry.pass === undefined || /^[0-9a-f]{40,64}$/.test(entry.pass?.tree)) &&
     ["passed", "failed", "skipped", "not-run"].includes(entry.outcome ?? "");
   const isNotice = (notice: Notice | null) =>
     notice?.kind === "checklist" ? typeof notice.text === "string" : typeof notice?.kind === "string";
@@ -65,6 +76,12 @@ export function readReceipt(root: string): Receipt | undefined {
     (receipt.notices === undefined || (Array.isArray(receipt.notices) && receipt.notices.every(isNotice)));
   return isWhole ? (receipt as Receipt) : undefined;
 }
+
+export const isFresh = (at: number, { ttlMs }: Receipt): boolean => at <= Date.now() && Date.now() - at < ttlMs;
+
+/** It counts as passed, but on other content. */
+export const isCarried = ({ outcome, pass }: ReceiptEntry, { tree }: Receipt): boolean =>
+  outcome === "passed" && pass !== undefined && pass.tree !== tree;
 
 export const agentSkips = (receipt?: Receipt): { id: string; reason: string }[] =>
   (receipt?.cycles ?? []).flatMap(({ id, by, reason }) => (by === "agent" ? [{ id, reason: String(reason) }] : []));

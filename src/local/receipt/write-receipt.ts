@@ -11,7 +11,7 @@ import { type Cycle, commandsOf } from "../../rules/cycles/cycle.ts";
 import { loadCycles } from "../../rules/cycles/load-cycles.ts";
 import { serially, type Waiting } from "../../run/lock.ts";
 import { findAgentBase } from "./own-commits.ts";
-import type { Notice, Receipt, ReceiptEntry } from "./receipt-file.ts";
+import type { Notice, Pass, Receipt, ReceiptEntry } from "./receipt-file.ts";
 import { digestRules, listContents, RECEIPT_FILE, readReceipt } from "./receipt-file.ts";
 
 /** Of the cycles whose commands ran. */
@@ -25,6 +25,8 @@ interface Run {
   skipped: Cycle[];
   /** The reasons for those of them that the agent skipped, by id. */
   reasons: Map<string, string>;
+  /** Those whose earlier pass holds, as it stands once the cycles have run. */
+  carried: Map<Cycle, Pass>;
   /** Missing for a run that did not select. */
   notices?: Notice[];
 }
@@ -39,11 +41,15 @@ interface Recorded {
  * Runs cycles in the working tree, one run at a time, and adds them to the receipt. Gives warnings for what could not be
  * recorded. There is no receipt meanwhile, so an old pass cannot outlive a failure that we never get to write down.
  */
-export function withReceipt(run: Run, waiting: Waiting, runCycles: () => Promise<Outcomes>): Promise<Recorded> {
+export function withReceipt(
+  run: Run,
+  waiting: Waiting,
+  runCycles: (earlier?: Receipt) => Promise<Outcomes>,
+): Promise<Recorded> {
   return serially(run.root, "locks/run", waiting, async () => {
     const earlier = readReceipt(run.root);
     const warnings = earlier ? voidReceipt(run.root) : [];
-    const ran = await runCycles();
+    const ran = await runCycles(earlier);
     return record(run, ran, earlier).then(
       (disturbed) => ({ warnings: [], disturbed }),
       (error) => ({ warnings: [`No receipt was written. ${messageOf(error)}`, ...warnings] }),
@@ -76,9 +82,19 @@ async function record(run: Run, ran: Outcomes, earlier?: Receipt): Promise<GitCh
   // A run in another sandbox cannot see that our process is alive, and so has not waited.
   const failedMeanwhile = (ifCurrent(readReceipt(root))?.cycles ?? []).filter(({ outcome }) => outcome === "failed");
 
+  const resultOf = (hash: string) => [...ran].find(([cycle]) => cycle.hash === hash)?.[1].result;
+
+  /** A pass outlives runs that leave its cycle out, but no failure and no skip by the agent. */
+  function withLastPass(entry: ReceiptEntry, hash = ""): ReceiptEntry {
+    const last = earlier?.rules === rules ? earlier.cycles.find(({ id }) => id === entry.id) : undefined;
+    if (entry.outcome === "failed") return { ...entry, pass: undefined, failedOn: tree };
+    const pass = resultOf(hash) === "passed" && undisturbed ? { tree, hash, at: entry.at } : last?.pass;
+    return { ...entry, pass: entry.by ? undefined : pass, failedOn: last?.failedOn };
+  }
+
   const entries = own.cycles
     .map(({ id, hash, required }): ReceiptEntry => {
-      const result = [...ran].find(([cycle]) => cycle.hash === hash)?.[1].result;
+      const result = resultOf(hash);
       const leftToCi = config.agents["leave-to-ci"].includes(id);
       const advisory = required ? undefined : true;
       const entry = (outcome: ReceiptEntry["outcome"]): ReceiptEntry => ({
@@ -91,11 +107,14 @@ async function record(run: Run, ran: Outcomes, earlier?: Receipt): Promise<GitCh
       if (result && result !== "passed") return entry("failed");
       if (failedMeanwhile.some((other) => other.id === id)) return entry("failed");
       if (result === "passed" && undisturbed) return entry("passed");
+      const carried = [...run.carried.values()].find((pass) => pass.hash === hash && earlier?.rules === rules);
+      if (carried) return { ...entry("passed"), at: carried.at };
       const before = known.find((other) => other.id === id) ?? entry("not-run");
       const isSkipped = skipsCount && skipped.some((cycle) => cycle.hash === hash);
       if (!isSkipped || before.outcome === "failed") return before.by && run.notices ? entry("not-run") : before;
       return reasons.has(id) ? { ...entry("skipped"), by: "agent", reason: reasons.get(id) } : entry("skipped");
     })
+    .map((entry, n) => (config["carry-over"] ? withLastPass(entry, own.cycles[n]?.hash) : entry))
     .filter(({ id, by }) => by || own.cycles.some((cycle) => cycle.id === id && commandsOf(cycle).length > 0));
   const files = listContents(change.files);
   const ttlMs = config.agents["receipt-ttl"];

@@ -13,6 +13,8 @@ import {
   agentSkips,
   digestRules,
   editedBetween,
+  isCarried,
+  isFresh,
   listContents,
   nameSome,
   readReceipt,
@@ -34,17 +36,29 @@ interface ReceiptStatus {
   skippable: { id: string; when: string }[];
   /** What the agent skipped on this content. */
   skipped: { id: string; reason: string }[];
+  /** Present if there are cycles whose pass is carried over from other content. */
+  carried?: string[];
   /** The command that would make the receipt hold. */
   next: string | null;
   /** The id of the content that was looked at, or null where the repository has no cycles. */
   tree: string | null;
 }
 
-function allPassed({ cycles }: Receipt): string {
+function carriedIn(receipt?: Receipt): string[] | undefined {
+  const ids = receipt?.cycles
+    .filter((entry) => isCarried(entry, receipt) && isFresh(entry.at, receipt))
+    .map(({ id }) => id);
+  return ids?.length ? ids : undefined;
+}
+
+function allPassed(receipt: Receipt): string {
+  const { cycles } = receipt;
   const failed = cycles.filter(({ advisory, outcome }) => advisory && outcome === "failed").map(({ id }) => id);
   const which = cycles.some(({ advisory }) => advisory) ? "required" : "selected";
   const rest = failed.length > 0 ? ` Failed, but not required: ${nameSome(failed)}.` : "";
-  return `Every ${which} command passed on this content.${rest}`;
+  const carried = carriedIn(receipt);
+  const how = carried ? `, or was carried over: ${nameSome(carried)}` : "";
+  return `Every ${which} command passed on this content${how}.${rest}`;
 }
 
 /** The report of `status`. It warns of malformed cycles, which hooks leave out so that they need parse none. */
@@ -145,12 +159,11 @@ async function readReceiptStatus(root: string, base?: string, known?: string): P
 
 function holding(reason: string, tree: string | null, left: { id: string }[] = [], receipt?: Receipt): ReceiptStatus {
   const lists = { needed: [], changed: [], leftToCi: left.map(({ id }) => id), skippable: [] };
-  return { holds: true, reason, ...lists, skipped: agentSkips(receipt), next: null, tree };
+  return { holds: true, reason, ...lists, skipped: agentSkips(receipt), carried: carriedIn(receipt), next: null, tree };
 }
 
-function isSettled({ outcome, at, leftToCi, advisory }: ReceiptEntry, { ttlMs }: Receipt): boolean {
-  const age = Date.now() - at;
-  const fresh = outcome === "passed" && age >= 0 && age < ttlMs;
+function isSettled({ outcome, at, leftToCi, advisory }: ReceiptEntry, receipt: Receipt): boolean {
+  const fresh = outcome === "passed" && isFresh(at, receipt);
   return advisory || fresh || outcome === "skipped" || (leftToCi && outcome === "not-run");
 }
 

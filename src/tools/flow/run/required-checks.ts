@@ -41,6 +41,7 @@ export async function runChecks(at: Watcher & Pick<Driver, "root" | "settings">,
   if (base === undefined) return [...results.values()];
   // Before a repository's first commit, the base is the empty tree.
   const { warnings } = await verify(await openProject(root, { base: (await findCommit(root, base)) ?? undefined }), {
+    afresh: true,
     onOutput,
     onEnd(cycle, { result, tail, detail }) {
       if (cycle.required) note(`cycle ${cycle.id}`, commandsOf(cycle), result === "passed", `${tail}\n${detail}`);

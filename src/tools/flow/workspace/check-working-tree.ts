@@ -4,7 +4,7 @@ import { describeProblem, type Problem, UserError } from "../../../base/problem.
 import { findRepository, NoRepository, type Repository } from "../../../change/git.ts";
 import { diskTree } from "../../../change/local-trees.ts";
 import { recallConfig } from "../../../local/recall-config.ts";
-import { readReceipt } from "../../../local/receipt/receipt-file.ts";
+import { isCarried, readReceipt } from "../../../local/receipt/receipt-file.ts";
 import type { FlowSettings } from "../../../rules/config/flow-settings.ts";
 import { loadConfig } from "../../../rules/config/load-config.ts";
 import { commandsOf } from "../../../rules/cycles/cycle.ts";
@@ -49,7 +49,9 @@ async function ownResults(repository: Repository, run: FlowRun | null): Promise<
   const { cycles } = await loadCycles(diskTree(repository.root));
   const commandsThat = (outcome: "passed" | "failed") =>
     cycles
-      .filter(({ id }) => receipt.cycles.some((entry) => entry.id === id && entry.outcome === outcome))
+      .filter(({ id }) =>
+        receipt.cycles.some((entry) => entry.id === id && entry.outcome === outcome && !isCarried(entry, receipt)),
+      )
       .flatMap((cycle) => commandsOf(cycle).map((command) => [commandKey(command), outcome === "passed"] as const));
   return new Map([...commandsThat("passed"), ...commandsThat("failed")]);
 }
