@@ -118,9 +118,9 @@ rule("failing tests are named in the summary, as annotations and in feedback, an
   expect((await cliIn(repository)(["feedback", "1"])).stdout).toContain("test_total (tests/test_cart.py:7): assert 4");
 });
 
-function excerptOf(output) {
+function excerptOf(output, chunks = /[^]{1,100}/g) {
   const excerpt = new Excerpt();
-  for (const chunk of output.match(/[^]{1,100}/g)) excerpt.add(chunk);
+  for (const chunk of output.match(chunks)) excerpt.add(chunk);
   return excerpt.end();
 }
 const GO_PASSES = "=== RUN   TestFine\n    fine_test.go:3: all is well\n--- PASS: TestFine (0.00s)\n".repeat(100);
@@ -145,4 +145,10 @@ test.each([
 test("output that only looks like a failure leaves room for the end, and other output has no excerpt", () => {
   expect(excerptOf(`${"error: this one is expected\n".repeat(100)}the real cause`)).toMatch(/the real cause$/);
   expect(excerptOf(CHATTER)).toBeUndefined();
+});
+
+test("a failure is found amid megabytes of output", () => {
+  const flood = CHATTER.repeat(2000);
+  const excerpt = excerptOf(`${flood}\x1b[31m● adds up\x1b[0m\n${flood}the end\n`, /[^]{1,65536}/g);
+  expect(excerpt).toMatch(/^● adds up\n[^]*…\n[^]*the end$/);
 });

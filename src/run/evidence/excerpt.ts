@@ -9,6 +9,10 @@ const LONGEST_LINE = 240;
 /** The rest is for the end of the output, since a mark may be only something that a passing test logged. */
 const MARKED = { lines: 28, characters: 1700 };
 const MOST_BEFORE = 8;
+/** Past this much output, a chunk without a mark is not read line by line, which would slow the command down. */
+const SKIM_AFTER = 2 ** 20;
+// oxlint-disable-next-line no-control-regex
+const COLOURS = /\x1b\[[\d;]{0,20}m/g;
 const GAP = "…";
 
 /** A line that tells of a failure, and how many lines before and after it tell the rest. */
@@ -20,7 +24,7 @@ const MARKS: [RegExp, number, number][] = [
   [/^_{3,} \S.* _{3,}$|^E {2,}|^> {2,}\S|^\S+\.py:\d+: \w+$|^(?:FAILED|ERROR) \S/, 0, 0],
   [/^Traceback \(most recent call last\)/, 0, 10],
   // Jest, Vitest and Node
-  [/^\s*● (?!Console)|^ FAIL {2}|^\s*not ok \d|^✖ failing tests/, 0, 12],
+  [/^ *● (?!Console)|^ FAIL {2}|^ *not ok \d|^✖ failing tests/, 0, 12],
   // cargo
   [/^thread '.*panicked at /, 0, 3],
   [/^error(?:\[E\d+\])?: /, 0, 6],
@@ -30,7 +34,7 @@ const MARKS: [RegExp, number, number][] = [
   // make
   [/^g?make(?:\[\d+\])?: \*\*\* /, MOST_BEFORE, 0],
 ];
-const ANY_MARK = new RegExp(MARKS.map(([mark]) => mark.source).join("|"));
+const ANY_MARK = new RegExp(MARKS.map(([mark]) => mark.source).join("|"), "m");
 /** What came before such a line is not about a failure. */
 const PASSED = /^(?:--- (?:PASS|SKIP): |ok\s|PASS\b|\?\s.*\[no test files\]|\s*[✓✔√] |test .* \.\.\. ok$)|\sPASSED\b/;
 const NOISE =
@@ -58,9 +62,20 @@ export class Excerpt {
 
   add(text: string): void {
     this.#characters += text.length;
-    const lines = (this.#partial + text).split("\n");
+    const lines = this.#skim(this.#partial + text).split("\n");
     this.#partial = (lines.pop() ?? "").slice(0, 4 * LONGEST_LINE);
     for (const line of lines) this.#take(line);
+  }
+
+  #skim(text: string): string {
+    if (this.#characters < SKIM_AFTER) return text;
+    if (!this.#isFull && (this.#after > 0 || ANY_MARK.test(text.replace(COLOURS, "")))) return text;
+    let start = text.length;
+    for (let lines = 0; lines <= MOST_LINES && start > 0; lines++) start = text.lastIndexOf("\n", start - 1);
+    if (start <= 0) return text;
+    [this.#last, this.#before] = [[], 0];
+    this.#place++;
+    return text.slice(start + 1);
   }
 
   #take(written: string): void {
