@@ -76,6 +76,9 @@ test("every operation that it serves answers in GitHub's published shape", async
   await client(github.access.userToken("reviewer")).request("/user");
   expect((await call(`GET ~/actions/runs/${run.id}/jobs`)).jobs[0].name).toHaveLength(100);
   expect(await call(`GET ~/actions/jobs/${job.id}/logs`)).toContain("the log");
+  repository.actions.addArtifact(run, "page.html", Buffer.from("the page"));
+  const { artifacts } = await call(`GET ~/actions/runs/${run.id}/artifacts?name=page.html`);
+  expect(await call(`GET ~/actions/artifacts/${artifacts[0].id}/zip`)).toBe("the page");
   for (const path of [`issues/comments/${comment.id}`, `pulls/comments/${reply.id}`, "issues/1/labels/bug"]) {
     await call(`DELETE ~/${path}`);
   }
