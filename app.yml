@@ -8,16 +8,18 @@ default_permissions:
   actions: write # dispatch and cancel the runner workflow, read jobs, re-run those of a Check:
   checks: write # the required check
   contents: read # cycles and the change
+  deployments: read # for cycles that have Preview:
   issues: write # labels, and loop cycles' issues
   members: read # teams named as approvers
   merge_queues: read
   metadata: read
   pull_requests: write # the summary and the checklists
-  statuses: read # for cycles that have Check:
+  statuses: read # for cycles that have Check: or Preview:
 
 default_events:
   - check_run
   - check_suite
+  - deployment_status
   - issue_comment
   - merge_group
   - pull_request

@@ -88,6 +88,12 @@ export function awaiting({ api, repo }: GitHub, host: Host, gate: string) {
         if (!cycle || waiver || ["skipped", "unselected", "carried"].includes(result.kind)) continue;
         for (const name of cycle.checks) paces.push(...[(await ofCheck(name, cycle, state, quietMs)) ?? []].flat());
       }
+      // A deployment or status that GITHUB_TOKEN made starts no workflow, and an older workflow does not listen.
+      for (const { id, name, state: preview } of quietMs < HOURLY_MS ? (state.record.previews ?? []) : []) {
+        const waits = verdict.checklists.some((checklist) => checklist.id === id && checklist.state === "unsigned");
+        if (waits && (preview === "awaited" || preview === "unreadable"))
+          paces.push((await hearingAt(pull.defaultBranch.commit)).outside(name) ? "hourly" : "follow-up");
+      }
       const timer = timerEnd(state, verdict) ?? 0;
       if (timer > pull.now && timer < pull.now + DAY + LATE_MS) paces.push("hourly");
       if (pull.now - pull.updatedAt < CLOSELY_MS || !paces.includes("follow-up")) return paces;

@@ -38,13 +38,19 @@ function onCommit(commit: string, branches: (string | null | undefined)[], ended
   return { kind: "commit", commit, ref, asks: ended && [{ kind: "ended", commit, ended, delivery }] };
 }
 
+const previewAsks = (name: string, state: string): Ask[] | undefined =>
+  ["success", "failure", "error"].includes(state)
+    ? [{ kind: "preview", name, delivery: `preview ${name}` }]
+    : undefined;
+
 function commentMatters({ action, sender, comment, changes }: CommentEvent): boolean {
   const byItsAuthor = sender?.login === comment.user?.login;
   if (byItsAuthor && sender?.type === "Bot" && comment.body?.startsWith(MARKER)) return false;
   return (action === "deleted" && !byItsAuthor) || mayMatter(comment.body) || mayMatter(changes?.body?.from);
 }
 
-type Heard = "check_run" | "check_suite" | "issue_comment" | "merge_group" | "push" | "status" | OfPull | OfWorkflow;
+type Heard = "issue_comment" | "merge_group" | "push" | OfCommit | OfPull | OfWorkflow;
+type OfCommit = "check_run" | "check_suite" | "deployment_status" | "status";
 type OfPull = `pull_request${"" | "_review" | "_review_comment"}`;
 type OfWorkflow = "workflow_dispatch" | "workflow_run";
 
@@ -100,11 +106,16 @@ const READERS: { [Name in Heard]: (event: Context<Name>["payload"], origin: Orig
     return action === "rerequested" ? { kind: "commit", commit, asks: [rerun(sender, origin)] } : null;
   },
 
-  status: ({ sha, branches }) =>
-    onCommit(
-      sha,
-      branches.map(({ name, commit }) => (commit.sha === sha ? name : null)),
-    ),
+  status({ sha, branches, context, state }) {
+    const tips = branches.map(({ name, commit }) => (commit.sha === sha ? name : null));
+    const found = onCommit(sha, tips);
+    return found && { ...found, asks: previewAsks(context, state) };
+  },
+
+  deployment_status({ deployment: { sha, environment }, deployment_status: { state } }) {
+    const asks = previewAsks(environment, state);
+    return asks ? { kind: "commit", commit: sha, asks } : null;
+  },
 
   push({ ref, before, after, created, deleted, repository }) {
     const branch = /^refs\/heads\/(.+)/.exec(ref)?.[1];

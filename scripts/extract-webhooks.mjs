@@ -7,6 +7,7 @@ const VERSION = "12.1.0";
 const EVENTS = {
   check_run: "created completed rerequested requested_action",
   check_suite: "completed rerequested",
+  deployment_status: "created",
   issue_comment: "created edited deleted",
   issues: "opened edited closed reopened labeled unlabeled",
   merge_group: "checks_requested destroyed",

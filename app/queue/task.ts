@@ -17,6 +17,8 @@ export type Ask =
   /** What the read must show before it is believed. */
   | { kind: "news"; news: PullNews; delivery: string }
   | { kind: "ended"; commit: string; ended: Ended; delivery: string }
+  /** A status or a deployment of this name has ended, which may be a cycle's `Preview:`. */
+  | { kind: "preview"; name: string; delivery: string }
   /** Read finished results again. `ended` is a run that is said to be over. */
   | { kind: "recheck"; ended?: number; delivery: string };
 

@@ -1,19 +1,21 @@
 // From an event that names no pull request, to those that it bears on.
 
 import { digest } from "../../src/base/digest.ts";
+import { sameCheckName } from "../../src/gate/pull/check-names.ts";
 import { listOpenPulls, type OpenPull } from "../../src/github/read/list-pulls.ts";
 import { unless } from "../../src/sync/host/errors.ts";
 import { listGroups, readRef } from "../../src/sync/merge-group.ts";
 import type { Subject } from "../queue/task.ts";
 import type { InRepository } from "./context.ts";
 
-/** Other checks matter only where a cycle has `Check:`. Everywhere else, a busy CI must not cost a reconcile a job. */
+/** Other checks matter only to a `Check:` or a `Preview:`. Everywhere else, a busy CI must not cost a reconcile a job. */
 export async function followCommit({ commit, ref }: Subject & { kind: "commit" }, here: InRepository): Promise<void> {
   const { host, asks, add } = here;
   const matters = async (number: number) => {
     if (asks.some(({ kind }) => kind === "rerun")) return true;
     const { cycles } = await host.readRules((await host.readPull(number)).target.commit);
-    return cycles.some(({ checks }) => checks.length > 0);
+    const hasCome = (name: string) => asks.some((ask) => ask.kind === "preview" && sameCheckName(ask.name, name));
+    return cycles.some(({ checks, preview }) => checks.length > 0 || (!ref && preview !== null && hasCome(preview)));
   };
   if (ref) {
     if (await matters(readRef(ref).number)) add({ kind: "group", commit, ref }, asks);

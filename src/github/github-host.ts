@@ -7,6 +7,7 @@ import { readRecentPulls } from "./read/list-pulls.ts";
 import { peopleOn } from "./read/read-access.ts";
 import { branchesOn } from "./read/read-branch.ts";
 import { changesOn } from "./read/read-change.ts";
+import { readDeployments } from "./read/read-deployments.ts";
 import { readEdits } from "./read/read-edits.ts";
 import { readHead } from "./read/read-head.ts";
 import { jobsOn } from "./read/read-jobs.ts";
@@ -17,6 +18,7 @@ import { applyWrite } from "./write/apply.ts";
 import { loopsOn } from "./write/loop-issues.ts";
 import { publishCheckRun, publishStatus } from "./write/publish-check.ts";
 import { rerunJobs } from "./write/rerun-jobs.ts";
+import { reviewRequestsOn } from "./write/review-requests.ts";
 
 /** Make one for each event: it keeps what it has read of commits, failures included. */
 export function githubHost(
@@ -30,6 +32,7 @@ export function githubHost(
     ...changesOn(github, ask),
     ...peopleOn(github, ask),
     ...jobsOn(github),
+    ...reviewRequestsOn(github),
     ...branchesOn(github),
     ...loopsOn(github, publishes),
     withReserve,
@@ -43,6 +46,7 @@ export function githubHost(
     // A sweep asks these two for every pull request.
     readRecentPulls: remembered<void, ReturnType<Host["readRecentPulls"]>>(() => readRecentPulls(ask)),
     readConversation: remembered((pull) => readConversation(ask, pull)),
+    readDeployments: (commit) => readDeployments(github, commit),
     readEdits: (comments) => readEdits(github, comments),
     readTestedBase: (job, head) => readTestedBase(github, ask, job, head),
     rerun: (call) => rerunJobs(github, call),

@@ -15,6 +15,7 @@ import type { Door } from "./host/door.ts";
 import { Impossible } from "./host/errors.ts";
 import type { Host, Write } from "./host/host.ts";
 import { type Assessment, assess, recheck } from "./read/assess.ts";
+import { askReviewers } from "./write/ask-reviewers.ts";
 import { placeChecklists, tellCrossedEdits } from "./write/checklists.ts";
 import { keptVerdict, planAnswers, planLabels, planSummary } from "./write/plan-writes.ts";
 import { checkOf, failQueue, releaseEarlier, releaseHead, siblingChecks, tell } from "./write/publish.ts";
@@ -109,6 +110,7 @@ async function write(host: Host, door: Door, assessment: Assessment): Promise<Re
     .then(() => wakeHolders(door, assessment))
     .catch(note);
   await host.withReserve(() => applyAll(host, state, planAnswers(state, verdict)), 0.5).catch(note);
+  await askReviewers(host, { state, verdict }).catch(note);
   await releaseEarlier(host, assessment).catch(note);
   if (assessment.started.length > 0 && unstartedCycles(state).length > 0) await door.wake?.(pull.number).catch(note);
 

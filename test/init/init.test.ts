@@ -86,7 +86,7 @@ test.each([
   expect(problems).toEqual([]);
   expect(cycles.length).toBeGreaterThan(0);
   expect(cycles.flatMap(({ run }) => run)).toEqual(commands);
-  for (const { when, paths } of cycles) {
+  for (const { when, paths } of cycles.filter(({ id }) => id !== "weakened-tests")) {
     expect(when).not.toBeNull();
     expect([source, "README.md"].filter(matchPaths(paths))).toEqual([source]);
   }
@@ -104,9 +104,14 @@ test("keyless-docs-change: with the starters and no model, a README typo needs n
   const selected = async () =>
     (await repo.cli(["select", "--base", base, "--json"])).json().cycles.map((cycle) => cycle.selected);
   repo.write({ "README.md": "Hello" });
-  expect(await selected()).toEqual([false, false]);
+  expect(await selected()).toEqual([false, false, false]);
   repo.write({ "src/a.js": "" });
-  expect(await selected()).toEqual([true, true]);
+  expect(await selected()).toEqual([true, true, false]);
+  repo.write({ "vitest.config.js": "" });
+  expect(await selected()).toEqual([true, true, true]);
+  expect(read(repo, ".claude/verify-cycles/weakened-tests.md")).toMatch(
+    /^When: A test is deleted, skipped.*^- \[ \] /ms,
+  );
 });
 
 test("the steps come in order", async () => {

@@ -115,7 +115,7 @@ rule("note-with-a-number: a number or a word is a note, and what looks like a co
 rule("many-protected-files: the last box counts the rest in a sentence", async (world) => {
   const files = Object.fromEntries(Array.from({ length: 25 }, (_, n) => [`test/${n}.js`, `${n}\n`]));
   const pull = createShop(world, config("protect: [test]")).open(files);
-  const { body } = (await world.settle(pull)).checklist("Review");
+  const { body } = (await world.settle(pull)).checklist("The change itself");
   expect(body).toContain("- [ ] It changes 5 more of the files that judge it.");
   expect(body).not.toContain("`5 more`");
 });

@@ -51,11 +51,11 @@ rule("approval.reviewers needs that many different people", async (world) => {
 rule("approval.approvers and Approvers: say who may sign, and those are asked once", async (world) => {
   const legal = cycle("legal", "Legal", "When: always", "Approvers: @admin", "", "- [ ] It is lawful");
   const pull = await waitingPull(world, { ...approval("approvers: [Maintainer]"), ...legal });
-  const asked = world.see(pull).replies;
-  expect(asked).toEqual([expect.stringMatching(/^@admin Legal/), expect.stringMatching(/^@Maintainer Visual check/)]);
+  expect(pull.reviewRequests).toEqual(["admin", "maintainer"]);
 
   pull.push(style("blue"));
-  expect((await world.settle(pull)).replies).toEqual(asked);
+  expect((await world.settle(pull)).replies).toEqual([]);
+  expect(pull.reviewRequests).toHaveLength(2);
   expect(await world.say(pull, "/approve")).toMatchObject({ ...WAITING, reply: expect.stringContaining("Only") });
 
   const half = await world.say(pull, "/approve", "maintainer");
@@ -78,7 +78,9 @@ rule(
   "Approvers: with a team that the token cannot read, nobody is let in, and the reply says what to do",
   async (world) => {
     const pull = await waitingPull(world, design, { teams: { design: ["reviewer"] } });
-    expect(world.see(pull).replies).toEqual([expect.stringMatching(/^@acme\/design /)]);
+    expect(world.see(pull).replies).toEqual([
+      expect.stringMatching(/^@acme\/design @author Visual check waits.*GitHub refused.*may not read the team/),
+    ]);
     expect(await world.say(pull, "/approve")).toMatchObject({
       ...WAITING,
       reply: expect.stringContaining("App token"),

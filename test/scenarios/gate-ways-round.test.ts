@@ -54,7 +54,9 @@ rule("rejection-follows-the-work: the same commit, a later one, a copy, or one o
 
   for (const other of [same, later, copy, part]) {
     expect(world.see(other)).toMatchObject(WAITING);
-    expect(world.see(other).checklist("Review").body).toMatch(/maintainer rejected in #.?1: "That is untrue"/);
+    expect(world.see(other).checklist("The change itself").body).toMatch(
+      /maintainer rejected in #.?1: "That is untrue"/,
+    );
   }
   expect(world.see(unrelated)).toMatchObject(GREEN);
   expect(await world.say(copy, "/approve")).toMatchObject(GREEN);

@@ -38,7 +38,7 @@ rule(
   async (world) => {
     const pull = await waitingPull(world, { ...manyCycles(30), ...config("approval:", "  approvers: [reviewer]") });
     expect(world.see(pull).checklists).toHaveLength(31);
-    expect(world.see(pull).replies).toEqual([expect.stringMatching(/^@reviewer The summary lists/)]);
+    expect([pull.reviewRequests, world.see(pull).replies]).toEqual([["reviewer"], []]);
 
     for (const [act, ends] of [
       [() => pull.comment("/approve"), GREEN],

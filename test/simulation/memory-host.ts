@@ -128,6 +128,8 @@ function apply(world: World, pull: SimPull, write: Write) {
       return current ? world.deleteComment(pull, current, US) : undefined;
     case "react":
       return world.alterComment(pull, write.comment.id, { acknowledged: true });
+    case "ask":
+      return void pull.asked.push({ name: write.reviewer, at: world.now });
     case "create-label":
       return void world.repositoryLabels.push(write.label);
     case "add-label":
@@ -180,6 +182,10 @@ export function memoryHost(world: World, read: () => void): Host {
         .map(({ actor, before, after }) => ({ actor, before: before?.sha ?? null, after: after.sha }))
         .reverse(),
     ),
+    readDeployments: reading(() => []),
+    readAsked: reading(({ number }) => [...world.pulls[number - 1].asked]),
+    // Nobody here answers with a review, so a request stays open.
+    readRequested: reading((number) => world.pulls[number - 1].asked.map(({ name }) => name)),
     readEdits: reading(() => []),
     readCommits: reading((number) =>
       commitsOf(world.pulls[number - 1])

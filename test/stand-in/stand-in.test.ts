@@ -65,7 +65,7 @@ test("every operation that it serves answers in GitHub's published shape", async
   const reads = `~ ~/issues ~/issues/1 ~/issues/1/comments ~/labels ~/pulls ~/pulls/1 ~/pulls/1/files ~/pulls/1/commits
     ~/pulls/1/comments ~/commits/${pull.head}/pulls ~/commits/change-1/statuses ~/commits/change-1/check-runs ~/activity
     ~/compare/main...change-1 ~/git/trees/main?recursive=1 ~/git/blobs/${pull.files[0].sha} ~/git/ref/heads/main
-    ~/tarball/main
+    ~/pulls/1/requested_reviewers ~/issues/1/events ~/tarball/main
     ~/actions/workflows ~/actions/workflows/ci.yml ~/actions/workflows/ci.yml/runs ~/actions/runs ~/actions/runs/${run.id}
     ~/actions/runs/${run.id}/attempts/1 ~/actions/runs/${run.id}/attempts/1/jobs ~/actions/policies ~/actions/policies/1
     ~/actions/secrets ~/actions/organization-secrets ~/rules/branches/main ~/branches/main ~/branches/main/protection

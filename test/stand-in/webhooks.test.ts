@@ -33,6 +33,7 @@ function doEverything(github) {
 
   const { checks, actions } = repository;
   checks.addStatus(pull.head, { context: "ci", state: "success" });
+  checks.deploy(pull.head, "Staging", "success", "https://staging.example/");
   const buttons = [{ label: "Fix", identifier: "fix" }];
   const run = checks.addRun({ name: "ci", head_sha: pull.head, conclusion: "failure", actions: buttons });
   checks.press(run, "Fix");

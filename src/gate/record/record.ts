@@ -153,6 +153,16 @@ const pass = z.object({
   carriedTo: z.optional(z.string()),
 });
 
+/** How a selected cycle's `Preview:` stands on one commit. It is for display only. */
+const preview = z.object({
+  id: z.string(),
+  name: z.string(),
+  head: z.string(),
+  /** With `unreadable`, there is no such status and our token may not read deployments. */
+  state: z.enum(["ready", "awaited", "failed", "gone", "no-address", "unreadable"]),
+  url: z.optional(z.string()),
+});
+
 const decision = z.object({
   id: z.string(),
   kind: z.enum(["approve", "withdraw", "reject", "verify", "waive", "override", "allow", "auto-approve"]),
@@ -206,6 +216,7 @@ export const recordSchema = z.object({
   passes: z.optional(z.array(pass)),
   /** Cycles that are skipped or carried, but whose job another cycle needs. */
   sharedJobs: z.optional(texts),
+  previews: z.optional(z.array(preview)),
   decisions: z.array(decision),
   /** Commands up to this time were weighed, and may have been dropped from `decisions` for room. */
   weighedUntil: z.number(),
@@ -246,6 +257,7 @@ export type Evidence = z.infer<typeof evidenceSchema>;
 export type Before = z.infer<typeof before>;
 export type Rerun = z.infer<typeof rerun>;
 export type Pass = z.infer<typeof pass>;
+export type Preview = z.infer<typeof preview>;
 export type Decision = z.infer<typeof decision>;
 
 /** What weighing a command adds to its decision. */

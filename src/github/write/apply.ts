@@ -5,6 +5,7 @@ import { unless } from "../../sync/host/errors.ts";
 import type { Write } from "../../sync/host/host.ts";
 import type { GitHub } from "../api/client.ts";
 import { graphql } from "../api/graphql.ts";
+import { requestReview } from "./review-requests.ts";
 
 const LOOKS: Record<string, { color: string; description: string }> = {
   [LABELS.approved]: { color: "0e8a16", description: "Add this to approve all that waits" },
@@ -64,6 +65,8 @@ async function change(github: GitHub, number: number, write: Exclude<Write, Post
     case "react":
       // A locked conversation refuses a reaction, as a review may. The summary says the same.
       return unless([400, 403, 404, 422], graphql(github, `mutation { ${q.thumbsUp({ id: write.comment.nodeId })} }`));
+    case "ask":
+      return requestReview(github, number, write.reviewer);
     case "create-label":
       return unless([422], issues.createLabel({ ...repo, name: write.label, ...LOOKS[write.label] }));
     case "add-label":

@@ -20,6 +20,7 @@ import {
 import { describeSelection } from "../sentences/rows.ts";
 import { linkToFiles } from "./evidence.ts";
 import { fenced, link, paragraphs, prose, withoutMentions } from "./markdown.ts";
+import { PREVIEW_IN_SUMMARY, renderPreview } from "./preview.ts";
 
 const MOST_TEXT = 55_000;
 
@@ -95,6 +96,7 @@ export function renderChecklist(
     "cycle" in about &&
       !isOneOfMany &&
       prose(`Why this change calls for it: ${describeSelection(id, selectionOf(about.cycle, state), state)}`),
+    "cycle" in about && about.cycle.preview && (isOneOfMany ? PREVIEW_IN_SUMMARY : renderPreview(id, state)),
     "---",
     "cycle" in about
       ? renderCycleText(about.cycle)

@@ -1,6 +1,6 @@
-import { plain } from "../../base/text.ts";
+import { code, listed, plain } from "../../base/text.ts";
+import { type Ask, askNotices, isTeam } from "../../gate/asks.ts";
 import { commentOf, type Request } from "../../gate/commands/requests.ts";
-import { whyBarred } from "../../gate/commands/who-may.ts";
 import type { Verdict } from "../../gate/judge.ts";
 import type { Limit } from "../../gate/limits.ts";
 import { noticeKeys, noticeMarker } from "../../gate/pull/markers.ts";
@@ -10,7 +10,6 @@ import type { State } from "../../gate/state/state.ts";
 import { checklistTitle } from "../sentences/checklists.ts";
 import { describeRefusal, nameOf } from "../sentences/refusals.ts";
 import { describeLimit } from "../sentences/verdict.ts";
-import { hasManyChecklists } from "./checklist.ts";
 import { mentions, prose } from "./markdown.ts";
 
 /** Something that we say once, in a comment of its own, because an edit notifies nobody. */
@@ -49,6 +48,21 @@ export const fullCommitNotice = ({ head, author }: Pull): Notice => ({
   text: "GitHub allows a commit 1,000 statuses of one name, and this one has run out, so its check no longer follows the summary. Do not merge it as it is. To go on, push a commit; an empty one keeps the approvals.",
 });
 
+/** For approvers whom a review request would not reach, or for whom GitHub `refused` one. */
+export function askNotice(asks: (Ask & { refused: boolean })[], pull: Pull): Notice {
+  const titles = [...new Set(asks.flatMap(({ checklists }) => checklists))].map((one) =>
+    plain(checklistTitle(one), 80),
+  );
+  const waits = titles.length > 1 ? "wait for you. Read each checklist" : "waits for you. Read its checklist";
+  const teams = asks.filter(({ name, refused }) => refused && isTeam(name)).map(({ name }) => code(name));
+  const unseen = ` GitHub refused a review request for ${listed(teams)}, so this mention may not reach them either, and the author should tell them. The gate's token may not read the team, or the team has no access here. Check the spelling, name users, or use an App token with Members: read.`;
+  return {
+    key: `ask again ${askNotices(pull).length}`,
+    to: [...asks.map(({ name }) => name), ...(teams.length > 0 ? ifPerson(pull.author) : [])],
+    text: `${listed(titles)} ${waits}, then write \`/approve\` or \`/reject REASON\`.${teams.length > 0 ? unseen : ""}`,
+  };
+}
+
 /** Enough for any honest burst; a stranger's flood cannot spend our rate limit on replies. */
 const MOST_REPLIES = 20;
 
@@ -78,17 +92,6 @@ function calls(state: State, verdict: Verdict): Notice[] {
   const notices = standing
     .filter(({ by, quiet }) => !quiet && !standing.some((other) => other.by === by && other.text))
     .map(({ id, by }): Notice => ({ key: `reason ${id}`, to: [by], text: ASK_FOR_REASON }));
-  for (const checklist of verdict.checklists) {
-    const { id } = checklist;
-    const approvers = checklist.approvers.filter((name) => !whyBarred(name, state));
-    if (verdict.column !== "check" || checklist.state !== "unsigned" || approvers.length === 0) continue;
-    const [about, what] = hasManyChecklists(verdict)
-      ? [approvers.join(), "The summary lists what waits for you. Read each checklist"]
-      : [id, `${plain(checklistTitle(checklist))} waits for you. Read its checklist`];
-    const key = `ask ${verdict.iteration} ${about}`;
-    if (!notices.some((notice) => notice.key === key))
-      notices.push({ key, to: approvers, text: `${what}, then write \`/approve\` or \`/reject REASON\`.` });
-  }
   if (verdict.limit) {
     const rejecters = rejectionsIn(state.record).map(({ by }) => by);
     const people = [...rejecters, ...state.rules.config.approval.approvers, ...ifPerson(state.pull.author)];

@@ -11,6 +11,7 @@ import { describeExceptions, describeVerdict, rejecter } from "../sentences/verd
 import { describeWarnings } from "../sentences/warnings.ts";
 import { linkToFiles, renderEvidence } from "./evidence.ts";
 import { escapeText, fenced, folded, link, paragraphs, prose, timestamp } from "./markdown.ts";
+import { renderPreview } from "./preview.ts";
 
 const VERDICT_ICONS = { success: "✅", failure: "❌", pending: "⏳", waiting: "👀" };
 
@@ -61,8 +62,9 @@ function table(rows: RowWords[], state: State, detail: Detail): string {
     const result = link(prose(status, true), row.state === "waiting" ? (checklist ?? row.url) : (row.url ?? checklist));
     const since = row.since ? ` ${link("What changed since", row.since)}` : "";
     const files = row.evidence?.files ? ` · ${linkToFiles(row.result, state.pull.head)}` : "";
+    const preview = detail.outputs > 0 && renderPreview(row.id, state, true);
     const reason = prose(clip(row.reason, detail.text), true) + (row.by === "model" ? " *(model)*" : "");
-    return `| ${ROW_ICONS[row.state]} | ${escapeText(row.title)} ${prose(code(row.id), true)} | ${result}${files}${since} | ${reason} |`;
+    return `| ${ROW_ICONS[row.state]} | ${escapeText(row.title)} ${prose(code(row.id), true)} | ${result}${files}${since}${preview ? `<br>${preview}` : ""} | ${reason} |`;
   });
   return paragraphs([CYCLES_HEAD, ...lines].join("\n"), more(rows.length, detail.rows));
 }

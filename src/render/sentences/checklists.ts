@@ -73,7 +73,8 @@ export function describeCause(cause: Cause): [string, string?] {
   }
 }
 
-export const checklistTitle = ({ about }: Checklist): string => ("cycle" in about ? about.cycle.title : "Review");
+export const checklistTitle = ({ about }: Checklist): string =>
+  "cycle" in about ? about.cycle.title : "The change itself";
 
 export function describeDropped({ decision: { kind, by, via, refused }, id, why }: Dropped): string {
   const what = kind === "approve" ? (via === "review" ? "review" : "approval") : kind === "waive" ? "waiver" : kind;

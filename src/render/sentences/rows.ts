@@ -8,7 +8,7 @@ import { describeCause, describeDrop, describeSignatures, sinceUrl } from "./che
 import { describeResult } from "./results.ts";
 
 export const titleOf = ({ cycle, phase }: Row): string =>
-  phase ? `Phase gate: ${phase.phase}` : plain(cycle?.title ?? "Review", 80);
+  phase ? `Phase gate: ${phase.phase}` : plain(cycle?.title ?? "The change itself", 80);
 
 export const phaseProblems = ({ phase }: Row): string[] => [
   ...(phase?.problems ?? []),

@@ -1,5 +1,6 @@
 import type { Change } from "../../change/change.ts";
 import type { Tree } from "../../change/tree.ts";
+import type { Asked } from "../../gate/asks.ts";
 import type { LoopIssue } from "../../gate/loop/loop.ts";
 import type { Actor, Comment, Head, Pull, Role } from "../../gate/pull/pull.ts";
 import type { PhaseGate } from "../../gate/record/record.ts";
@@ -31,6 +32,12 @@ export interface Edit {
   at: number;
 }
 
+export interface Deployment {
+  environment: string;
+  state: "success" | "failure" | "pending" | "inactive";
+  url: string;
+}
+
 export interface QueueEntry {
   pull: number;
   /** Its merge group's commit. */
@@ -45,6 +52,8 @@ export type Write =
   | { kind: "edit"; comment: Comment; body: string }
   | { kind: "delete"; comment: Comment }
   | { kind: "react"; comment: Comment }
+  /** Requests a review of a user or an `org/team`. It fails with a 422 if GitHub will not have them. */
+  | { kind: "ask"; reviewer: string }
   | { kind: "create-label" | "add-label" | "remove-label"; label: string };
 
 /** One repository, as `reconcile` needs it. What cannot be read is an error, never an empty answer. */
@@ -54,6 +63,12 @@ export interface Host extends Publisher {
   readPull(number: number): Promise<Pull>;
   /** It takes more requests to find the pull requests on a fork's commit. */
   readHead(commit: string, fork?: boolean): Promise<Head>;
+  /** Oldest first. Null if our token may not read them. */
+  readDeployments(commit: string): Promise<Deployment[] | null>;
+  /** When the gate asked each user or `org/team` for a review. Null if our token may not read that. */
+  readAsked(pull: Pull): Promise<Asked[] | null>;
+  /** The users and teams whom GitHub shows as yet to review, whoever asked them. */
+  readRequested(pull: number): Promise<string[]>;
   readRules(commit: string): Promise<Rules>;
   tree(commit: string): Tree;
   readMergeBase(base: string, head: string): Promise<string>;

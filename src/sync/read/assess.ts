@@ -16,6 +16,7 @@ import { Impossible, unless } from "../host/errors.ts";
 import type { Host } from "../host/host.ts";
 import { readRejectedElsewhere } from "./read-elsewhere.ts";
 import { readPeople, readPerson } from "./read-people.ts";
+import { withPreviews } from "./read-previews.ts";
 import { readRuns } from "./read-runs.ts";
 import { skippedSince } from "./read-since.ts";
 
@@ -99,7 +100,7 @@ export async function assess(host: Host, pull: Pull, door: Door = {}): Promise<A
   const steps = advance({ pull, head, rules, facts, record: stored }, occasion);
   let step = steps.next();
   while (!step.done) step = steps.next(await Reflect.apply(answers[step.value.need], null, step.value.args));
-  return { ...step.value, opened, name };
+  return { ...step.value, state: await withPreviews(host, step.value.state), opened, name };
 }
 
 /** The same assessment, with every job's result read afresh. */

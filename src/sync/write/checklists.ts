@@ -8,6 +8,7 @@ import { ticksStamp } from "../../gate/state/stamps.ts";
 import type { State } from "../../gate/state/state.ts";
 import { renderChecklist, renderRetiredChecklist } from "../../render/comments/checklist.ts";
 import { crossedEditNotice } from "../../render/comments/notices.ts";
+import { withoutOldPreview } from "../../render/comments/preview.ts";
 import type { Host, Write } from "../host/host.ts";
 import { tell } from "./publish.ts";
 
@@ -28,7 +29,13 @@ function planChecklists(state: State, verdict: Verdict): { writes: Write[]; kept
     const { id, comment } = found;
     const checklist = verdict.checklists.find((checklist) => checklist.id === id);
     const before = state.record.checklists.find((kept) => kept.comment === comment.id);
-    if (!decided) return { ...before, id, comment: comment.id, ticks: found.ticks };
+    if (!decided) {
+      const left = { ...before, id, comment: comment.id, ticks: found.ticks };
+      const body = withoutOldPreview(comment.body, state.pull.head);
+      if (body === comment.body || found.altered) return left;
+      writes.push({ kind: "edit", comment, body });
+      return { ...left, written: checksumOf(body) };
+    }
     const stamp = checklist && ticksStamp(checklist, state);
     // A signature that is carried over keeps the ticks that were made for an earlier change.
     const earlier = checklist?.carriedFrom

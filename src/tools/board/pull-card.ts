@@ -52,7 +52,7 @@ function cycleOf({ id, state }: { id: string; state: string }, record: PullRecor
   const { selections, runs } = record;
   const selection = selections.find((selection) => selection.id === id);
   const run = state === "skipped" ? undefined : runs.findLast((run) => run.id === id);
-  const title = selection?.title || (id === REVIEW ? "Review" : id.replace(/^flow:/, "Phase gate: "));
+  const title = selection?.title || (id === REVIEW ? "The change itself" : id.replace(/^flow:/, "Phase gate: "));
   const { detail = null, output = null, url = null } = run ?? {};
   const evidence = state === "skipped" ? undefined : evidenceOf(id, run, record);
   return { id, title, state, reason: selection?.reason ?? "", detail, output, url, at: null, evidence };

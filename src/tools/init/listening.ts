@@ -1,4 +1,4 @@
-// What the gate's workflow must listen for, to hear at once that a cycle's `Check:` has ended.
+// What the gate's workflow must listen for, to hear at once that a cycle's `Check:` has ended or its `Preview:` has come.
 
 import { parse } from "yaml";
 import { attempt } from "../../base/attempt.ts";
@@ -11,8 +11,10 @@ import type { Rules } from "../../rules/load-rules.ts";
 export interface Listening {
   /** The names of the workflows that make a cycle's check. */
   workflows: string[];
-  /** The checks that no workflow makes. */
+  /** The checks that no workflow makes, and the previews, any of which may be a status. */
   outside: string[];
+  /** The names that `Preview:` gives, any of which may be a deployment's environment. */
+  previews: string[];
 }
 
 const read = (text: string): unknown => attempt(() => parse(text, { schema: "failsafe", logLevel: "error" }));
@@ -34,7 +36,8 @@ export async function listeningFor({ cycles, jobs }: Rules, tree: Tree): Promise
   const names = await Promise.all([...files].sort().map((file) => workflowName(tree, file)));
   const checks = new Set(onPulls.flatMap((cycle) => cycle.checks));
   const outside = [...checks].filter((name) => !isOwnCheck(name) && jobsBehind(name, jobs).length === 0);
-  return { workflows: [...new Set(names)], outside };
+  const previews = [...new Set(onPulls.flatMap(({ preview }) => preview ?? []))];
+  return { workflows: [...new Set(names)], outside: [...new Set([...outside, ...previews])], previews };
 }
 
 /** GitHub reads each of `workflow_run.workflows` as a pattern. */
@@ -44,8 +47,7 @@ export const letsThrough = (filter: string, name: string): boolean =>
   filter === workflowFilter(name) || fits(patternOf(filter), name);
 
 /** An expression that holds for a `status` or `check_run` event about this check. */
-export function nameTest(check: string): string {
-  const name = "github.event.context || github.event.check_run.name";
+export function nameTest(check: string, name = "github.event.context || github.event.check_run.name"): string {
   // GitHub looks for an expression's braces even inside its strings.
   const parts = check.split(/\*|\$\{\{|\}\}|\p{Cc}/u).map((part) => `'${part.replaceAll("'", "''")}'`);
   if (parts.length === 1) return `(${name}) == ${parts[0]}`;

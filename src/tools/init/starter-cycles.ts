@@ -20,6 +20,19 @@ const TRIED_BY_HAND: CycleFields = {
   checklist: ["The change does what the pull request says", "What worked before still works"],
 };
 
+/** Its paths are no test files, or everyone who adds a test would need a signature. */
+const WEAKENED_TESTS: CycleFields = {
+  title: "No test was weakened without a reason",
+  when: "A test is deleted, skipped or left out, or an assertion, tolerance or coverage limit is removed or loosened. New tests and stricter ones do not count",
+  paths: "**/jest.config.*, **/vitest.config.*, **/.mocharc*, **/pytest.ini, **/.coveragerc, **/nextest.toml",
+  context:
+    "Passing tests prove little if the change made them easier to pass. Only a model can tell that from a diff. If you use none, add your test files to the paths.",
+  checklist: [
+    "Each test that was deleted or skipped is obsolete, or another test covers the same",
+    "Each assertion that was loosened follows a change of behaviour that was asked for",
+  ],
+};
+
 /** Each has `When:` and `Paths:`, so that it is decided with or without a model. */
 export function starterCycles(toolchains: Toolchain[]): { id: string; text: string }[] {
   const cycles = PURPOSES.flatMap(({ purpose, title, when }) => {
@@ -35,5 +48,7 @@ export function starterCycles(toolchains: Toolchain[]): { id: string; text: stri
       }),
     }));
   });
+  if (toolchains.some(({ commands }) => commands.tests))
+    cycles.push({ id: "weakened-tests", text: cycleText(WEAKENED_TESTS) });
   return cycles.length > 0 ? cycles : [{ id: "tried-by-hand", text: cycleText(TRIED_BY_HAND) }];
 }

@@ -4,6 +4,7 @@ import { CONFIG_FILE } from "../../rules/config/config.ts";
 import { CYCLE_FOLDERS } from "../../rules/cycles/cycle.ts";
 import { actionSteps } from "./copied-action.ts";
 import { type Listening, nameTest, workflowFilter } from "./listening.ts";
+import { previewParts } from "./previews.ts";
 import { HOSTED_RUNNER, type Pace, SMALL_RUNNER } from "./workflows.ts";
 
 export interface Settings {
@@ -22,9 +23,14 @@ const template = (name: string) => readFileSync(join(import.meta.dirname, "templ
 const quoted = (values: string[]) => `[${values.map((value) => JSON.stringify(value)).join(", ")}]`;
 
 /** Puts a value in place of each {{name}}. One that has a line to itself takes that line's indent, or leaves no line. */
-function fill(name: string, { action, ghes, setup }: Settings, own: Record<string, string> = {}): string {
+function fill(name: string, { action, ghes, setup, listensTo }: Settings, own: Record<string, string> = {}): string {
   const steps = actionSteps(action, ["run-job", "merge-step"].includes(name) ? "run" : "trusted");
-  const values: Record<string, string> = { ...steps, setup: setup.join("\n"), ...own };
+  const values: Record<string, string> = {
+    ...steps,
+    ...previewParts(listensTo.previews),
+    setup: setup.join("\n"),
+    ...own,
+  };
   const text = ghes
     ? template(name)
         .replace(/^ *(?:cache-mode|queue):.*\n/gm, "")
@@ -45,7 +51,7 @@ check_run:
     outsideCondition: `((github.event_name != 'status' && github.event_name != 'check_run') || (
   github.event.state != 'pending' && (github.event.sha || github.event.check_run.head_sha) != github.sha &&
   !contains(github.event.branches.*.name, github.event.repository.default_branch) && (
-    ${names.map(nameTest).join(" ||\n    ")}))) &&`,
+    ${names.map((name) => nameTest(name)).join(" ||\n    ")}))) &&`,
   };
 }
 

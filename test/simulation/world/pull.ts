@@ -100,6 +100,7 @@ export class SimPull {
   updatedAt = 0;
   labels: string[] = [];
   comments: Comment[] = [];
+  asked: { name: string; at: number }[] = [];
   labelEvents = [];
   unlabelEvents = [];
   deletions: ({ id: string; actor: string; author: string } & Moment)[] = [];

@@ -64,7 +64,7 @@ function overallState(nodes) {
   return outcomes.includes("PENDING") ? "PENDING" : "SUCCESS";
 }
 
-/** A commit's `status` and `statusCheckRollup`. Each is null while there is nothing in it. */
+/** A commit's `deployments`, `status` and `statusCheckRollup`. The last two are null while there is nothing in it. */
 export function checkFields(repository, sha) {
   const statuses = (caller) => {
     demand(caller, repository, "statuses", "read");
@@ -75,6 +75,15 @@ export function checkFields(repository, sha) {
       const contexts = statuses(caller);
       const context = ({ name }) => contexts.find((each) => each.context.toLowerCase() === name.toLowerCase());
       return contexts.length === 0 ? null : { contexts, context, state: overallState(contexts) };
+    },
+    deployments(_, caller) {
+      demand(caller, repository, "deployments", "read");
+      return repository.checks.deployments
+        .filter((deployment) => deployment.sha === sha)
+        .map(({ environment, state, environment_url }) => ({
+          environment,
+          latestStatus: { state: state.toUpperCase(), environmentUrl: environment_url || null },
+        }));
     },
     statusCheckRollup(_, caller) {
       const runs = repository.checks.latestRuns(sha).map((run) => checkRunNode(repository, run));

@@ -1,5 +1,5 @@
 import { found, invalid, Refusal, Violation } from "../refusal.ts";
-import { pullShape, reviewCommentShape } from "../shapes.ts";
+import { pullShape, reviewCommentShape, userShape } from "../shapes.ts";
 import { commitShape } from "./git.ts";
 import { demandOwnOrWriter, listed } from "./issues.ts";
 
@@ -11,6 +11,13 @@ function findPull({ repository, needs }, number, level, role) {
 function findComment(pulls, id) {
   return found(pulls.flatMap((pull) => pull.reviewComments).find((comment) => comment.id === id));
 }
+
+const isTeam = (name) => name.includes("/");
+const teamShape = (name) => ({ slug: name.split("/")[1] });
+const requestedOf = ({ github, requestedReviewers }) => ({
+  users: requestedReviewers.filter((name) => !isTeam(name)).map((name) => userShape(github, name)),
+  teams: requestedReviewers.filter(isTeam).map(teamShape),
+});
 
 export const pulls = {
   "pulls/list"({ state, base, head, sort, direction }, { repository, needs, page }) {
@@ -83,11 +90,34 @@ export const pulls = {
     const pull = findPull(context, pull_number, "write");
     const { reviewers = [], team_reviewers = [] } = context.body;
     if (reviewers.includes(pull.author)) throw new Refusal(422, "Review cannot be requested from pull request author.");
-    if (reviewers.some((login) => !(login in pull.repository.people))) {
+    if (reviewers.some((login) => pull.repository.roleOf(login) === "none")) {
       throw new Refusal(422, "Reviews may only be requested from collaborators.");
     }
-    pull.requestedReviewers.push(...reviewers, ...team_reviewers);
-    return pullShape(pull);
+    const { github, caller, repository } = context;
+    const teams = team_reviewers.map((slug) => `${repository.owner}/${slug}`);
+    const seesTeams = !caller.permissions || caller.permissions.members;
+    if (teams.some((team) => !seesTeams || !github.teams.has(team)))
+      throw new Refusal(422, "Could not resolve to a node with the global id of the team.");
+    for (const name of [...reviewers.map((name) => github.account(name).login), ...teams])
+      pull.requestReview(name, caller.login);
+    const { users, teams: requested_teams } = requestedOf(pull);
+    return { ...pullShape(pull), requested_reviewers: users, requested_teams };
+  },
+
+  "pulls/list-requested-reviewers": ({ pull_number }, context) => requestedOf(findPull(context, pull_number, "read")),
+
+  /** Only a pull request's review requests are modelled. */
+  "issues/list-events"({ issue_number }, context) {
+    const { github, timeline } = findPull(context, issue_number, "read");
+    const requests = timeline.filter(({ type }) => type === "ReviewRequestedEvent");
+    return context.page(requests).map(({ id, actor, name, createdAt }) => ({
+      id,
+      event: "review_requested",
+      created_at: createdAt,
+      actor: userShape(github, actor),
+      review_requester: userShape(github, actor),
+      ...(isTeam(name) ? { requested_team: teamShape(name) } : { requested_reviewer: userShape(github, name) }),
+    }));
   },
 };
 

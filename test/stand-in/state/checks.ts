@@ -8,6 +8,8 @@ const OUTPUT_BYTES = 65_535;
 export class Checks {
   #statuses = new Map();
   #runs = new Map();
+  /** Oldest first, each with its one status. */
+  deployments = [];
 
   constructor(repository) {
     this.repository = repository;
@@ -60,6 +62,17 @@ export class Checks {
     };
     github.emit("status", this.repository, by, fields);
     return status;
+  }
+
+  deploy(sha, environment, state, environment_url = "", by = OTHER_CI.login) {
+    const { github } = this.repository;
+    this.#demandCommit(sha);
+    this.deployments.push({ sha, environment, state, environment_url });
+    github.emit("deployment_status", this.repository, by, {
+      action: "created",
+      deployment: { id: github.nextId(), sha, ref: sha, environment },
+      deployment_status: { id: github.nextId(), state, environment, environment_url },
+    });
   }
 
   /** `fields` are REST's. An App has one suite on a commit; Actions has one for each workflow run. */

@@ -112,8 +112,21 @@ export class Pull extends Issue {
   review(state, { by = "reviewer", body = "", commit = this.head } = {}) {
     const review = new Review(this, body, by, { state, commit });
     this.reviews.push(review);
+    this.requestedReviewers = this.requestedReviewers.filter((name) => name !== by);
     review.announce("submitted", by);
     return review;
+  }
+
+  /** `name` is a login or `org/team`. A request that is open already leaves no trace. */
+  requestReview(name, by = this.author) {
+    if (this.requestedReviewers.includes(name)) return;
+    this.requestedReviewers.push(name);
+    this.record("ReviewRequestedEvent", by, { name });
+  }
+
+  /** Whom each request so far was for, oldest first. */
+  get reviewRequests() {
+    return this.timeline.filter(({ type }) => type === "ReviewRequestedEvent").map(({ name }) => name);
   }
 
   commentOnFile(path, body, by = "reviewer") {

@@ -21,6 +21,8 @@ export function occasions(repository, { name, payload }) {
     const { head_ref, head_sha, base_ref } = payload.merge_group;
     return [{ ...at(head_ref, head_sha)[0], target: branchOf(base_ref) }];
   }
+  // It runs the deployed commit's own copy. One that names a commit has no branch.
+  if (name === "deployment_status") return at("", payload.deployment.sha);
   if (name === "workflow_run") return [{ ...trusted, target: payload.workflow_run.head_branch }];
   if (!payload.pull_request) return [trusted];
 

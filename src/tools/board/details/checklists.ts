@@ -8,6 +8,7 @@ import { batched } from "../../../github/api/graphql.ts";
 import { guessIdentity } from "../../../github/api/nodes.ts";
 import { readPull } from "../../../github/read/read-pull.ts";
 import { applyWrite } from "../../../github/write/apply.ts";
+import { describePreview } from "../../../render/sentences/previews.ts";
 import { asSentence } from "./as-sentence.ts";
 import { BOX_MARK, type CardChecklist, type Tick } from "./details.ts";
 import { renderMarkdown } from "./markdown.ts";
@@ -17,6 +18,7 @@ interface Holder {
   id: string;
   url: string;
   body: string;
+  preview?: CardChecklist["preview"];
   write(body: string): Promise<unknown>;
 }
 
@@ -37,7 +39,9 @@ async function readHolders(github: GitHub, number: number, isLoop: boolean) {
     const comment = pull.comments.find(({ id, author }) => id === commentId && author.login === pull.identity);
     if (!comment) return [];
     const { url, body } = comment;
-    return [{ id, url, body, write: (body) => applyWrite(github, number, { kind: "edit", comment, body }) }];
+    const said = describePreview(id, pull.head, record);
+    const preview = said && { ...said, text: said.text.replaceAll("`", ""), head: pull.head };
+    return [{ id, url, body, preview, write: (body) => applyWrite(github, number, { kind: "edit", comment, body }) }];
   });
   return { head: pull.head, holders };
 }
@@ -51,7 +55,7 @@ function belowRule(body: string) {
   return { start, text, boxes: findBoxes(text), version: checksumOf(text) };
 }
 
-function checklistIn({ id, url, body }: Holder): CardChecklist[] {
+function checklistIn({ id, url, body, preview }: Holder): CardChecklist[] {
   const found = belowRule(body);
   if (!found) return [];
   const { text, boxes, version } = found;
@@ -59,7 +63,7 @@ function checklistIn({ id, url, body }: Holder): CardChecklist[] {
   const marked = text.replaceAll(BOX_MARK, "\ufffd").split("");
   for (const [n, { offset }] of boxes.entries()) marked.splice(offset - 1, 3, BOX_MARK, String(n), BOX_MARK);
   const items = boxes.map(({ text, ticked }) => ({ text: asSentence(text), ticked }));
-  return [{ id, url, version, items, html: renderMarkdown(marked.join("")) }];
+  return [{ id, url, version, items, preview, html: renderMarkdown(marked.join("")) }];
 }
 
 /** Too much to read for every card, so it waits until one is opened. */

@@ -15,6 +15,8 @@ export interface CardChecklist {
   version: string;
   items: { text: string; ticked: boolean }[];
   html: Html;
+  /** Its `Preview:` on the commit `head`. With a `url`, the text is that of a link. */
+  preview?: { head: string; text: string; url?: string };
 }
 
 export interface Tick {

@@ -32,7 +32,7 @@ function relevanceOf(cycles: Cycle[], { selections, facts }: PullRecord): Releva
     const inPaths = matchPaths(paths);
     return selection ? { title, matches: (path: string) => path === selection.file || inPaths(path) } : [];
   });
-  return [...selected, { title: "Review", matches: (path) => facts?.judges.includes(path) ?? false }];
+  return [...selected, { title: "The change itself", matches: (path) => facts?.judges.includes(path) ?? false }];
 }
 
 function cardFile(file: Comparison & ChangedFile, relevance: Relevance): CardFile {

@@ -52,6 +52,14 @@ export function useChecklists({ number, head, headline, terms }: Card) {
   return { checklists, error, refusal, read, tick };
 }
 
+const Preview = ({ text, url }: NonNullable<CardChecklist["preview"]>) => (
+  <p>
+    <Link url={url ?? null} otherwise={<span class="muted">{text}</span>}>
+      {text}
+    </Link>
+  </p>
+);
+
 type Props = ReturnType<typeof useChecklists> & { card: Card; locked: boolean };
 
 export function Checklists({ card, locked, checklists, error, refusal, read, tick }: Props) {
@@ -76,6 +84,7 @@ export function Checklists({ card, locked, checklists, error, refusal, read, tic
               <strong>{card.cycles.find(({ id }) => id === checklist.id)?.title ?? card.title}</strong>
               <Link url={checklist.url}>On GitHub</Link>
             </div>
+            {checklist.preview?.head === card.head && <Preview {...checklist.preview} />}
             <Inert class="prose" html={checklist.html} box={boxOf(checklist)} />
           </li>
         ))}

@@ -92,7 +92,7 @@ function checkSweeps(sweeps: Map<string, Definition | null>, { events, ownToken 
 async function checkListening(tree: Tree, rules: Rules, { path, events }: Setup): Promise<Found> {
   const text = await readTextFile(tree, path);
   const [hears, wanted] = [hearingOf(text), await listeningFor(rules, tree)];
-  const unheard = wanted.outside.filter((check) => !hears.outside(check));
+  const unheard = wanted.outside.filter((check) => !hears.outside(check) && !wanted.previews.includes(check));
   const late = "is only noticed by a sweep";
   return [
     ...wanted.workflows

@@ -8,6 +8,7 @@ on:
     types: [submitted, edited, dismissed]
   pull_request_review_comment:
     types: [created, edited, deleted]
+  {{deploymentEvent}}
 
 permissions: {}
 
@@ -15,6 +16,7 @@ jobs:
   ring:
     # No job starts for talk, which GitHub also reports as a review, nor for our own comments and their ticks.
     if: >-
+      {{deploymentRings}}
       (github.event_name == 'pull_request_review' && github.event.review.state != 'commented') ||
       (!(github.event.comment.user.type == 'Bot' && github.event.action != 'deleted' &&
         startsWith(github.event.comment.body, '<!-- verify-cycles')) && (

@@ -37,6 +37,7 @@ jobs:
           github.event.workflow_run.event == 'merge_group') &&
         (startsWith(github.event.workflow_run.event, 'pull_request') ||
           startsWith(github.event.workflow_run.head_branch, 'gh-readonly-queue/') ||
+          {{deploymentRuns}}
           (github.event.workflow_run.pull_requests[0] &&
             github.event.workflow_run.head_branch != github.event.repository.default_branch)) &&
         (startsWith(github.event.workflow_run.event, 'pull_request_review') ||
@@ -60,7 +61,7 @@ jobs:
           contains(github.event.changes.body.from, '<!-- verify-cycles'))))
     runs-on: ubuntu-slim
     timeout-minutes: 10
-    permissions: { contents: read, checks: read, actions: write, issues: write, pull-requests: write, statuses: write }
+    permissions: { contents: read, checks: read, actions: write, issues: write, pull-requests: write, statuses: write{{deployments}} }
     {{concurrency}}
     outputs: # ids and commits only: GitHub drops an output that contains a masked value
       cycles: ${{ steps.plan.outputs.cycles }}
@@ -88,7 +89,7 @@ jobs:
     if: always() && needs.plan.result != 'skipped'{{notCancelled}} && (needs.plan.result != 'success' || needs.plan.outputs.cycles != '[]')
     runs-on: ubuntu-slim
     timeout-minutes: 5
-    permissions: { contents: read, checks: read, actions: write, issues: write, pull-requests: write, statuses: write }
+    permissions: { contents: read, checks: read, actions: write, issues: write, pull-requests: write, statuses: write{{deployments}} }
     {{concurrency}}
     steps:
       {{takeAction}}

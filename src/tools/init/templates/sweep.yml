@@ -13,7 +13,7 @@ jobs:
     {{condition}}
     runs-on: ubuntu-slim
     timeout-minutes: 10
-    permissions: { contents: read, checks: read, actions: write, issues: read, pull-requests: read, statuses: read }
+    permissions: { contents: read, checks: read, actions: write, issues: read, pull-requests: read, statuses: read{{deployments}} }
     steps:
       {{takeAction}}
       - uses: {{action}}

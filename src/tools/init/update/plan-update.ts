@@ -14,7 +14,7 @@ import { DOORBELL_WORKFLOW, GATE_WORKFLOW, RUNNER_WORKFLOW, SWEEP_WORKFLOWS } fr
 import type { Upgrade } from "./change.ts";
 import { companionsOf } from "./companions.ts";
 import { applyPatch, linesByHand } from "./patch.ts";
-import { GATE_UPGRADES, hearUnapprove } from "./upgrade-events.ts";
+import { GATE_UPGRADES, hearUnapprove, readPreviews, ringForPreviews } from "./upgrade-events.ts";
 import { addEvidenceSteps, addMerge, guardHead, nameAction } from "./upgrade-steps.ts";
 
 export interface Update {
@@ -106,7 +106,8 @@ export async function planUpdate(tree: Tree, rules: Rules, address?: string): Pr
     const companions = companionsOf(definitionOf(update.files.get(GATE_WORKFLOW) ?? gate), settings);
     for (const file of [DOORBELL_WORKFLOW, ...Object.values(SWEEP_WORKFLOWS)]) {
       const source = await read(file);
-      if (source) upgradeFile(update, file, source, [named, hearUnapprove], settings);
+      const forPreviews = file === DOORBELL_WORKFLOW ? ringForPreviews : readPreviews;
+      if (source) upgradeFile(update, file, source, [named, hearUnapprove, forPreviews], settings);
       else if (!(await tree.read(file))) {
         update.files.set(file, companions.get(file) ?? "");
         update.updated.push({ file, purposes: ["add this missing workflow"] });

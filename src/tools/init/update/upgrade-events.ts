@@ -3,6 +3,7 @@
 import { fieldOf } from "../../../rules/ci/check-names.ts";
 import { type Definition, jobIdIn } from "../installed.ts";
 import { letsThrough, nameTest, workflowFilter } from "../listening.ts";
+import { DEPLOYMENT_ENDED, environmentTest, previewParts } from "../previews.ts";
 import { gateWorkflow, outsideChecks } from "../workflow-text.ts";
 import { change, type Upgrade } from "./change.ts";
 import { oneLine, type Patch, type Path } from "./patch.ts";
@@ -93,6 +94,46 @@ const hearOutside: Upgrade = (workflow, { listensTo: { outside } }) => {
   );
 };
 
+/** A job that inherits its permissions, or has them all, is left alone. */
+export const readPreviews: Upgrade = (workflow, { listensTo: { previews } }) => {
+  const patches = (previews.length > 0 ? ["plan", "report", "sweep"] : []).flatMap((mode): Patch[] => {
+    const path = ["jobs", jobIdIn(workflow, mode) ?? "", "permissions"];
+    const given = valueAt(workflow, path);
+    const isLacking = given instanceof Object && !("deployments" in given);
+    return isLacking ? [{ kind: "set", path: [...path, "deployments"], yaml: "read" }] : [];
+  });
+  return change("read the deployments that `Preview:` names", patches);
+};
+
+const hearDeploymentRuns: Upgrade = (workflow, { listensTo: { previews } }) => {
+  const { has, lacks, swap } = conditionOf(workflow);
+  const queued = "startsWith(github.event.workflow_run.head_branch, 'gh-readonly-queue/') ||";
+  const isNeeded = previews.length > 0 && has(queued) && lacks("'deployment_status'");
+  return change(
+    "hear the doorbell ring for a preview",
+    isNeeded && swap(queued, `${queued}\n${previewParts(previews).deploymentRuns}`),
+  );
+};
+
+/** For the doorbell. */
+export const ringForPreviews: Upgrade = (workflow, { listensTo: { previews } }) => {
+  const { has, lacks, swap } = conditionOf(workflow);
+  const unheard = previews.filter((name) => lacks(environmentTest(name)));
+  const first = "(github.event_name == 'pull_request_review' &&";
+  const isDeaf = previews.length > 0 && fieldOf(workflow.on, "deployment_status") === undefined;
+  return change(
+    `ring for the deployments of ${(unheard.length > 0 ? unheard : previews).join(", ")}`,
+    unheard.length > 0 &&
+      (has(DEPLOYMENT_ENDED)
+        ? swap(
+            DEPLOYMENT_ENDED,
+            [DEPLOYMENT_ENDED, ...unheard.map((name) => `  ${environmentTest(name)} ||`)].join("\n"),
+          )
+        : swap(first, `${previewParts(unheard).deploymentRings}\n${first}`)),
+    isDeaf && { kind: "set", path: ["on", "deployment_status"], yaml: "" },
+  );
+};
+
 /** A schedule that the user chose stays. */
 const leaveSweeping: Upgrade = (workflow) => {
   const permission = ["jobs", jobIdIn(workflow, "report") ?? "", "permissions", "actions"];
@@ -111,5 +152,7 @@ export const GATE_UPGRADES = [
   groupChecks,
   hearWorkflows,
   hearOutside,
+  hearDeploymentRuns,
+  readPreviews,
   leaveSweeping,
 ];
