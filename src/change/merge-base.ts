@@ -1,4 +1,6 @@
+import { CONFIG_FILE } from "../base/config-file.ts";
 import { UserError } from "../base/problem.ts";
+import { configuredBase } from "./configured-base.ts";
 import { git, tryGit } from "./git.ts";
 
 /** The last two are for a CI checkout, which has neither origin/HEAD nor local branches. */
@@ -10,11 +12,19 @@ const DEFAULT_BASES = [
   "refs/remotes/origin/master",
 ];
 
-/** The first of the usual bases that exists. */
-export async function defaultBase(cwd: string): Promise<string | null> {
-  const found = (await git(cwd, ["for-each-ref", "--format=%(refname)", ...DEFAULT_BASES])).split("\n");
-  return DEFAULT_BASES.find((name) => found.includes(name)) ?? null;
+/** The remote's branch comes first, since a local one may be behind it, or hold the very work to verify. */
+const basesFor = (configured: string | undefined): string[] =>
+  configured ? ["remotes/origin", "heads", "remotes"].map((kind) => `refs/${kind}/${configured}`) : DEFAULT_BASES;
+
+/** The first of these bases that exists. */
+export async function usualBase(cwd: string, bases = DEFAULT_BASES): Promise<string | null> {
+  const found = (await git(cwd, ["for-each-ref", "--format=%(refname)", ...bases])).split("\n");
+  return bases.find((name) => found.includes(name)) ?? null;
 }
+
+/** The config's base, or else the usual one. */
+export const defaultBase = async (root: string): Promise<string | null> =>
+  usualBase(root, basesFor(await configuredBase(root)));
 
 export async function findCommit(cwd: string, ref: string): Promise<string | null> {
   const { ok, stdout } = await tryGit(cwd, ["rev-parse", "--verify", "-q", "--end-of-options", `${ref}^{commit}`]);
@@ -37,17 +47,22 @@ export const emptyTree = (cwd: string): Promise<string> =>
 
 /** Where the change starts. In a repository with no commit that is the empty tree, so that every file is new. */
 export async function findMergeBase(cwd: string, given: string | undefined, head = "HEAD"): Promise<string> {
+  const configured = given === undefined ? await configuredBase(cwd) : undefined;
   // Trying each is one process fewer than looking first, in a clone that has origin/HEAD.
-  for (const base of given === undefined ? DEFAULT_BASES : [given]) {
+  for (const base of given === undefined ? basesFor(configured) : [given]) {
     const { ok, stdout, stderr } = await tryGit(cwd, ["merge-base", "--end-of-options", base, head]);
     if (ok) return stdout.toString().trim();
     if (given !== undefined && given === (await emptyTree(cwd))) return given;
     if (given !== undefined || !stderr.includes(`object name ${base}`)) throw await whyNoMergeBase(cwd, base, head);
   }
   if (!(await findCommit(cwd, head))) return emptyTree(cwd);
+  if (configured) {
+    const remedy = 'Get it with "git fetch", correct the name, or name another with --base.';
+    throw new UserError(`${CONFIG_FILE} has "base: ${configured}", which is not a branch here.`, remedy);
+  }
   throw new UserError(
     "There is no origin/HEAD, main or master to compare with.",
-    'Name the branch that you will merge into with --base, or run "git remote set-head origin --auto".',
+    'Name the branch that you will merge into with --base or as "base:" in the config, or run "git remote set-head origin --auto".',
   );
 }
 

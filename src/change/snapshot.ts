@@ -48,6 +48,17 @@ export async function withStaged<T>(repository: Repository, use: (env: StagedEnv
   }
 }
 
+/** Even `write-tree` locks and rewrites the index that it reads, so it gets a copy. */
+export async function withIndexCopy<T>(root: string, indexFile: string, use: (env: StagedEnv) => Promise<T>) {
+  const scratch = makeScratch(root);
+  try {
+    copyIndex(indexFile, join(scratch, "index"));
+    return await use({ GIT_INDEX_FILE: join(scratch, "index") });
+  } finally {
+    rmSync(scratch, { recursive: true, force: true });
+  }
+}
+
 /** A sandbox may let us write only in the working tree, or nowhere. */
 function makeScratch(root: string): string {
   try {

@@ -15,7 +15,7 @@ export const COMMANDS = {
   board: "Show open pull requests under Todo, Doing, Check and Done",
   status: "Say whether the receipt holds for this working tree",
   done: "Verify, then run a command only on a pass",
-  hooks: "Install or uninstall the hooks of coding agents",
+  hooks: "Install or uninstall the hooks of coding agents and of git",
   hook: "Answer a coding agent's hook",
   mcp: "Serve the cycles to a coding agent over MCP",
   flow: "Take a request through task, plan, implementation and report",

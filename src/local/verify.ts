@@ -25,6 +25,9 @@ import { voidReceipt, withReceipt } from "./receipt/write-receipt.ts";
 import { isBlocked, localResults, localVerdict, type Report, reportResult } from "./report.ts";
 import { isForced, select, type Wanted } from "./select.ts";
 
+const IN_CHECKOUT =
+  "The commands ran in a temporary checkout, with the dependencies that are installed here and no other untracked file.";
+
 interface VerifyOptions extends Wanted {
   /** Aborting ends the running command. `verify` then throws the signal's reason, and writes no receipt. */
   signal?: AbortSignal;
@@ -123,7 +126,7 @@ async function verifyOnce(
   const outcomes = new Map<Cycle, CycleEnd>();
   const { signal, onOutput } = options;
   const runIn = async (cwd: string) => {
-    if (cwd !== root) warnings.push(`The commands ran in a temporary checkout of ${head}, with nothing installed.`);
+    if (cwd !== root) warnings.push(IN_CHECKOUT);
     const due = toRun.filter((cycle) => !carried.has(cycle));
     if (due.length === 0) return outcomes;
     return withEnds(project, async (ends) => {
@@ -191,5 +194,5 @@ async function warnOfUnstaged({ root, head }: Project): Promise<string[]> {
   const args = ["ls-files", "-z", "--deduplicate", "--modified", "--others", "--exclude-standard"];
   const paths = (await tryGit(root, args, { env: { GIT_INDEX_FILE } })).stdout.toString().split("\0").filter(Boolean);
   const differs = `The verdict is for the working tree, which differs from what is staged (${nameSome(paths)}).`;
-  return paths.length === 0 ? [] : [`${differs} Stage or stash those files to verify the commit itself.`];
+  return paths.length === 0 ? [] : [`${differs} Use "run --staged" to verify the commit itself.`];
 }

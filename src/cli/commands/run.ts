@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
+import { stagedRange } from "../../change/staged.ts";
 import { openProject, type ProjectOptions } from "../../local/project.ts";
 import { isBlocked } from "../../local/report.ts";
 import { isForced, type Wanted } from "../../local/select.ts";
@@ -14,18 +15,36 @@ The last line is the verdict:
   BLOCK:script-not-found:<path>  a cycle starts a script that is not there (exit 1)
 With --json, the commands' output goes to stderr.`;
 
+type Flags = ProjectOptions & JsonFlag & Wanted & { directory?: string; staged?: boolean; pushed?: boolean };
+
 export function define(command: Command): void {
   command
     .option(...BASE_FLAG)
     .option(...HEAD_FLAG)
+    .addOption(new Option("--staged", "verify what would be committed, and leave other edits out").conflicts("head"))
+    .addOption(
+      new Option("--pushed", "in a pre-push hook: verify the commits that git names on stdin").conflicts([
+        "head",
+        "staged",
+        "cycles",
+        "json",
+      ]),
+    )
     .option(...CYCLES_FLAG)
     .argument("[id...]", "run only these cycles, whatever changed")
     .option("--all", "run every cycle, whatever changed")
     .option(...SKIP_FLAG)
     .option("--directory <dir>", "verify the working tree that holds this folder")
-    .action(async (ids: string[], flags: ProjectOptions & JsonFlag & Wanted & { directory?: string }) => {
+    .action(async (ids: string[], flags: Flags) => {
       const wanted = { ids, all: flags.all, skip: flags.skip };
-      const project = await openProject(resolve(flags.directory ?? "."), { ...flags, baseOptional: isForced(wanted) });
+      const cwd = resolve(flags.directory ?? ".");
+      if (flags.pushed) {
+        const { showPush } = await import("../shared/show-push.ts");
+        process.exitCode = (await showPush(cwd, flags.base, wanted)) ? 0 : 1;
+        return;
+      }
+      const range = flags.staged ? await stagedRange(cwd, flags.base) : {};
+      const project = await openProject(cwd, { ...flags, ...range, baseOptional: isForced(wanted) });
       const report = await showRun(project, flags.json ? process.stderr : process.stdout, wanted);
       if (flags.json) printJson(report);
       process.exitCode = isBlocked(report) ? 1 : 0;

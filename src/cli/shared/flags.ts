@@ -3,7 +3,7 @@ import type { Skip } from "../../local/agent-skips.ts";
 
 export const BASE_FLAG = [
   "--base <ref>",
-  "the branch to compare with (default: origin/HEAD, else main or master)",
+  "the branch to compare with (default: the config's base, origin/HEAD, main or master)",
 ] as const;
 export const HEAD_FLAG = ["--head <ref>", "use this commit in place of the working tree"] as const;
 export const CYCLES_FLAG = ["--cycles <dir>", "read the cycles from this folder"] as const;

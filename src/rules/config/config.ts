@@ -2,7 +2,7 @@ import { MINUTE } from "../../base/duration.ts";
 import type { Problem } from "../../base/problem.ts";
 import { FLOW_DEFAULTS } from "./flow-settings.ts";
 
-export const CONFIG_FILE = ".github/verify-cycles.yml";
+export { CONFIG_FILE } from "../../base/config-file.ts";
 
 export type Config = typeof DEFAULTS;
 
@@ -19,6 +19,8 @@ export const DEFAULTS = {
   check: "optional" as "optional" | "required" | "disabled",
   /** Names or globs. Empty means the default branch. */
   branches: [] as string[],
+  /** Null means the usual one. */
+  base: null as string | null,
   forks: "hold" as "hold" | "run" | "never",
   protect: [] as string[],
   "carry-over": false,

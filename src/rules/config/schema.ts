@@ -48,6 +48,10 @@ export const configSchema = section({
     choice(["optional", "required", "disabled"], DEFAULTS.check),
   ),
   branches: about("The branches whose check is named verify-cycles. Default: the default branch.", list(text)),
+  base: about(
+    "The branch that local commands compare with. Default: origin/HEAD, else main or master.",
+    z._default(z.nullable(text), null),
+  ),
   forks: about(
     "hold: an outsider's fork waits for /verify allow. run: it does not. never: no fork's code runs.",
     choice(["hold", "run", "never"], "hold"),

@@ -2,7 +2,7 @@ import { stringify } from "yaml";
 import { describeProblem, UserError } from "../../base/problem.ts";
 import { tryGit } from "../../change/git.ts";
 import { diskTree } from "../../change/local-trees.ts";
-import { defaultBase } from "../../change/merge-base.ts";
+import { usualBase } from "../../change/merge-base.ts";
 import { readTextFile } from "../../change/tree.ts";
 import { ignoredRules } from "../../local/ignored.ts";
 import { CONFIG_FILE } from "../../rules/config/config.ts";
@@ -119,7 +119,7 @@ function runsOnLine(given: string): string {
 }
 
 export async function findDefaultBranch(root: string): Promise<string> {
-  const base = await defaultBase(root);
+  const base = await usualBase(root);
   const name = async (...args: string[]) => (await tryGit(root, args)).stdout.toString().trim();
   const full = base ? await name("rev-parse", "--symbolic-full-name", base) : await name("symbolic-ref", "-q", "HEAD");
   return full.replace(/^refs\/(?:heads|remotes\/[^/]+)\//, "") || "main";

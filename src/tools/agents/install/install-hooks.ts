@@ -27,7 +27,7 @@ type Plan = Map<string, string>;
 
 const WEAKER_KIND =
   "A prompt hook is the weaker kind: a model judges what the agent says, and nothing checks that it is true.";
-const NAMES_A_PATH =
+export const NAMES_A_PATH =
   "verify-cycles is neither on PATH nor a dependency here, so the hooks name a path on this machine. " +
   "Before you commit them, install it in one of those ways and run this again.";
 
@@ -90,7 +90,7 @@ export function installHooks(root: string, named: AgentHost[], options: InstallO
   return { files: apply(root, plan), notes };
 }
 
-export function uninstallHooks(root: string, named: AgentHost[], options: InstallOptions): Installed {
+export function uninstallHooks(root: string, named: AgentHost[], options: InstallOptions): Installed["files"] {
   const hosts = named.length > 0 ? named : HOSTS;
   const plan: Plan = new Map();
   for (const host of hosts) {
@@ -106,7 +106,7 @@ export function uninstallHooks(root: string, named: AgentHost[], options: Instal
   if (named.length === 0 && !options.user && hasSection(read(root, "AGENTS.md"))) {
     plan.set("AGENTS.md", withoutSection(read(root, "AGENTS.md")));
   }
-  return { files: apply(root, plan), notes: plan.size === 0 ? ["No hooks of ours were installed."] : [] };
+  return apply(root, plan);
 }
 
 function chooseHosts(root: string, named: AgentHost[], { prompt, user }: InstallOptions): AgentHost[] {
