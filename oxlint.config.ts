@@ -23,7 +23,7 @@ const FOLDERS = [
   layer("src/gate", "loop . commands requirements state record pull"),
   layer("src/select", ". model look-up show"),
   layer("src/run", ". evidence"),
-  layer("src/rules", ". scripts config cycles ci globs"),
+  layer("src/rules", ". scripts config owners cycles ci globs"),
   layer("src/change"),
   layer("src/base", "markdown shell ."),
 ].flat();

@@ -8,7 +8,7 @@ import { keepRejectedElsewhere } from "./commands/rejected-elsewhere.ts";
 import { notYetWeighed, type Request, readRequests } from "./commands/requests.ts";
 import { keepShowing } from "./commands/showings.ts";
 import { askAgain, askedIn, weighRequests } from "./commands/weigh.ts";
-import { ableSigners, NOBODY } from "./commands/who-may.ts";
+import { ableSigners, NOBODY, wantedFor } from "./commands/who-may.ts";
 import { type Judged, judge } from "./judge.ts";
 import { keepSharedJobs } from "./left-out.ts";
 import { keepRound } from "./limits.ts";
@@ -145,7 +145,7 @@ function* lookUpApprovers({ state, verdict }: Judged): Steps<Map<string, Person>
   };
   if (verdict.reason.kind === "rejected")
     yield* lookUp(verdict.reason.decision.inCommentOf ?? verdict.reason.decision.by);
-  for (const checklist of verdict.reason.kind === "needs-people" ? verdict.checklists : []) {
+  for (const checklist of verdict.reason.kind === "needs-people" ? verdict.checklists.flatMap(wantedFor) : []) {
     for (;;) {
       const able = ableSigners(checklist, { ...state, approvers }) ?? [];
       const login = able.slice(0, checklist.missing).find((login) => !approvers.has(login));

@@ -56,7 +56,9 @@ function isDueAgain({ name, at: askedAt }: Asked, checklist: Checklist, state: S
 export function asksDue({ state, verdict }: Judged, asked: Asked[]): Ask[] {
   const asks = new Map<string, Ask>();
   for (const checklist of verdict.reason.kind === "needs-people" ? verdict.checklists : []) {
-    for (const name of checklist.state === "unsigned" ? checklist.approvers : []) {
+    const { unsignedParts, approvers } = checklist;
+    const wanted = new Set(unsignedParts.length > 0 ? unsignedParts.flatMap((part) => part.approvers) : approvers);
+    for (const name of checklist.state === "unsigned" ? wanted : []) {
       const isThem = (login: string) => sameLogin(login, name);
       const isName = /^[\w-]+(\/[\w.-]+)?$/.test(name);
       if (!isName || isThem(state.pull.author.login) || whyBarred(name, state)) continue;

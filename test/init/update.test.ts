@@ -32,7 +32,8 @@ function meaning(repo) {
 const checks = {
   ...cycle("e2e", "E2E", "When: always", "Check: e2e"),
   ...cycle("up", "Up", "When: always", "Check: ci/up"),
-  ...cycle("zoom", "Zoom", "When: always", "Preview: Staging", "", "- [ ] Look"),
+  ...cycle("zoom", "Zoom", "When: always", "Preview: Staging", "Approvers: codeowners", "", "- [ ] Look"),
+  CODEOWNERS: "* @reviewer\n",
   ".github/workflows/ci.yml": "name: CI\non: pull_request\njobs: { e2e: {} }",
 };
 

@@ -420,13 +420,13 @@ export const FAULTS = [
   ),
   fault(
     "carried-in-an-outage",
-    [SINCE, "({ selected }) => !selected", '(one) => !one.selected || one.by === "fallback"'],
+    [SINCE, "(one) => !one.selected && isSure(one)", '(one) => !one.selected || one.by === "fallback"'],
     carrying("pay"),
     [approve, step({ do: "outage" }), harmless],
   ),
   fault(
     "always-is-carried",
-    [SINCE, "({ selected }) => !selected", "(one, n) => !one.selected || untouched[n].always"],
+    [SINCE, "(one) => !one.selected && isSure(one)", "(one, n) => !one.selected || untouched[n].always"],
     carrying("unit"),
     [harmless],
     [[CARRY, "!always &&\n  (when !== null || paths.length > 0) &&", ""]],

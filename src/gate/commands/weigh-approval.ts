@@ -5,6 +5,7 @@ import type { Showing, Signed, Weight } from "../record/record.ts";
 import type { Refusal } from "../record/refusal.ts";
 import { REVIEW, reviewCauses, reviewStamp } from "../requirements/review.ts";
 import { signatures } from "../requirements/signature.ts";
+import { signersOf } from "../requirements/signers.ts";
 import { checklistComments, isWorkedThrough, ticksNow } from "../state/checklist-comments.ts";
 import { inForce, mayLift } from "../state/in-force.ts";
 import { isHeld, neverRuns, type State } from "../state/state.ts";
@@ -98,7 +99,7 @@ export function weighApproval(request: Request, person: Person, state: State): W
   if (!Array.isArray(wanted)) return { refused: wanted };
 
   // Signing only what is signed already would look like success, while what waits is somebody else's to sign.
-  const refusalOf = ({ id }: Signed) => refuseSigner(id, request.by.login, person, rules);
+  const refusalOf = ({ id }: Signed) => refuseSigner(id, request.by.login, person, signersOf(id, state).approvers);
   const waiting = wanted.filter((checklist) => signatures(checklist, state).missing > 0);
   const [refused, ...others] = (waiting.length > 0 ? waiting : wanted).map(refusalOf);
   if (!lifts && refused && others.every(Boolean)) return { refused };
@@ -115,6 +116,7 @@ export function weighApproval(request: Request, person: Person, state: State): W
     branch: seen.branch,
     signs,
     maintainer,
+    ...(rules.owners && { teams: person.teams }),
     shownAt: null,
     text: plain(`${rest} ${request.note}`, 500),
     ticks: ticksNow(state).filter(({ id }) => idsOf(signs).includes(id)),

@@ -1,4 +1,4 @@
-import { approversOf, type Rules } from "../../rules/load-rules.ts";
+import { NO_OWNER } from "../../rules/owners/owners.ts";
 import { type Person, sameLogin } from "../pull/pull.ts";
 import type { Refusal } from "../record/refusal.ts";
 import type { Checklist } from "../requirements/signature.ts";
@@ -41,8 +41,7 @@ export function refuseOnPull(request: Request, person: Person, state: State): Re
 }
 
 /** Null if they may sign this checklist. */
-export function refuseSigner(id: string, login: string, person: Person, rules: Rules): Refusal | null {
-  const approvers = approversOf(id, rules);
+export function refuseSigner(id: string, login: string, person: Person, approvers: string[]): Refusal | null {
   const isNamed = approvers.some((name) => sameLogin(name, login) || person.teams.includes(name));
   if (isNamed || approvers.length === 0) return null;
   const hiddenTeams = approvers.filter((name) => person.hiddenTeams.includes(name));
@@ -57,12 +56,22 @@ export function whyBarred(login: string, { rules, pull, facts, approvers }: Stat
   return person?.role === "none" ? "no-access" : person?.pushed && !allowsOwn ? "pushed" : null;
 }
 
+type Wanted = Pick<Checklist, "approvers" | "approvals" | "missing">;
+
+/** All that a checklist still needs: enough signatures, and one from each set of owners. */
+export const wantedFor = (checklist: Checklist): Wanted[] => [
+  checklist,
+  ...checklist.unsignedParts.map(({ approvers }) => ({ approvers, approvals: [], missing: 1 })),
+];
+
 /** The approvers of a checklist who may still sign it. Null if they cannot be counted, as in a team. */
-export function ableSigners({ approvers, approvals }: Checklist, state: State): string[] | null {
+export function ableSigners({ approvers, approvals }: Wanted, state: State): string[] | null {
   if (approvers.length === 0 || approvers.some((name) => name.includes("/"))) return null;
   const distinct = approvers.filter((name, n) => approvers.findIndex((other) => sameLogin(other, name)) === n);
-  return distinct.filter((name) => !whyBarred(name, state) && !approvals.some(({ by }) => sameLogin(by, name)));
+  return distinct.filter(
+    (name) => name !== NO_OWNER && !whyBarred(name, state) && !approvals.some(({ by }) => sameLogin(by, name)),
+  );
 }
 
 export const lacksSigners = (checklist: Checklist, state: State): boolean =>
-  (ableSigners(checklist, state)?.length ?? Infinity) < checklist.missing;
+  wantedFor(checklist).some((wanted) => (ableSigners(wanted, state)?.length ?? Infinity) < wanted.missing);

@@ -1,4 +1,4 @@
-import type { Rules } from "../../rules/load-rules.ts";
+import { loopApprovers, type Rules } from "../../rules/load-rules.ts";
 import { type Command, parseCommands } from "../commands/parse-commands.ts";
 import { sourceOf } from "../commands/requests.ts";
 import { refusePerson, refuseSigner } from "../commands/who-may.ts";
@@ -32,5 +32,7 @@ export function refuseOnLoop(
   if (refusal) return refusal;
   if (kind === "verify") return cycle.run.length > 0 ? null : { kind: "no-command" };
   if (DECLINES.test(words)) return { kind: "unclear" };
-  return issue.manual ? refuseSigner(cycle.id, comment.author.login, person, rules) : { kind: "only-a-pass" };
+  return issue.manual
+    ? refuseSigner(cycle.id, comment.author.login, person, loopApprovers(cycle, rules))
+    : { kind: "only-a-pass" };
 }

@@ -20,6 +20,9 @@ const phaseGate = z.object({
   claims: texts,
 });
 
+/** Changed files that have the same owners, and one of them. With no `owners`, CODEOWNERS gives only e-mail addresses or slips. */
+const owned = z.object({ file: z.string(), owners: texts });
+
 /** What we learnt by reading the change, kept so that an unchanged pull request is not read again. */
 const facts = z.object({
   /** Of the head, the merge base and the rules. */
@@ -39,6 +42,15 @@ const facts = z.object({
   marks: z.optional(texts),
   /** The cycles with `Fails-before:` that do not hold this change to it. */
   needNoProof: z.optional(texts),
+  /** For `Approvers: codeowners`. `all` is null if the files or their owners are too many to list. */
+  owned: z.optional(
+    z.object({
+      all: z.nullable(z.array(owned)),
+      byPaths: z.array(z.object({ id: z.string(), parts: z.array(owned) })),
+      /** A file is moved from one owner to another. */
+      moves: z.boolean(),
+    }),
+  ),
   /** It changes the rules and leaves them readable. */
   repairs: z.boolean(),
   errors: texts,
@@ -187,6 +199,8 @@ const decision = z.object({
   head: z.optional(z.string()),
   /** The later change that an approval was last held against, and the checklists for which it holds there. */
   carried: z.optional(z.object({ to: z.string(), ids: texts })),
+  /** The teams that an approval's giver was in, for `Approvers: codeowners`. */
+  teams: z.optional(texts),
   maintainer: z.optional(z.boolean()),
   /** By the author or a pusher, under `allow-author`. */
   own: z.optional(z.boolean()),
@@ -258,6 +272,7 @@ export type Before = z.infer<typeof before>;
 export type Rerun = z.infer<typeof rerun>;
 export type Pass = z.infer<typeof pass>;
 export type Preview = z.infer<typeof preview>;
+export type Owned = z.infer<typeof owned>;
 export type Decision = z.infer<typeof decision>;
 
 /** What weighing a command adds to its decision. */

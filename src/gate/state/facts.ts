@@ -7,6 +7,8 @@ import { CYCLE_FOLDERS } from "../../rules/cycles/cycle.ts";
 import { mustFailBefore } from "../../rules/cycles/fails-before.ts";
 import { matchPaths } from "../../rules/globs/match-paths.ts";
 import type { Rules } from "../../rules/load-rules.ts";
+import { OWNERS_FILES } from "../../rules/owners/owners.ts";
+import { ownedIn } from "./owned.ts";
 
 const WORKFLOW_FOLDERS = [".github/workflows", ".github/actions"];
 const MOST_LISTED = 20;
@@ -22,11 +24,12 @@ const touches = (roots: string[]) => (path: string) =>
 export const ruleFilesIn = (paths: string[], { linked }: Pick<Rules, "linked">): string[] =>
   paths.filter(touches([...CYCLE_FOLDERS, CONFIG_FILE, ...linked]));
 
-/** The rules, the workflows, and what the config protects. */
-export const judgingFiles = (paths: string[], rules: Pick<Rules, "config" | "linked">): string[] => [
+/** The rules, the workflows, what the config protects, and CODEOWNERS if it says who signs. */
+export const judgingFiles = (paths: string[], rules: Pick<Rules, "config" | "linked" | "owners">): string[] => [
   ...ruleFilesIn(paths, rules),
   ...paths.filter(touches(WORKFLOW_FOLDERS)),
   ...paths.filter(matchPaths(rules.config.protect)),
+  ...paths.filter((path) => rules.owners !== undefined && OWNERS_FILES.includes(path)),
 ];
 
 export const few = (problems: Problem[], max = 300): string[] =>
@@ -79,6 +82,7 @@ export function factsOf({ files, complete }: Change, { rules, proposed, scripts 
     // Hashes sort at random, so the first few are a fair sample of a wide change.
     marks: marksOf(files).sort().slice(0, MOST_MARKS),
     ...(needNoProof.length > 0 && { needNoProof: needNoProof.map(({ id }) => id) }),
+    owned: ownedIn({ files, complete }, rules),
     repairs: proposed?.errors.length === 0 && (paths.includes(CONFIG_FILE) || !rules.errors.some(isConfig)),
     errors: few(errors, 500),
     warnings: few(warnings),

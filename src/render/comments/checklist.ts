@@ -9,14 +9,9 @@ import { selectionOf } from "../../gate/state/selections.ts";
 import { ticksStamp } from "../../gate/state/stamps.ts";
 import type { State } from "../../gate/state/state.ts";
 import type { Cycle } from "../../rules/cycles/cycle.ts";
-import {
-  checklistTitle,
-  describeApprovers,
-  describeCause,
-  describeDrop,
-  describeSignatures,
-  sinceUrl,
-} from "../sentences/checklists.ts";
+import { namesOwners } from "../../rules/load-rules.ts";
+import { checklistTitle, describeCause, describeDrop, describeSignatures, sinceUrl } from "../sentences/checklists.ts";
+import { describeSigners } from "../sentences/owners.ts";
 import { describeSelection } from "../sentences/rows.ts";
 import { linkToFiles } from "./evidence.ts";
 import { fenced, link, paragraphs, prose, withoutMentions } from "./markdown.ts";
@@ -46,7 +41,7 @@ function withTicks(body: string, ticks: number[]): string {
 export const hasManyChecklists = ({ checklists }: Verdict): boolean => checklists.length > 5;
 
 function opening(checklist: Checklist, state: State, isOneOfMany: boolean): [string, string] {
-  const { id, approvers, approvals } = checklist;
+  const { id, approvals } = checklist;
   const title = plain(checklistTitle(checklist));
   const status = describeSignatures(checklist);
   if (checklist.state === "note")
@@ -57,7 +52,11 @@ function opening(checklist: Checklist, state: State, isOneOfMany: boolean): [str
   }
   const { approval } = state.rules.config;
   const command = `/approve ${plain(id)}${approval["require-sha"] ? ` ${shortSha(state.pull.head)}` : ""}`;
-  const who = describeApprovers(approvers, state.rules).replace(/^a/, "A");
+  const who = (
+    isOneOfMany && state.rules.owners && namesOwners(id, state.rules)
+      ? "The owners whom it names"
+      : describeSigners(checklist, state.rules)
+  ).replace(/^a/, "A");
   const ticks = approval["require-ticks"] ? "Tick every box first." : "Ticks alone approve nothing.";
   const how = `can reply \`${command}\`, or \`/reject REASON\`. ${ticks}`;
   if (isOneOfMany) return [`📋 **${prose(title)}**`, prose(`The summary says whether this is signed. ${who} ${how}`)];

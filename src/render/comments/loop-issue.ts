@@ -1,6 +1,7 @@
 import { describeDuration } from "../../base/duration.ts";
 import { code, listed, plain } from "../../base/text.ts";
 import { type IssueChange, type LoopCycle, loopMarker, type Skips } from "../../gate/loop/loop.ts";
+import { NO_OWNER } from "../../rules/owners/owners.ts";
 import { adviceFor, describeResult } from "../sentences/results.ts";
 import { renderCycleText } from "./checklist.ts";
 import { renderEvidence } from "./evidence.ts";
@@ -32,7 +33,10 @@ export function renderLoopIssue(
 
   if (change.to === "due") {
     const who = approvers.length > 0 ? listed(approvers.map(code), "or", 5) : "Anyone with write permission";
-    const action = `${mentions(approvers)}${prose(`${who} can go through it on the default branch, then comment \`/approve\`. ${every}`)}`;
+    const how = approvers.includes(NO_OWNER)
+      ? `Nobody can sign it, since CODEOWNERS names no user or team for ${code(cycle.file)}. Name one there, or in its \`Approvers:\`.`
+      : `${who} can go through it on the default branch, then comment \`/approve\`.`;
+    const action = `${mentions(approvers)}${prose(`${how} ${every}`)}`;
     const due = `${title} is due`;
     return { title: due, body: paragraphs(`${hidden}\n### 👀 ${prose(due)}`, action, text) };
   }

@@ -7,6 +7,7 @@ import { noticeKeys, noticeMarker } from "../../gate/pull/markers.ts";
 import type { Actor, Comment, Pull } from "../../gate/pull/pull.ts";
 import { inForce, rejectionsIn } from "../../gate/state/in-force.ts";
 import type { State } from "../../gate/state/state.ts";
+import { isOwnersWord } from "../../rules/cycles/values.ts";
 import { checklistTitle } from "../sentences/checklists.ts";
 import { describeRefusal, nameOf } from "../sentences/refusals.ts";
 import { describeLimit } from "../sentences/verdict.ts";
@@ -94,7 +95,9 @@ function calls(state: State, verdict: Verdict): Notice[] {
     .map(({ id, by }): Notice => ({ key: `reason ${id}`, to: [by], text: ASK_FOR_REASON }));
   if (verdict.limit) {
     const rejecters = rejectionsIn(state.record).map(({ by }) => by);
-    const people = [...rejecters, ...state.rules.config.approval.approvers, ...ifPerson(state.pull.author)];
+    const { approval, codeowners } = state.rules.config;
+    const named = approval.approvers.filter((name) => !(codeowners && isOwnersWord(name)));
+    const people = [...rejecters, ...named, ...ifPerson(state.pull.author)];
     const text = `This pull request is BLOCKED after ${describeLimit(verdict.limit)}. A person should decide whether to replan it, take it over or close it. A head that passes still passes.`;
     notices.push({ key: limitKey(verdict.limit), to: [...new Set(people)].slice(0, 10), text });
   }

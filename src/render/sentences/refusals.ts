@@ -3,6 +3,7 @@ import { shortSha } from "../../gate/pull/pull.ts";
 import type { Decision } from "../../gate/record/record.ts";
 import type { Refusal } from "../../gate/record/refusal.ts";
 import { CONFIG_FILE } from "../../rules/config/config.ts";
+import { NO_OWNER } from "../../rules/owners/owners.ts";
 
 const names = (ids: string[]) => listed(ids.map(code), "and", 10);
 const guess = (nearest?: string) => (nearest === undefined ? "" : ` Did you mean ${code(nearest)}?`);
@@ -27,6 +28,8 @@ const SENTENCES: { [Kind in Refusal["kind"]]: Sentence<Refusal & { kind: Kind }>
     `The author, and anyone who pushed a change, wrote one or asked an agent for it, cannot ${command}. Someone else can. ` +
     `If you work alone, set \`approval.allow-author: true\` in \`${CONFIG_FILE}\`; until that is merged, an admin can write \`/verify override REASON\`.`,
   "not-an-approver": ({ id, approvers, hiddenTeams }) => {
+    if (approvers.includes(NO_OWNER))
+      return `Only code owners can sign ${code(id)}, and CODEOWNERS gives it none who can. Name a user or team there.`;
     const caveat = ` Our token cannot read the members of ${listed(hiddenTeams.map(code))}: check the spelling, name users, or use an App token. Until then an admin can \`/verify override REASON\`.`;
     return `Only ${listed(approvers.map(code), "or", 5)} can sign ${code(id)}.${hiddenTeams.length > 0 ? caveat : ""}`;
   },

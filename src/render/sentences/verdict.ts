@@ -9,8 +9,8 @@ import { REVIEW } from "../../gate/requirements/review.ts";
 import type { Row } from "../../gate/requirements/rows.ts";
 import { neverRuns, type State } from "../../gate/state/state.ts";
 import { CYCLE_FOLDERS } from "../../rules/cycles/cycle.ts";
-import { approversOf } from "../../rules/load-rules.ts";
-import { checklistTitle, describeApprovers } from "./checklists.ts";
+import { checklistTitle } from "./checklists.ts";
+import { describeOwnerGap, describeSigners } from "./owners.ts";
 import { COPY_THE_FORK } from "./refusals.ts";
 import { adviceFor, blockCode, describeResult, failureCode, JUST_WAIT, OPEN_CODES } from "./results.ts";
 import { phaseProblems, titleOf } from "./rows.ts";
@@ -68,13 +68,14 @@ function needsPeople({ verdict, state }: Judged): Words {
       const why = whyBarred(name, state);
       return why ? [`${name} ${BARS[why]}`] : [];
     });
-    const cause = `too few of its approvers may sign${barred.length > 0 ? `: ${listed(barred)}` : ""}`;
+    const gap = describeOwnerGap(stuck, state);
+    const cause = `${gap?.cause ?? "too few of its approvers may sign"}${barred.length > 0 ? `: ${listed(barred)}` : ""}`;
     return {
       headline: `${needs}, and ${cause}`,
-      action: `Name more on ${code(pull.target.branch)}, or an admin can \`/verify override REASON\`.`,
+      action: `${gap?.remedy ?? `Name more on ${code(pull.target.branch)}`}, or an admin can \`/verify override REASON\`.`,
     };
   }
-  const peopleFor = ({ id }: Row) => describeApprovers(approversOf(id, rules), rules);
+  const peopleFor = ({ checklist }: Row) => (checklist ? describeSigners(checklist, rules) : "");
   const groups = [...new Set(open.map(peopleFor))];
   const who = groups.slice(0, 3).map((people) => {
     const theirs = open.filter((row) => peopleFor(row) === people);

@@ -4,7 +4,8 @@ import { FLOW_DEFAULTS } from "./flow-settings.ts";
 
 export { CONFIG_FILE } from "../../base/config-file.ts";
 
-export type Config = typeof DEFAULTS;
+/** `codeowners` says that `approval.approvers` has that word without an @. */
+export type Config = typeof DEFAULTS & { codeowners?: true };
 
 export interface LoadedConfig {
   /** Where there are problems: the defaults, `model.send: nothing`, and what could be read of the stricter settings. */

@@ -3,7 +3,7 @@ import type * as z from "zod/mini";
 import type { Problem } from "../../base/problem.ts";
 import { suggest } from "../../base/suggest.ts";
 import { readYaml, type Yaml } from "../../base/yaml.ts";
-import { APPROVER } from "../cycles/values.ts";
+import { APPROVER, isOwnersWord } from "../cycles/values.ts";
 import { CONFIG_FILE, type Config, DEFAULTS, type LoadedConfig } from "./config.ts";
 import { configSchema, jsonSchema } from "./schema.ts";
 
@@ -31,11 +31,16 @@ export function parseConfig(text: string): LoadedConfig {
       return empty && knownSettings().some((known) => known.key === String(key)) ? visit.REMOVE : undefined;
     },
   });
-  const result = configSchema.safeParse(yaml.document.toJS() ?? {}, { error: requirement });
-  if (result.success) return { config: result.data, problems: [], warnings: [] };
+  const written = (yaml.document.toJS() ?? {}) as { approval?: { approvers?: unknown } };
+  const result = configSchema.safeParse(written, { error: requirement });
+  if (result.success)
+    return { config: { ...result.data, ...ownersIn(written.approval?.approvers) }, problems: [], warnings: [] };
   const faults = result.error.issues.flatMap((issue) => explain(issue, yaml));
   return broken(faults, yaml.document);
 }
+
+const ownersIn = (approvers: unknown): Pick<Config, "codeowners"> =>
+  [approvers].flat().some((name) => typeof name === "string" && isOwnersWord(name)) ? { codeowners: true } : {};
 
 /** The repair is judged by this, so whatever asks for more than the defaults is kept. */
 export function broken(faults: Fault[], document?: Document): LoadedConfig {
@@ -57,6 +62,7 @@ export function broken(faults: Fault[], document?: Document): LoadedConfig {
       "require-sha": says("true", "approval", "require-sha"),
       "require-ticks": says("true", "approval", "require-ticks"),
     },
+    ...ownersIn(listAt("approval", "approvers")),
     // The part that cannot be read may forbid the model.
     model: { send: "nothing" },
   };

@@ -55,6 +55,8 @@ export interface Cycle {
   required: boolean;
   /** Logins and `org/team` names, without the @. */
   approvers: string[];
+  /** Among those, `codeowners` was written without an @, and so stands for the owners of files. */
+  codeowners?: true;
   everyMs: number | null;
   /** Globs of the JUnit reports that the commands write. */
   report: string[];

@@ -5,6 +5,7 @@ import type { Label } from "./labels.ts";
 import { USE_CHECK } from "./near-misses.ts";
 import {
   APPROVER,
+  isOwnersWord,
   isPlaceholder,
   readApprovers,
   readChecks,
@@ -36,7 +37,7 @@ export const emptyDraft = () => ({
   preview: null as string | null,
   failsBefore: [] as string[],
 });
-type Draft = ReturnType<typeof emptyDraft>;
+type Draft = ReturnType<typeof emptyDraft> & { codeowners?: true };
 
 function takeCommands(name: LabelName, commands: string[], values: string[]): string | undefined {
   const read = values.map((value) => readCommand(value, name));
@@ -107,6 +108,7 @@ const READERS: Record<LabelName, (draft: Draft, values: string[]) => string | un
     const names = values.flatMap(readApprovers);
     // A name that cannot be read stays, and matches nobody: dropping it could open the checklist to everyone.
     for (const name of names) draft.approvers.push(name.replace(/^@/, ""));
+    if (names.some(isOwnersWord)) draft.codeowners = true;
     const odd = names.find((name) => !APPROVER.test(name));
     return odd && `"${odd}" is not a GitHub user or team. Write @login or @org/team.`;
   },

@@ -63,6 +63,9 @@ function splitOutsideBraces(text: string): string[] {
   return parts;
 }
 
+/** With an @ before it, it is the user of that name. */
+export const isOwnersWord = (name: string): boolean => name.toLowerCase() === "codeowners";
+
 export const readApprovers = (value: string): string[] =>
   value
     .replace(/[`"'*[\]]|\.$/g, "")

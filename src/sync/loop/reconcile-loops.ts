@@ -3,7 +3,7 @@ import type { Run } from "../../gate/record/record.ts";
 import { checkResult } from "../../gate/requirements/check.ts";
 import { commandResult, jobFor, newRun } from "../../gate/requirements/command.ts";
 import { standingOf, worstOf } from "../../gate/requirements/result.ts";
-import { approversOf } from "../../rules/load-rules.ts";
+import { loopApprovers } from "../../rules/load-rules.ts";
 import { type Door, startWork, type Work } from "../host/door.ts";
 import type { LoopHost } from "../host/host.ts";
 import { readRuns } from "../read/read-runs.ts";
@@ -66,7 +66,7 @@ export async function reconcileLoops(host: LoopHost, door: Door): Promise<Work |
   const context = { host, door, loops, rules };
   const cycles = rules.cycles
     .filter((cycle): cycle is LoopCycle => cycle.everyMs !== null)
-    .map((cycle) => ({ ...cycle, approvers: approversOf(cycle.id, rules) }));
+    .map((cycle) => ({ ...cycle, approvers: loopApprovers(cycle, rules) }));
   await closeLeftOver(cycles, context);
 
   const due = new Map<LoopCycle, LastRun>();

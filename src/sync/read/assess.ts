@@ -82,8 +82,8 @@ export async function assess(host: Host, pull: Pull, door: Door = {}): Promise<A
     runs: (runs, doubted) => readRuns(runs, host, { ...door, doubted: doubted && door.start !== undefined }),
     head: (commit) => host.readHead(commit),
     rejectedElsewhere: () => readRejectedElsewhere(host, { pull, facts }, readChange),
-    approver: (login) => unless([403], readPerson(login, true, host, { pull, rules })),
-    people: (requests) => readPeople(requests, host, { pull, rules }),
+    approver: (login) => unless([403], readPerson(login, true, host, { pull, rules, facts })),
+    people: (requests) => readPeople(requests, host, { pull, rules, facts }),
     start: (jobs) => startWork(door, { jobs, head: pull.head, rules: pull.target.commit, pull: pull.number }),
     skippedSince: async (questions) =>
       door.select

@@ -2,6 +2,8 @@ import { isDeepStrictEqual as same } from "node:util";
 import type { ChangedFile } from "../../change/change.ts";
 import type { Request } from "../../gate/commands/requests.ts";
 import { type Person, type Pull, sameLogin } from "../../gate/pull/pull.ts";
+import type { Facts } from "../../gate/record/record.ts";
+import { ownersIn } from "../../gate/state/owned.ts";
 import { type Rules, teamsIn } from "../../rules/load-rules.ts";
 import { unless } from "../host/errors.ts";
 import type { Host, Push } from "../host/host.ts";
@@ -52,13 +54,18 @@ async function hasWorkIn(login: string, host: Host, pull: Pull): Promise<boolean
 }
 
 /** On a loop cycle's issue there is no pull request. */
-type Where = { rules: Rules; pull?: Pull };
+type Where = { rules: Rules; pull?: Pull; facts?: Facts };
 
 /** `signs` asks for all that bears on a signature, and not for the role alone. */
-export async function readPerson(login: string, signs: boolean, host: Host, { pull, rules }: Where): Promise<Person> {
+export async function readPerson(
+  login: string,
+  signs: boolean,
+  host: Host,
+  { pull, rules, facts }: Where,
+): Promise<Person> {
   const person: Person = { role: await host.readRole(login), pushed: false, teams: [], hiddenTeams: [] };
   if (!signs || person.role === "none") return person;
-  for (const team of teamsIn(rules)) {
+  for (const team of teamsIn(rules, ownersIn(facts))) {
     const member = await host.isMember(team, login);
     if (member) person.teams.push(team);
     if (member === null) person.hiddenTeams.push(team);

@@ -3,7 +3,7 @@ import { counted } from "../../base/text.ts";
 import { diskTree } from "../../change/local-trees.ts";
 import { localGitHub } from "../../github/user/local-github.ts";
 import { ignoredRules } from "../../local/ignored.ts";
-import { approversOf, loadRules, type Rules } from "../../rules/load-rules.ts";
+import { approversOf, loadRules, namesOwners, type Rules } from "../../rules/load-rules.ts";
 import { hasModel } from "../../select/model/settings.ts";
 import { tryModel } from "../../select/try-model.ts";
 import { type Finding, findingsOn } from "./checks/finding.ts";
@@ -24,7 +24,7 @@ function checkRules(rules: Rules, ignored: Problem[]): Finding[] {
   const { orOk, stuck, weak } = findingsOn("cycles");
   const { reviewers } = config.approval;
   const tooFew = cycles.filter((cycle) => {
-    const approvers = approversOf(cycle.id, rules);
+    const approvers = namesOwners(cycle.id, rules) ? [] : approversOf(cycle.id, rules);
     return approvers.length > 0 && approvers.length < reviewers && !approvers.some((name) => name.includes("/"));
   });
   const lint = 'Mend it; "verify-cycles lint" checks again.';
@@ -34,6 +34,11 @@ function checkRules(rules: Rules, ignored: Problem[]): Finding[] {
     ...ignored.map(({ message }) => weak(message, 'Then run "git add" and commit.')),
     errors.length + cycles.length === 0 &&
       weak("There are no cycles, so every pull request is green.", 'Write one with "verify-cycles new NAME".'),
+    rules.owners === null &&
+      stuck(
+        "An approver is `codeowners`, but there is no CODEOWNERS.",
+        "Add .github/CODEOWNERS. For the user of that name, write @codeowners.",
+      ),
     ...tooFew.map(({ id }) =>
       stuck(
         `${id} needs ${reviewers} reviewers, but fewer may sign it.`,

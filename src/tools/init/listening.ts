@@ -7,6 +7,7 @@ import { isOwnCheck } from "../../gate/pull/check-names.ts";
 import { fieldOf } from "../../rules/ci/check-names.ts";
 import { fits, jobsBehind, patternOf } from "../../rules/ci/job.ts";
 import type { Rules } from "../../rules/load-rules.ts";
+import { OWNERS_FILES } from "../../rules/owners/owners.ts";
 
 export interface Listening {
   /** The names of the workflows that make a cycle's check. */
@@ -15,6 +16,8 @@ export interface Listening {
   outside: string[];
   /** The names that `Preview:` gives, any of which may be a deployment's environment. */
   previews: string[];
+  /** The files beyond the cycles and the config that are rules too. */
+  ruleFiles: string[];
 }
 
 const read = (text: string): unknown => attempt(() => parse(text, { schema: "failsafe", logLevel: "error" }));
@@ -25,7 +28,7 @@ export async function workflowName(tree: Tree, file: string): Promise<string> {
   return (typeof name === "string" && name) || file;
 }
 
-export async function listeningFor({ cycles, jobs }: Rules, tree: Tree): Promise<Listening> {
+export async function listeningFor({ cycles, jobs, owners }: Rules, tree: Tree): Promise<Listening> {
   // Only a sweep looks at the default branch.
   const onPulls = cycles.filter(({ everyMs, when, paths }) => everyMs === null || when !== null || paths.length > 0);
   // A called workflow has no run of its own. Its checks are its caller's.
@@ -37,7 +40,12 @@ export async function listeningFor({ cycles, jobs }: Rules, tree: Tree): Promise
   const checks = new Set(onPulls.flatMap((cycle) => cycle.checks));
   const outside = [...checks].filter((name) => !isOwnCheck(name) && jobsBehind(name, jobs).length === 0);
   const previews = [...new Set(onPulls.flatMap(({ preview }) => preview ?? []))];
-  return { workflows: [...new Set(names)], outside: [...new Set([...outside, ...previews])], previews };
+  return {
+    workflows: [...new Set(names)],
+    outside: [...new Set([...outside, ...previews])],
+    previews,
+    ruleFiles: owners === undefined ? [] : OWNERS_FILES,
+  };
 }
 
 /** GitHub reads each of `workflow_run.workflows` as a pattern. */

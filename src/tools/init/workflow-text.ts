@@ -67,7 +67,7 @@ export const gateWorkflow = (settings: Settings) =>
     workflows: quoted(["Verify cycles doorbell", ...settings.listensTo.workflows.map(workflowFilter)]),
     ...outsideChecks(settings.listensTo.outside),
     branches: quoted([settings.defaultBranch]),
-    paths: quoted([...CYCLE_FOLDERS.map((folder) => `${folder}/**`), CONFIG_FILE]),
+    paths: quoted([...CYCLE_FOLDERS.map((folder) => `${folder}/**`), CONFIG_FILE, ...settings.listensTo.ruleFiles]),
     concurrency: fill("concurrency", settings),
     // Without `queue`, a job that waits cancels the one before it. That one's report would then cancel the newer plan.
     notCancelled: settings.ghes ? " && needs.plan.result != 'cancelled'" : "",

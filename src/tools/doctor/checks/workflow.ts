@@ -60,7 +60,10 @@ function checkGate(definition: Definition, setup: Setup, doorbell: Definition | 
       setup.events.includes("schedule") ? {} : { actions: "write" },
     ),
     !setup.ownToken &&
-      teamsIn(rules).length > 0 &&
+      teamsIn(
+        rules,
+        rules.owners?.lines.flatMap(({ owners }) => owners),
+      ).length > 0 &&
       permissions.stuck(
         "Approvers name a team, whose members GITHUB_TOKEN cannot read.",
         "Name users, or give the gate an App token with Members: read.",

@@ -134,6 +134,13 @@ export const ringForPreviews: Upgrade = (workflow, { listensTo: { previews } }) 
   );
 };
 
+const hearOwners: Upgrade = (workflow, { listensTo: { ruleFiles } }) => {
+  const path = ["on", "push", "paths"];
+  const heard = listAt(workflow, path);
+  const items = ruleFiles.filter((file) => !heard.includes(file)).map((file) => JSON.stringify(file));
+  return change("hear a change to CODEOWNERS", heard.length > 0 && items.length > 0 && { kind: "add", path, items });
+};
+
 /** A schedule that the user chose stays. */
 const leaveSweeping: Upgrade = (workflow) => {
   const permission = ["jobs", jobIdIn(workflow, "report") ?? "", "permissions", "actions"];
@@ -154,5 +161,6 @@ export const GATE_UPGRADES = [
   hearOutside,
   hearDeploymentRuns,
   readPreviews,
+  hearOwners,
   leaveSweeping,
 ];
