@@ -63,7 +63,10 @@ test("a repository with CI gets to a required check through init --from-ci, a me
   expect(results(steps)).toEqual(["done", "done", "done"]);
   expect(repository.settings.rules.main).toEqual([old, OURS]);
   expect(findings.filter(({ status }) => status === "stuck")).toMatchObject([
-    { message: expect.stringContaining('main requires "arm (linux)". When selection skips') },
+    {
+      message: expect.stringContaining('main requires "arm (linux)". When selection skips'),
+      remedy: expect.stringMatching(/^Once/),
+    },
   ]);
   expect(await world.settle(waiting)).toMatchObject(GREEN);
   expect(await fixAs(repository, "admin")).toEqual([]);
@@ -94,6 +97,27 @@ test("a token that may not take a step gets it as a command, which names every e
       command: expect.stringContaining("acme/shop/rulesets"),
     },
   ]);
+});
+
+test("the check is not required while the default branch has no cycle, as when git ignored them", async () => {
+  const world = await quickWorld();
+  const files = Object.entries(filesFromInit(actionDoor.initFlags)).filter(([file]) => file.startsWith(".github/"));
+  const repository = world.github.createRepository({ files: Object.fromEntries(files) });
+  expect(await fixAs(repository, "admin")).toMatchObject([
+    { result: "left", text: expect.stringContaining("On main: There are no cycles") },
+  ]);
+  expect(world.github.writes).toEqual([]);
+});
+
+test("doctor does not send a check out of the rules while no required cycle waits for it", async () => {
+  const world = await quickWorld();
+  const files = filesFromInit([WITH_COPY, "--from-ci"], commandLineTool);
+  const build = ".claude/verify-cycles/build.md";
+  const optional = files[build].replace(/^Check:/m, "Required: no\nCheck:");
+  const repository = world.github.createRepository({ files: { ...commandLineTool, ...files, [build]: optional } });
+  repository.settings.rules.main = [requiring({ context: "arm (linux)" })];
+  const { stdout } = await cliIn(repository, "admin")(["doctor"]);
+  expect(stdout).toContain('First give a required cycle a "Check:" for "arm (linux)", which none waits for.');
 });
 
 test("the check is not required after a no, a run that fails, or a policy that blocks the gate", async () => {

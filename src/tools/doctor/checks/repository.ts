@@ -105,7 +105,8 @@ const orUnseen = (topic: Finding["topic"], check: Promise<Finding | Finding[]>) 
     return findingsOn(topic).unseen("GitHub did not show this setting.", remedy);
   });
 
-export async function checkRepository(github: GitHub, setup: Setup, { config, jobs }: Rules): Promise<Finding[]> {
+export async function checkRepository(github: GitHub, setup: Setup, rules: Rules): Promise<Finding[]> {
+  const { config } = rules;
   const { data } = await github.api.rest.repos.get(github.repo);
   const main = data.default_branch;
   const branches = gatedBranches(config, main);
@@ -124,7 +125,7 @@ export async function checkRepository(github: GitHub, setup: Setup, { config, jo
         "required-check",
         readRequired(github, branch).then((required) => [
           checkRequired(required, setup, branch, checkName(branch, main, config.branches)),
-          ...checkLeftWaiting(required, jobs, branch),
+          ...checkLeftWaiting(required, rules, branch),
         ]),
       ),
     ),

@@ -25,6 +25,8 @@ export interface Person {
   tell(outcome: Outcome): void;
 }
 
+const NO_CYCLES = "There are no cycles, so every pull request would be green. See that git does not ignore them.";
+
 /** A step in place of the place, if the default branch's gate could not work. */
 async function readPlace(github: GitHub): Promise<Place | Step> {
   const { data } = await github.api.rest.repos.get(github.repo);
@@ -35,6 +37,7 @@ async function readPlace(github: GitHub): Promise<Place | Step> {
   const [fault] = [
     ...findings.filter(({ status }) => status === "stuck").map(({ message }) => message),
     ...rules.errors.map(describeProblem),
+    ...(rules.cycles.length === 0 ? [NO_CYCLES] : []),
   ];
   if (setup && !fault) return { github, main, setup, rules, needsPolicy: needsPolicy(github, setup, data.private) };
   return { text: `Merge a gate that works into ${main}, and run this again. On ${main}: ${fault}` };
