@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
@@ -24,7 +24,8 @@ const workflow = (jobs, on = "[pull_request, push]") => `name: CI\non: ${on}\njo
 
 async function run(text, files = {}) {
   const repo = createRepo({ [CI]: text, ...files });
-  const { workflows, warnings } = await fromCi(repo.dir, { action: "acme/verify-cycles@v1" });
+  const { workflows, warnings, files: planned } = await fromCi(repo.dir, { action: "acme/verify-cycles@v1" });
+  repo.write(Object.fromEntries(planned));
   const { cycles, warnings: problems } = await loadRules(diskTree(repo.dir));
   expect(problems).toEqual([]);
   return { ...workflows.find(({ file }) => file === CI), repo, cycles, warnings, text: read(repo, CI) };
@@ -293,11 +294,16 @@ test("a broken workflow is named, and a failure to write changes no file", async
   const { warnings } = await run(workflow(PAIR), { [`${WORKFLOWS}/bad.yml`]: "jobs: [\n" });
   expect(warnings).toEqual([expect.stringMatching(/bad\.yml cannot be read.*Line \d/)]);
 
-  const repo = createRepo({ [CI]: workflow(PAIR), ".claude": "a file" });
-  const { stderr } = await repo.cli(["init", "--from-ci"]);
-  expect(stderr).toContain("Could not write .claude/verify-cycles/a.md");
-  expect(read(repo, CI)).toBe(workflow(PAIR));
-  expect(readdirSync(join(repo.dir, WORKFLOWS))).toEqual(["ci.yml"]);
+  // The first file to be written, and the last.
+  for (const [inTheWay, ...flags] of [
+    [".claude", "--from-ci"],
+    [".github/actions", "--from-ci"],
+    [".github/actions"],
+  ]) {
+    const repo = createRepo({ [CI]: workflow(PAIR), [inTheWay]: "a file" });
+    expect((await repo.cli(["init", ...flags])).stderr).toContain(`Could not write ${inTheWay}/verify-cycles/`);
+    expect(repo.git("status", "--porcelain")).toBe("");
+  }
 
   const other = createRepo({ [CI]: workflow(PAIR) });
   expect((await other.cli(["init", "--from-ci", "--action", "nonsense"])).stderr).toContain("OWNER/REPO@REF");

@@ -135,6 +135,21 @@ test("new checks are heard, an old copy is replaced and a newer one is not, and 
   });
 });
 
+test("a copy that the team's formatter has laid out anew is up to date, and one that says something else is not", async () => {
+  const repo = createRepo();
+  await repo.cli(["init"]);
+  const manifest = `${COPY}/action.yml`;
+  repo.write({
+    [manifest]: read(repo, manifest)
+      .replace(/"(`plan` selects.*)"$/m, "'$1'")
+      .replace("name: Verify Cycles", 'name: "Verify Cycles"'),
+    [`${COPY}/package.json`]: JSON.stringify(JSON.parse(read(repo, `${COPY}/package.json`)), null, "\t"),
+  });
+  expect((await update(repo)).written).toEqual([]);
+  repo.write({ [manifest]: read(repo, manifest).replace("required: true", "required: false") });
+  expect((await update(repo)).written).toEqual([manifest]);
+});
+
 test("--update needs a gate, moves a pin with --action, and takes no flag that is for a new set-up", async () => {
   expect(await createRepo().cli(["init", "--update"])).toMatchObject({ code: 2, stdout: "" });
   const repo = createRepo(released("App"));

@@ -18,12 +18,10 @@ type Flags = SetUpOptions & JsonFlag & { fromCi?: boolean; update?: boolean };
 /** The cycles come first, since they decide whether there are starters, and what the gate listens for. */
 async function init(root: string, flags: Flags) {
   const ci = flags.fromCi ? await fromCi(root, flags) : undefined;
-  const result = await setUp(root, flags);
-  const { written = [], warnings = [], steps = [] } = ci ?? {};
+  const result = await setUp(root, flags, ci?.files);
+  const { warnings = [], steps = [] } = ci ?? {};
   return {
     ...result,
-    written: [...written, ...result.written],
-    kept: result.kept.filter((file) => !written.includes(file)),
     warnings: [...warnings, ...result.warnings],
     steps: [...steps, ...result.steps],
     workflows: ci?.workflows,

@@ -4,8 +4,8 @@ import { CYCLE_FOLDERS } from "../../rules/cycles/cycle.ts";
 import { findCycleFiles } from "../../rules/cycles/find-files.ts";
 import { RESERVED_IDS } from "../../rules/cycles/load-cycles.ts";
 import { parseCycle } from "../../rules/cycles/parse-cycle.ts";
-import { createFile } from "./create-file.ts";
 import { type CycleFields, cycleText } from "./cycle-text.ts";
+import { isTaken, writeWhole } from "./write-whole.ts";
 
 const WHEN_PLACEHOLDER = "<which changes call for this check, in plain English>";
 
@@ -41,7 +41,8 @@ export async function createCycle(root: string, name: string, fields: Partial<Cy
       `Nothing was written, since the cycle would have a problem:`,
       problems[0].message.replace(/(?<=\.) (?:Until then|The default).*/, ""),
     );
-  if (!createFile(root, file, textWith(WHEN_PLACEHOLDER))) throw exists(file);
+  if (isTaken(root, file)) throw exists(file);
+  writeWhole(root, new Map([[file, textWith(WHEN_PLACEHOLDER)]]));
   return { id, file, ready };
 }
 

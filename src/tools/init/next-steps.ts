@@ -57,7 +57,7 @@ export function nextSteps(situation: Situation): Step[] {
       command: "gh secret set OPENAI_API_KEY",
     },
     {
-      text: `Commit these files and merge them into ${defaultBranch}. The pull request that adds the workflow gets no run of it.`,
+      text: `Run your formatter if you have one, commit these files and merge them into ${defaultBranch}. The pull request that adds the workflow gets no run of it.`,
     },
     app && { text: "Comment /verify on each pull request that is already open." },
     {

@@ -11,13 +11,13 @@ import { CYCLE_FOLDERS } from "../../rules/cycles/cycle.ts";
 import { loadCycles } from "../../rules/cycles/load-cycles.ts";
 import { loadRules } from "../../rules/load-rules.ts";
 import { copiedFiles } from "./copied-action.ts";
-import { createFile } from "./create-file.ts";
 import { detectToolchains } from "./detect.ts";
 import { actionInUse } from "./installed.ts";
 import { listeningFor } from "./listening.ts";
 import { newKeysIn } from "./new-keys.ts";
 import { nextSteps } from "./next-steps.ts";
 import { starterCycles } from "./starter-cycles.ts";
+import { withFiles } from "./with-files.ts";
 import { doorbellWorkflow, gateWorkflow, runnerWorkflow, sweepWorkflow } from "./workflow-text.ts";
 import {
   DOORBELL_WORKFLOW,
@@ -28,6 +28,7 @@ import {
   SMALL_RUNNER,
   SWEEP_WORKFLOWS,
 } from "./workflows.ts";
+import { isTaken, writeWhole } from "./write-whole.ts";
 
 export interface SetUpOptions {
   solo?: boolean;
@@ -53,11 +54,11 @@ export function checkOptions({ action, runsOn }: SetUpOptions) {
   return { runsOn: runsOn === undefined ? null : runsOnLine(runsOn) };
 }
 
-/** Files that were there already are `kept` as they are. */
-export async function setUp(root: string, options: SetUpOptions) {
+/** Files that were there already are `kept` as they are. The `planned` ones are written with the rest, or none is. */
+export async function setUp(root: string, options: SetUpOptions, planned = new Map<string, string>()) {
   const { solo = false, ghes = false, app = false } = options;
   const { runsOn } = checkOptions(options);
-  const tree = diskTree(root);
+  const tree = withFiles(diskTree(root), planned);
   const action = options.action ?? (await actionInUse(tree));
   const isNew = !(await tree.read(GATE_WORKFLOW)) && !(await tree.read(RUNNER_WORKFLOW));
   const [existing, defaultBranch] = await Promise.all([loadCycles(tree), findDefaultBranch(root)]);
@@ -83,7 +84,9 @@ export async function setUp(root: string, options: SetUpOptions) {
   const onOwnRunners = (text: string) => text.replace(hosted, (line) => runsOn ?? line);
   for (const [file, text] of Object.entries(texts)) files.set(file, onOwnRunners(text));
   for (const [file, text] of action ? [] : copiedFiles()) files.set(file, text);
-  const written = [...files].filter(([file, text]) => createFile(root, file, text)).map(([file]) => file);
+  const toWrite = new Map([...planned, ...[...files].filter(([file]) => !isTaken(root, file))]);
+  writeWhole(root, toWrite);
+  const written = [...toWrite.keys()];
   const kept = [...existing.cycles.map(({ file }) => file), ...files.keys()].filter((file) => !written.includes(file));
 
   const [own, other] = app ? [RUNNER_WORKFLOW, GATE_WORKFLOW] : [GATE_WORKFLOW, RUNNER_WORKFLOW];
@@ -101,7 +104,9 @@ export async function setUp(root: string, options: SetUpOptions) {
   });
   const warnings = [...existing.problems, ...problems, ...ignored].map(describeProblem);
   if (existing.cycles.length === 0) warnings.push(...toolchains.flatMap((one) => one.warnings ?? []));
-  warnings.push(...newKeysIn(written.filter((file) => file in texts).map((file) => files.get(file) ?? "")));
+  warnings.push(
+    ...newKeysIn(written.filter((file) => file in texts && !planned.has(file)).map((file) => files.get(file) ?? "")),
+  );
   return { toolchains: toolchains.map(({ name }) => name), written, kept, warnings, steps };
 }
 

@@ -1,4 +1,4 @@
-// `init --from-ci`: reads the CI, plans every file in memory, and only then writes.
+// `init --from-ci`: reads the CI, and plans its files in memory. `setUp` writes them with its own.
 
 import { isUtf8 } from "node:buffer";
 import { listed } from "../../../base/text.ts";
@@ -15,7 +15,6 @@ import { type SelectSettings, selectJob } from "./select-job.ts";
 import { selects } from "./survey.ts";
 import { linesByHand, wireWorkflow } from "./wire-workflow.ts";
 import type { Workflow } from "./workflow.ts";
-import { writeWhole } from "./write-whole.ts";
 
 export interface Wired {
   /** The jobs that the workflow now leaves out when their cycles are not selected. */
@@ -105,6 +104,5 @@ export async function fromCi(root: string, options: SetUpOptions) {
       `${listed(narrow.map(({ file }) => file.replace(/.*\//, "")))}: "branches:" keeps some pull requests from starting these jobs, and their cycles would wait. Require the check only on branches that they run for, such as ${ci.repository.defaultBranch}.`,
     );
 
-  writeWhole(root, files);
-  return { workflows, written: [...files.keys()], warnings, steps: files.size > 0 ? [READ_THE_DIFF] : [] };
+  return { workflows, files, warnings, steps: files.size > 0 ? [READ_THE_DIFF] : [] };
 }

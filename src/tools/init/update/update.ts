@@ -3,10 +3,10 @@ import { diskTree } from "../../../change/local-trees.ts";
 import { ignoredRules } from "../../../local/ignored.ts";
 import { loadRules } from "../../../rules/load-rules.ts";
 import { COPIED_MANIFEST } from "../copied-action.ts";
-import { writeWhole } from "../from-ci/write-whole.ts";
 import { actionInUse } from "../installed.ts";
 import { checkOptions } from "../set-up.ts";
 import { GATE_WORKFLOW, RUNNER_WORKFLOW } from "../workflows.ts";
+import { writeWhole } from "../write-whole.ts";
 import { planUpdate } from "./plan-update.ts";
 
 /** `init --update` */
