@@ -92,6 +92,10 @@ test("every operation that it serves answers in GitHub's published shape", async
     await call(`POST ~/actions/${rerun()}`);
   }
   for (const verb of ["disable", "enable"]) await call(`PUT ~/actions/workflows/ci.yml/${verb}`);
+  const asAdmin = client(github.access.userToken("admin"));
+  const rule = { name: "gate", enforcement: "active", rules: [] };
+  await asAdmin.request("POST /repos/acme/shop/actions/policies", rule);
+  await asAdmin.request("POST /repos/acme/shop/rulesets", { ...rule, conditions: { ref_name: { include: [] } } });
 
   const served = new Set(github.requests.map(({ operation }) => operation));
   expect(Object.keys(handlers).filter((id) => !served.has(id))).toEqual([]);

@@ -22,7 +22,8 @@ export function countJobs(cycles: Cycle[], workflowJobs: CiJob[], changes: Selec
     ({ file, events, selects }) =>
       files.has(file) && !selects && events.some((event) => /^(?:pull_request|push)/.test(event)),
   );
-  const sizes = new Map(jobs.map((job) => [job, sizeOf(job, workflowJobs)]));
+  // What a job's own path filter leaves out is not selection's saving.
+  const sizes = new Map(jobs.map((job) => [job, job.filtered ? 0 : sizeOf(job, workflowJobs)]));
   const count = (some: Cycle[], ofWorkflows: CiJob[]) =>
     some.filter(({ run }) => run.length > 0).length + sum(ofWorkflows.map((job) => sizes.get(job) ?? 0));
 
