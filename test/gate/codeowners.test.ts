@@ -121,3 +121,18 @@ rule("with no CODEOWNERS, the check says so and mentions nobody", async (world) 
   expect(seen).toMatchObject({ ...WAITING, replies: [] });
   expect(seen.headline).toMatch(/there is no CODEOWNERS on `main`.*\nAdd `.github\/CODEOWNERS`/);
 });
+
+rule("an owner's signature is carried over, and a moved file needs both its owners", async (world) => {
+  const CODEOWNERS = "site/ @reviewer\nold/ @maintainer\n";
+  const files = { ...owned("Paths: site, old"), ...config("carry-over: true"), CODEOWNERS, "old/a.txt": "Text\n" };
+  const pull = world.createRepository(files).open(style("red"));
+  await world.settle();
+  expect(await world.say(pull, "/approve")).toMatchObject(GREEN);
+  pull.push(readme("More."));
+  expect(await world.settle(pull)).toMatchObject(GREEN);
+
+  pull.push({ "old/a.txt": null, "site/a.txt": "Text\n" });
+  await world.settle();
+  expect((await world.say(pull, "/approve")).headline).toMatch(/another reviewer.*\n`maintainer` can/);
+  expect(await world.say(pull, "/approve", "maintainer")).toMatchObject(GREEN);
+});

@@ -61,3 +61,12 @@ rule(
   },
   { only: "App" },
 );
+
+rule("a request whose answer is lost holds up no verdict, and is not made again", async (world) => {
+  const lost = world.github.faults.add({ on: "pulls/request-reviewers", answer: "hang-up", after: true });
+  const pull = await waitingPull(world, signedBy("reviewer, maintainer"));
+  expect(world.see(pull)).toMatchObject(WAITING);
+  await world.sweep();
+  expect(await world.settle(pull)).toMatchObject({ ...WAITING, replies: [] });
+  expect([lost.seen, pull.reviewRequests]).toEqual([2, ["reviewer", "maintainer"]]);
+});
