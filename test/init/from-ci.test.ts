@@ -290,6 +290,18 @@ jobs: # ours
   );
 });
 
+test.each([
+  [{}, ["[self-hosted, linux]", "self-hosted"], ["self-hosted", "linux"]],
+  [{}, ["{ group: ours }", "self-hosted"], { group: "ours" }],
+  [{}, ["self-hosted", "ubuntu-latest"], "ubuntu-slim"],
+  [{ ghes: true }, ["${{ matrix.os }}", "big"], "big"],
+  [{ ghes: true, runsOn: "small" }, ["big", "big"], "small"],
+])("with %j, the select job of jobs on %j asks for a runner that the team has", async (options, runners, wanted) => {
+  const jobs = runners.map((runner, n) => job(`job${n}`, `runs-on: ${runner}`, "steps: [{ run: make }]"));
+  const { files } = await fromCi(createRepo({ [CI]: workflow(jobs) }).dir, options);
+  expect(parse(files.get(CI)).jobs.cycles["runs-on"]).toEqual(wanted);
+});
+
 test("a broken workflow is named, and a failure to write changes no file", async () => {
   const { warnings } = await run(workflow(PAIR), { [`${WORKFLOWS}/bad.yml`]: "jobs: [\n" });
   expect(warnings).toEqual([expect.stringMatching(/bad\.yml cannot be read.*Line \d/)]);

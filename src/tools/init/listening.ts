@@ -8,6 +8,7 @@ import { fieldOf } from "../../rules/ci/check-names.ts";
 import { fits, jobsBehind, patternOf } from "../../rules/ci/job.ts";
 import type { Rules } from "../../rules/load-rules.ts";
 import { OWNERS_FILES } from "../../rules/owners/owners.ts";
+import type { Patch } from "./patch.ts";
 
 export interface Listening {
   /** The names of the workflows that make a cycle's check. */
@@ -50,6 +51,14 @@ export async function listeningFor({ cycles, jobs, owners }: Rules, tree: Tree):
 
 /** GitHub reads each of `workflow_run.workflows` as a pattern. */
 export const workflowFilter = (name: string): string => name.replace(/[\\*?+[\]]|^!/g, "\\$&");
+
+export const HEARD = ["on", "workflow_run", "workflows"];
+
+export const listenTo = (names: string[]): Patch => ({
+  kind: "add",
+  path: HEARD,
+  items: names.map((name) => JSON.stringify(workflowFilter(name))),
+});
 
 export const letsThrough = (filter: string, name: string): boolean =>
   filter === workflowFilter(name) || fits(patternOf(filter), name);

@@ -4,10 +4,11 @@ import { isUtf8 } from "node:buffer";
 import { listed } from "../../../base/text.ts";
 import { diskTree } from "../../../change/local-trees.ts";
 import { actionInUse } from "../installed.ts";
+import { hearingOf, listenTo } from "../listening.ts";
+import { applyPatch } from "../patch.ts";
 import { checkOptions, type SetUpOptions } from "../set-up.ts";
-import { GATE_WORKFLOW, HOSTED_RUNNER, SMALL_RUNNER } from "../workflows.ts";
+import { GATE_WORKFLOW } from "../workflows.ts";
 import { filterOn, pullEventOf } from "./job-reach.ts";
-import { listenTo } from "./listen.ts";
 import { isLeftToSelection, type Planned, planCycles } from "./plan-cycles.ts";
 import { isSeveral, planRewrites, type Selectable, sortJobs } from "./plan-wiring.ts";
 import { type Ci, readCi } from "./read-ci.ts";
@@ -66,7 +67,7 @@ function wire(workflow: Workflow, own: Planned[], ci: Ci, settings: SelectSettin
 export type FromCi = Awaited<ReturnType<typeof fromCi>>;
 
 export async function fromCi(root: string, options: SetUpOptions) {
-  const runsOn = checkOptions(options).runsOn ?? `runs-on: ${options.ghes ? HOSTED_RUNNER : SMALL_RUNNER}`;
+  const { runsOn } = checkOptions(options);
   const tree = diskTree(root);
   const ci = await readCi(root);
   const action = options.action ?? (await actionInUse(tree));
@@ -76,7 +77,7 @@ export async function fromCi(root: string, options: SetUpOptions) {
   );
 
   const workflows = groupsOf(planned, ({ finding }) => finding.workflow).map(([workflow, own]) => {
-    const { text, ...wired } = wire(workflow, own, ci, { action, runsOn });
+    const { text, ...wired } = wire(workflow, own, ci, { action, runsOn, ghes: options.ghes });
     if (text) files.set(workflow.file, text);
     const jobs = own.map(({ finding, cycles, reason }) => ({
       job: finding.job.id,
@@ -91,9 +92,11 @@ export async function fromCi(root: string, options: SetUpOptions) {
   const gate = await tree.read(GATE_WORKFLOW);
   if (gate) {
     const source = isUtf8(gate) ? Buffer.from(gate).toString() : "";
-    const { text, unheard } = listenTo(source, [...new Set(named.map(({ name }) => name))]);
-    if (text !== source) files.set(GATE_WORKFLOW, text);
-    if (unheard.length > 0)
+    const hears = hearingOf(source).workflow;
+    const unheard = [...new Set(named.map(({ name }) => name))].filter((name) => !hears(name));
+    const text = unheard.length > 0 && applyPatch(source, listenTo(unheard));
+    if (text) files.set(GATE_WORKFLOW, text);
+    else if (unheard.length > 0)
       warnings.push(
         `Add ${JSON.stringify(unheard)} to "workflows:" under "workflow_run:" in ${GATE_WORKFLOW}, so that it hears their checks end.`,
       );

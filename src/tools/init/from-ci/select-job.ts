@@ -1,12 +1,15 @@
+import { stringify } from "yaml";
 import { COPIED_ACTION } from "../../../rules/ci/job.ts";
 import { reference } from "../toolchain.ts";
-import type { Workflow } from "./workflow.ts";
+import { HOSTED_RUNNER, SMALL_RUNNER } from "../workflows.ts";
+import { at, type Workflow } from "./workflow.ts";
 
 export interface SelectSettings {
   /** Null for the copied Action. */
   action: string | null;
-  /** The whole line. */
-  runsOn: string;
+  /** The whole line, from `--runs-on`. */
+  runsOn: string | null;
+  ghes?: boolean;
 }
 
 /** The team's own pin, if it is of a version that can check out one folder. */
@@ -24,12 +27,26 @@ ${select(`./${COPIED_ACTION}`)}
   continue-on-error: true # the Action is missing until it is merged`;
 }
 
+/** Every other job waits for the select job, so it must not ask for a runner that the team may not have. */
+function runnerFor({ jobs }: Workflow, ghes = false): string {
+  const all = jobs.flatMap(({ data }) => {
+    const labels = at(data, "runs-on");
+    return labels
+      ? stringify(labels, { collectionStyle: "flow", flowCollectionPadding: false, lineWidth: 0 }).trim()
+      : [];
+  });
+  const hasOnlyOwn = ghes || all.every((labels) => /self-hosted|group:/i.test(labels));
+  const own = hasOnlyOwn ? all.find((labels) => !/\b(?:matrix|needs)\./.test(labels)) : undefined;
+  return own ?? (ghes ? HOSTED_RUNNER : SMALL_RUNNER);
+}
+
 /** The lines below the job's id, without indent. */
-export function selectJob({ on, source }: Workflow, { action, runsOn }: SelectSettings): string[] {
+export function selectJob(workflow: Workflow, { action, runsOn, ghes }: SelectSettings): string[] {
+  const { on, source } = workflow;
   const indent = /^( *)steps:\s*\n\1- /m.test(source ?? "") ? "" : "  ";
   return [
     ...(on.size > 1 ? ["if: github.event_name == 'pull_request'"] : []),
-    runsOn,
+    runsOn ?? `runs-on: ${runnerFor(workflow, ghes)}`,
     "continue-on-error: true",
     "permissions:",
     "  contents: read",

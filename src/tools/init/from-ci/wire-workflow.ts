@@ -3,7 +3,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { isMap, isScalar, type Node, parse } from "yaml";
 import { readYaml } from "../../../base/yaml.ts";
-import { parseCondition } from "./condition.ts";
 import {
   addItems,
   applyEdits,
@@ -15,7 +14,8 @@ import {
   replace,
   scalarText,
   startOf,
-} from "./edit-yaml.ts";
+} from "../edit-yaml.ts";
+import { parseCondition } from "./condition.ts";
 import type { Rewrite } from "./plan-wiring.ts";
 import { at, textAt, textsOf, type Workflow, wordsOf } from "./workflow.ts";
 

@@ -1,6 +1,6 @@
 import type { Definition } from "../installed.ts";
+import type { Patch } from "../patch.ts";
 import type { Settings } from "../workflow-text.ts";
-import type { Patch } from "./patch.ts";
 
 /** It is made whole, or not at all. */
 export interface Change {

@@ -10,11 +10,11 @@ import type { Rules } from "../../../rules/load-rules.ts";
 import { COPIED_MANIFEST, copiedFiles } from "../copied-action.ts";
 import { actionInUse, type Definition, jobIn } from "../installed.ts";
 import { listeningFor } from "../listening.ts";
+import { applyPatch, linesByHand } from "../patch.ts";
 import type { Settings } from "../workflow-text.ts";
 import { DOORBELL_WORKFLOW, GATE_WORKFLOW, RUNNER_WORKFLOW, SWEEP_WORKFLOWS } from "../workflows.ts";
 import type { Upgrade } from "./change.ts";
 import { companionsOf } from "./companions.ts";
-import { applyPatch, linesByHand } from "./patch.ts";
 import { GATE_UPGRADES, hearUnapprove, readPreviews, ringForPreviews } from "./upgrade-events.ts";
 import { addEvidenceSteps, addMerge, guardHead, nameAction } from "./upgrade-steps.ts";
 

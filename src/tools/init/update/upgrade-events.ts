@@ -2,11 +2,11 @@
 
 import { fieldOf } from "../../../rules/ci/check-names.ts";
 import { type Definition, jobIdIn } from "../installed.ts";
-import { letsThrough, nameTest, workflowFilter } from "../listening.ts";
+import { HEARD, letsThrough, listenTo, nameTest } from "../listening.ts";
+import { oneLine, type Patch, type Path } from "../patch.ts";
 import { DEPLOYMENT_ENDED, environmentTest, previewParts } from "../previews.ts";
 import { gateWorkflow, outsideChecks } from "../workflow-text.ts";
 import { change, type Upgrade } from "./change.ts";
-import { oneLine, type Patch, type Path } from "./patch.ts";
 
 const valueAt = (workflow: Definition, path: Path) =>
   path.reduce((at: unknown, key) => fieldOf(at, String(key)), workflow);
@@ -69,11 +69,9 @@ const groupChecks: Upgrade = (workflow) => {
 };
 
 const hearWorkflows: Upgrade = (workflow, { listensTo }) => {
-  const path = ["on", "workflow_run", "workflows"];
-  const filters = listAt(workflow, path);
+  const filters = listAt(workflow, HEARD);
   const unheard = listensTo.workflows.filter((name) => !filters.some((filter) => letsThrough(filter, name)));
-  const items = unheard.map((name) => JSON.stringify(workflowFilter(name)));
-  return change(`hear the end of ${unheard.join(", ")}`, items.length > 0 && { kind: "add", path, items });
+  return change(`hear the end of ${unheard.join(", ")}`, unheard.length > 0 && listenTo(unheard));
 };
 
 const hearOutside: Upgrade = (workflow, { listensTo: { outside } }) => {

@@ -2,10 +2,10 @@
 
 import { actionSteps, isCopy } from "../copied-action.ts";
 import { type Definition, type JobStep, jobIdIn, jobIn, stepIn } from "../installed.ts";
+import type { Patch } from "../patch.ts";
 import { evidenceSteps, mergeStep } from "../workflow-text.ts";
 import { PLACEHOLDER_ACTION } from "../workflows.ts";
 import { change, type Upgrade } from "./change.ts";
-import type { Patch } from "./patch.ts";
 
 const isCheckout = (step: JobStep) => String(step.uses).startsWith("actions/checkout@");
 const headCheckout = (steps: JobStep[]) =>

@@ -2,8 +2,8 @@
 
 import { isDeepStrictEqual } from "node:util";
 import { type Document, isMap, isScalar, isSeq, type Node, parse } from "yaml";
-import { attempt } from "../../../base/attempt.ts";
-import { readYaml } from "../../../base/yaml.ts";
+import { attempt } from "../../base/attempt.ts";
+import { readYaml } from "../../base/yaml.ts";
 import {
   addItems,
   applyEdits,
@@ -14,7 +14,7 @@ import {
   linesAfter,
   replace,
   startOf,
-} from "../from-ci/edit-yaml.ts";
+} from "./edit-yaml.ts";
 
 export type Path = (string | number)[];
 
