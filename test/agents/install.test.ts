@@ -96,7 +96,7 @@ test("each host gets its own shape, twice changes nothing, and uninstall leaves 
   expect(read(repo, ".cursor/rules/verify-cycles.mdc")).toContain("alwaysApply: true");
   expect(read(repo, ".cursor/commands/verify-and-complete.md")).toContain("verify-cycles done --");
 
-  expect((await install()).files.map(({ action }) => action)).toEqual(Array(8).fill("unchanged"));
+  expect((await install()).files.map(({ action }) => action)).toEqual(Array(14).fill("unchanged"));
   await repo.cli(["hooks", "uninstall"]);
   expect(repo.git("status", "--short")).toBe("");
 });

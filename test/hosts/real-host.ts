@@ -103,9 +103,9 @@ export async function repoWith(host, files, install = []) {
   repo.git("checkout", "-q", "-B", "work");
 
   /** One headless run. `heard` is all that the model was sent in the end. */
-  async function ask(prompt, steps, { folder = ".", permits = true, flags = [], subagents = {} } = {}) {
+  async function ask(prompt, steps, { folder = ".", permits = true, flags = [], subagents = {}, typed = prompt } = {}) {
     const { url, heard } = await startModel(host, { [prompt]: steps, ...subagents });
-    const { command, env } = await HOSTS[host]({ url, prompt, permits, home, root: repo.dir, env: base });
+    const { command, env } = await HOSTS[host]({ url, prompt: typed, permits, home, root: repo.dir, env: base });
     const options = { cwd: join(repo.dir, folder), env: { ...base, ...env }, stdio: ["ignore", "pipe", "pipe"] };
     const child = spawn(command[0], [...command.slice(1), ...flags], options);
     onTestFinished(() => void child.kill());

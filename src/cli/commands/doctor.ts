@@ -11,8 +11,9 @@ import { type JsonFlag, printJson } from "../shared/flags.ts";
 
 export const HELP = `
 Reads the cycles, the config and the workflows here, the repository's settings and latest pull requests on
-GitHub, and tries the model. Exit 1 if anything is stuck or weak. What it could not see is listed, and is no
-failure. Only --fix writes: it adds the trigger policy, runs the gate once, and requires the check.`;
+GitHub, and the agents' hooks, and tries the model. Exit 1 if anything is stuck or weak. What it could not see
+is listed, and is no failure.
+Only --fix writes: it adds the trigger policy, runs the gate once, and requires the check.`;
 
 type Flags = JsonFlag & { fix?: boolean; yes?: boolean };
 

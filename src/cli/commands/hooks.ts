@@ -37,7 +37,7 @@ export function define(command: Command): void {
     .addArgument(agents("those that the repository uses"))
     .option("--run", "have the stop hook run the cycles itself")
     .addOption(new Option("--prompt", "the weaker kind: a model judges what the agent says").conflicts("run"))
-    .option("--instructions", "also write a section in AGENTS.md and, for Cursor, a rule and a command")
+    .option("--instructions", "also write a section in AGENTS.md, and the commands /verify and /review")
     .addOption(
       new Option(
         "--user",

@@ -7,6 +7,7 @@ import { approversOf, loadRules, namesOwners, type Rules } from "../../rules/loa
 import { hasModel } from "../../select/model/settings.ts";
 import { tryModel } from "../../select/try-model.ts";
 import { type Finding, findingsOn } from "./checks/finding.ts";
+import { checkHooks } from "./checks/hooks.ts";
 import { checkRepository } from "./checks/repository.ts";
 import { checkUpdates } from "./checks/updates.ts";
 import { checkWorkflows, type Setup } from "./checks/workflow.ts";
@@ -89,5 +90,8 @@ export async function diagnose(root: string): Promise<Diagnosis> {
   const [remote, model] = await Promise.all([checkGitHub(root, setup, rules), checkModel(rules)]);
   const updates = setup ? await checkUpdates(tree, rules) : [];
   const local = [...checkRules(rules, await ignoredRules(root, rules)), ...findings, ...updates];
-  return { findings: [...local, ...remote.findings, ...model], assumptions: remote.assumptions };
+  return {
+    findings: [...local, ...remote.findings, ...model, ...(await checkHooks(root))],
+    assumptions: remote.assumptions,
+  };
 }

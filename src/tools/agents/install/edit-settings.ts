@@ -101,7 +101,7 @@ export function editSettings(file: string, original: string) {
 }
 
 /** Some hosts group handlers under a matcher; in the others an entry is the handler. */
-function handlersOf(entry: unknown): unknown[] {
+export function handlersOf(entry: unknown): unknown[] {
   const { hooks } = (entry ?? {}) as { hooks?: unknown };
   return Array.isArray(hooks) ? hooks : [entry];
 }

@@ -7,7 +7,7 @@ import { type AgentHost, HOSTS } from "../hosts.ts";
 import { AS_DEPENDENCY, findOwnCommand } from "../own-command.ts";
 import { editSettings } from "./edit-settings.ts";
 import { HOST_SETTINGS } from "./host-settings.ts";
-import { cursorFiles, hasSection, withoutSection, withSection } from "./instructions.ts";
+import { commandFiles, emptied, hasSection, refreshed, withoutSection, withSection } from "./instructions.ts";
 
 export interface InstallOptions {
   run?: boolean;
@@ -38,12 +38,12 @@ const RUNS_ANYWHERE = "The stop hook will run the cycles of any repository in wh
 const read = (root: string, file: string) =>
   existsSync(resolve(root, file)) ? readFileSync(resolve(root, file), "utf8") : "";
 
-function userFolder(host: AgentHost): string {
+export function userFolder(host: AgentHost): string {
   const { variable, folder } = HOST_SETTINGS[host].user;
   return resolve((variable && process.env[variable]) || join(homedir(), folder));
 }
 
-const settingsFile = (host: AgentHost, { user }: InstallOptions): string =>
+export const settingsFile = (host: AgentHost, { user }: InstallOptions): string =>
   user ? join(userFolder(host), HOST_SETTINGS[host].user.file) : HOST_SETTINGS[host].file;
 
 /** With `options.user`, `root` is any folder. */
@@ -73,9 +73,12 @@ export function installHooks(root: string, named: AgentHost[], options: InstallO
 
   if (options.instructions) {
     plan.set("AGENTS.md", withSection(read(root, "AGENTS.md"), typed));
-    for (const [file, text] of Object.entries(hosts.includes("cursor") ? cursorFiles(typed) : {})) {
+    for (const { file, text, rival = file } of hosts.flatMap((host) => commandFiles(host, typed))) {
       // A file of that name without our marks is the user's own.
-      if (!existsSync(join(root, file)) || hasSection(read(root, file))) plan.set(file, text);
+      const own = [file, rival].find((path) => lstatSync(join(root, path), { throwIfNoEntry: false }));
+      if (hasSection(read(root, file))) plan.set(file, refreshed(read(root, file), text));
+      else if (own) notes.push(`${own} is your own, so it stays and ours was not added.`);
+      else plan.set(file, text);
     }
   }
 
@@ -85,7 +88,7 @@ export function installHooks(root: string, named: AgentHost[], options: InstallO
   if (hosts.some(isRootOnly)) notes.push(IN_SUBFOLDERS);
   if (options.prompt || isLocal) notes.push(options.prompt ? WEAKER_KIND : NAMES_A_PATH);
   if (!options.instructions && !hasSection(read(root, "AGENTS.md"))) {
-    notes.push("Add --instructions for a short section in AGENTS.md and, for Cursor, a rule and a command.");
+    notes.push("Add --instructions for a short section in AGENTS.md, and the commands /verify and /review.");
   }
   return { files: apply(root, plan), notes };
 }
@@ -99,8 +102,8 @@ export function uninstallHooks(root: string, named: AgentHost[], options: Instal
     const text = editSettings(file, read(root, file)).withoutOurs(preamble, permits?.path);
     if (text !== read(root, file)) plan.set(file, text);
   }
-  for (const file of hosts.includes("cursor") && !options.user ? Object.keys(cursorFiles("")) : []) {
-    if (hasSection(read(root, file))) plan.set(file, "");
+  for (const { file, text } of options.user ? [] : hosts.flatMap((host) => commandFiles(host, ""))) {
+    if (hasSection(read(root, file))) plan.set(file, emptied(read(root, file), text));
   }
   // Every agent reads AGENTS.md, so its section goes only with the last of them.
   if (named.length === 0 && !options.user && hasSection(read(root, "AGENTS.md"))) {

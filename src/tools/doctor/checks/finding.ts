@@ -1,10 +1,10 @@
 export interface Finding {
-  topic: "cycles" | "workflow" | "permissions" | "trigger-policy" | "required-check" | "key" | "github";
+  topic: "cycles" | "workflow" | "permissions" | "trigger-policy" | "required-check" | "key" | "github" | "hooks";
   /**
    * `stuck`: a pull request would wait or fail for it. `weak`: green would mean less. `due`: it works, and an update
-   * would do more. `unseen`: we could not look.
+   * would do more. `off`: a hook on this machine would not work. `unseen`: we could not look.
    */
-  status: "ok" | "stuck" | "weak" | "due" | "unseen";
+  status: "ok" | "stuck" | "weak" | "due" | "off" | "unseen";
   message: string;
   remedy: string | null;
 }
@@ -22,6 +22,7 @@ export function findingsOn(topic: Finding["topic"]) {
     stuck: of("stuck"),
     weak: of("weak"),
     due: of("due"),
+    off: of("off"),
     unseen: of("unseen"),
     /** Those that apply or, if none does, that all is well. */
     orOk: (findings: Found, message: string): Finding[] => {
