@@ -1,6 +1,6 @@
 import { isUtf8 } from "node:buffer";
 import * as fs from "node:fs";
-import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { basename, delimiter, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { git } from "../change/git.ts";
 
 /** Other ignored files are not lent: a build of the working tree could pass for one of the commit. */
@@ -48,4 +48,16 @@ export async function lendDependencies(root: string, dir: string): Promise<void>
     const isFolder = fs.statSync(from, { throwIfNoEntry: false })?.isDirectory();
     if (isFolder && fs.existsSync(dirname(to)) && !fs.existsSync(to)) mirror(from, to);
   }
+}
+
+/** The variables that lead into the working tree, as an active virtual environment's do, turned to the checkout. */
+export function searchPathsIn(root: string, dir: string): Record<string, string> {
+  const moved = (path: string) => {
+    const there = dir + path.slice(root.length);
+    return (path + sep).startsWith(root + sep) && fs.existsSync(there) ? there : path;
+  };
+  const set = ["PATH", "VIRTUAL_ENV", "PYTHONPATH", "NODE_PATH"].filter((name) => process.env[name]);
+  return Object.fromEntries(
+    set.map((name) => [name, (process.env[name] ?? "").split(delimiter).map(moved).join(delimiter)]),
+  );
 }

@@ -8,6 +8,7 @@ import type { OnOutput } from "../run/run-command.ts";
 import { type CycleEnd, runCycle } from "../run/run-cycle.ts";
 import { findCarried, lastPass } from "./carry-over.ts";
 import { withCheckout } from "./checkout.ts";
+import { searchPathsIn } from "./dependencies.ts";
 import { withEnds } from "./ends.ts";
 import { findNotices } from "./notices.ts";
 import type { Project } from "./project.ts";
@@ -132,7 +133,7 @@ async function verifyOnce(
     return withEnds(project, async (ends) => {
       for (const cycle of due) {
         options.onStart?.(cycle);
-        const outcome = await runCycle(cycle, { cwd, ends, onOutput, signal });
+        const outcome = await runCycle(cycle, { cwd, ends, paths: searchPathsIn(root, cwd), onOutput, signal });
         signal?.throwIfAborted();
         options.onEnd?.(cycle, outcome);
         outcomes.set(cycle, outcome);

@@ -25,9 +25,11 @@ export interface CycleEnd extends Partial<Reported> {
 interface CycleOptions extends Pick<CommandOptions, "cwd" | "onOutput" | "signal"> {
   /** Null if the change could not be found. */
   ends: Ends | null;
+  /** Variables to set in place of our own. */
+  paths?: Record<string, string>;
 }
 
-export async function runCycle(cycle: Cycle, { ends, ...options }: CycleOptions): Promise<CycleEnd> {
+export async function runCycle(cycle: Cycle, { ends, paths, ...options }: CycleOptions): Promise<CycleEnd> {
   const { timeoutMs, retries } = cycle;
   const reports = cycle.report.length > 0 ? await import("./evidence/read-reports.ts") : undefined;
   const readReports = reports?.watchReports(options.cwd, cycle.report);
@@ -38,7 +40,7 @@ export async function runCycle(cycle: Cycle, { ends, ...options }: CycleOptions)
     return options.onOutput?.(text, stream);
   };
   const ended = await withChangeVariables(options.cwd, ends, (variables) => {
-    const env = { ...variables, VERIFY_CYCLES_RUNNING: options.cwd };
+    const env = { ...paths, ...variables, VERIFY_CYCLES_RUNNING: options.cwd };
     return runCommand(commandsOf(cycle), { ...options, env, merged: true, timeoutMs, retries, onStart, onOutput });
   });
   const judged = judge(cycle, ended, options.cwd);

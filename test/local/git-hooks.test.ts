@@ -49,7 +49,7 @@ test("a staged run that is killed leaves the index and the working tree as they 
 });
 
 test("the checkout borrows what is installed, but has its own workspace packages and no build", async () => {
-  const shows = 'cat node_modules/dep/x node_modules/@us/lib/x "$(cat .venv/lib/us.pth)/x"';
+  const shows = 'cat node_modules/dep/x node_modules/@us/lib/x "$(cat $VIRTUAL_ENV/lib/us.pth)/x"';
   const repo = start({
     ".gitignore": "node_modules/\ndist/\n",
     "lib/x": "old",
@@ -61,7 +61,7 @@ test("the checkout borrows what is installed, but has its own workspace packages
   symlinkSync("../../lib", join(repo.dir, "node_modules/@us/lib"));
   repo.git("add", "lib");
   repo.write({ "lib/x": "unstaged," });
-  const { stdout } = await repo.cli(["run", "--staged"]);
+  const { stdout } = await repo.cli(["run", "--staged"], { env: { VIRTUAL_ENV: join(repo.dir, ".venv") } });
   expect(stdout).toMatch(/dep,staged,staged,\nPassed unit[^]*temporary checkout.*\nAPPROVED/);
   expect([read(repo, "node_modules/dep/x"), read(repo, "lib/x")]).toEqual(["dep,", "unstaged,"]);
 });

@@ -32,11 +32,13 @@ fi
 # verify-cycles:end
 `;
 
-const forLefthook = (command: string) => `# verify-cycles:begin
+/** Lefthook skips a command when the current branch has no files to push, unless it uses files of its own. */
+const forLefthook = (command: string, file: string) => `# verify-cycles:begin
 pre-push:
   commands:
     verify-cycles:
-      run: ${JSON.stringify(command)}
+      run: ${JSON.stringify(`${command} # {files}`)}
+      files: echo ${file}
       use_stdin: true
 # verify-cycles:end
 `;
@@ -79,7 +81,7 @@ export async function installGitHook(root: string): Promise<Installed> {
   const byHand = `Have it start this with git's input, and fail if that fails: ${command}`;
   if (exists && !isUtf8(fs.readFileSync(file))) throw refuse("is not UTF-8 text", byHand);
 
-  const block = manager === "lefthook" ? forLefthook(command) : forShell(command);
+  const block = manager === "lefthook" ? forLefthook(command, name) : forShell(command);
   let wanted: string;
   if (BLOCK.test(text)) wanted = text.replace(BLOCK, () => block);
   else if (text.includes(" run --pushed")) wanted = text;
