@@ -302,6 +302,13 @@ test.each([
   expect(parse(files.get(CI)).jobs.cycles["runs-on"]).toEqual(wanted);
 });
 
+test("init warns that a job of which only some legs may fail blocks nothing", async () => {
+  const { warnings } = await run(
+    workflow([plain("a", "continue-on-error: ${{ matrix.new }}"), plain("b", "continue-on-error: true")]),
+  );
+  expect(warnings).toEqual([expect.stringMatching(/a\.md has "Required: no".*Name the legs that must pass/)]);
+});
+
 test("a broken workflow is named, and a failure to write changes no file", async () => {
   const { warnings } = await run(workflow(PAIR), { [`${WORKFLOWS}/bad.yml`]: "jobs: [\n" });
   expect(warnings).toEqual([expect.stringMatching(/bad\.yml cannot be read.*Line \d/)]);

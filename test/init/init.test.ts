@@ -127,6 +127,16 @@ test("init says which make target it left out, and which keys a linter may not k
   expect((await createRepo().cli(["init", "--ghes"])).stdout).not.toContain("actionlint");
 });
 
+test("init names the repository's tools that would object to the copied Action, when it makes the copy", async () => {
+  const repo = createRepo({
+    ".pre-commit-config.yaml": "repos: [{ hooks: [{ id: check-added-large-files }, { id: codespell }] }]",
+    ".github/workflows/ci.yml": "on: push\njobs: { spell: { steps: [{ uses: crate-ci/typos@v1 }] } }",
+  });
+  const { stdout } = await repo.cli(["init"]);
+  expect(stdout).toContain("Have check-added-large-files, codespell and typos pass over .github/actions/verify-cycles");
+  expect((await repo.cli(["init"])).stdout).not.toContain("pass over");
+});
+
 test("init overwrites nothing, and says what --solo could not set", async () => {
   const files = {
     [GATE]: "ours",

@@ -10,12 +10,13 @@ import { loadConfig } from "../../rules/config/load-config.ts";
 import { CYCLE_FOLDERS } from "../../rules/cycles/cycle.ts";
 import { loadCycles } from "../../rules/cycles/load-cycles.ts";
 import { loadRules } from "../../rules/load-rules.ts";
-import { copiedFiles } from "./copied-action.ts";
+import { COPIED_MANIFEST, copiedFiles } from "./copied-action.ts";
 import { detectToolchains } from "./detect.ts";
 import { actionInUse } from "./installed.ts";
 import { listeningFor } from "./listening.ts";
 import { newKeysIn } from "./new-keys.ts";
 import { nextSteps } from "./next-steps.ts";
+import { objectingToCopy } from "./objecting-tools.ts";
 import { starterCycles } from "./starter-cycles.ts";
 import { withFiles } from "./with-files.ts";
 import { doorbellWorkflow, gateWorkflow, runnerWorkflow, sweepWorkflow } from "./workflow-text.ts";
@@ -107,6 +108,7 @@ export async function setUp(root: string, options: SetUpOptions, planned = new M
   warnings.push(
     ...newKeysIn(written.filter((file) => file in texts && !planned.has(file)).map((file) => files.get(file) ?? "")),
   );
+  if (written.includes(COPIED_MANIFEST)) warnings.push(...(await objectingToCopy(tree)));
   return { toolchains: toolchains.map(({ name }) => name), written, kept, warnings, steps };
 }
 

@@ -15,7 +15,7 @@ import { type Ci, readCi } from "./read-ci.ts";
 import { type SelectSettings, selectJob } from "./select-job.ts";
 import { selects } from "./survey.ts";
 import { linesByHand, wireWorkflow } from "./wire-workflow.ts";
-import type { Workflow } from "./workflow.ts";
+import { textAt, type Workflow } from "./workflow.ts";
 
 export interface Wired {
   /** The jobs that the workflow now leaves out when their cycles are not selected. */
@@ -101,6 +101,11 @@ export async function fromCi(root: string, options: SetUpOptions) {
         `Add ${JSON.stringify(unheard)} to "workflows:" under "workflow_run:" in ${GATE_WORKFLOW}, so that it hears their checks end.`,
       );
   }
+  for (const { finding, cycles, isNew } of planned)
+    if (isNew && cycles[0] && textAt(finding.job.data, "continue-on-error").includes("${{"))
+      warnings.push(
+        `${cycles[0].file} has "Required: no", since ${finding.job.id} is sometimes allowed to fail. So no failure of that job blocks the gate. Name the legs that must pass with "Check:" in a required cycle, and until then keep the checks that your branch requires.`,
+      );
   const narrow = named.filter((workflow) => !/^\*{0,2}$/.test(filterOn(workflow, "branches").join()));
   if (narrow.length > 0)
     warnings.push(
