@@ -26,7 +26,11 @@ export async function openProject(cwd: string, options: ProjectOptions = {}): Pr
   const { root } = repository;
   const { head } = options;
   let base = options.base ?? (head === undefined ? await findAgentBase(root) : undefined);
-  if (base === undefined && options.baseOptional && !(await findMergeBase(root, base, head).catch(() => null))) {
+  if (
+    options.base === undefined &&
+    options.baseOptional &&
+    !(await findMergeBase(root, base, head).catch(() => null))
+  ) {
     base = (await findCommit(root, head ?? "HEAD")) ?? undefined;
   }
   const folder = options.cycles && resolve(cwd, options.cycles);

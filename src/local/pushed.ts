@@ -31,7 +31,9 @@ export async function readPushed(root: string, input: string): Promise<Pushed[]>
     const branch = ref.slice("refs/heads/".length);
     // The base does not differ from itself, so there the change is what the remote lacks.
     const isBase = !baseName || baseName.replace(/^refs\/(heads|remotes\/[^/]+)\//, "") === branch;
-    const base = isBase ? await findMergeBase(root, before, head).catch(() => emptyTree(root)) : undefined;
+    // A hook can be given no --base, so the same goes for a branch that shares no history with it here.
+    const isComparable = !isBase && (await findMergeBase(root, undefined, head).catch(() => null));
+    const base = isComparable ? undefined : await findMergeBase(root, before, head).catch(() => emptyTree(root));
     pushed.push({ branch, head, base });
   }
   return pushed;

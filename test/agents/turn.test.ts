@@ -1,7 +1,9 @@
 // An agent is held for what it changed in its turn, wherever that is, and for nothing else.
+import { execFileSync } from "node:child_process";
 import { readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { cleanEnv } from "../support/repo.ts";
 import { cli, createRepo, scratch } from "../support/warm-repo.ts";
 import { CONFIG, cycle, editedRepo, HOSTS, hook, shell, start, stop } from "./payloads.ts";
 
@@ -106,6 +108,23 @@ describe("commit-on-main-is-held", () => {
   });
 });
 
+test("with no merge base, the reminder names a command that releases the agent, and --run runs it", async () => {
+  const repo = createRepo({ ...APP, ...cycle("other", "true", "Paths: other.txt") });
+  repo.git("checkout", "-q", "--orphan", "apart");
+  repo.commit({ "app.txt": "good, apart\n" });
+  await start(repo.dir);
+  repo.write({ "app.txt": "bad\n" });
+  expect((await stop(repo.dir)).reason).toMatch(/share no history.* run --all$/m);
+  await repo.cli(["run", "--all"]);
+  expect(await stop(repo.dir)).toMatchObject(HELD);
+  repo.write({ "app.txt": "good again\n" });
+  await repo.cli(["run", "--all"]);
+  expect(await stop(repo.dir)).toEqual({});
+  await start(repo.dir);
+  repo.write({ "app.txt": "good once more\n" });
+  expect(await hook(["stop", "--run"], HOSTS.claude.stop(repo.dir))).toEqual({});
+});
+
 describe("other-tree-is-held", () => {
   function addWorktree(repo, dir = join(scratch(), "other")) {
     repo.git("worktree", "add", "-q", "--detach", dir);
@@ -140,6 +159,25 @@ describe("other-tree-is-held", () => {
     expect(await stop(repo.dir)).toMatchObject(HELD);
     await repo.cli(["run", "--directory", other]);
     expect(await stop(repo.dir)).toEqual({});
+  });
+
+  test.each([
+    ["checks out its branch", ["checkout", "-q", "theirs"]],
+    ["pulls it into the default branch", ["pull", "-q", "--ff-only", ".", "theirs"]],
+  ])("a worktree that the turn removed, when the agent %s", async (_, move) => {
+    const repo = createRepo(APP);
+    repo.git("checkout", "-q", "main");
+    await start(repo.dir);
+    const other = join(scratch(), "other");
+    repo.git("worktree", "add", "-qb", "theirs", other);
+    writeFileSync(join(other, "app.txt"), "bad\n");
+    // A reflog counts whole seconds, and no agent commits in the second in which it is asked.
+    const env = { ...cleanEnv, GIT_COMMITTER_DATE: new Date(Date.now() + 2000).toISOString() };
+    execFileSync("git", ["commit", "-qam", "work"], { cwd: other, env });
+    repo.git("worktree", "remove", other);
+    repo.git(...move);
+    expect(await stop(repo.dir)).toMatchObject(HELD);
+    expect((await repo.cli(["run"])).stdout).toContain("BLOCK:unit");
   });
 
   test("another repository, also from a folder that is in none", async () => {

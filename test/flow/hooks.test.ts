@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { CONFIG, cycle, shell, stop } from "../agents/payloads.ts";
+import { CONFIG, cycle, shell, start, stop } from "../agents/payloads.ts";
 import { createRepo } from "../support/warm-repo.ts";
 import { completeRun, TASK } from "./artifacts.mjs";
 
@@ -39,6 +39,18 @@ test("an agent may stop at a blocked flow, but not call it done", async () => {
 test("a finished run on the base branch is not open", async () => {
   const repo = createRepo({ [CONFIG]: "flow: { enforce: true }", ...completeRun() });
   repo.write({ "other.js": "" });
+  expect(await stop(repo.dir)).toEqual({});
+});
+
+test.each(["main", "trunk"])("a run that the agent commits to %s is open until its checks have run", async (name) => {
+  const repo = createRepo({ [CONFIG]: "flow: { enforce: true }" });
+  repo.git("checkout", "-q", "main");
+  repo.git("branch", "-M", name);
+  await start(repo.dir);
+  await repo.cli(["flow", "start", "Add it", "--run-id", "first"]);
+  repo.commit(completeRun());
+  expect((await stop(repo.dir)).reason).toMatch(/verification gate.* flow next$/m);
+  await repo.cli(["flow", "next"]);
   expect(await stop(repo.dir)).toEqual({});
 });
 

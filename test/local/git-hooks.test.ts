@@ -114,6 +114,15 @@ test("the push hook verifies what is pushed, and the hook that was there still g
   expect(read(repo, ".git/hooks/pre-push")).toBe(own);
 });
 
+test("a branch that shares no history with the base is verified whole, and can be pushed", async () => {
+  const repo = start();
+  addRemote(repo);
+  await repo.cli(["hooks", "install", "git"]);
+  repo.git("checkout", "-q", "--orphan", "apart");
+  repo.commit({ "b.txt": "" });
+  expect(tryGit(repo, "push", "origin", "apart")).toEqual({ ok: true, said: expect.stringContaining("Passed unit") });
+});
+
 test.each([
   ["core.hooksPath", "tools/hooks", "", "tools/hooks/pre-push"],
   ["husky", ".husky/_", '#!/usr/bin/env sh\n. "$(dirname "$0")/h"', ".husky/pre-push"],

@@ -10,6 +10,8 @@ import { isRecent, type Mark, readNotes } from "./turn-note.ts";
 const MAKES_NOTHING =
   /^(checkout|clone|Branch):|^(pull\b.*|merge (origin\b|upstream\b|refs\/remotes\/|@\{u|FETCH_HEAD).*): Fast-forward|^(rebase|pull)\b[^:]*\((start|finish|abort)\)|^reset: moving to (origin\b|upstream\b|@\{u|HEAD$)/;
 
+const REFLOG_LINE = ["--no-show-signature", "--date=unix", "--format=%H %gd %gs"];
+
 interface Move {
   from: string | null;
   to: string;
@@ -22,7 +24,7 @@ async function lines(root: string, args: string[]): Promise<string[]> {
 
 /** The newest lines of HEAD's reflog, each with a commit, a time and a message. */
 export const readReflog = (root: string, most = 1000): Promise<string[]> =>
-  lines(root, ["log", "-g", `-n${most}`, "--no-show-signature", "--date=unix", "--format=%H %gd %gs", "HEAD", "--"]);
+  lines(root, ["log", "-g", `-n${most}`, ...REFLOG_LINE, "HEAD", "--"]);
 
 /** As `readReflog` words it. This saves a process at the start of each turn, unless git keeps its logs in a reftable. */
 function readNewestLine(root: string): string | undefined {
@@ -39,15 +41,30 @@ export async function markNow(root: string): Promise<Mark> {
 }
 
 /** What HEAD has done since a mark, oldest first. Undefined where the reflog does not reach back to it. */
-export async function movesSince(root: string, { logged }: Mark): Promise<Move[] | undefined> {
+export async function movesSince(root: string, { logged, at }: Mark): Promise<Move[] | undefined> {
   const log = await readReflog(root);
   const entries = log.map((line) => /^(\w+) \S* ?(.*)/.exec(line) ?? []);
   const start = log.lastIndexOf(logged ?? "");
   if (start < 0) return undefined;
+  const made = start > 0 ? await madeOnBranches(root, at) : [];
   return entries
     .slice(0, start)
-    .map(([, to = "", how = ""], n) => ({ from: entries[n + 1]?.[1] ?? null, to, isOwn: !MAKES_NOTHING.test(how) }))
+    .map(([, to = "", how = ""], n) => ({
+      from: entries[n + 1]?.[1] ?? null,
+      to,
+      isOwn: !MAKES_NOTHING.test(how) || made.includes(to),
+    }))
     .toReversed();
+}
+
+/** A commit from another worktree is in no reflog of this one's HEAD, and that worktree may be gone. Its branch knows. */
+async function madeOnBranches(root: string, since: number): Promise<string[]> {
+  const made = ["-E", "--grep-reflog=^(commit|cherry-pick|revert|am|rebase)"];
+  const log = await lines(root, ["log", "-g", "--branches", ...made, ...REFLOG_LINE, "--"]);
+  return log.flatMap((line) => {
+    const [, commit, time] = /^(\w+) \S+@\{(\d+)\}/.exec(line) ?? [];
+    return commit && Number(time) * 1000 > since && !line.endsWith(` onto ${commit}`) ? commit : [];
+  });
 }
 
 /** The commit before the first that was made here since the mark and that the default base has taken in. */
@@ -75,3 +92,7 @@ export async function findAgentBase(root: string): Promise<string | undefined> {
   }
   return undefined;
 }
+
+/** False in a shallow clone that lacks the merge base, and on an orphan branch. Only `run --all` can verify those. */
+export const hasBase = async (root: string): Promise<boolean> =>
+  (await findMergeBase(root, await findAgentBase(root)).catch(() => null)) !== null;

@@ -7,7 +7,7 @@ import { type GitChange, readGitChange } from "../../change/git-change.ts";
 import { diskTree } from "../../change/local-trees.ts";
 import { snapshot } from "../../change/snapshot.ts";
 import { findWorkTree } from "../../change/worktrees.ts";
-import { findAgentBase } from "../../local/receipt/own-commits.ts";
+import { findAgentBase, hasBase } from "../../local/receipt/own-commits.ts";
 import type { Receipt, ReceiptEntry } from "../../local/receipt/receipt-file.ts";
 import {
   agentSkips,
@@ -98,7 +98,10 @@ export async function findUnverified(root: string, asking: Asking = {}): Promise
     return { message, content: tree ?? "", choice: describeChoice(skippable) };
   } catch (error) {
     const reason = `The work cannot be verified. ${safeText(messageOf(error)).slice(0, 1000)}`;
-    return { message: `${reason} Then run: ${safeLine(runCommand(root, asking.from))}`, content: "unread" };
+    const command = safeLine(runCommand(root, asking.from));
+    const isBaseless = !(await hasBase(root).catch(() => true));
+    const next = isBaseless ? `Or, with no base, have every cycle pass: ${command} --all` : `Then run: ${command}`;
+    return { message: `${reason} ${next}`, content: "unread" };
   }
 }
 

@@ -2,6 +2,7 @@ import { messageOf } from "../../base/problem.ts";
 import { safeLine, safeText } from "../../base/terminal-text.ts";
 import { clip } from "../../base/text.ts";
 import { openProject } from "../../local/project.ts";
+import { hasBase } from "../../local/receipt/own-commits.ts";
 import { blocks, type Report } from "../../local/report.ts";
 import { verify } from "../../local/verify.ts";
 import { failureLines } from "../../render/sentences/evidence.ts";
@@ -14,7 +15,11 @@ const MAX_OUTPUT = 1500;
 export async function runInHook(root: string): Promise<string> {
   // Two configs may call us for one stop. The call that has to wait finds the cycles just run.
   let waited = false;
-  const run = async () => (waited ? "" : describeFailure(await verify(await openProject(root))));
+  const run = async () => {
+    if (waited) return "";
+    const all = !(await hasBase(root));
+    return describeFailure(await verify(await openProject(root, { baseOptional: all }), { all }));
+  };
   try {
     return await serially(root, "locks/hook", { onWait: () => (waited = true) }, run);
   } catch (error) {
