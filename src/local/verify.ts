@@ -84,9 +84,11 @@ async function selectForRun(project: Project, options: VerifyOptions): Promise<R
   const selection = await select(project, { ...options, skip: [...known, ...(options.skip ?? [])] });
   // As on a pull request, a failure counts until the cycle passes, whatever selection says.
   for (const row of selection.cycles) {
-    const hasFailed = receipt?.cycles.some(({ id, outcome }) => id === row.id && outcome === "failed");
-    if (hasFailed && !row.selected)
-      Object.assign(row, { selected: true, by: "forced", reason: "It failed on this content." });
+    // After an edit, a model may judge afresh. The agent, which wants to be done, may not.
+    const counted = row.by === "agent" ? last : receipt;
+    const reason = receipt ? "It failed on this content." : "It failed in the last run.";
+    if (!row.selected && counted?.cycles.some(({ id, outcome }) => id === row.id && outcome === "failed"))
+      Object.assign(row, { selected: true, by: "forced", reason });
     if (row.selected && options.skip?.some(({ id }) => id === row.id))
       selection.warnings.push(
         `${row.id} cannot be skipped. ${row.by === "model" ? "The model selected it. " : ""}${row.reason}`,

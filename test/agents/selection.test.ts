@@ -55,6 +55,8 @@ test("a failure cannot be skipped away, and a skip needs a known cycle and a rea
   const repo = editedRepo(HOMEPAGE);
   await repo.cli(["run"]);
   expect((await repo.cli(["run", ...SKIP])).stdout).toContain("homepage cannot be skipped. It failed on this content.");
+  repo.write({ "app.txt": "another edit\n" });
+  expect((await repo.cli(["run", ...SKIP])).stdout).toContain("homepage cannot be skipped. It failed in the last run.");
   for (const [skip, message] of [
     ["homepage", "gives no reason"],
     ["homepage= .", "gives no reason"],
