@@ -2,7 +2,7 @@
 import { expect, test } from "vitest";
 import { readShownPage } from "../../src/render/shown-page.ts";
 import { createRepo } from "../support/warm-repo.ts";
-import { rule, scenario } from "../world/scenario.ts";
+import { rule } from "../world/scenario.ts";
 import { config, cycle } from "../world/shop.ts";
 import { checkOn, GREEN, RUNNING, WAITING } from "../world/view.ts";
 
@@ -63,7 +63,7 @@ const REAL_TEST = {
 };
 const EMPTY_TEST = { "test/b": "true\n" };
 
-scenario("a test that fails without its change is green, and one that passes there needs a person", async (world) => {
+rule("a test that fails without its change is green, and one that passes there needs a person", async (world) => {
   const repository = world.createRepository({ ...unit(), ...config("carry-over: true") });
   const pull = repository.open({ ...CHANGE, ...REAL_TEST });
   let page = await world.settle(pull);

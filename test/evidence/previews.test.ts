@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { MINUTE } from "../../src/base/duration.ts";
 import { served } from "../board/served.ts";
-import { rule, scenario } from "../world/scenario.ts";
+import { rule } from "../world/scenario.ts";
 import { createShop, cycle, style, waitingPull } from "../world/shop.ts";
 import { GREEN, WAITING } from "../world/view.ts";
 
@@ -9,7 +9,7 @@ const look = cycle("visual-check", "Visual check", "Paths: site", "Preview: Stag
 const both = (seen) => [seen.row("Visual check"), seen.checklist("Visual check").body];
 const twice = (text) => [expect.stringContaining(text), expect.stringContaining(text)];
 
-scenario("Preview: links to this head's deployment or status as it arrives, and decides nothing", async (world) => {
+rule("Preview: links to this head's deployment or status as it arrives, and decides nothing", async (world) => {
   const repository = createShop(world, look, { init: [] });
   const pull = repository.open(style("red"));
   expect(both(await world.settle(pull))).toEqual(twice("The preview `Staging` has not come"));

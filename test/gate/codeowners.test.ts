@@ -3,7 +3,7 @@ import { describeVerdict } from "../../src/render/sentences/verdict.ts";
 import { loadRules, loopApprovers } from "../../src/rules/load-rules.ts";
 import { loadOwners } from "../../src/rules/owners/load-owners.ts";
 import { memoryTree } from "../flow/memory-tree.ts";
-import { rule, scenario } from "../world/scenario.ts";
+import { rule } from "../world/scenario.ts";
 import { config, createShop, cycle, readme, style, waitingPull } from "../world/shop.ts";
 import { GREEN, WAITING } from "../world/view.ts";
 import { play } from "./in-memory.ts";
@@ -90,26 +90,23 @@ test("a loop cycle is for the owners of its own file, and never for anyone", asy
 
 const visual = cycle("visual-check", "Visual check", "When: Styles change", "Approvers: codeowners", "", "- [ ] Look");
 
-scenario(
-  "the target's CODEOWNERS says who is asked and who signs, for the file that the model names",
-  async (world) => {
-    const files = { ...visual, ".github/CODEOWNERS": "* @admin\n*.css @maintainer\n" };
-    const repository = createShop(world, files, { init: [] });
-    const pull = repository.open({ ...style("red"), ...readme("More."), ".github/CODEOWNERS": "* @reviewer\n" });
-    expect((await world.settle(pull)).row("The change itself")).toContain("It changes `.github/CODEOWNERS`");
-    expect(pull.reviewRequests).toEqual(["maintainer"]);
-    expect((await world.say(pull, "/approve visual-check")).reply).toContain("Only `maintainer` can sign");
-    expect(await world.say(pull, "/approve", "maintainer")).toMatchObject(GREEN);
+rule("the target's CODEOWNERS says who is asked and who signs, for the file that the model names", async (world) => {
+  const files = { ...visual, ".github/CODEOWNERS": "* @admin\n*.css @maintainer\n" };
+  const repository = createShop(world, files, { init: [] });
+  const pull = repository.open({ ...style("red"), ...readme("More."), ".github/CODEOWNERS": "* @reviewer\n" });
+  expect((await world.settle(pull)).row("The change itself")).toContain("It changes `.github/CODEOWNERS`");
+  expect(pull.reviewRequests).toEqual(["maintainer"]);
+  expect((await world.say(pull, "/approve visual-check")).reply).toContain("Only `maintainer` can sign");
+  expect(await world.say(pull, "/approve", "maintainer")).toMatchObject(GREEN);
 
-    repository.commit({ ".github/CODEOWNERS": "* @admin\n" });
-    const seen = await world.settle(pull);
-    expect(seen).toMatchObject(WAITING);
-    expect(seen.row("Visual check")).toContain("The approval by maintainer was dropped");
-    expect(pull.reviewRequests).toEqual(["maintainer", "admin"]);
-  },
-);
+  repository.commit({ ".github/CODEOWNERS": "* @admin\n" });
+  const seen = await world.settle(pull);
+  expect(seen).toMatchObject(WAITING);
+  expect(seen.row("Visual check")).toContain("The approval by maintainer was dropped");
+  expect(pull.reviewRequests).toEqual(["maintainer", "admin"]);
+});
 
-scenario("a team that owns the file signs, or is said to be unreadable", async (world) => {
+rule("a team that owns the file signs, or is said to be unreadable", async (world) => {
   const files = { ...visual, CODEOWNERS: "site/ @acme/design\n" };
   const pull = await waitingPull(world, files, { teams: { design: ["reviewer"] } });
   const unreadable = { ...WAITING, reply: expect.stringContaining("cannot read the members of `acme/design`") };

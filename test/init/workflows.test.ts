@@ -8,7 +8,7 @@ const settings = {
   ghes: false,
   defaultBranch: "main",
   setup: [],
-  listensTo: { workflows: [], outside: [] },
+  listensTo: { workflows: [], outside: [], ruleFiles: [], previews: [] },
 };
 const { jobs } = parse(gateWorkflow(settings));
 

@@ -1,6 +1,6 @@
 import { expect } from "vitest";
 import { browser, ciFiles, createCi, docs, source } from "../world/ci.ts";
-import { rule, scenario } from "../world/scenario.ts";
+import { rule } from "../world/scenario.ts";
 import { config, cycle } from "../world/shop.ts";
 import { checkOn, FAILED, GREEN, WAITING } from "../world/view.ts";
 
@@ -32,25 +32,22 @@ async function signedPull(world, files = ON) {
 }
 const timesRun = (world) => world.jobs(/^cycle .* unit$/).filter((job) => job.started).length;
 
-scenario(
-  "a README typo keeps the sign-off, its ticks and the passes; a style change drops the sign-off",
-  async (world) => {
-    const { pull, signed } = await signedPull(world);
-    pull.push(docs("We sell hats."));
-    let page = await world.settle(pull);
-    expect(page).toMatchObject({ ...GREEN, description: expect.stringContaining("2 carried over") });
-    expect(page.row("Unit tests")).toContain(`Passed on ${signed.slice(0, 7)}. Nothing since bears on it.`);
-    expect(page.row("Visual check")).toContain(`Approved by reviewer on ${signed.slice(0, 7)}.`);
-    expect(page.checklist("Visual check").body).toContain("[x] Readable");
+rule("a README typo keeps the sign-off, its ticks and the passes; a style change drops the sign-off", async (world) => {
+  const { pull, signed } = await signedPull(world);
+  pull.push(docs("We sell hats."));
+  let page = await world.settle(pull);
+  expect(page).toMatchObject({ ...GREEN, description: expect.stringContaining("2 carried over") });
+  expect(page.row("Unit tests")).toContain(`Passed on ${signed.slice(0, 7)}. Nothing since bears on it.`);
+  expect(page.row("Visual check")).toContain(`Approved by reviewer on ${signed.slice(0, 7)}.`);
+  expect(page.checklist("Visual check").body).toContain("[x] Readable");
 
-    pull.push(sheet("blue"));
-    page = await world.settle(pull);
-    expect(page).toMatchObject(WAITING);
-    expect(page.row("Visual check")).toContain(`/compare/${signed}..${pull.head})`);
-    expect(page.checklist("Visual check").body).toContain("[ ] Readable");
-    expect(timesRun(world)).toBe(1);
-  },
-);
+  pull.push(sheet("blue"));
+  page = await world.settle(pull);
+  expect(page).toMatchObject(WAITING);
+  expect(page.row("Visual check")).toContain(`/compare/${signed}..${pull.head})`);
+  expect(page.checklist("Visual check").body).toContain("[ ] Readable");
+  expect(timesRun(world)).toBe(1);
+});
 
 rule("without the key, a push undoes everything", async (world) => {
   const { pull } = await signedPull(world, {});

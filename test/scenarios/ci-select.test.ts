@@ -216,7 +216,7 @@ rule(
   { only: "Action" },
 );
 
-scenario("a merge group runs every job, and one whose check fails does not merge", async (world) => {
+rule("a merge group runs every job, and one whose check fails does not merge", async (world) => {
   const repository = createCi(world);
   const pull = repository.open(source("Hats"));
   expect(await world.settle(pull)).toMatchObject(GREEN);
@@ -259,7 +259,7 @@ rule("a merge group names the checks that no workflow makes for it", async (worl
   });
 });
 
-scenario("an advisory cycle runs and is shown, and neither blocks nor delays green", async (world) => {
+rule("an advisory cycle runs and is shown, and neither blocks nor delays green", async (world) => {
   const slow = world.runner.befall(/audit/, "delay");
   const pull = world
     .createRepository({

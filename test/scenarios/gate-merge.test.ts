@@ -2,7 +2,7 @@
 import { expect } from "vitest";
 import { parse, stringify } from "yaml";
 import { cliIn } from "../gate/local.ts";
-import { rule, scenario } from "../world/scenario.ts";
+import { rule } from "../world/scenario.ts";
 import { cycle, readme } from "../world/shop.ts";
 import { checkOn, FAILED, GREEN } from "../world/view.ts";
 
@@ -32,7 +32,7 @@ function behind(repository, own, onMain, options) {
   return pull;
 }
 
-scenario("two-migrations: main gains 0002 and so does the pull request, which is not green", async (world) => {
+rule("two-migrations: main gains 0002 and so does the pull request, which is not green", async (world) => {
   const repository = world.createRepository(migrations);
   const pull = behind(repository, { "migrations/0002-carts.sql": "carts" }, { "migrations/0002-orders.sql": "orders" });
   const seen = await world.settle(pull);

@@ -1,11 +1,11 @@
 import { expect } from "vitest";
-import { rule, scenario } from "../world/scenario.ts";
+import { rule } from "../world/scenario.ts";
 import { brokenPage, createShop, cycle, page, style, waitingPull } from "../world/shop.ts";
 import { FAILED, GREEN, WAITING } from "../world/view.ts";
 
 const signedBy = (who) => cycle("visual-check", "Visual check", "Paths: site", `Approvers: ${who}`, "", "- [ ] Look");
 
-scenario("those who may sign are asked once it is ready, and again when their signature is dropped", async (world) => {
+rule("those who may sign are asked once it is ready, and again when their signature is dropped", async (world) => {
   const repository = createShop(world, signedBy("author, reviewer, maintainer, departed, admin"));
   const pull = repository.open(style("red"), { draft: true });
   pull.push(style("green"), { by: "admin" });
