@@ -86,7 +86,8 @@ test.for(NODES)(
     expect(stdout).toContain("Wrote .github/workflows/verify-cycles.yml");
     expectCopyToStart(repo);
     expect(stdout).toContain(`\n${version}\n`);
-    expect(stdout).toMatch(/\nAPPROVED\n$/);
+    // `--all` also selects the starter checklist.
+    expect(stdout).toMatch(/\nPassed tests .*\nNEEDS_CHECK\n$/s);
   },
 );
 
