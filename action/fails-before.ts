@@ -42,10 +42,15 @@ async function move(from: string, to: string): Promise<void> {
   await inCheckout(["update-ref", "--no-deref", "HEAD", to]);
 }
 
+/** A shell or a test runner reports SIGINT, SIGKILL and SIGTERM of its child, as when memory runs out, with these codes. */
+const ENDED = /^(?:ended by a signal|exit code (?:130|137|143))$/;
+
 function judge(end: CycleEnd): Before {
   if (end.result === "passed") return { outcome: "passed" };
   // Commands that were ended have not said that they fail.
-  if (end.result === "timed-out" || end.detail === "ended by a signal") return { outcome: "unknown", how: end.detail };
+  if (end.result === "timed-out" || ENDED.test(end.detail)) return { outcome: "unknown", how: end.detail };
+  // The change brought the script, so no test ran.
+  if (end.result === "script-not-found") return { outcome: "unknown", how: `${end.detail} was not found` };
   return { outcome: "failed", ...describeFailure(end) };
 }
 

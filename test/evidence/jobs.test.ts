@@ -110,6 +110,21 @@ rule("what the commands print, and commands that are ended, prove nothing", asyn
 });
 
 rule(
+  "tests that are killed under their shell, or whose script came with the change, prove nothing",
+  async (world) => {
+    const repository = world.createRepository({
+      ...unit("grep -q 2 src/price || sh -c 'kill -9 $$' || exit $?"),
+      ...cycle("new", "New suite", "Run: sh ./src/new.sh", "Fails-before: test", "Paths: src"),
+    });
+    const page = await world.settle(repository.open({ ...CHANGE, ...EMPTY_TEST, "src/new.sh": "true\n" }));
+    expect(page).toMatchObject(WAITING);
+    expect(page.row("Unit tests")).toContain("did not finish without the change (`exit code 137`)");
+    expect(page.row("New suite")).toMatch(/did not finish without the change .*new.sh was not found/);
+  },
+  { only: "Action" },
+);
+
+rule(
   "a workflow without the steps is told what is missing, and a person is needed",
   async (world) => {
     const repository = world.createRepository(unit(`${TESTS}; echo hi > shot.txt`, "Show: shot.txt"));
