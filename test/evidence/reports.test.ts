@@ -28,7 +28,7 @@ async function read(write, globs = ["out/*.xml"]) {
 test.each([
   ["pytest", "tests.test_cart › test_total", "tests/test_cart.py", 7, "assert 4 == 3\n +  where 4 = total([1, 2])", 2],
   ["jest", "cart adds up", "cart.test.js", 3, expect.stringMatching(/^Error: expect.*\nExpected: 3\nReceived: 4$/), 1],
-  ["vitest", "cart.test.js › cart > adds up", "cart.test.js", 3, "expected 4 to be 3 // Object.is equality", 1],
+  ["vitest", "cart > adds up", "cart.test.js", 3, "expected 4 to be 3 // Object.is equality", 1],
   ["go", "example.com/shop/cart › TestTotal/two_items", "cart/cart_test.go", 7, "cart_test.go:7: got 4, want 3", 1],
   ["nextest", "shop › tests::adds_up", "src/lib.rs", 5, "assertion `left == right` failed\n  left: 4\n right: 3", 1],
   ["surefire", "shop.CartTest › addsUp", "src/test/java/shop/CartTest.java", 4, "expected:<3> but was:<4>", 1],

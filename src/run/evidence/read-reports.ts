@@ -22,10 +22,10 @@ function messageOf({ message, text }: FailedCase): string {
   return clip(said.join("\n").trim(), MOST_MESSAGE);
 }
 
-/** Jest gives the whole name twice. */
-const nameOf = ({ name, classname }: FailedCase): string =>
+/** Jest gives the whole name twice, and Vitest's class is the file, which is shown beside the name. */
+const nameOf = ({ name, classname }: FailedCase, file: string | null): string =>
   clip(
-    safeText(name.includes(classname) ? name : `${classname} › ${name}`)
+    safeText(name.includes(classname) || `/${file}`.endsWith(`/${classname}`) ? name : `${classname} › ${name}`)
       .replace(/\s+/g, " ")
       .trim(),
     200,
@@ -58,7 +58,10 @@ export function watchReports(root: string, globs: string[]): () => Promise<Repor
     const cases = first.filter((one) => !isParent(one, first));
     if (cases.length === 0) return { failures: [], failureCount: 0, notes };
     const locate = await locator(root);
-    const failures = cases.map((one) => ({ name: nameOf(one), ...locate(one), message: messageOf(one) }));
+    const failures = cases.map((one) => {
+      const place = locate(one);
+      return { name: nameOf(one, place.file), ...place, message: messageOf(one) };
+    });
     return { failures, failureCount: failures.length + more, notes };
   };
 }
