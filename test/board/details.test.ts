@@ -17,6 +17,15 @@ async function withPull(files, changes, more) {
   return { ...board, pull, post, seen, details: (earlier) => post("details", { ...seen(), earlier }) };
 }
 
+test("the many files of one checklist do not bury the only file of another", async () => {
+  const many = Object.fromEntries(Array.from({ length: 21 }, (_, n) => [`api/${n}.txt`, `${n}\n`]));
+  const { details } = await withPull(cycle("api", "API", "Paths: api", "", "- [ ] Stable"), {
+    ...many,
+    ...style("red"),
+  });
+  expect((await details()).files[0]).toMatchObject({ name: "site/style.css", diff: { added: 1 } });
+});
+
 test("files that called for a checklist come first, every kind of change is told, and a large diff waits", async () => {
   const files = { "old.txt": lines(9), "gone.txt": "x\n", "run.sh": "true\n", "dos.txt": "a\r\n" };
   const { details, post } = await withPull(files, {

@@ -57,6 +57,7 @@ test("under require-ticks, boxes are ticked in the card, beside the checklist's 
     "When: always",
     "",
     "Open it in *both* themes.",
+    "Then zoom in.",
     "",
     "- [ ] Readable",
     "  - [ ] At night",
@@ -65,6 +66,7 @@ test("under require-ticks, boxes are ticked in the card, beside the checklist's 
   const { world, pulls, button, sees, dialog } = await inCheck(["red"], {}, files);
   await button("Tick and approve #1").click();
   await sees("Open it in both themes.", dialog);
+  expect(await dialog.innerText()).toContain("themes.\nThen zoom in.");
   expect(await button("Approve", dialog).isDisabled()).toBe(true);
 
   world.github.faults.add({ on: "write", answer: 403 });
@@ -75,6 +77,7 @@ test("under require-ticks, boxes are ticked in the card, beside the checklist's 
   for (const name of ["Readable", "At night"]) await dialog.getByRole("checkbox", { name }).check();
   await button("Approve", dialog).click();
   await sees(POSTED, dialog);
+  expect(await dialog.getByLabel("Note for your approval").isDisabled()).toBe(true);
   expect((await world.settle(pulls[0])).check).toBe("success");
 });
 

@@ -47,11 +47,18 @@ function cardFile(file: Comparison & ChangedFile, relevance: Relevance): CardFil
   };
 }
 
-/** Those that called for a checklist come first, and the first few have their diff. */
+/** The checklist with the fewest files leads, so that a hundred files of one do not bury the only file of another. */
+function checklistsFirst(files: CardFile[]): CardFile[] {
+  const sizes = new Map<string, number>();
+  for (const title of files.flatMap(({ checklists }) => checklists)) sizes.set(title, (sizes.get(title) ?? 0) + 1);
+  const rank = ({ checklists }: CardFile) =>
+    Math.min(files.length + 1, ...checklists.map((one) => sizes.get(one) ?? 0));
+  return files.toSorted((a, b) => rank(a) - rank(b));
+}
+
+/** The first few have their diff. */
 async function listFiles(github: GitHub, changed: Comparison[], relevance: Relevance): Promise<CardFile[]> {
-  const files = changed
-    .map((file) => cardFile(file, relevance))
-    .sort((a, b) => Math.sign(b.checklists.length) - Math.sign(a.checklists.length));
+  const files = checklistsFirst(changed.map((file) => cardFile(file, relevance)));
   const rebased = files.filter(({ comparison }) => comparison.earlier).slice(0, MOST_REBASED);
   const read = new Set([...files.slice(0, AT_ONCE.files), ...rebased]);
   const ids = [...read].flatMap(({ comparison }) => blobsOf(comparison));

@@ -49,6 +49,7 @@ export function DecideBar({ card, checklists }: { card: Card; checklists?: CardC
             aria-label="Note for your approval"
             placeholder="Add a note"
             value={note}
+            disabled={isPending(card)}
             onInput={({ currentTarget }) => setNote(currentTarget.value)}
           />
         )}
