@@ -3,6 +3,7 @@ import { expect, test } from "vitest";
 import { screenshotOf } from "../../scripts/demo/demo-shop.mjs";
 import { quickWorld } from "../world/scenario.ts";
 import { config, cycle } from "../world/shop.ts";
+import { PHONE } from "./chromium.ts";
 import { openBoard } from "./open-board.ts";
 
 const RAN = "document.title = localStorage.ran = 'ran'";
@@ -68,6 +69,16 @@ test("an opened card shows the failing tests and the pictures, and no HTML or SV
   await kept.setContent(String(artifacts[0].bytes));
   expect([await kept.title(), await widthOf(kept)]).toEqual(["Visual check", PNG.readUInt32BE(16)]);
   await kept.close();
+});
+
+test("on a phone, the pictures come straight after the boxes", async () => {
+  const { page, dialog, shown } = await opened("cp -r made out");
+  await page.setViewportSize(PHONE.viewport);
+  await shown.locator("img").first().waitFor();
+  await dialog.locator(".file").first().waitFor();
+  const topOf = async (name) => (await dialog.getByRole("region", { name }).boundingBox()).y;
+  const tops = await Promise.all(["Checklists", "Files from", "Cycles", "Changed files"].map(topOf));
+  expect(tops).toEqual(tops.toSorted((a, b) => a - b));
 });
 
 test("a push takes the pictures away, a carried pass says whose they are, and lost ones get a message", async () => {

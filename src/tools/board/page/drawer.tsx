@@ -43,25 +43,29 @@ export function Drawer({ card: chosen, knew }: { card: Card; knew: string | null
             <CardFacts card={card} />
           </div>
           {!gone && <Checklists card={card} locked={changeOn(card) !== null} {...ticking} />}
-          {card.cycles.length > 0 && <Cycles card={card} commands={details?.commands} />}
-          <History title="Rejections" decisions={decisions.filter(isRejection)} />
-          <History title="Approvals and notes" decisions={decisions.filter((decision) => !isRejection(decision))} />
+          <div class="later">
+            {card.cycles.length > 0 && <Cycles card={card} commands={details?.commands} />}
+            <History title="Rejections" decisions={decisions.filter(isRejection)} />
+            <History title="Approvals and notes" decisions={decisions.filter((decision) => !isRejection(decision))} />
+          </div>
         </div>
         <div class="pane">
           <Screenshots card={card} />
           {error && <Trouble text={error} retry={retry} />}
           {head && !details && !error && <p class="muted">Reading the change…</p>}
           {details && earlier && <Since earlier={earlier} since={details.since} />}
-          {details?.description && (
-            <Section title="Description">
-              <Inert class="prose" html={details.description} />
-            </Section>
-          )}
-          {head && details && (
-            <Section title="Changed files" count={details.files.length}>
-              <Files files={details.files} />
-            </Section>
-          )}
+          <div class="later">
+            {details?.description && (
+              <Section title="Description">
+                <Inert class="prose" html={details.description} />
+              </Section>
+            )}
+            {head && details && (
+              <Section title="Changed files" count={details.files.length}>
+                <Files files={details.files} />
+              </Section>
+            )}
+          </div>
         </div>
       </div>
       {!gone && <DecideBar card={card} checklists={ticking.checklists} />}
