@@ -90,8 +90,8 @@ test("a loop cycle is for the owners of its own file, and never for anyone", asy
 
 const visual = cycle("visual-check", "Visual check", "When: Styles change", "Approvers: codeowners", "", "- [ ] Look");
 
-rule("the target's CODEOWNERS says who is asked and who signs, for the file that the model names", async (world) => {
-  const files = { ...visual, ".github/CODEOWNERS": "* @admin\n*.css @maintainer\n" };
+rule("the target's CODEOWNERS says who is asked and who signs", async (world) => {
+  const files = { ...visual, ".github/CODEOWNERS": "* @maintainer\n" };
   const repository = createShop(world, files, { init: [] });
   const pull = repository.open({ ...style("red"), ...readme("More."), ".github/CODEOWNERS": "* @reviewer\n" });
   expect((await world.settle(pull)).row("The change itself")).toContain("It changes `.github/CODEOWNERS`");
@@ -104,6 +104,14 @@ rule("the target's CODEOWNERS says who is asked and who signs, for the file that
   expect(seen).toMatchObject(WAITING);
   expect(seen.row("Visual check")).toContain("The approval by maintainer was dropped");
   expect(pull.reviewRequests).toEqual(["maintainer", "admin"]);
+});
+
+rule("the one file that the model names does not spare the owners of another", async (world) => {
+  const repository = createShop(world, { ...visual, CODEOWNERS: "site/ @reviewer\ntill/ @maintainer\n" });
+  const pull = repository.open({ ...style("red"), "till/style.css": "h1 { color: red; }\n" });
+  await world.settle();
+  expect(await world.say(pull, "/approve")).toMatchObject(WAITING);
+  expect(await world.say(pull, "/approve", "maintainer")).toMatchObject(GREEN);
 });
 
 rule("a team that owns the file signs, or is said to be unreadable", async (world) => {

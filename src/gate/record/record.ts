@@ -47,8 +47,6 @@ const facts = z.object({
     z.object({
       all: z.nullable(z.array(owned)),
       byPaths: z.array(z.object({ id: z.string(), parts: z.array(owned) })),
-      /** A file is moved from one owner to another. */
-      moves: z.boolean(),
     }),
   ),
   /** It changes the rules and leaves them readable. */

@@ -1,11 +1,9 @@
 // Who may sign a checklist on this change. Under `codeowners`, each set of owners needs a signature, as on GitHub.
 
 import { approversOf, namesOwners } from "../../rules/load-rules.ts";
-import { type CodeOwners, withOwners } from "../../rules/owners/owners.ts";
+import { withOwners } from "../../rules/owners/owners.ts";
 import { sameLogin } from "../pull/pull.ts";
 import type { Decision, Owned } from "../record/record.ts";
-import { partsOf } from "../state/owned.ts";
-import { selectionOf } from "../state/selections.ts";
 import type { State } from "../state/state.ts";
 
 /** Files for which one of these approvers must sign. */
@@ -23,24 +21,18 @@ export interface Signers {
   parts: Part[];
 }
 
-/** Those that match its paths, or else the one that selection names. Where that is in doubt, every changed file. */
-function relevantTo(id: string, codeOwners: CodeOwners, state: State): Owned[] | null {
-  const { owned } = state.facts;
+/** Those that match its paths, or else every changed file. A model names one file of many, and the change can steer it. */
+function relevantTo(id: string, { facts: { owned }, rules }: State): Owned[] | null {
   if (!owned?.all) return null;
-  const cycle = state.rules.cycles.find((cycle) => cycle.id === id);
-  if (!cycle || cycle.always) return owned.all;
-  const matching = owned.byPaths.find((one) => one.id === id);
-  if (matching) return matching.parts;
-  const file = selectionOf(cycle, state)?.file;
-  // Selection keeps only a moved file's new name, and only the start of a very long one.
-  return file && !owned.moves && !file.endsWith("…") ? partsOf([file], codeOwners) : owned.all;
+  const isAlways = rules.cycles.some((cycle) => cycle.id === id && cycle.always);
+  return (isAlways ? undefined : owned.byPaths.find((one) => one.id === id)?.parts) ?? owned.all;
 }
 
 export function signersOf(id: string, state: State): Signers {
   const { rules } = state;
   const named = approversOf(id, rules);
   if (!rules.owners || !namesOwners(id, rules)) return { approvers: named, parts: [] };
-  const relevant = relevantTo(id, rules.owners, state);
+  const relevant = relevantTo(id, state);
   const parts: Part[] = relevant?.length
     ? relevant.map(({ file, owners }) => ({
         file,

@@ -10,7 +10,7 @@ import type { Facts, Owned } from "../record/record.ts";
 export const MOST_OWNER_SETS = 30;
 
 /** One for each set of owners. As on GitHub, a file that has no owner asks for nobody. */
-export function partsOf(paths: string[], codeOwners: CodeOwners): Owned[] {
+function partsOf(paths: string[], codeOwners: CodeOwners): Owned[] {
   const parts = new Map<string, Owned>();
   for (const path of paths) {
     const { owners = [], others = [] } = codeOwners.lineFor(path) ?? {};
@@ -25,13 +25,12 @@ export function ownedIn({ files, complete }: Pick<Change, "files" | "complete">,
   if (!owners) return undefined;
   const paths = changedPaths(files).sort();
   const all = partsOf(paths, owners);
-  if (!complete || all.length > MOST_OWNER_SETS) return { all: null, byPaths: [], moves: false };
+  if (!complete || all.length > MOST_OWNER_SETS) return { all: null, byPaths: [] };
   const byPaths = rules.cycles.flatMap(({ id, paths: globs }) => {
     const matching = namesOwners(id, rules) ? paths.filter(matchPaths(globs)) : [];
     return matching.length > 0 ? [{ id, parts: partsOf(matching, owners) }] : [];
   });
-  const moves = files.some(({ path, oldPath }) => oldPath && owners.lineFor(oldPath) !== owners.lineFor(path));
-  return { all, byPaths, moves };
+  return { all, byPaths };
 }
 
 export const ownersIn = (facts?: Facts): string[] => facts?.owned?.all?.flatMap(({ owners }) => owners) ?? [];
