@@ -7,7 +7,7 @@ import { inCheck, POSTED, said, short } from "./open-board.ts";
 test("lost-reply-is-not-denied: it may have been posted until the board knows, and is never posted twice", async () => {
   const { world, pulls, page, card, button, sees } = await inCheck(["red", "green", "blue"]);
   const { faults } = world.github;
-  const looking = faults.add({ on: ({ body }) => /comments\(last: 50/.test(body?.query), times: Infinity });
+  const looking = faults.add({ on: ({ body }) => /comments\(last: ?50/.test(body?.query), times: Infinity });
   faults.add({ on: "issues/create-comment", answer: "hang-up", after: true });
   await button("Approve #1").click();
   await sees("Your approval may have been posted", card(pulls[0]));
