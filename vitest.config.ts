@@ -5,8 +5,17 @@ import { defineConfig } from "vitest/config";
 // Each of these folders needs a program beyond Node and git, or the package registry, and has an npm script of its own.
 const separate = ["act", "browser", "docker", "hosts", "install", "llama", "recipes", "redis"];
 
-// These wait on real servers and agents. Shorter tests of the same features are in `npm test`, and these in the matrix.
-const slow = ["test/app/*.test.ts", "test/demo.test.ts", "test/flow/{run,resume}.test.ts"];
+// These wait on real servers, agents, schedules or many git processes, and run in the matrix.
+const slow = [
+  "test/app/*.test.ts",
+  "test/demo.test.ts",
+  "test/evidence/jobs.test.ts",
+  "test/flow/{hooks,run,resume}.test.ts",
+  "test/gate/doctor-fix.test.ts",
+  "test/init/update.test.ts",
+  "test/local/{carry-over,git-hooks}.test.ts",
+  "test/scenarios/{copied-action,from-ci,gate-events}.test.ts",
+];
 
 function filesOf(mode) {
   if (separate.includes(mode)) return [`test/${mode}/**/*.test.ts`];

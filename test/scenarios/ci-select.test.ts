@@ -166,7 +166,7 @@ rule("the step waits for the gate", async (world) => {
   expect(ran(world)).toEqual([]);
 });
 
-rule("a pasted record, or an edited one, skips nothing", async (world) => {
+rule("a pasted record skips nothing", async (world) => {
   const repository = createCi(world);
   const first = repository.open(docs("We sell hats."));
   const [summary] = (await world.settle(first)).summaries;
@@ -181,14 +181,22 @@ rule("a pasted record, or an edited one, skips nothing", async (world) => {
   const step = world.jobs(/^cycles/).at(-1);
   expect(step.conclusion).toBe("success");
   expect(step.log).toContain("did not come in time");
-
-  const [own] = world.see(second).summaries;
-  own.edit(`${own.body} `, "author");
-  world.events.drop("issue_comment.edited");
-  world.runner.rerun(step.run, "all");
-  await world.settle();
-  expect(ran(world, /^e2e/)).toHaveLength(2);
 });
+
+// The App hears the rerun begin, and writes its record afresh before the step reads it.
+rule(
+  "an edited record skips nothing",
+  async (world) => {
+    const pull = createCi(world).open(docs("We sell hats."));
+    const [own] = (await world.settle(pull)).summaries;
+    own.edit(`${own.body} `, "author");
+    world.events.drop("issue_comment.edited");
+    world.runner.rerun(world.jobs(/^cycles/)[0].run, "all");
+    await world.settle();
+    expectAllRan(world);
+  },
+  { only: "Action" },
+);
 
 rule("a check that ran and failed counts, though selection skipped its cycle", async (world) => {
   world.selectFirst();
