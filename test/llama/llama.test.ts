@@ -25,7 +25,7 @@ async function startLlama(...flags) {
   const file = join(scratch(), "tiny.gguf");
   execFileSync(process.execPath, [join(import.meta.dirname, "tiny-gguf.mjs"), file]);
   const port = await freePort();
-  const fixed = "--host 127.0.0.1 --offline --no-webui --chat-template chatml -c 8192 -np 1 -t 1 --seed 1".split(" ");
+  const fixed = "--host 127.0.0.1 --offline --no-webui --chat-template chatml -c 16384 -np 1 -t 1 --seed 1".split(" ");
   const server = spawn("llama-server", ["-m", file, "--port", port, "--api-key", KEY, ...fixed, ...flags], {
     stdio: "ignore",
   });
@@ -58,7 +58,7 @@ test("a wrong key selects", async () => {
 });
 
 test("an overlong prompt selects", async () => {
-  const source = lines(1000, (line) => `signIn(${line});`);
+  const source = lines(2000, (line) => `signIn(${line});`);
   expect(await select(await startLlama(), source)).toMatchObject(fellBack(/400.*context/, "REQUEST_CHARS"));
 });
 
