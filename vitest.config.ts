@@ -7,14 +7,17 @@ const separate = ["act", "browser", "docker", "hosts", "install", "llama", "reci
 
 // These wait on real servers, agents, schedules or many git processes, and run in the matrix.
 const slow = [
+  "test/agents/{doctor,mcp,shell}.test.ts",
   "test/app/*.test.ts",
+  "test/board/{details,server}.test.ts",
   "test/demo.test.ts",
   "test/evidence/jobs.test.ts",
-  "test/flow/{hooks,run,resume}.test.ts",
-  "test/gate/doctor-fix.test.ts",
-  "test/init/update.test.ts",
-  "test/local/{carry-over,git-hooks}.test.ts",
-  "test/scenarios/{copied-action,from-ci,gate-events}.test.ts",
+  "test/flow/{commands,hooks,plan-review,rejection,resume,run}.test.ts",
+  "test/gate/{doctor-assumptions,doctor-fix,merge-step}.test.ts",
+  "test/init/{from-ci,update}.test.ts",
+  "test/local/{carry-over,cycle-labels,git-hooks}.test.ts",
+  "test/replay/replay.test.ts",
+  "test/scenarios/{copied-action,from-ci,gate-action,gate-events,gate-merge,github-lag,review-requests}.test.ts",
 ];
 
 function filesOf(mode) {
@@ -39,6 +42,8 @@ export default defineConfig(({ mode }) => ({
     env: { VERIFY_CYCLES_TESTS: mode, NODE_COMPILE_CACHE: join(import.meta.dirname, "node_modules/.cache/compiled") },
     globalSetup: separate.includes(mode) ? [] : ["test/support/memory-disk.ts"],
     maxWorkers: "100%",
+    // Starting a process costs more the larger its parent is, and the tests start thousands.
+    execArgv: ["--heap-growing-percent=20", "--max-semi-space-size=16"],
     // A worker loads the harness and GitHub's schemas once for all its files, and Node runs them faster than Vite does.
     isolate: separate.includes(mode),
     server: { deps: { external: [/\/test\/(stand-in|support|world)\/(?!.*\.test\.ts$|setup\.ts$)/] } },
