@@ -139,6 +139,11 @@ const FOUND: Record<string, Partial<History>> = {
       step({ do: "force-push" }),
     ],
   },
+  "a signature outlasts a harmless push to a draft": {
+    settings: ["carry"],
+    cycles: ["look"],
+    steps: [step({ do: "follow" }), step({ do: "draft" }), step({ do: "push", file: "c.js" }), step({ do: "draft" })],
+  },
 };
 
 test.each(Object.entries(FOUND))("%s", async (_, history) => {

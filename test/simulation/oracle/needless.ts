@@ -58,8 +58,9 @@ function undoubted(world: World, pull: SimPull, earlier: Shown[], id: string, ro
   return isCalm && pull.since({ order: then.read + 1 }).every(isHarmlessSince) ? then : undefined;
 }
 
-/** The checklist that this summary asks for again, though its signature should have been carried. */
+/** The checklist that this summary asks for again, though its signature should have been carried. A draft asks nobody. */
 export function uncarriedSignature(world: World, pull: SimPull, earlier: Shown[], now: Shown): string | undefined {
+  if (now.draft) return undefined;
   return cyclesAt(now.rules).find(({ id }) => {
     const then = now.planned && undoubted(world, pull, earlier, id, /approved by (?!.*( on |waits))/i);
     if (then && then.change !== now.change) world.reached.add("an approval that had to be carried");
