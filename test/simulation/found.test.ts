@@ -144,6 +144,18 @@ const FOUND: Record<string, Partial<History>> = {
     cycles: ["look"],
     steps: [step({ do: "follow" }), step({ do: "draft" }), step({ do: "push", file: "c.js" }), step({ do: "draft" })],
   },
+  "a request for changes to the same work, read late, asks for a new review": {
+    door: "action",
+    settings: ["reviews"],
+    steps: [
+      step({ do: "stack", file: "a.js" }),
+      step({ do: "reject", by: "reviewer" }),
+      step({ do: "move", how: "same" }),
+      step({ do: "follow" }),
+      step({ do: "review", by: "reviewer", state: "CHANGES_REQUESTED" }, { events: "late" }),
+      step({ do: "follow", pull: 2 }),
+    ],
+  },
 };
 
 test.each(Object.entries(FOUND))("%s", async (_, history) => {

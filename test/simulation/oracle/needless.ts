@@ -20,12 +20,14 @@ function termsOf(id: string, { change, target, rules }: Shown): string {
 const isSignedThere = ({ rows }: Shown, id: string) =>
   rows.get(id)?.icon === "✅" && !/approved by .* on /i.test(rows.get(id).result);
 
+/** A request for changes may reject too, and may have been read before it was dismissed. */
+const mayBeRejected = ({ said, comments }: SimPull) =>
+  said.some(({ kind }) => kind === "reject") || comments.some(({ review }) => review && review.state !== "APPROVED");
+
 /** The checklist that this summary asks for again, with no cause. */
 export function needlessWait(world: World, pull: SimPull, earlier: Shown[], now: Shown): string | undefined {
   // A rejection in another pull request may be found at any time.
-  const mayFindRejection = world.pulls.some(
-    (other) => other !== pull && other.said.some(({ kind }) => kind === "reject"),
-  );
+  const mayFindRejection = world.pulls.some((other) => other !== pull && mayBeRejected(other));
   const undisturbed = now.draft
     ? []
     : earlier.filter(({ read, planned, draft }) => read >= world.unsettled && planned && !draft);
