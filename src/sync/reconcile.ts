@@ -73,10 +73,12 @@ async function applyAll(host: Host, { pull }: State, writes: Write[]): Promise<v
 }
 
 /** A new rejection follows the work into the other pull requests that hold it. They find it by its label. */
-async function wakeHolders(door: Door, { state: { record, head, pull }, verdict, opened }: Assessment): Promise<void> {
+async function wakeHolders(host: Host, door: Door, { state: { record, pull }, verdict, opened }: Assessment) {
   const isNew = rejectionsIn(record).at(-1)?.id !== rejectionsIn(opened.record).at(-1)?.id;
-  if (!isNew && (verdict.column !== "todo" || pull.labels.includes(LABELS.todo))) return;
-  for (const other of head.holders) if (other !== pull.number) await door.wake?.(other);
+  if (!door.wake || (!isNew && (verdict.column !== "todo" || pull.labels.includes(LABELS.todo)))) return;
+  // Read afresh, since one that was opened while we wrote may have looked too early to find the rejection.
+  const { holders } = await host.readHead(pull.head, pull.fork);
+  for (const other of holders) if (other !== pull.number) await door.wake(other);
 }
 
 /** A pull request that is closed along with its rejection must still have that on record, for the next one to find. */
@@ -86,7 +88,7 @@ async function recordLastRejection(host: Host, pull: Pull, door: Door): Promise<
   const { state, verdict, opened } = assessment;
   if (verdict.reason.kind !== "rejected") return;
   await applyAll(host, state, [...planLabels(state, verdict), ...planSummary(opened, assessment)]);
-  await wakeHolders(door, assessment);
+  await wakeHolders(host, door, assessment);
 }
 
 /** A verdict that is not green is written first and a green one last, so that a write that fails leaves no false green. */
@@ -107,7 +109,7 @@ async function write(host: Host, door: Door, assessment: Assessment): Promise<Re
   const note = (error: unknown) => void (unfinished ??= error);
   const { state, verdict } = (door.start && (await startReruns(host, written).catch(note))) || written;
   await applyAll(host, state, planLabels(state, verdict))
-    .then(() => wakeHolders(door, assessment))
+    .then(() => wakeHolders(host, door, assessment))
     .catch(note);
   await host.withReserve(() => applyAll(host, state, planAnswers(state, verdict)), 0.5).catch(note);
   await askReviewers(host, { state, verdict }).catch(note);

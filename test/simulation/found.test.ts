@@ -156,6 +156,9 @@ const FOUND: Record<string, Partial<History>> = {
       step({ do: "follow", pull: 2 }),
     ],
   },
+  "a rejection reaches a pull request that was opened while it was being recorded": {
+    steps: [step({ do: "reject", by: "reviewer" }, { race: { at: 0, act: { do: "move", how: "built-on" } } })],
+  },
 };
 
 test.each(Object.entries(FOUND))("%s", async (_, history) => {
