@@ -159,6 +159,13 @@ const FOUND: Record<string, Partial<History>> = {
   "a rejection reaches a pull request that was opened while it was being recorded": {
     steps: [step({ do: "reject", by: "reviewer" }, { race: { at: 0, act: { do: "move", how: "built-on" } } })],
   },
+  "a checklist that is edited to look like a summary is put right, and not deleted": {
+    noThreads: true,
+    steps: [
+      step({ do: "reject", by: "reviewer" }),
+      step({ do: "tamper", pick: 0, how: "old-record" }, { events: "lost" }),
+    ],
+  },
 };
 
 test.each(Object.entries(FOUND))("%s", async (_, history) => {

@@ -25,7 +25,9 @@ export function openRecord(pull: Pick<Pull, "comments" | "labelEvents" | "deleti
     const at = summary.changedAt;
     const shown = stored.shown.map((showing) => ({ ...showing, at: showing.at ?? at }));
     const decisions = stored.decisions.map((one) => (one.shownAt === null ? { ...one, shownAt: at } : one));
-    return { record: { ...stored, shown, decisions }, summary, trusted: true, duplicates };
+    // A checklist that was edited to look like a summary is put right, and must not be deleted.
+    const spare = duplicates.filter(({ id }) => stored.checklists.every(({ comment }) => comment !== id));
+    return { record: { ...stored, shown, decisions }, summary, trusted: true, duplicates: spare };
   }
 
   // An edit can remove the marker itself. Our labels come after the summary, and their events cannot be erased.
