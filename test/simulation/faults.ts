@@ -222,7 +222,7 @@ export const FAULTS = [
   ),
   fault(
     "rerun-keeps-the-old-answer",
-    [RERUNS, "!wanted.some((check) => mayBeLeftOut(check, ci))", "true"],
+    [RERUNS, "!wanted.some(needsAnswer)", "true"],
     { ...test, opening: { ci: { fails: "build" } } },
     [verifyTest],
   ),

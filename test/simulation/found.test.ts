@@ -166,6 +166,12 @@ const FOUND: Record<string, Partial<History>> = {
       step({ do: "tamper", pick: 0, how: "old-record" }, { events: "lost" }),
     ],
   },
+  "a job that was cancelled before it was left out is started with a new answer": {
+    cycles: ["size"],
+    ci: {},
+    opening: { ci: { turns: 1 } },
+    steps: [step({ do: "cancel-ci" }), step({ do: "verify", by: "reviewer", id: "all" })],
+  },
 };
 
 test.each(Object.entries(FOUND))("%s", async (_, history) => {

@@ -26,8 +26,10 @@ const selectAbove = (check: CommitCheck, ci: Ci) =>
     ({ selects, file, id }) => selects && jobsOf(check, ci).some((job) => job.file === file && job.needs.includes(id)),
   );
 
-const mayBeLeftOut = (check: CommitCheck, ci: Ci): boolean =>
-  check.state === "skipped" && check.run?.event === "pull_request" && selectAbove(check, ci) !== undefined;
+const heedsSelect = (check: CommitCheck, ci: Ci): boolean =>
+  check.run?.event === "pull_request" && selectAbove(check, ci) !== undefined;
+
+const mayBeLeftOut = (check: CommitCheck, ci: Ci): boolean => check.state === "skipped" && heedsSelect(check, ci);
 
 const waitsForReady = (check: CommitCheck, state: State): boolean =>
   state.pull.draft && check.state === "skipped" && jobsOf(check, ciOf(state)).some(({ skipsDrafts }) => skipsDrafts);
@@ -79,7 +81,10 @@ export function dueReruns(state: State): RerunCall[] {
   return [...new Set(due.map(({ run }) => run))].map((run) => {
     const cycles = state.rules.cycles.filter(({ id }) => due.some((wish) => wish.id === id && wish.run === run));
     const wanted = cycles.flatMap((cycle) => mendable(cycle, ci)).filter((check) => check.run?.id === run);
-    if (!wanted.some((check) => mayBeLeftOut(check, ci))) return { run, from: "failed" };
+    // A job may have been cancelled just before the old answer would have left it out.
+    const needsAnswer = (check: CommitCheck) =>
+      (check.state === "skipped" || check.cancelled) && heedsSelect(check, ci);
+    if (!wanted.some(needsAnswer)) return { run, from: "failed" };
     const tops = new Set(
       wanted.flatMap((check) => [check, ...failedAbove(check, ci)]).map((one) => selectAbove(one, ci)),
     );
