@@ -2,9 +2,12 @@ import { expect, onTestFailed, onTestFinished, test } from "vitest";
 import { actionDoor, doors, isFullMatrix, quick } from "./doors.ts";
 import { startWorld } from "./world.ts";
 
+/** Which crons fire in a story, and where a sweep begins, follow from the clock, and must not depend on when tests run. */
+const START = Date.parse("2026-06-03T08:00:00Z");
+
 /** A world that lasts as long as the running test, which fails if GitHub's schemas were broken in it. */
 export async function worldForTest(door = actionDoor, options = {}) {
-  const world = await startWorld(door, options);
+  const world = await startWorld(door, { now: START, ...options });
   onTestFailed(() => console.error(world.transcript()));
   onTestFinished(async () => {
     await world.stop();
