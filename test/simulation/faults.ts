@@ -99,8 +99,12 @@ export const FAULTS = [
   fault(
     "approval-is-of-what-was-shown",
     ["gate/commands/weigh-approval.ts", "= asKnownTo(request, state)", "= state"],
-    { ...look, settings: ["timer"] },
-    [push("workflow"), step({ do: "wait" }, { race: { at: 0, act: { do: "approve", by: "reviewer", id: "unit" } } })],
+    { door: "action", cycles: ["look", "pay"] },
+    [
+      step({ do: "configure", setting: "timer" }),
+      push("workflow"),
+      step({ do: "wait" }, { race: { at: 0, act: { do: "approve", by: "reviewer", id: "unit" } } }),
+    ],
   ),
   fault("approval-can-be-withdrawn", ["gate/commands/weigh.ts", "takesBack(decision) ?", "false ?"], look, [
     approve,
