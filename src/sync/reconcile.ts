@@ -73,11 +73,11 @@ async function applyAll(host: Host, { pull }: State, writes: Write[]): Promise<v
 }
 
 /** A new rejection follows the work into the other pull requests that hold it. They find it by its label. */
-async function wakeHolders(host: Host, door: Door, { state: { record, pull }, verdict, opened }: Assessment) {
+async function wakeHolders(host: Host, door: Door, { state: { record, head, pull }, verdict, opened }: Assessment) {
   const isNew = rejectionsIn(record).at(-1)?.id !== rejectionsIn(opened.record).at(-1)?.id;
   if (!door.wake || (!isNew && (verdict.column !== "todo" || pull.labels.includes(LABELS.todo)))) return;
   // Read afresh, since one that was opened while we wrote may have looked too early to find the rejection.
-  const { holders } = await host.readHead(pull.head, pull.fork);
+  const { holders } = await host.readHead(pull.head, pull.fork).catch(() => head);
   for (const other of holders) if (other !== pull.number) await door.wake(other);
 }
 

@@ -39,6 +39,18 @@ rule("Preview: links to this head's deployment or status as it arrives, and deci
   expect(seen).toMatchObject(GREEN);
 });
 
+rule("Preview: taking an old link out never makes the gate the last editor of somebody else's text", async (world) => {
+  const pull = await waitingPull(world, look);
+  pull.setDraft(true);
+  // The new record knows no checksum of the checklist.
+  (await world.settle(pull)).summaries[0].delete("author");
+  const checklist = (await world.settle(pull)).checklist("Visual check");
+  const forged = `${world.see(pull).summaries[0].body}\n🔗 [Open the preview of 0000000](https://old.example/)`;
+  checklist.edit(forged, "author");
+  await world.say(pull, "/verify");
+  expect(checklist.body).toBe(forged);
+});
+
 rule(
   "Preview: an older workflow says what its token lacks, and a sweep finds the status",
   async (world) => {

@@ -187,3 +187,18 @@ rule("after a lost record an approval that names the commit stands, but not for 
   expect(seen.row("`review`")).toMatch(/Waits.*edited or deleted/);
   expect(await world.say(pull, "/approve")).toMatchObject(GREEN);
 });
+
+rule("a rejection reaches the work that is built on it, even if the last read of its commit fails", async (world) => {
+  const repository = createShop(world);
+  const first = repository.open(readme("Nothing here needs a person."));
+  const second = repository.open({}, { head: first.head });
+  second.push({ "NOTES.md": "More\n" });
+  expect(await world.settle(second)).toMatchObject(GREEN);
+
+  const isLastRead = ({ operation }) =>
+    operation === "graphql" && first.labels.some(({ name }) => name === "verify:todo");
+  const fault = world.github.faults.add({ on: isLastRead, answer: 400 });
+  expect(await world.say(first, "/reject The tone is wrong")).toMatchObject(REJECTED);
+  expect(fault.struck).toHaveLength(1);
+  expect(world.see(second)).toMatchObject(WAITING);
+});

@@ -32,7 +32,8 @@ function planChecklists(state: State, verdict: Verdict): { writes: Write[]; kept
     if (!decided) {
       const left = { ...before, id, comment: comment.id, ticks: found.ticks };
       const body = withoutOldPreview(comment.body, state.pull.head);
-      if (body === comment.body || found.altered) return left;
+      // The last editor vouches for the whole text, so we only pass on what we are known to have written.
+      if (body === comment.body || before?.written !== checksumOf(comment.body)) return left;
       writes.push({ kind: "edit", comment, body });
       return { ...left, written: checksumOf(body) };
     }
