@@ -8,7 +8,7 @@ export interface Again {
 }
 
 /** Runs a task, and never throws. `stillMine` throws if another replica may have taken the task over. */
-export type Run = (task: Task, stillMine: () => Promise<void>) => Promise<Again | undefined>;
+export type RunTask = (task: Task, stillMine: () => Promise<void>) => Promise<Again | undefined>;
 
 /** A task is delayed until a retry, a rate limit's end or a busy installation's turn. */
 export type Counts = Record<"waiting" | "active" | "delayed", number>;

@@ -1,9 +1,9 @@
 import PQueue from "p-queue";
-import { type Backend, laneOf, type Run, shareOf } from "./backend.ts";
+import { type Backend, laneOf, type RunTask, shareOf } from "./backend.ts";
 import { fold, isSweep, keyOf, type Task } from "./task.ts";
 
 /** The queue of a single process. What a crash loses, the sweep at the next start finds again. */
-export function memoryBackend(concurrency: number, run: Run): Backend {
+export function memoryBackend(concurrency: number, run: RunTask): Backend {
   const slots = new PQueue({ concurrency });
   const lanes = new Map<string, PQueue>();
   /** By key. A task that arrives while its like is active waits here for the next turn. */

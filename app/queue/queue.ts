@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { SECOND } from "../../src/base/duration.ts";
 import type { Log } from "../operator/log.ts";
 import type { Settings } from "../operator/settings.ts";
-import type { Counts, Run } from "./backend.ts";
+import type { Counts, RunTask } from "./backend.ts";
 import { memoryBackend } from "./memory.ts";
 import { fold, keyOf, SWEEP, type Task } from "./task.ts";
 
@@ -13,7 +13,7 @@ const MOST_GATHER_MS = SECOND;
 const FLOOD = 10;
 
 /** Gathers tasks for a moment, and keeps them for as long as the backend cannot take them. Adds the sweeps. */
-export async function openQueue(settings: Settings, log: Log, run: Run) {
+export async function openQueue(settings: Settings, log: Log, run: RunTask) {
   const gathered = new Map<string, Task>();
   let added = 0;
   let handing: Promise<void> | undefined;

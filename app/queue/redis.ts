@@ -2,7 +2,7 @@ import { DelayedError, type Job, Queue, Worker } from "bullmq";
 import { Redis } from "ioredis";
 import { DAY, SECOND } from "../../src/base/duration.ts";
 import type { Log } from "../operator/log.ts";
-import { type Again, type Backend, type Counts, laneOf, type Run, shareOf } from "./backend.ts";
+import { type Again, type Backend, type Counts, laneOf, type RunTask, shareOf } from "./backend.ts";
 import { type Ask, isSweep, keyOf, type Task } from "./task.ts";
 
 /** Replicas that store tasks in different shapes must not meet, so every key has the version. */
@@ -19,7 +19,13 @@ const pauseKey = (task: Task) => `${PREFIX}:paused:${task.installation}`;
  * The queue that replicas share. BullMQ keeps one job for each key, and one more if that is active. It keeps only one
  * job's data, so asks are in a hash of their own until they have been acted on.
  */
-export function redisBackend(url: string, concurrency: number, run: Run, log: Log, onReconnect: () => void): Backend {
+export function redisBackend(
+  url: string,
+  concurrency: number,
+  run: RunTask,
+  log: Log,
+  onReconnect: () => void,
+): Backend {
   const lanes = new Map<string, { active: number; nextTurn: number }>();
 
   const redis = new Redis(url, { maxRetriesPerRequest: null, retryStrategy: () => SECOND });
