@@ -328,3 +328,15 @@ test("a broken workflow is named, and a failure to write changes no file", async
   expect((await other.cli(["init", "--from-ci", "--action", "nonsense"])).stderr).toContain("OWNER/REPO@REF");
   expect(existsSync(join(other.dir, ".claude"))).toBe(false);
 });
+
+test.each([
+  ["[pull_request, push]", true],
+  ["{ pull_request: {}, push: { paths: [src] } }", true],
+  ["{ pull_request: {}, push: { branches: [main] } }", false],
+  ["{ pull_request: {}, push: { tags: [v*] } }", false],
+  ["pull_request", false],
+])("on: %s is told whether a push runs every job anyway", async (on, isTold) => {
+  const { notes, mayLeaveOut } = await run(workflow([plain("unit"), plain("integration")], on));
+  expect(mayLeaveOut).toHaveLength(2);
+  expect(notes.join().includes("push to any branch")).toBe(isTold);
+});

@@ -15,7 +15,7 @@ import { type Ci, readCi } from "./read-ci.ts";
 import { type SelectSettings, selectJob } from "./select-job.ts";
 import { selects } from "./survey.ts";
 import { linesByHand, wireWorkflow } from "./wire-workflow.ts";
-import { textAt, type Workflow } from "./workflow.ts";
+import { at, textAt, type Workflow } from "./workflow.ts";
 
 export interface Wired {
   /** The jobs that the workflow now leaves out when their cycles are not selected. */
@@ -29,6 +29,11 @@ const READ_THE_DIFF = {
   text: 'Read the changes to your workflows. In each new cycle, sharpen "When:", and add a "Local:" command if a developer can run the check.',
   command: "git diff .github/workflows",
 };
+
+const RUNS_TWICE =
+  'It also runs for a push to any branch, where every job runs. To save them, give "push:" a "branches:" with your default branch.';
+
+const hasFilter = (push: unknown) => ["branches", "tags", "tags-ignore"].some((key) => at(push, key));
 
 const groupsOf = <T, K>(items: T[], keyOf: (item: T) => K): [K, T[]][] =>
   [...new Set(items.map(keyOf))].map((key) => [key, items.filter((item) => keyOf(item) === key)]);
@@ -57,6 +62,7 @@ function wire(workflow: Workflow, own: Planned[], ci: Ci, settings: SelectSettin
   while (ids.includes(id)) id = `select-${id}`;
   const wiring = { id, lines: selectJob(workflow, settings), rewrites: planRewrites(workflow, free, selectable, id) };
   const result = wireWorkflow(workflow, wiring);
+  if (workflow.on.has("push") && !hasFilter(workflow.on.get("push"))) notes.push(RUNS_TWICE);
   if ("text" in result) return { mayLeaveOut: free.map((job) => job.id), notes, text: result.text };
   return {
     ...left(...notes, `It is left as it is, and every job runs. ${result.reason}`),
