@@ -285,3 +285,16 @@ rule("an advisory cycle runs and is shown, and neither blocks nor delays green",
   expect(page).toMatchObject({ ...GREEN, description: expect.stringContaining("advisory: Audit failed") });
   expect(page.row("Audit")).toContain("(advisory)");
 });
+
+rule("a cancelled job is called cancelled, and a leg that failed beside it is the one named", async (world) => {
+  const pull = createCi(world).open(source("more"));
+  world.runner.befall(/^test \(22\)/, "cancel");
+  const page = await world.settle(pull);
+  expect(page).toMatchObject(FAILED);
+  expect(page.headline).toMatch(/`test \(22\)`, which was cancelled\n.*`\/verify`/);
+
+  world.runner.befall(/^test \(22\)/, "cancel");
+  world.runner.befall(/^test \(24\)/, "fail");
+  pull.push(docs("We sell caps."));
+  expect((await world.settle(pull)).headline).toContain("failed as `test (24)`");
+});

@@ -108,11 +108,14 @@ const WORST_FIRST = {
 export function checkResult(name: string, ci: Ci, isStarting?: (check: CommitCheck) => boolean): Result {
   const found = checksNamed(name, ci);
   for (const [state, kind] of Object.entries(WORST_FIRST)) {
-    const check = found.find((check) => check.state === state && !isStarting?.(check));
+    const alike = found.filter((check) => check.state === state && !isStarting?.(check));
+    // A leg that fails may cancel the others, and is the one to name.
+    const check = alike.find(({ cancelled }) => !cancelled) ?? alike[0];
     if (!check) continue;
     const [above] = state === "skipped" ? failedAbove(check, ci) : [];
     const shown = sameCheckName(check.name, name) ? name : check.name;
-    return { kind, name: shown, url: (above ?? check).url, needed: above?.name, isJob: check.run !== undefined };
+    const { run, cancelled } = check;
+    return { kind, name: shown, url: (above ?? check).url, needed: above?.name, isJob: run !== undefined, cancelled };
   }
   const url = found[0]?.url;
   if (found.some(({ state }) => state !== "success")) return { kind: "check-starting", name, url };

@@ -78,6 +78,8 @@ export interface Result {
   /** The check is a job's, which the gate can run again unless GitHub has `refused`. */
   isJob?: boolean;
   refused?: string;
+  /** The check did not pass, but says nothing about the change. */
+  cancelled?: boolean;
   /** The failed check of a job that a skipped one needs. */
   needed?: string;
   output?: string;

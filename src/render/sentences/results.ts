@@ -34,7 +34,7 @@ export function describeResult({ kind, name = "", detail, leg, needed, ...run }:
     "check-starting": `needs ${code(name)}, which is being started`,
     "check-running": `needs ${code(name)}, which has not finished`,
     "check-passed": `passed as ${code(name)}`,
-    "check-failed": `failed as ${code(name)}`,
+    "check-failed": run.cancelled ? `needs ${code(name)}, which was cancelled` : `failed as ${code(name)}`,
     "check-skipped": `needs ${code(name)}, which was skipped${needed ? ` since ${code(needed)} did not pass` : ""}`,
     carried: `passed on ${name.slice(0, 7)}. Nothing since bears on it.`,
     "left-to-ci": "is left to CI",
